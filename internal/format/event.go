@@ -1,0 +1,63 @@
+// Package format reads and writes traces: raw, packed and text streams, and the run's manifest.
+// The tables that define them are in package spec.
+package format
+
+import (
+	"encoding/binary"
+
+	"holdup/internal/format/spec"
+)
+
+// Kind is the code of an event.
+type Kind uint8
+
+func (k Kind) String() string { return spec.Events[k].Name }
+
+// Event is one event as stored. An argument is in Numbers or in Blobs, at its place in the table.
+// Readers reuse both the event and its blobs.
+type Event struct {
+	Kind    Kind
+	Ticks   uint64
+	Numbers [spec.MaxArgs]uint64
+	Blobs   [spec.MaxArgs][]byte
+}
+
+// WaitKind is the code of a kind of wait or blocked call.
+type WaitKind uint8
+
+func (k WaitKind) String() string { return spec.Waits[k].Name }
+
+// Rule says how waits of this kind find their cause.
+func (k WaitKind) Rule() spec.Rule { return spec.Waits[k].Rule }
+
+func waitKindOf(code uint64) WaitKind {
+	if code >= uint64(len(spec.Waits)) {
+		return WaitCall
+	}
+	return WaitKind(code)
+}
+
+func decodeAddresses(blob []byte) []uint64 {
+	var addresses []uint64
+	var address uint64
+	for len(blob) > 0 {
+		delta, size := binary.Varint(blob)
+		if size <= 0 {
+			break
+		}
+		address += uint64(delta)
+		addresses = append(addresses, address)
+		blob = blob[size:]
+	}
+	return addresses
+}
+
+func encodeAddresses(addresses []uint64) []byte {
+	var blob []byte
+	var previous uint64
+	for _, address := range addresses {
+		blob = binary.AppendVarint(blob, int64(address-previous))
+		previous = address
+	}
+	return blob
+}

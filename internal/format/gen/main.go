@@ -1,0 +1,91 @@
+// Gen writes the files that follow from the format's tables. Run it at the repository's root.
+package main
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"go/format"
+	"log"
+	"os"
+	"strings"
+	"text/template"
+
+	"holdup/internal/format/spec"
+)
+
+//go:embed *.tmpl
+var templates embed.FS
+
+var outputs = map[string]string{
+	"internal/format/types_gen.go": "types.go.tmpl",
+	"probe/core/format_gen.h":      "format.h.tmpl",
+	"probe/core/emit_gen.h":        "emit.h.tmpl",
+	"docs/format.md":               "format.md.tmpl",
+}
+
+func main() {
+	for path := range outputs {
+		content, err := render(path)
+		if err == nil {
+			err = os.WriteFile(path, content, 0o644)
+		}
+		if err != nil {
+			log.Fatalf("%s: %v", path, err)
+		}
+	}
+}
+
+func render(path string) ([]byte, error) {
+	name := outputs[path]
+	parsed, err := template.New(name).Funcs(functions).ParseFS(templates, name)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	if err := parsed.Execute(&out, tables); err != nil {
+		return nil, err
+	}
+	if strings.HasSuffix(path, ".go") {
+		return format.Source(out.Bytes())
+	}
+	return out.Bytes(), nil
+}
+
+var tables = map[string]any{
+	"Events": spec.Events, "Waits": spec.Waits, "Records": spec.Records, "Signatures": spec.Signatures(),
+	"Version": spec.Version, "RawMagic": spec.RawMagic, "PackedMagic": spec.PackedMagic,
+	"ChunkMagic": spec.ChunkMagic, "ChunkAlign": spec.ChunkAlign, "MaxChunk": spec.MaxChunk, "MaxHeld": spec.MaxHeld,
+	"RoleEvents": spec.RoleEvents, "RoleDefinitions": spec.RoleDefinitions, "RoleStatus": spec.RoleStatus,
+}
+
+var functions = template.FuncMap{
+	"upper": strings.ToUpper,
+	"camel": camel,
+	"is":    func(arg spec.Arg, name string) bool { return typeNames[arg.Type] == name },
+	"type":  func(arg spec.Arg) string { return typeNames[arg.Type] },
+	"goField": func(field spec.Field) string {
+		if field.Count > 0 {
+			return fmt.Sprintf("[%d]uint%d", field.Count, field.Bits)
+		}
+		return fmt.Sprintf("uint%d", field.Bits)
+	},
+}
+
+var typeNames = map[spec.Type]string{
+	spec.Number: "number", spec.Address: "address", spec.Wait: "wait", spec.Text: "text", spec.Addresses: "addresses",
+}
+
+var initialisms = map[string]string{"id": "ID", "pid": "PID", "tid": "TID", "cpu": "CPU", "cpus": "CPUs", "pc": "PC", "pcs": "PCs"}
+
+func camel(snake string) string {
+	var name strings.Builder
+	for word := range strings.SplitSeq(snake, "_") {
+		if initialism, ok := initialisms[word]; ok {
+			name.WriteString(initialism)
+		} else {
+			name.WriteString(strings.ToUpper(word[:1]) + word[1:])
+		}
+	}
+	return name.String()
+}

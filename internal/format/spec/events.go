@@ -1,0 +1,193 @@
+// Package spec states the trace format once. The Go types, the probe's C headers and the reference
+// page are generated from it: run `make generate` after a change.
+//
+// Event kinds, their arguments and wait kinds are only ever appended. Every stream carries the
+// signatures of its events, so a reader skips kinds and arguments that it does not know.
+package spec
+
+// Version changes only when older readers could no longer read a trace.
+const Version = 1
+
+// Type is how an argument is stored and shown.
+type Type int
+
+// The argument types.
+const (
+	Number    Type = iota // a varint
+	Address               // a varint, shown in hex
+	Wait                  // a varint that indexes Waits
+	Text                  // a length, then any bytes
+	Addresses             // a length, then zigzag varints, each relative to the one before
+)
+
+// Blob reports whether values of the type start with their length in bytes.
+func (t Type) Blob() bool { return t == Text || t == Addresses }
+
+// Arg is one argument of an event.
+type Arg struct {
+	Name string
+	Type Type
+}
+
+// Event describes one kind of event. Its code is its index in Events.
+type Event struct {
+	Name       string
+	Definition bool // stored in chunks that are never dropped
+	Derived    bool // made by holdup rather than the probe
+	Args       []Arg
+	Doc        string
+}
+
+// MaxArgs bounds the arguments of one event.
+const MaxArgs = 8
+
+// Events is the event table. Code 0 ends a chunk.
+var Events = []Event{
+	{},
+	{
+		Name: "process", Definition: true,
+		Args: []Arg{{"pid", Number}, {"parent", Number}, {"forked", Number}, {"host", Text}, {"executable", Text}, {"command", Text}, {"cpus", Text}},
+		Doc:  "A process image starts, by fork or else by exec. `command` is NUL-separated; `cpus` is the affinity bit mask.",
+	},
+	{
+		Name: "clock", Definition: true,
+		Args: []Arg{{"nanos", Number}},
+		Doc:  "`CLOCK_MONOTONIC` at this tick. Without any, ticks are nanoseconds.",
+	},
+	{
+		Name: "module", Definition: true,
+		Args: []Arg{{"id", Number}, {"start", Address}, {"end", Address}, {"bias", Address}, {"path", Text}, {"build_id", Text}},
+		Doc:  "From now on these addresses belong to this file.",
+	},
+	{
+		Name: "stack", Definition: true,
+		Args: []Arg{{"id", Number}, {"callers", Number}, {"pcs", Addresses}},
+		Doc:  "Innermost first, continued by the stack `callers`. Return addresses are stored less one.",
+	},
+	{
+		Name: "object", Definition: true,
+		Args: []Arg{{"id", Number}, {"address", Address}, {"device", Number}, {"inode", Number}, {"offset", Address}},
+		Doc:  "Something to wait on. One in shared memory has its file and offset. An address may get several ids.",
+	},
+	{
+		Name: "thread", Definition: true,
+		Args: []Arg{{"id", Number}, {"tid", Number}, {"handle", Number}, {"entry", Number}, {"name", Text}},
+		Doc:  "A thread. Joins wait on the object `handle`; the stack `entry` is its start routine.",
+	},
+	{
+		Name: "gave_up", Definition: true,
+		Args: []Arg{{"reason", Text}},
+		Doc:  "The probe leaves something untraced.",
+	},
+	{
+		Name: "stop", Definition: true, Derived: true,
+		Args: []Arg{{"code", Number}},
+		Doc:  "Recording stopped with this `errno`. Read from the header.",
+	},
+	{
+		Name: "symbol", Definition: true, Derived: true,
+		Args: []Arg{{"module", Number}, {"pc", Address}, {"function", Text}, {"file", Text}, {"line", Number}},
+		Doc:  "A frame at `pc`. Inlined frames repeat it, innermost first.",
+	},
+	{
+		Name: "variable", Definition: true, Derived: true,
+		Args: []Arg{{"object", Number}, {"name", Text}},
+		Doc:  "The global that an object is.",
+	},
+	{
+		Name: "named", Definition: true, Derived: true,
+		Args: []Arg{{"problem", Text}},
+		Doc:  "The stream holds its own names. Repeated for each file that could not be read.",
+	},
+	{
+		Name: "start",
+		Args: []Arg{{"cpu", Number}},
+		Doc:  "The thread starts. `cpu` is always its CPU clock in nanoseconds.",
+	},
+	{
+		Name: "finish",
+		Args: []Arg{{"cpu", Number}},
+		Doc:  "The thread ends, by return, `pthread_exit` or cancellation.",
+	},
+	{
+		Name: "create",
+		Args: []Arg{{"thread", Number}, {"stack", Number}},
+		Doc:  "The thread creates another.",
+	},
+	{
+		Name: "detach",
+		Args: []Arg{{"handle", Number}},
+		Doc:  "A thread is detached.",
+	},
+	{
+		Name: "rename",
+		Args: []Arg{{"handle", Number}, {"name", Text}},
+		Doc:  "A thread gets a name.",
+	},
+	{
+		Name: "begin",
+		Args: []Arg{{"kind", Wait}, {"object", Number}, {"stack", Number}, {"timed", Number}, {"holder", Number}, {"mutex", Number}},
+		Doc:  "A wait or blocked call begins. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.",
+	},
+	{
+		Name: "end",
+		Args: []Arg{{"code", Number}, {"child", Number}},
+		Doc:  "The innermost wait ends with this `errno` (`ECANCELED` if the thread jumped out). `child` is the pid that it reaped.",
+	},
+	{
+		Name: "release",
+		Args: []Arg{{"object", Number}, {"stack", Number}, {"wakes", Number}},
+		Doc:  "An unlock, signal or post that may end `wakes` waits; 0 means all.",
+	},
+	{
+		Name: "sample",
+		Args: []Arg{{"stack", Number}, {"cpu", Number}, {"held", Addresses}},
+		Doc:  "Where the thread works, and the locks that it holds.",
+	},
+	{
+		Name: "fork",
+		Args: []Arg{{"pid", Number}, {"stack", Number}},
+		Doc:  "The thread forks a child.",
+	},
+	{
+		Name: "exec",
+		Args: []Arg{{"pid", Number}, {"path", Text}},
+		Doc:  "This process, or a child that it spawns, is about to run a program.",
+	},
+	{
+		Name: "exec_failed",
+		Args: []Arg{{"pid", Number}},
+		Doc:  "The last `exec` for that process failed.",
+	},
+	{
+		Name: "exit",
+		Args: []Arg{{"cpu", Number}},
+		Doc:  "The thread ends the process.",
+	},
+	{
+		Name: "within",
+		Args: []Arg{{"kind", Wait}, {"object", Number}, {"stack", Number}},
+		Doc:  "Opens a chunk that starts inside a wait, so that the chunk reads without the one before.",
+	},
+	{
+		Name: "hold", Derived: true,
+		Args: []Arg{{"address", Address}},
+		Doc:  "The thread still held this lock at the end. Read from its status.",
+	},
+	{
+		Name: "gap", Derived: true,
+		Doc: "The thread's events are missing from here to its next one.",
+	},
+}
+
+// Signature is an event's arguments as stored in a stream's header: n for a varint, b for a blob.
+func (e Event) Signature() string {
+	signature := make([]byte, len(e.Args))
+	for i, arg := range e.Args {
+		signature[i] = 'n'
+		if arg.Type.Blob() {
+			signature[i] = 'b'
+		}
+	}
+	return string(signature)
+}

@@ -1,0 +1,79 @@
+package spec
+
+import "strings"
+
+// Sizes and marks of a raw stream.
+const (
+	RawMagic    = "holdup-r"
+	PackedMagic = "holdup-z"
+	ChunkMagic  = 0x6b6e6863 // "chnk"
+	// ChunkAlign is the size of the smallest chunk. The header takes HeaderSize.
+	ChunkAlign = 256
+	HeaderSize = 1024
+	MaxChunk   = 256 << 10
+	MaxHeld    = 24
+)
+
+// What a chunk holds.
+const (
+	RoleEvents      = 1
+	RoleDefinitions = 2
+	RoleStatus      = 3
+)
+
+// Field is a little-endian integer of Bits bits, or an array of Count of them.
+type Field struct {
+	Name  string
+	Bits  int
+	Count int
+	Doc   string
+}
+
+// Record is a structure that is stored as it lies in memory, without padding.
+type Record struct {
+	Name   string
+	Doc    string
+	Fields []Field
+}
+
+// Records lists the fixed structures of a stream.
+var Records = []Record{
+	{"header", "opens a stream.", []Field{
+		{"magic", 8, 8, "`" + RawMagic + "`, written last"},
+		{"version", 32, 0, "The format's version"},
+		{"stop_code", 32, 0, "The `errno` that stopped the recording, or 0"},
+		{"stop_ticks", 64, 0, "When it stopped"},
+		{"size", 64, 0, "How far the file has grown"},
+		{"reserved", 8, 32, "Zero"},
+		{"signatures", 8, HeaderSize - 64, "Each event's arguments by code, separated by commas"},
+	}},
+	{"chunk", "opens each run of events, and each status.", []Field{
+		{"magic", 32, 0, "`chnk`, written last"},
+		{"size", 32, 0, "In bytes, with this record"},
+		{"thread", 32, 0, "The id of the thread whose events follow"},
+		{"sequence", 32, 0, "Counts that thread's chunks from 0"},
+		{"ticks", 64, 0, "The time that the first event counts from"},
+		{"role", 32, 0, "1 events, 2 definitions, 3 a status"},
+		{"sealed", 32, 0, "1 once nothing more will be written"},
+	}},
+	{"status", "is what a thread is in the middle of. It is overwritten in place.", []Field{
+		{"thread", 32, 0, "The thread's id, or 0"},
+		{"kind", 16, 0, "The kind of the call that it is in, or 0"},
+		{"timed", 16, 0, "As in `begin`"},
+		{"object", 32, 0, "As in `begin`"},
+		{"stack", 32, 0, "As in `begin`"},
+		{"holder", 32, 0, "As in `begin`"},
+		{"held_count", 32, 0, "How many of `held` are in use"},
+		{"ticks", 64, 0, "When the call began"},
+		{"held", 64, MaxHeld, "The addresses of the locks that it holds"},
+	}},
+}
+
+// Signatures is the header's description of this version's events.
+func Signatures() string {
+	signatures := make([]string, len(Events))
+	for code, event := range Events {
+		signatures[code] = event.Signature()
+	}
+	return strings.Join(signatures, ",")
+}

@@ -1,0 +1,47 @@
+package spec
+
+// Rule says how a kind of wait finds its cause. Analyses go by the rule, never by the kind.
+type Rule string
+
+// The rules.
+const (
+	Lock    Rule = "lock"    // successive holders
+	Signal  Rule = "signal"  // the thread that ended the wait
+	Barrier Rule = "barrier" // the last arrival
+	Join    Rule = "join"    // a thread that ends
+	Child   Rule = "child"   // a process that ends
+	Spin    Rule = "spin"    // nobody in particular
+	Idle    Rule = "idle"    // blocked, with nothing to do
+	Storage Rule = "storage" // blocked on a regular file
+	Outside Rule = "outside" // blocked on anything else
+)
+
+// WaitKind describes one kind of wait or blocked call. Its code is its index in Waits.
+type WaitKind struct {
+	Name string
+	Rule Rule
+}
+
+// Waits is the table of wait kinds. Code 0 means that the thread works.
+var Waits = []WaitKind{
+	{"work", ""},
+	{"mutex", Lock},
+	{"rwlock", Lock},
+	{"spinlock", Lock},
+	{"once", Lock},
+	{"condition", Signal},
+	{"semaphore", Signal},
+	{"futex", Signal},
+	{"barrier", Barrier},
+	{"join", Join},
+	{"child", Child},
+	{"yield", Spin},
+	{"sleep", Outside},
+	{"pipe", Outside},
+	{"call", Outside},
+	{"file", Storage},
+	{"socket", Idle},
+	{"terminal", Idle},
+	{"poll", Idle},
+	{"signal", Idle},
+}

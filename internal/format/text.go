@@ -1,0 +1,177 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"holdup/internal/format/spec"
+)
+
+// Text returns an event as a line of a text stream. Thread 0 marks a definition.
+func (e *Event) Text(thread uint32) string {
+	var line strings.Builder
+	who := "-"
+	if thread != 0 {
+		who = strconv.FormatUint(uint64(thread), 10)
+	}
+	fmt.Fprintf(&line, "%d %s %s", e.Ticks, who, e.Kind)
+	for i, arg := range spec.Events[e.Kind].Args {
+		if value := e.argText(i, arg.Type); value != "" {
+			fmt.Fprintf(&line, " %s=%s", arg.Name, value)
+		}
+	}
+	return line.String()
+}
+
+func (e *Event) argText(i int, argType spec.Type) string {
+	switch {
+	case argType.Blob() && len(e.Blobs[i]) == 0, !argType.Blob() && e.Numbers[i] == 0:
+		return ""
+	case argType == spec.Address:
+		return fmt.Sprintf("%#x", e.Numbers[i])
+	case argType == spec.Wait:
+		return waitKindOf(e.Numbers[i]).String()
+	case argType == spec.Text:
+		return strconv.Quote(string(e.Blobs[i]))
+	case argType == spec.Addresses:
+		var words []string
+		for _, address := range decodeAddresses(e.Blobs[i]) {
+			words = append(words, fmt.Sprintf("%#x", address))
+		}
+		return strings.Join(words, ",")
+	}
+	return strconv.FormatUint(e.Numbers[i], 10)
+}
+
+func (s *Stream) openText() error {
+	content, err := io.ReadAll(s.file)
+	if err != nil {
+		return err
+	}
+	writers := map[uint32]*chunkWriter{}
+	number := 0
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+		number++
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		thread, event, err := ParseEvent(line)
+		if err != nil {
+			s.damaged("line %d: %v", number, err)
+			continue
+		}
+		if writers[thread] == nil {
+			writers[thread] = &chunkWriter{role: spec.RoleEvents, thread: thread}
+			if thread == 0 {
+				writers[thread].role = spec.RoleDefinitions
+			}
+		}
+		writers[thread].write(event)
+	}
+	s.chunks = func(role uint32, visit func(chunk)) {
+		for _, thread := range slices.Sorted(maps.Keys(writers)) {
+			for _, c := range writers[thread].chunks {
+				if c.Role == role {
+					visit(c)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// ParseEvent reads a line that Text wrote.
+func ParseEvent(line string) (thread uint32, event *Event, err error) {
+	ticks, line := cutWord(line)
+	who, line := cutWord(line)
+	name, line := cutWord(line)
+	code := slices.IndexFunc(spec.Events, func(e spec.Event) bool { return e.Name == name })
+	if code <= 0 {
+		return 0, nil, fmt.Errorf("%q is not a kind of event", name)
+	}
+	event = &Event{Kind: Kind(code)}
+	if event.Ticks, err = parseNumber(ticks); err != nil {
+		return 0, nil, err
+	}
+	if !spec.Events[code].Definition {
+		id, err := strconv.ParseUint(who, 10, 32)
+		if err != nil || id == 0 {
+			return 0, nil, fmt.Errorf("%s needs a thread's id, not %q", name, who)
+		}
+		thread = uint32(id)
+	}
+	for line != "" && err == nil {
+		line, err = event.parseArg(line)
+	}
+	return thread, event, err
+}
+
+func (e *Event) parseArg(line string) (rest string, err error) {
+	name, line, _ := strings.Cut(line, "=")
+	args := spec.Events[e.Kind].Args
+	i := slices.IndexFunc(args, func(arg spec.Arg) bool { return arg.Name == name })
+	if i < 0 {
+		return "", fmt.Errorf("%s has no argument %q", e.Kind, name)
+	}
+	value, rest := cutWord(line)
+	if strings.HasPrefix(line, `"`) {
+		quoted, err := strconv.QuotedPrefix(line)
+		if err != nil {
+			return "", errors.New("a quotation is not closed")
+		}
+		value, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
+		rest = strings.TrimSpace(line[len(quoted):])
+	}
+	return rest, e.setArg(i, args[i].Type, value)
+}
+
+func (e *Event) setArg(i int, argType spec.Type, value string) (err error) {
+	switch argType {
+	case spec.Text:
+		e.Blobs[i] = []byte(value)
+	case spec.Wait:
+		code := slices.IndexFunc(spec.Waits, func(w spec.WaitKind) bool { return w.Name == value })
+		if code < 0 {
+			return fmt.Errorf("%q is not a kind of wait", value)
+		}
+		e.Numbers[i] = uint64(code)
+	case spec.Addresses:
+		var addresses []uint64
+		for word := range strings.SplitSeq(value, ",") {
+			address, err := parseNumber(word)
+			if err != nil {
+				return err
+			}
+			addresses = append(addresses, address)
+		}
+		e.Blobs[i] = encodeAddresses(addresses)
+	default:
+		e.Numbers[i], err = parseNumber(value)
+	}
+	return err
+}
+
+func parseNumber(word string) (uint64, error) {
+	if number, err := strconv.ParseUint(word, 0, 64); err == nil {
+		return number, nil
+	}
+	if duration, err := time.ParseDuration(word); err == nil && duration >= 0 {
+		return uint64(duration), nil
+	}
+	return 0, fmt.Errorf("%q is neither a number nor a duration", word)
+}
+
+func cutWord(line string) (word, rest string) {
+	end := strings.IndexFunc(line, unicode.IsSpace)
+	if end < 0 {
+		return line, ""
+	}
+	return line[:end], strings.TrimSpace(line[end:])
+}

@@ -1,0 +1,629 @@
+// Code generated from internal/format/spec. DO NOT EDIT.
+
+package format
+
+// The kinds of event.
+const (
+	KindProcess    Kind = 1
+	KindClock      Kind = 2
+	KindModule     Kind = 3
+	KindStack      Kind = 4
+	KindObject     Kind = 5
+	KindThread     Kind = 6
+	KindGaveUp     Kind = 7
+	KindStop       Kind = 8
+	KindSymbol     Kind = 9
+	KindVariable   Kind = 10
+	KindNamed      Kind = 11
+	KindStart      Kind = 12
+	KindFinish     Kind = 13
+	KindCreate     Kind = 14
+	KindDetach     Kind = 15
+	KindRename     Kind = 16
+	KindBegin      Kind = 17
+	KindEnd        Kind = 18
+	KindRelease    Kind = 19
+	KindSample     Kind = 20
+	KindFork       Kind = 21
+	KindExec       Kind = 22
+	KindExecFailed Kind = 23
+	KindExit       Kind = 24
+	KindWithin     Kind = 25
+	KindHold       Kind = 26
+	KindGap        Kind = 27
+)
+
+// The kinds of wait.
+const (
+	WaitWork      WaitKind = 0
+	WaitMutex     WaitKind = 1
+	WaitRwlock    WaitKind = 2
+	WaitSpinlock  WaitKind = 3
+	WaitOnce      WaitKind = 4
+	WaitCondition WaitKind = 5
+	WaitSemaphore WaitKind = 6
+	WaitFutex     WaitKind = 7
+	WaitBarrier   WaitKind = 8
+	WaitJoin      WaitKind = 9
+	WaitChild     WaitKind = 10
+	WaitYield     WaitKind = 11
+	WaitSleep     WaitKind = 12
+	WaitPipe      WaitKind = 13
+	WaitCall      WaitKind = 14
+	WaitFile      WaitKind = 15
+	WaitSocket    WaitKind = 16
+	WaitTerminal  WaitKind = 17
+	WaitPoll      WaitKind = 18
+	WaitSignal    WaitKind = 19
+)
+
+// HeaderRecord opens a stream.
+type HeaderRecord struct {
+	Magic      [8]uint8
+	Version    uint32
+	StopCode   uint32
+	StopTicks  uint64
+	Size       uint64
+	Reserved   [32]uint8
+	Signatures [960]uint8
+}
+
+// ChunkRecord opens each run of events, and each status.
+type ChunkRecord struct {
+	Magic    uint32
+	Size     uint32
+	Thread   uint32
+	Sequence uint32
+	Ticks    uint64
+	Role     uint32
+	Sealed   uint32
+}
+
+// StatusRecord is what a thread is in the middle of. It is overwritten in place.
+type StatusRecord struct {
+	Thread    uint32
+	Kind      uint16
+	Timed     uint16
+	Object    uint32
+	Stack     uint32
+	Holder    uint32
+	HeldCount uint32
+	Ticks     uint64
+	Held      [24]uint64
+}
+
+// Process is the event process. A process image starts, by fork or else by exec. `command` is NUL-separated; `cpus` is the affinity bit mask.
+type Process struct {
+	PID        uint64
+	Parent     uint64
+	Forked     uint64
+	Host       string
+	Executable string
+	Command    string
+	CPUs       string
+}
+
+// Process returns the arguments of an event of KindProcess.
+func (e *Event) Process() Process {
+	return Process{e.Numbers[0], e.Numbers[1], e.Numbers[2], string(e.Blobs[3]), string(e.Blobs[4]), string(e.Blobs[5]), string(e.Blobs[6])}
+}
+
+// At returns the event with these arguments.
+func (a Process) At(ticks uint64) *Event {
+	e := &Event{Kind: KindProcess, Ticks: ticks}
+	e.Numbers[0] = a.PID
+	e.Numbers[1] = a.Parent
+	e.Numbers[2] = a.Forked
+	e.Blobs[3] = []byte(a.Host)
+	e.Blobs[4] = []byte(a.Executable)
+	e.Blobs[5] = []byte(a.Command)
+	e.Blobs[6] = []byte(a.CPUs)
+	return e
+}
+
+// Clock is the event clock. `CLOCK_MONOTONIC` at this tick. Without any, ticks are nanoseconds.
+type Clock struct {
+	Nanos uint64
+}
+
+// Clock returns the arguments of an event of KindClock.
+func (e *Event) Clock() Clock {
+	return Clock{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Clock) At(ticks uint64) *Event {
+	e := &Event{Kind: KindClock, Ticks: ticks}
+	e.Numbers[0] = a.Nanos
+	return e
+}
+
+// Module is the event module. From now on these addresses belong to this file.
+type Module struct {
+	ID      uint64
+	Start   uint64
+	End     uint64
+	Bias    uint64
+	Path    string
+	BuildID string
+}
+
+// Module returns the arguments of an event of KindModule.
+func (e *Event) Module() Module {
+	return Module{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], string(e.Blobs[4]), string(e.Blobs[5])}
+}
+
+// At returns the event with these arguments.
+func (a Module) At(ticks uint64) *Event {
+	e := &Event{Kind: KindModule, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Numbers[1] = a.Start
+	e.Numbers[2] = a.End
+	e.Numbers[3] = a.Bias
+	e.Blobs[4] = []byte(a.Path)
+	e.Blobs[5] = []byte(a.BuildID)
+	return e
+}
+
+// Stack is the event stack. Innermost first, continued by the stack `callers`. Return addresses are stored less one.
+type Stack struct {
+	ID      uint64
+	Callers uint64
+	PCs     []uint64
+}
+
+// Stack returns the arguments of an event of KindStack.
+func (e *Event) Stack() Stack {
+	return Stack{e.Numbers[0], e.Numbers[1], decodeAddresses(e.Blobs[2])}
+}
+
+// At returns the event with these arguments.
+func (a Stack) At(ticks uint64) *Event {
+	e := &Event{Kind: KindStack, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Numbers[1] = a.Callers
+	e.Blobs[2] = encodeAddresses(a.PCs)
+	return e
+}
+
+// Object is the event object. Something to wait on. One in shared memory has its file and offset. An address may get several ids.
+type Object struct {
+	ID      uint64
+	Address uint64
+	Device  uint64
+	Inode   uint64
+	Offset  uint64
+}
+
+// Object returns the arguments of an event of KindObject.
+func (e *Event) Object() Object {
+	return Object{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4]}
+}
+
+// At returns the event with these arguments.
+func (a Object) At(ticks uint64) *Event {
+	e := &Event{Kind: KindObject, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Numbers[1] = a.Address
+	e.Numbers[2] = a.Device
+	e.Numbers[3] = a.Inode
+	e.Numbers[4] = a.Offset
+	return e
+}
+
+// Thread is the event thread. A thread. Joins wait on the object `handle`; the stack `entry` is its start routine.
+type Thread struct {
+	ID     uint64
+	TID    uint64
+	Handle uint64
+	Entry  uint64
+	Name   string
+}
+
+// Thread returns the arguments of an event of KindThread.
+func (e *Event) Thread() Thread {
+	return Thread{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], string(e.Blobs[4])}
+}
+
+// At returns the event with these arguments.
+func (a Thread) At(ticks uint64) *Event {
+	e := &Event{Kind: KindThread, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Numbers[1] = a.TID
+	e.Numbers[2] = a.Handle
+	e.Numbers[3] = a.Entry
+	e.Blobs[4] = []byte(a.Name)
+	return e
+}
+
+// GaveUp is the event gave_up. The probe leaves something untraced.
+type GaveUp struct {
+	Reason string
+}
+
+// GaveUp returns the arguments of an event of KindGaveUp.
+func (e *Event) GaveUp() GaveUp {
+	return GaveUp{string(e.Blobs[0])}
+}
+
+// At returns the event with these arguments.
+func (a GaveUp) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGaveUp, Ticks: ticks}
+	e.Blobs[0] = []byte(a.Reason)
+	return e
+}
+
+// Stop is the event stop. Recording stopped with this `errno`. Read from the header.
+type Stop struct {
+	Code uint64
+}
+
+// Stop returns the arguments of an event of KindStop.
+func (e *Event) Stop() Stop {
+	return Stop{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Stop) At(ticks uint64) *Event {
+	e := &Event{Kind: KindStop, Ticks: ticks}
+	e.Numbers[0] = a.Code
+	return e
+}
+
+// Symbol is the event symbol. A frame at `pc`. Inlined frames repeat it, innermost first.
+type Symbol struct {
+	Module   uint64
+	PC       uint64
+	Function string
+	File     string
+	Line     uint64
+}
+
+// Symbol returns the arguments of an event of KindSymbol.
+func (e *Event) Symbol() Symbol {
+	return Symbol{e.Numbers[0], e.Numbers[1], string(e.Blobs[2]), string(e.Blobs[3]), e.Numbers[4]}
+}
+
+// At returns the event with these arguments.
+func (a Symbol) At(ticks uint64) *Event {
+	e := &Event{Kind: KindSymbol, Ticks: ticks}
+	e.Numbers[0] = a.Module
+	e.Numbers[1] = a.PC
+	e.Blobs[2] = []byte(a.Function)
+	e.Blobs[3] = []byte(a.File)
+	e.Numbers[4] = a.Line
+	return e
+}
+
+// Variable is the event variable. The global that an object is.
+type Variable struct {
+	Object uint64
+	Name   string
+}
+
+// Variable returns the arguments of an event of KindVariable.
+func (e *Event) Variable() Variable {
+	return Variable{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a Variable) At(ticks uint64) *Event {
+	e := &Event{Kind: KindVariable, Ticks: ticks}
+	e.Numbers[0] = a.Object
+	e.Blobs[1] = []byte(a.Name)
+	return e
+}
+
+// Named is the event named. The stream holds its own names. Repeated for each file that could not be read.
+type Named struct {
+	Problem string
+}
+
+// Named returns the arguments of an event of KindNamed.
+func (e *Event) Named() Named {
+	return Named{string(e.Blobs[0])}
+}
+
+// At returns the event with these arguments.
+func (a Named) At(ticks uint64) *Event {
+	e := &Event{Kind: KindNamed, Ticks: ticks}
+	e.Blobs[0] = []byte(a.Problem)
+	return e
+}
+
+// Start is the event start. The thread starts. `cpu` is always its CPU clock in nanoseconds.
+type Start struct {
+	CPU uint64
+}
+
+// Start returns the arguments of an event of KindStart.
+func (e *Event) Start() Start {
+	return Start{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Start) At(ticks uint64) *Event {
+	e := &Event{Kind: KindStart, Ticks: ticks}
+	e.Numbers[0] = a.CPU
+	return e
+}
+
+// Finish is the event finish. The thread ends, by return, `pthread_exit` or cancellation.
+type Finish struct {
+	CPU uint64
+}
+
+// Finish returns the arguments of an event of KindFinish.
+func (e *Event) Finish() Finish {
+	return Finish{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Finish) At(ticks uint64) *Event {
+	e := &Event{Kind: KindFinish, Ticks: ticks}
+	e.Numbers[0] = a.CPU
+	return e
+}
+
+// Create is the event create. The thread creates another.
+type Create struct {
+	Thread uint64
+	Stack  uint64
+}
+
+// Create returns the arguments of an event of KindCreate.
+func (e *Event) Create() Create {
+	return Create{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Create) At(ticks uint64) *Event {
+	e := &Event{Kind: KindCreate, Ticks: ticks}
+	e.Numbers[0] = a.Thread
+	e.Numbers[1] = a.Stack
+	return e
+}
+
+// Detach is the event detach. A thread is detached.
+type Detach struct {
+	Handle uint64
+}
+
+// Detach returns the arguments of an event of KindDetach.
+func (e *Event) Detach() Detach {
+	return Detach{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Detach) At(ticks uint64) *Event {
+	e := &Event{Kind: KindDetach, Ticks: ticks}
+	e.Numbers[0] = a.Handle
+	return e
+}
+
+// Rename is the event rename. A thread gets a name.
+type Rename struct {
+	Handle uint64
+	Name   string
+}
+
+// Rename returns the arguments of an event of KindRename.
+func (e *Event) Rename() Rename {
+	return Rename{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a Rename) At(ticks uint64) *Event {
+	e := &Event{Kind: KindRename, Ticks: ticks}
+	e.Numbers[0] = a.Handle
+	e.Blobs[1] = []byte(a.Name)
+	return e
+}
+
+// Begin is the event begin. A wait or blocked call begins. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.
+type Begin struct {
+	Kind   WaitKind
+	Object uint64
+	Stack  uint64
+	Timed  uint64
+	Holder uint64
+	Mutex  uint64
+}
+
+// Begin returns the arguments of an event of KindBegin.
+func (e *Event) Begin() Begin {
+	return Begin{waitKindOf(e.Numbers[0]), e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4], e.Numbers[5]}
+}
+
+// At returns the event with these arguments.
+func (a Begin) At(ticks uint64) *Event {
+	e := &Event{Kind: KindBegin, Ticks: ticks}
+	e.Numbers[0] = uint64(a.Kind)
+	e.Numbers[1] = a.Object
+	e.Numbers[2] = a.Stack
+	e.Numbers[3] = a.Timed
+	e.Numbers[4] = a.Holder
+	e.Numbers[5] = a.Mutex
+	return e
+}
+
+// End is the event end. The innermost wait ends with this `errno` (`ECANCELED` if the thread jumped out). `child` is the pid that it reaped.
+type End struct {
+	Code  uint64
+	Child uint64
+}
+
+// End returns the arguments of an event of KindEnd.
+func (e *Event) End() End {
+	return End{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a End) At(ticks uint64) *Event {
+	e := &Event{Kind: KindEnd, Ticks: ticks}
+	e.Numbers[0] = a.Code
+	e.Numbers[1] = a.Child
+	return e
+}
+
+// Release is the event release. An unlock, signal or post that may end `wakes` waits; 0 means all.
+type Release struct {
+	Object uint64
+	Stack  uint64
+	Wakes  uint64
+}
+
+// Release returns the arguments of an event of KindRelease.
+func (e *Event) Release() Release {
+	return Release{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a Release) At(ticks uint64) *Event {
+	e := &Event{Kind: KindRelease, Ticks: ticks}
+	e.Numbers[0] = a.Object
+	e.Numbers[1] = a.Stack
+	e.Numbers[2] = a.Wakes
+	return e
+}
+
+// Sample is the event sample. Where the thread works, and the locks that it holds.
+type Sample struct {
+	Stack uint64
+	CPU   uint64
+	Held  []uint64
+}
+
+// Sample returns the arguments of an event of KindSample.
+func (e *Event) Sample() Sample {
+	return Sample{e.Numbers[0], e.Numbers[1], decodeAddresses(e.Blobs[2])}
+}
+
+// At returns the event with these arguments.
+func (a Sample) At(ticks uint64) *Event {
+	e := &Event{Kind: KindSample, Ticks: ticks}
+	e.Numbers[0] = a.Stack
+	e.Numbers[1] = a.CPU
+	e.Blobs[2] = encodeAddresses(a.Held)
+	return e
+}
+
+// Fork is the event fork. The thread forks a child.
+type Fork struct {
+	PID   uint64
+	Stack uint64
+}
+
+// Fork returns the arguments of an event of KindFork.
+func (e *Event) Fork() Fork {
+	return Fork{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Fork) At(ticks uint64) *Event {
+	e := &Event{Kind: KindFork, Ticks: ticks}
+	e.Numbers[0] = a.PID
+	e.Numbers[1] = a.Stack
+	return e
+}
+
+// Exec is the event exec. This process, or a child that it spawns, is about to run a program.
+type Exec struct {
+	PID  uint64
+	Path string
+}
+
+// Exec returns the arguments of an event of KindExec.
+func (e *Event) Exec() Exec {
+	return Exec{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a Exec) At(ticks uint64) *Event {
+	e := &Event{Kind: KindExec, Ticks: ticks}
+	e.Numbers[0] = a.PID
+	e.Blobs[1] = []byte(a.Path)
+	return e
+}
+
+// ExecFailed is the event exec_failed. The last `exec` for that process failed.
+type ExecFailed struct {
+	PID uint64
+}
+
+// ExecFailed returns the arguments of an event of KindExecFailed.
+func (e *Event) ExecFailed() ExecFailed {
+	return ExecFailed{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a ExecFailed) At(ticks uint64) *Event {
+	e := &Event{Kind: KindExecFailed, Ticks: ticks}
+	e.Numbers[0] = a.PID
+	return e
+}
+
+// Exit is the event exit. The thread ends the process.
+type Exit struct {
+	CPU uint64
+}
+
+// Exit returns the arguments of an event of KindExit.
+func (e *Event) Exit() Exit {
+	return Exit{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Exit) At(ticks uint64) *Event {
+	e := &Event{Kind: KindExit, Ticks: ticks}
+	e.Numbers[0] = a.CPU
+	return e
+}
+
+// Within is the event within. Opens a chunk that starts inside a wait, so that the chunk reads without the one before.
+type Within struct {
+	Kind   WaitKind
+	Object uint64
+	Stack  uint64
+}
+
+// Within returns the arguments of an event of KindWithin.
+func (e *Event) Within() Within {
+	return Within{waitKindOf(e.Numbers[0]), e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a Within) At(ticks uint64) *Event {
+	e := &Event{Kind: KindWithin, Ticks: ticks}
+	e.Numbers[0] = uint64(a.Kind)
+	e.Numbers[1] = a.Object
+	e.Numbers[2] = a.Stack
+	return e
+}
+
+// Hold is the event hold. The thread still held this lock at the end. Read from its status.
+type Hold struct {
+	Address uint64
+}
+
+// Hold returns the arguments of an event of KindHold.
+func (e *Event) Hold() Hold {
+	return Hold{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Hold) At(ticks uint64) *Event {
+	e := &Event{Kind: KindHold, Ticks: ticks}
+	e.Numbers[0] = a.Address
+	return e
+}
+
+// Gap is the event gap. The thread's events are missing from here to its next one.
+type Gap struct {
+}
+
+// At returns the event with these arguments.
+func (a Gap) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGap, Ticks: ticks}
+	return e
+}

@@ -1,0 +1,187 @@
+/* Code generated from internal/format/spec. DO NOT EDIT. */
+#pragma once
+#include "stream.h"
+
+static inline void emit_process(struct stream *out, uint64_t ticks, uint64_t pid, uint64_t parent, uint64_t forked, struct text host, struct text executable, struct text command, struct text cpus) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)7 + host.size + executable.size + command.size + cpus.size);
+  if (!at) return;
+  at = put_number(at, pid);
+  at = put_number(at, parent);
+  at = put_number(at, forked);
+  at = put_text(at, host);
+  at = put_text(at, executable);
+  at = put_text(at, command);
+  at = put_text(at, cpus);
+  stream_commit(out, 1, at);
+}
+
+static inline void emit_clock(struct stream *out, uint64_t ticks, uint64_t nanos) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, nanos);
+  stream_commit(out, 2, at);
+}
+
+static inline void emit_module(struct stream *out, uint64_t ticks, uint64_t id, uint64_t start, uint64_t end, uint64_t bias, struct text path, struct text build_id) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)6 + path.size + build_id.size);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_number(at, start);
+  at = put_number(at, end);
+  at = put_number(at, bias);
+  at = put_text(at, path);
+  at = put_text(at, build_id);
+  stream_commit(out, 3, at);
+}
+
+static inline void emit_stack(struct stream *out, uint64_t ticks, uint64_t id, uint64_t callers, struct addresses pcs) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3 + MAX_VARINT * pcs.count);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_number(at, callers);
+  at = put_addresses(at, pcs);
+  stream_commit(out, 4, at);
+}
+
+static inline void emit_object(struct stream *out, uint64_t ticks, uint64_t id, uint64_t address, uint64_t device, uint64_t inode, uint64_t offset) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_number(at, address);
+  at = put_number(at, device);
+  at = put_number(at, inode);
+  at = put_number(at, offset);
+  stream_commit(out, 5, at);
+}
+
+static inline void emit_thread(struct stream *out, uint64_t ticks, uint64_t id, uint64_t tid, uint64_t handle, uint64_t entry, struct text name) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5 + name.size);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_number(at, tid);
+  at = put_number(at, handle);
+  at = put_number(at, entry);
+  at = put_text(at, name);
+  stream_commit(out, 6, at);
+}
+
+static inline void emit_gave_up(struct stream *out, uint64_t ticks, struct text reason) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1 + reason.size);
+  if (!at) return;
+  at = put_text(at, reason);
+  stream_commit(out, 7, at);
+}
+
+static inline void emit_start(struct stream *out, uint64_t ticks, uint64_t cpu) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, cpu);
+  stream_commit(out, 12, at);
+}
+
+static inline void emit_finish(struct stream *out, uint64_t ticks, uint64_t cpu) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, cpu);
+  stream_commit(out, 13, at);
+}
+
+static inline void emit_create(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t stack) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, thread);
+  at = put_number(at, stack);
+  stream_commit(out, 14, at);
+}
+
+static inline void emit_detach(struct stream *out, uint64_t ticks, uint64_t handle) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, handle);
+  stream_commit(out, 15, at);
+}
+
+static inline void emit_rename(struct stream *out, uint64_t ticks, uint64_t handle, struct text name) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + name.size);
+  if (!at) return;
+  at = put_number(at, handle);
+  at = put_text(at, name);
+  stream_commit(out, 16, at);
+}
+
+static inline void emit_begin(struct stream *out, uint64_t ticks, uint64_t kind, uint64_t object, uint64_t stack, uint64_t timed, uint64_t holder, uint64_t mutex) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)6);
+  if (!at) return;
+  at = put_number(at, kind);
+  at = put_number(at, object);
+  at = put_number(at, stack);
+  at = put_number(at, timed);
+  at = put_number(at, holder);
+  at = put_number(at, mutex);
+  stream_commit(out, 17, at);
+}
+
+static inline void emit_end(struct stream *out, uint64_t ticks, uint64_t code, uint64_t child) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, code);
+  at = put_number(at, child);
+  stream_commit(out, 18, at);
+}
+
+static inline void emit_release(struct stream *out, uint64_t ticks, uint64_t object, uint64_t stack, uint64_t wakes) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, object);
+  at = put_number(at, stack);
+  at = put_number(at, wakes);
+  stream_commit(out, 19, at);
+}
+
+static inline void emit_sample(struct stream *out, uint64_t ticks, uint64_t stack, uint64_t cpu, struct addresses held) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3 + MAX_VARINT * held.count);
+  if (!at) return;
+  at = put_number(at, stack);
+  at = put_number(at, cpu);
+  at = put_addresses(at, held);
+  stream_commit(out, 20, at);
+}
+
+static inline void emit_fork(struct stream *out, uint64_t ticks, uint64_t pid, uint64_t stack) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, pid);
+  at = put_number(at, stack);
+  stream_commit(out, 21, at);
+}
+
+static inline void emit_exec(struct stream *out, uint64_t ticks, uint64_t pid, struct text path) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + path.size);
+  if (!at) return;
+  at = put_number(at, pid);
+  at = put_text(at, path);
+  stream_commit(out, 22, at);
+}
+
+static inline void emit_exec_failed(struct stream *out, uint64_t ticks, uint64_t pid) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, pid);
+  stream_commit(out, 23, at);
+}
+
+static inline void emit_exit(struct stream *out, uint64_t ticks, uint64_t cpu) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, cpu);
+  stream_commit(out, 24, at);
+}
+
+static inline void emit_within(struct stream *out, uint64_t ticks, uint64_t kind, uint64_t object, uint64_t stack) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, kind);
+  at = put_number(at, object);
+  at = put_number(at, stack);
+  stream_commit(out, 25, at);
+}

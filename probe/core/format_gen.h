@@ -1,0 +1,72 @@
+/* Code generated from internal/format/spec. DO NOT EDIT. */
+#pragma once
+#include <stdint.h>
+
+#define FORMAT_VERSION 1
+#define RAW_MAGIC "holdup-r"
+#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnn,nn,nnn,nnb,nn,nb,n,n,nnn,n,"
+
+enum {
+  CHUNK_MAGIC = 0x6b6e6863,
+  CHUNK_ALIGN = 256,
+  MAX_CHUNK = 262144,
+  MAX_HELD = 24,
+  ROLE_EVENTS = 1,
+  ROLE_DEFINITIONS = 2,
+  ROLE_STATUS = 3,
+};
+
+enum wait_kind {
+  KIND_WORK = 0,
+  KIND_MUTEX = 1,
+  KIND_RWLOCK = 2,
+  KIND_SPINLOCK = 3,
+  KIND_ONCE = 4,
+  KIND_CONDITION = 5,
+  KIND_SEMAPHORE = 6,
+  KIND_FUTEX = 7,
+  KIND_BARRIER = 8,
+  KIND_JOIN = 9,
+  KIND_CHILD = 10,
+  KIND_YIELD = 11,
+  KIND_SLEEP = 12,
+  KIND_PIPE = 13,
+  KIND_CALL = 14,
+  KIND_FILE = 15,
+  KIND_SOCKET = 16,
+  KIND_TERMINAL = 17,
+  KIND_POLL = 18,
+  KIND_SIGNAL = 19,
+};
+
+struct header {
+  uint8_t magic[8];
+  uint32_t version;
+  uint32_t stop_code;
+  uint64_t stop_ticks;
+  uint64_t size;
+  uint8_t reserved[32];
+  uint8_t signatures[960];
+};
+
+struct chunk {
+  uint32_t magic;
+  uint32_t size;
+  uint32_t thread;
+  uint32_t sequence;
+  uint64_t ticks;
+  uint32_t role;
+  uint32_t sealed;
+};
+
+struct status {
+  uint32_t thread;
+  uint16_t kind;
+  uint16_t timed;
+  uint32_t object;
+  uint32_t stack;
+  uint32_t holder;
+  uint32_t held_count;
+  uint64_t ticks;
+  uint64_t held[24];
+};
