@@ -1,0 +1,79 @@
+package symbol
+
+import (
+	"regexp"
+	"strings"
+)
+
+// anyOf compiles the alternatives between a prefix and a suffix.
+func anyOf(prefix, suffix string, alternatives ...string) *regexp.Regexp {
+	return regexp.MustCompile(prefix + "(?:" + strings.Join(alternatives, "|") + ")" + suffix)
+}
+
+// After the stem may come a version (libc-2.17.so) or a Python wheel's hash (libgomp-a34b3233.so.1).
+var systemModule = anyOf(`^`, `(-[0-9][0-9.]*|-[0-9a-f]{8,16})*\.so(\.|$)`,
+	`ld|ld64|ld-linux[\w-]*|ld-musl-\w+|linux-(vdso\w*|gate)`,
+	`lib(c|c\.musl-\w+|m|mvec|pthread|rt|dl|util|resolv|anl|nss_\w+|gcc_s|atomic)`,
+	`lib(stdc\+\+|c\+\+|c\+\+abi|unwind|std)`,
+	`lib(gomp|omp|omp5|iomp5|omptarget|tbb|tbb_debug|tbbmalloc\w*|tbbbind\w*)`,
+	`lib(mpi|mpi_\w+|mpicxx|mpifort|mpich\w*|open-(pal|rte)|pmix|pmi2?|uc[mpst]|fabric|psm2)`,
+	`(lib)?mca_\w+`,
+	`libholdup`,
+)
+
+// systemFunction matches code that is compiled or linked into the user's own files.
+var systemFunction = anyOf(`^`, ``,
+	`(std|__gnu_cxx|__gnu_parallel|__gnu_debug|__cxxabiv1|__pstl|(oneapi::)?tbb::(detail|internal)|__rustc)::`,
+	`__gthread_|__cxa_|__gxx_|_Unwind_|__rust_|__rdl_|operator (new|delete)\b`,
+	`__libc_|__GI_|__pthread_|__lll_|__futex_|_dl_|_IO_|GOMP_|gomp_|__kmpc?_`,
+	`(_start|_init|_fini|frame_dummy|(de)?register_tm_clones|__do_global_dtors_aux|`+pltName+`)$`,
+)
+
+var systemSource = anyOf(``, ``,
+	`/include/([\w.-]+/)?c\+\+/`,
+	`/lib/gcc/.*/include/|/lib/clang/[\d.]+/include/`,
+	`/usr/include/([\w-]+/)?bits/`,
+	`^/usr/include/(stdlib|stdio|string|ctype|pthread|wchar)\.h$`,
+	`/include/(oneapi/)?tbb/`,
+	`^/rustc/[0-9a-f]+/(library|src)/|^/rust/deps/|/rustc-[\d.]+[^/]*/library/|/rustlib/src/rust/library/`,
+)
+
+var (
+	// C++ programs have namespaces called core too, but Rust's keeps its functions in modules.
+	rustLibraryPath = regexp.MustCompile(`^(std|core|alloc)::[a-z]\w*::`)
+	rustImpl        = regexp.MustCompile(`^<+(?:&|\*const |\*|mut |dyn |\[|\()*(.*?)(?: as ([^<>]*))?>::`)
+)
+
+// IsSystem reports whether a frame is in libc, the vDSO, a parallel runtime, the probe, a PLT stub,
+// or the C++ or Rust standard library, inlined or not. module is a base name. It judges by these
+// strings alone, so it works on a machine that lacks the files.
+func IsSystem(module, function, file string) bool {
+	if systemModule.MatchString(module) || systemFunction.MatchString(function) || systemSource.MatchString(file) {
+		return true
+	}
+	return (file == "" || strings.HasSuffix(file, ".rs")) && isRustLibrary(function)
+}
+
+func isRustLibrary(function string) bool {
+	impl := rustImpl.FindStringSubmatch(function)
+	if impl == nil {
+		return rustLibraryPath.MatchString(function)
+	}
+	// An impl is the user's if either its type or its trait is. Primitive types have no path.
+	self, trait := impl[1], impl[2]
+	return (rustLibraryPath.MatchString(self) || !strings.Contains(self, "::")) &&
+		(trait == "" || rustLibraryPath.MatchString(trait))
+}
+
+var lockFunction = anyOf(`^`, `(::\{closure\})*$`,
+	`<?std::sys::[\w:]*(Mutex|RwLock|Rwlock)>?::(lock|read|write)_contended`,
+	`<?parking_lot::raw_mutex::RawMutex>?::lock_slow`,
+	`<?parking_lot::raw_rwlock::RawRwLock>?::(lock_(exclusive|shared|upgradable)_slow|upgrade_slow|lock_common|wait_for_readers)`,
+	// Not LockSlowLoop or Block, which also serve Await and condition variables.
+	`absl::(\w+::)?Mutex::(LockSlow|LockSlowWithDeadline)`,
+	`__cxa_guard_acquire`,
+)
+
+// IsLock reports whether a function is the contended path of a known lock that is built on a futex.
+// Waits on condition variables are not.
+func IsLock(function string) bool { return lockFunction.MatchString(function) }
