@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"holdup/internal/record"
+)
+
+// addLaunchFlags makes cmd a command that takes a program to record.
+func addLaunchFlags(cmd *cobra.Command, options *record.Options) {
+	flags := cmd.Flags()
+	flags.SetInterspersed(false)
+	flags.StringVarP(&options.Output, "output", "o", "", "write the trace to `DIR` (default holdup-PROGRAM-DATE-TIME.trace)")
+	flags.BoolVar(&options.Force, "force", false, "replace an earlier trace in the output directory")
+	flags.StringVar(&options.Spool, "spool", "",
+		"record under the local `DIR` and copy to the output as the run goes (default on a network file system: $TMPDIR)")
+	_ = cmd.MarkFlagDirname("output") // the flags exist
+	_ = cmd.MarkFlagDirname("spool")
+	cmd.DisableFlagsInUseLine = true
+	cmd.SetFlagErrorFunc(launchUsageError)
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return launchUsageError(cmd, errors.New("name the program to run, as in `"+cmd.CommandPath()+" -- ./app`"))
+		}
+		return nil
+	}
+}
+
+// launchUsageError keeps holdup's own failure apart from the statuses that programs use.
+func launchUsageError(cmd *cobra.Command, err error) error {
+	return &exitError{record.StatusFailed, usageError(cmd, err)}
+}
+
+func launch(cmd *cobra.Command, options record.Options, command []string) (record.Trace, error) {
+	// A reader that has closed standard error must not cost the trace, or the program's status.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	options.Command, options.Notices = command, cmd.ErrOrStderr()
+	trace, err := record.Record(options)
+	if refused, ok := errors.AsType[*record.ProgramError](err); ok {
+		return trace, &exitError{refused.Status, err}
+	} else if err != nil {
+		return trace, &exitError{record.StatusFailed, err}
+	}
+	return trace, nil
+}
+
+func printWarnings(cmd *cobra.Command, trace record.Trace) {
+	for _, warning := range trace.Warnings {
+		cmd.PrintErrln("holdup: warning:", warning)
+	}
+}
+
+// endLike ends holdup with the program's status.
+func endLike(trace record.Trace) error {
+	if trace.Status == 0 {
+		return nil
+	}
+	return &exitError{status: trace.Status}
+}

@@ -1,0 +1,73 @@
+// Holdup runs a parallel program and says which code kept its cores idle.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"holdup/internal/format/spec"
+)
+
+// version is set by a release build, with -ldflags "-X main.version=1.2.3".
+var version string
+
+func main() {
+	root := newRootCommand()
+	err := root.Execute()
+	if err == nil {
+		return
+	}
+	exit, ok := errors.AsType[*exitError](err)
+	if !ok {
+		exit = &exitError{status: 1, cause: err}
+	}
+	if exit.cause != nil {
+		root.PrintErrln("holdup:", exit.cause)
+	}
+	os.Exit(exit.status)
+}
+
+// exitError ends holdup with a status of its own. Without a cause, there is nothing more to say.
+type exitError struct {
+	status int
+	cause  error
+}
+
+func (e *exitError) Error() string { return fmt.Sprintf("status %d: %v", e.status, e.cause) }
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "holdup",
+		Short: "Find the code that keeps a parallel program's cores idle",
+		Long: `holdup runs an unmodified parallel program and says which code kept its cores idle.
+It needs no rebuild, no root and no configuration.`,
+		Example: `  holdup demo
+  holdup run -- ./app --threads 8`,
+		Version:       fmt.Sprintf("%s (trace format %d)", buildVersion(), spec.Version),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("holdup {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(newRunCommand(), newRecordCommand(), newReportCommand(), newDumpCommand(),
+		newPrepareCommand(), newDoctorCommand(), newDemoCommand())
+	return root
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w: see `%s --help`", err, cmd.CommandPath())
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}

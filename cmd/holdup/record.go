@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"holdup/internal/record"
+)
+
+func newRecordCommand() *cobra.Command {
+	var options record.Options
+	cmd := &cobra.Command{
+		Use:   "record [flags] [--] PROGRAM [ARGUMENT...]",
+		Short: "Run a program and write its trace",
+		Long: `Run a program and write its trace to a directory.
+
+holdup ends with the program's status, or 128+N after signal N. If the program does not start, the
+status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
+		Example: "  holdup record -o before.trace -- ./app --threads 8",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			trace, err := launch(cmd, options, args)
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, trace)
+			cmd.PrintErrf("holdup: recorded; read it with `holdup report %s`\n", record.Quote(trace.Dir))
+			return endLike(trace)
+		},
+	}
+	addLaunchFlags(cmd, &options)
+	return cmd
+}

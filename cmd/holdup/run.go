@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"holdup/internal/record"
+)
+
+func newRunCommand() *cobra.Command {
+	var options record.Options
+	var cores float64
+	cmd := &cobra.Command{
+		Use:   "run [flags] [--] PROGRAM [ARGUMENT...]",
+		Short: "Run a program and say what held it up",
+		Long: `Record a program, then print the report on standard error. The trace is kept.
+
+holdup ends with the program's status, or 128+N after signal N. If the program does not start, the
+status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
+		Example: `  holdup run -- ./app --threads 8
+  holdup run -- make -j8`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cores < 0 || math.IsNaN(cores) || math.IsInf(cores, 0) {
+				return launchUsageError(cmd, errors.New("--cores must be a positive number"))
+			}
+			trace, err := launch(cmd, options, args)
+			if err != nil {
+				return err
+			}
+			if len(trace.Streams) == 0 {
+				printWarnings(cmd, trace) // they are all that there is to report
+			} else if err := printReport(cmd.ErrOrStderr(), trace.Dir, cores); err != nil {
+				printWarnings(cmd, trace)
+				cmd.PrintErrf("holdup: the trace is in %s, but its report failed: %v\n", trace.Dir, err)
+			}
+			return endLike(trace)
+		},
+	}
+	addLaunchFlags(cmd, &options)
+	cmd.Flags().Float64Var(&cores, "cores", 0, "count lost time against `N` cores (default: those that the run could use)")
+	return cmd
+}

@@ -1,0 +1,93 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"holdup/internal/format"
+)
+
+// partialPrefix starts the names of files that are still being written, as in format.WriteWhole.
+const partialPrefix = ".partial-"
+
+// earlierTrace is a trace that --force replaces. Its files wait in a directory of their own until
+// the launch has succeeded. A nil earlierTrace is none.
+type earlierTrace struct {
+	home, aside string
+	files       []string
+}
+
+// setAside clears dir of an earlier trace's files, or says why the directory cannot be used.
+func setAside(dir string, force bool) (*earlierTrace, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, cannotWrite(dir, "-o", err)
+	}
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	manifest, err := format.ReadManifest(dir)
+	if newer, ok := errors.AsType[*format.NewerError](err); ok {
+		return nil, fmt.Errorf("%w, or choose another place with `-o DIR`", newer)
+	}
+	files := traceFiles(entries, manifest)
+	// Other programs write files named run.json too.
+	if manifest.Format == 0 && !(slices.Contains(files, format.ManifestName) && slices.ContainsFunc(files, isProbeStream)) {
+		return nil, fmt.Errorf("%s is not empty and is not a trace: name a new or empty directory with `-o DIR`", dir)
+	}
+	if len(surveyStreams(dir).live) > 0 {
+		return nil, stillRecording(dir)
+	}
+	if !force {
+		return nil, fmt.Errorf("%s holds an earlier trace: add --force to replace it, or choose another place with `-o DIR`", dir)
+	}
+	earlier := &earlierTrace{home: dir}
+	if earlier.aside, err = os.MkdirTemp(dir, ".earlier-"); err != nil {
+		return nil, cannotWrite(dir, "-o", err)
+	}
+	for _, name := range files {
+		if err := os.Rename(filepath.Join(dir, name), filepath.Join(earlier.aside, name)); err != nil {
+			earlier.restore()
+			return nil, cannotWrite(dir, "-o", err)
+		}
+		earlier.files = append(earlier.files, name)
+	}
+	return earlier, nil
+}
+
+func stillRecording(dir string) error {
+	return fmt.Errorf("%s is still being recorded: wait for that run to end, or choose another place with `-o DIR`", dir)
+}
+
+// traceFiles leaves out whatever the user has put beside a trace.
+func traceFiles(entries []os.DirEntry, manifest format.Manifest) []string {
+	var files []string
+	for _, entry := range entries {
+		name := entry.Name()
+		text := filepath.Ext(name) == format.TextSuffix && slices.Contains(manifest.Streams, format.StreamName(name))
+		if !entry.IsDir() && (name == format.ManifestName || isProbeStream(name) || text || strings.HasPrefix(name, partialPrefix)) {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+func (e *earlierTrace) restore() {
+	if e == nil {
+		return
+	}
+	for _, name := range e.files {
+		_ = os.Rename(filepath.Join(e.aside, name), filepath.Join(e.home, name))
+	}
+	_ = os.Remove(e.aside) // stays if it still holds anything
+}
+
+func (e *earlierTrace) discard() {
+	if e != nil {
+		_ = os.RemoveAll(e.aside)
+	}
+}

@@ -1,0 +1,78 @@
+package record
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"holdup/internal/format"
+)
+
+// finish completes the manifest and packs the streams. Whatever fails, the raw streams stay.
+func (r *recording) finish(ctx context.Context) {
+	found := awaitStreams(r.streamDir())
+	copyErr := r.spool.stopCopying()
+	_ = r.dir.reserve.Close()
+	// Packing may take long, and holdup may be killed meanwhile.
+	r.describe(found.all(), found.running())
+	manifestErr := r.manifest.Write(r.dir.path)
+	written := r.manifest
+
+	failures := packStreams(ctx, found.ended, r.dir.path, r.Notices)
+	r.explainUnpacked(failures)
+
+	// A child that was inside fork or exec had no stream to lock a moment ago.
+	left := surveyStreams(r.streamDir())
+	r.describe(append(found.all(), left.all()...), max(found.running(), left.running()))
+	if copyErr != nil || len(r.manifest.Streams) > len(written.Streams) {
+		copyErr = r.spool.copyNew()
+	}
+	if copyErr != nil {
+		r.manifest.Warnings = append(r.manifest.Warnings, fmt.Sprintf(
+			"part of the trace could not be copied from the spool (%v): make room, then run `cp %s/*%s %s`",
+			cause(copyErr), Quote(r.spool.path), format.RawSuffix, Quote(r.dir.name)))
+	} else {
+		r.spool.remove(left)
+	}
+	if manifestErr != nil || !slices.Equal(written.Streams, r.manifest.Streams) || !slices.Equal(written.Warnings, r.manifest.Warnings) {
+		manifestErr = r.manifest.Write(r.dir.path)
+	}
+	if manifestErr != nil {
+		r.notice("cannot note the program's end in %s (%v), so the trace will read as unfinished", r.dir.name, cause(manifestErr))
+	}
+}
+
+// describe lists the streams in the manifest, and what is missing from them.
+func (r *recording) describe(streams []string, running int) {
+	var names, warnings []string
+	for _, path := range streams {
+		names = append(names, format.StreamName(path))
+	}
+	slices.Sort(names)
+	if r.obstacle != "" {
+		warnings = append(warnings, r.obstacle)
+	} else if len(streams) == 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"%s was not traced, because the probe never started in it: run `holdup doctor` to check this machine", r.Command[0]))
+	}
+	if running > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"%s still running when %s ended: to trace all of the work, have it wait for its children or stay in the foreground",
+			count(running, "process was", "processes were"), r.Command[0]))
+	}
+	r.manifest.Streams, r.manifest.Warnings = slices.Compact(names), warnings
+}
+
+func (r *recording) explainUnpacked(failures map[string]error) {
+	if len(failures) == 0 {
+		return
+	}
+	reason := cause(failures[slices.Min(slices.Collect(maps.Keys(failures)))])
+	if errors.Is(reason, context.Canceled) {
+		reason = errors.New("interrupted")
+	}
+	r.notice("%s left uncompressed (%v): the trace still reads, on this machine and until the program is rebuilt",
+		count(len(failures), "stream is", "streams are"), reason)
+}

@@ -1,0 +1,91 @@
+package record
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"holdup/internal/format"
+	"holdup/internal/naming"
+	"holdup/internal/progress"
+	"holdup/internal/symbol"
+)
+
+// packStreams replaces raw streams by packed ones in dir. It returns why, by path, any stay raw.
+func packStreams(ctx context.Context, paths []string, dir string, notices io.Writer) map[string]error {
+	sizes, errs := make([]int64, len(paths)), make([]error, len(paths))
+	var total int64
+	for i, path := range paths {
+		sizes[i] = fileSize(path)
+		total += sizes[i]
+	}
+	bar := progress.New(notices, "holdup: finishing the trace", total)
+	defer bar.Done()
+	resolver := symbol.NewResolver()
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		group.Go(func() error {
+			counted := &watchedWriter{ctx: ctx, bar: bar, left: sizes[i]}
+			errs[i] = packStream(path, dir, resolver, counted)
+			bar.Add(counted.left)
+			return nil // one failure must not stop the others
+		})
+	}
+	_ = group.Wait()
+	failures := map[string]error{}
+	for i, err := range errs {
+		if err != nil {
+			failures[paths[i]] = err
+		}
+	}
+	return failures
+}
+
+func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWriter) error {
+	if err := watched.ctx.Err(); err != nil {
+		return err
+	}
+	stream, err := format.OpenStream(path)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	names := naming.Names(stream, resolver)
+	err = format.WriteWhole(filepath.Join(dir, format.StreamName(path)+format.PackedSuffix), func(out io.Writer) error {
+		if err := stream.Pack(io.MultiWriter(watched, out), names); err != nil {
+			return err
+		}
+		if len(stream.Damage) > 0 {
+			// A packed copy would hide both the raw stream and its damage.
+			return errors.New(stream.Damage[0])
+		}
+		return nil
+	})
+	if err == nil {
+		_ = os.Remove(path)
+		_ = os.Remove(filepath.Join(dir, filepath.Base(path))) // the copy of a spooled stream
+	}
+	return err
+}
+
+// watchedWriter moves the bar as a stream is packed, and stops the packing when asked to.
+type watchedWriter struct {
+	ctx context.Context
+	bar *progress.Bar
+	// left is how much of the raw stream the bar does not count yet.
+	left int64
+}
+
+func (w *watchedWriter) Write(packed []byte) (int, error) {
+	const usualRatio = 2
+	step := min(usualRatio*int64(len(packed)), w.left)
+	w.left -= step
+	w.bar.Add(step)
+	return len(packed), w.ctx.Err()
+}

@@ -1,0 +1,142 @@
+// Package record runs a program with the probe in it, and finishes the trace that the probe writes.
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"holdup/internal/format"
+	"holdup/internal/record/host"
+	"holdup/internal/record/probecache"
+)
+
+// Options say what to record, and where.
+type Options struct {
+	// Command is the program and its arguments.
+	Command []string
+	// Executable is the file to run, if it is not the one that Command names.
+	Executable string
+	// Output is the trace directory. If it is empty, a new one is made in the current directory.
+	Output string
+	// Force replaces an earlier trace in Output.
+	Force bool
+	// Spool is a local directory for the probe to write under, or empty to decide by Output.
+	Spool string
+	// Notices takes holdup's own messages.
+	Notices io.Writer
+}
+
+// Trace is a finished recording.
+type Trace struct {
+	// Dir is the trace directory, as the user would name it.
+	Dir string
+	format.Manifest
+}
+
+type recording struct {
+	Options
+	dir      *directory
+	spool    *spool
+	manifest format.Manifest
+	// obstacle is the warning for a program that cannot be traced.
+	obstacle string
+}
+
+// Record runs the command to its end. An error means that it did not start, and that nothing is
+// left behind; it is a *ProgramError if the program is at fault.
+func Record(options Options) (Trace, error) {
+	path, err := findProgram(cmp.Or(options.Executable, options.Command[0]))
+	if err != nil {
+		return Trace{}, err
+	}
+	library, err := probecache.Library(options.Notices)
+	if err != nil {
+		return Trace{}, err
+	}
+	signals := startRelay()
+	defer signals.stop()
+	r := &recording{Options: options}
+	if r.dir, err = claimDirectory(options.Output, options.Command[0], options.Force); err != nil {
+		return Trace{}, err
+	}
+	program, err := r.launch(path, library, signals)
+	if err != nil {
+		r.spool.remove(survey{})
+		r.dir.abandon()
+		return Trace{}, err
+	}
+	defer r.dir.release()
+	r.supervise(program, signals)
+	ctx, cancel := signals.untilInterrupted()
+	defer cancel()
+	r.finish(ctx)
+	return Trace{r.dir.name, r.manifest}, nil
+}
+
+func (r *recording) launch(path, library string, signals *relay) (program *os.Process, err error) {
+	if r.spool, err = openSpool(r.Spool, r.dir.path); err != nil {
+		return nil, err
+	}
+	environment, preload := os.Environ(), false
+	if r.obstacle, preload = untraceable(path, library); preload {
+		environment = withProbe(environment, library, r.streamDir())
+	}
+	hostname, _ := os.Hostname()
+	r.manifest = format.Manifest{Command: r.Command, Host: hostname, Quota: host.Quota(), Start: monotonicNanos()}
+	if r.obstacle != "" {
+		r.manifest.Warnings = []string{r.obstacle}
+	}
+	if err := r.manifest.Write(r.dir.path); err != nil {
+		return nil, cannotWrite(r.dir.name, "-o", err)
+	}
+	signals.expectLaunch()
+	r.manifest.Start = monotonicNanos()
+	return startProgram(path, r.Command, environment)
+}
+
+// supervise returns when the program has ended.
+func (r *recording) supervise(program *os.Process, signals *relay) {
+	r.manifest.PID = program.Pid
+	ended := make(chan struct{})
+	signals.passTo(program, ended, r.spool.hurry)
+	r.spool.startCopying()
+	var discarding sync.WaitGroup
+	discarding.Go(r.dir.keep)
+	defer discarding.Wait()
+
+	state, err := program.Wait()
+	r.manifest.End = monotonicNanos()
+	close(ended)
+	if err != nil {
+		r.notice("cannot learn how %s ended: %v", r.Command[0], cause(err))
+		r.manifest.Status = StatusFailed
+	} else if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
+		r.manifest.Status, r.manifest.Signal = 128+int(status.Signal()), int(status.Signal())
+	} else {
+		r.manifest.Status = status.ExitStatus()
+	}
+}
+
+// streamDir is where the probe writes.
+func (r *recording) streamDir() string {
+	if r.spool != nil {
+		return r.spool.path
+	}
+	return r.dir.path
+}
+
+func (r *recording) notice(message string, args ...any) {
+	_, _ = fmt.Fprintf(r.Notices, "holdup: "+message+"\n", args...)
+}
+
+func monotonicNanos() int64 {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // every kernel has this clock
+	return now.Nano()
+}
