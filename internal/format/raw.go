@@ -22,6 +22,8 @@ func (s *Stream) openRaw() error {
 	}
 	if uint64(s.size) < s.header.Size {
 		s.damaged("the file is cut short")
+	} else if s.header.Size >= spec.HeaderSize {
+		s.size = int64(s.header.Size) // the rest is a hole
 	}
 	s.chunks = s.rawChunks
 	return nil

@@ -15,7 +15,7 @@ import (
 const (
 	RawSuffix    = ".raw"
 	PackedSuffix = ".packed"
-	TextSuffix   = ".txt"
+	TextSuffix   = ".events"
 )
 
 // NewerError refuses a trace that a later holdup wrote.

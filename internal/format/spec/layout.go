@@ -43,7 +43,7 @@ var Records = []Record{
 		{"version", 32, 0, "The format's version"},
 		{"stop_code", 32, 0, "The `errno` that stopped the recording, or 0"},
 		{"stop_ticks", 64, 0, "When it stopped"},
-		{"size", 64, 0, "How far the file has grown"},
+		{"size", 64, 0, "How much of the file is in use"},
 		{"reserved", 8, 32, "Zero"},
 		{"signatures", 8, HeaderSize - 64, "Each event's arguments by code, separated by commas"},
 	}},

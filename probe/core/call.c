@@ -1,0 +1,138 @@
+#include "call.h"
+#include "define.h"
+#include "emit_gen.h"
+#include "sampler.h"
+#include "stack.h"
+
+enum {
+  LONG_WAIT_MICROS = 200, /* worth a whole stack, whatever the budget */
+  CALL_EVENTS_SIZE = 2 * EVENT_FRAME + 8 * MAX_VARINT,
+};
+
+static void write_begin(struct thread *thread) {
+  struct status *status = thread->status;
+  struct stream *out = &thread->events;
+  uint32_t kind = status->kind;
+  if (thread->call.written) return;
+  thread->call.written = true;
+  status->kind = 0;
+  emit_begin(out, status->ticks, kind, status->object, status->stack, status->timed, status->holder,
+             thread->call.mutex);
+  out->within.kind = kind;
+  out->within.object = status->object;
+  out->within.stack = status->stack;
+}
+
+static void calibrate_if_due(struct thread *thread, uint64_t now) {
+  if (unlikely(now > PEEK(clock_state.next_calibration))) clock_calibrate(&thread->definitions);
+}
+
+static void write_end(struct thread *thread, uint64_t ticks, int code, pid_t child) {
+  write_begin(thread);
+  emit_end(&thread->events, ticks, code, child);
+  thread->events.within.kind = 0;
+  thread->call.open = false;
+  calibrate_if_due(thread, ticks);
+}
+
+void call_abandon(struct thread *thread, uint64_t now) {
+  if (thread->call.open) {
+    bool yielding = !thread->call.frame;
+    write_end(thread, yielding ? smaller(thread->yield_end, now) : now, yielding ? 0 : ECANCELED, 0);
+    thread->voluntary_switches = -1;
+  }
+  thread->yield_end = 0;
+}
+
+/* Cancellation, exceptions and longjmp skip the wrapper's end. Its frame is then below the stack
+ * pointer, or overwritten. */
+static bool frame_is_live(const struct thread *thread, uintptr_t sp) {
+  const struct call *frame = thread->call.frame;
+  if (!frame || !on_own_stack(thread, (uintptr_t)frame))
+    return frame && sp < (uintptr_t)frame && !on_own_stack(thread, sp);
+  return !(on_own_stack(thread, sp) && sp > (uintptr_t)frame) && frame->canary == thread->call.canary;
+}
+
+bool call_settle(struct thread *thread, uintptr_t sp, uint64_t now) {
+  if (unlikely(thread->call.open) && frame_is_live(thread, sp)) return true;
+  call_abandon(thread, now);
+  return false;
+}
+
+void call_before_event(struct thread *thread, uint64_t now) {
+  if (call_settle(thread, thread->busy, now)) write_begin(thread);
+  calibrate_if_due(thread, now);
+}
+
+void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
+  struct status *status = thread->status;
+  uint32_t stack = stack_within_budget(thread, call->site, ticks);
+  thread->call = (struct open_call){.open = true, .partial_stack = !stack};
+  thread->call.mutex = define_object(thread, call->mutex, call->shared);
+  status->object = define_object(thread, call->object, call->shared);
+  status->stack = stack ? stack : stack_of_site(thread, call->site);
+  status->timed = call->timed;
+  status->holder = call->holder;
+  status->ticks = ticks;
+  ORDER();
+  status->kind = call->kind;
+}
+
+void call_begin(struct call *call) {
+  struct thread *thread = traced_thread();
+  call->thread = NULL;
+  call->canary = 0; /* An earlier call may have been abandoned in this very place. */
+  if (!thread) return;
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  if (!call_settle(thread, (uintptr_t)call, now)) {
+    call_open(thread, call, now);
+    /* Growing the file at the end would do it while holding the program's lock. */
+    stream_make_room(&thread->events, CALL_EVENTS_SIZE);
+    call->thread = thread;
+    thread->call.frame = call;
+    thread->call.canary = call->canary = ~now;
+  }
+  thread_leave(thread);
+}
+
+/* Returns the thread, entered, unless the call was closed meanwhile or a fork came between. */
+static ALWAYS_INLINE struct thread *enter_to_close(struct call *call) {
+  struct thread *thread = call->thread;
+  if (!thread || unlikely(thread != traced_thread())) return NULL;
+  THREAD_ENTER(thread);
+  if (likely(thread->call.open && thread->call.frame == call)) return thread;
+  thread_leave(thread);
+  return NULL;
+}
+
+void call_end_reaping(struct call *call, int code, pid_t child) {
+  struct thread *thread = enter_to_close(call);
+  if (!thread) return;
+  uint64_t now = ticks_now();
+  if (unlikely(thread->call.partial_stack) && now - thread->status->ticks > microseconds(LONG_WAIT_MICROS))
+    thread->status->stack = stack_whole(thread);
+  write_end(thread, now, code, child);
+  thread->voluntary_switches = -1;
+  thread_leave(thread);
+}
+
+void call_discard(struct call *call) {
+  struct thread *thread = enter_to_close(call);
+  if (!thread) return;
+  if (unlikely(thread->call.written)) write_end(thread, ticks_now(), 0, 0);
+  else if (unlikely(thread->call.sample_due)) sampler_record(thread, ticks_now(), stack_whole(thread));
+  thread->status->kind = 0;
+  thread->call.open = false;
+  thread_leave(thread);
+}
+
+void record_release(struct thread *thread, const struct release *release) {
+  if (thread != traced_thread()) return;
+  THREAD_ENTER(thread);
+  call_before_event(thread, release->ticks);
+  uint32_t stack = stack_or_site(thread, release->site, release->ticks);
+  emit_release(&thread->events, release->ticks, define_object(thread, release->object, release->shared), stack,
+               release->wakes);
+  thread_leave(thread);
+}

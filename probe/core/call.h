@@ -1,0 +1,71 @@
+/* Waits, blocked calls and releases: the vocabulary that every wrapper is lowered to.
+ *
+ * A call in progress lives only in the thread's status. Its events are written when it ends, so one
+ * that turns out not to have blocked leaves none, and the status speaks for one that never ends.
+ * Calls that a thread makes inside a call are part of it. */
+#pragma once
+#include "clock.h"
+#include "thread.h"
+
+/* Lives in the wrapper's frame, which is how the probe notices that the thread jumped out of it. */
+struct call {
+  enum wait_kind kind;
+  const void *site;
+  const volatile void *object, *mutex;
+  pid_t holder;
+  bool timed, shared;
+  struct thread *thread; /* set by call_begin; NULL if the call is not recorded */
+  uint64_t canary;
+};
+
+void call_begin(struct call *call);
+
+/* Records the call. `code` is its errno, and `child` the pid that it reaped. */
+void call_end_reaping(struct call *call, int code, pid_t child);
+static inline void call_end(struct call *call, int code) { call_end_reaping(call, code, 0); }
+
+/* Leaves no event: the call did not wait. */
+void call_discard(struct call *call);
+
+/* Reports, once, whether the sampling signal alone made the call fail with EINTR. */
+static inline bool call_should_retry(struct call *call) {
+  struct thread *thread = call->thread;
+  if (!thread || likely(!PEEK(thread->call.interrupted))) return false;
+  POKE(thread->call.interrupted, false);
+  return true;
+}
+
+/* Runs `attempt` until anything but sampling ends it. Kernels before 5.10 or so deliver the signal
+ * of a CPU timer inside system calls. */
+#define UNINTERRUPTED(call, attempt)                                                                                   \
+  ({                                                                                                                   \
+    int errno_before_ = errno;                                                                                         \
+    __auto_type result_ = (attempt);                                                                                   \
+    while (call_should_retry(call)) errno = errno_before_, result_ = (attempt);                                        \
+    result_;                                                                                                           \
+  })
+
+/* Records a release that began at `ticks`. Call it afterwards, so that no waiter is kept waiting. */
+struct release {
+  const void *site;
+  const volatile void *object;
+  bool shared;
+  uint32_t wakes;
+  uint64_t ticks;
+};
+void record_release(struct thread *thread, const struct release *release);
+
+/* The rest is for code that has entered the probe. */
+
+/* Closes the open call if it is over: a yield loop, or a call that the thread has jumped out of.
+ * Returns whether one is still open. */
+bool call_settle(struct thread *thread, uintptr_t sp, uint64_t now);
+
+/* Gets the stream ready for an event that is no part of a call. */
+void call_before_event(struct thread *thread, uint64_t now);
+
+/* Closes the open call in any case. */
+void call_abandon(struct thread *thread, uint64_t now);
+
+/* Opens a call in the status. */
+void call_open(struct thread *thread, const struct call *call, uint64_t ticks);

@@ -1,0 +1,15 @@
+/* Gives stacks and objects their ids, and writes each definition before any thread can use it. */
+#pragma once
+#include "thread.h"
+
+uint32_t define_stack(struct thread *thread, struct addresses pcs, uint32_t callers);
+uint32_t define_address(struct thread *thread, uint64_t pc, uint32_t callers);
+
+/* It never reads the object, which may be gone by now. */
+uint32_t define_object(struct thread *thread, const volatile void *address, bool maybe_shared);
+
+/* For other definitions: what was remembered under a hash, or 0. */
+uint64_t definition_hash(char what);
+uint32_t definition_find(uint64_t hash);
+uint32_t definition_new_id(void);
+void definition_remember(uint64_t hash, uint32_t id);

@@ -1,0 +1,162 @@
+/* The stream is a shared mapping, so the kernel has each event as soon as it is stored.
+ *
+ * No descriptor stays open, since the program may close, count or reuse it. The file grows by its
+ * path, and the mapping by mremap of an anchor: one page that is mapped just past the current
+ * window. Each page is faulted in by a system call before it is used, because that returns an error
+ * on a full disk where a store would raise SIGBUS. */
+#include "file.h"
+#include "clock.h"
+#include "image.h"
+#include "system.h"
+#include <limits.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+
+enum { FIRST_WINDOW = 256 << 10, POPULATE_WRITE = 23 };
+
+static struct file {
+  char path[PATH_MAX];
+  struct header *header;
+  char *window; /* maps the offsets from window_start to window_end, and the anchor */
+  uint64_t window_start, window_end;
+  uint64_t used, reserved, length; /* handed out; backed by the disk; the file's size */
+  int lock;
+} file;
+
+/* Signals are blocked so that no handler can keep the lock while it waits for another thread. */
+static uint64_t lock_file(void) {
+  uint64_t all = UINT64_MAX, mask = 0;
+  KERNEL(rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof all);
+  if (!__sync_bool_compare_and_swap(&file.lock, 0, 1))
+    while (__atomic_exchange_n(&file.lock, 2, __ATOMIC_ACQUIRE)) KERNEL(futex, &file.lock, FUTEX_WAIT_PRIVATE, 2);
+  return mask;
+}
+
+static void unlock_file(uint64_t mask) {
+  if (__atomic_exchange_n(&file.lock, 0, __ATOMIC_RELEASE) == 2) KERNEL(futex, &file.lock, FUTEX_WAKE_PRIVATE, 1);
+  KERNEL(rt_sigprocmask, SIG_SETMASK, &mask, 0, sizeof mask);
+}
+
+static uint64_t limit_of(int resource) {
+  struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  KERNEL(getrlimit, resource, &limit);
+  return limit.rlim_cur;
+}
+
+/* Passing the size limit would raise SIGXFSZ. */
+static long lengthen(uint64_t needed, uint64_t wanted) {
+  if (needed <= file.length) return 0;
+  wanted = smaller(wanted, limit_of(RLIMIT_FSIZE) / PAGE * PAGE);
+  long result = wanted < needed ? -EFBIG : KERNEL(truncate, file.path, wanted);
+  if (!result) file.length = wanted;
+  return result;
+}
+
+static long populate(char *start, uint64_t size) {
+  long result = KERNEL(madvise, start, size, POPULATE_WRITE);
+  if (result != -EINVAL) return result == -EFAULT ? -ENOSPC : result;
+  /* Before Linux 5.14: let any system call write to each page. */
+  for (char *page = start; page < start + size; page += PAGE) {
+    if (KERNEL(rt_sigpending, page, sizeof(uint64_t))) return -ENOSPC;
+    *(uint64_t *)page = 0;
+  }
+  return 0;
+}
+
+static long reserve(uint64_t end) {
+  if (end <= file.reserved) return 0;
+  end = round_up(end, PAGE);
+  long result = lengthen(end, file.window_end);
+  if (!result) result = populate(file.window + (file.reserved - file.window_start), end - file.reserved);
+  if (!result) file.reserved = end;
+  return result;
+}
+
+static long next_window(void) {
+  uint64_t size = larger(4 * (uint64_t)MAX_CHUNK, round_up(file.window_end / 4, PAGE));
+  if (file.window_end + size > limit_of(RLIMIT_AS) / 16) return -ENOMEM; /* The rest is the program's. */
+  char *anchor = file.window + (file.window_end - file.window_start);
+  long window = KERNEL(mremap, anchor, PAGE, size + PAGE, MREMAP_MAYMOVE);
+  if (failed(window)) return window;
+  file.window = (char *)window;
+  file.used = file.reserved = file.window_start = file.window_end;
+  file.window_end += size;
+  return 0;
+}
+
+struct chunk *file_allocate(uint32_t size) {
+  struct chunk *chunk = NULL;
+  uint64_t mask = lock_file();
+  long error = file.used + size > file.window_end ? next_window() : 0;
+  if (!error) error = reserve(file.used + size);
+  if (!error) {
+    chunk = (struct chunk *)(file.window + (file.used - file.window_start));
+    file.header->size = file.used += size;
+  }
+  unlock_file(mask);
+  if (error) image_stop((int)-error);
+  return chunk;
+}
+
+void file_seal(struct chunk *chunk) {
+  uintptr_t first = round_up((uintptr_t)chunk, PAGE), last = ((uintptr_t)chunk + chunk->size) / PAGE * PAGE;
+  __atomic_store_n(&chunk->sealed, 1, __ATOMIC_RELEASE);
+  if (first < last) KERNEL(madvise, first, last - first, MADV_DONTNEED);
+}
+
+void file_grow_ahead(void) {
+  const uint64_t room = 1ULL << 32;
+  uint64_t mask = lock_file();
+  if (file.length < file.used + room / 2) lengthen(file.length + PAGE, file.used + room);
+  unlock_file(mask);
+}
+
+void file_mark_stopped(int code) {
+  file.header->stop_ticks = ticks_now();
+  __atomic_store_n(&file.header->stop_code, code, __ATOMIC_RELEASE);
+}
+
+static long open_new(const char *directory, const char *host, long pid) {
+  long fd = -EEXIST;
+  for (int count = 0; fd == -EEXIST; count++) {
+    struct builder path = builder_on(file.path, sizeof file.path);
+    append(&path, directory);
+    append(&path, "/");
+    for (const char *c = host; *c; c++) append_text(&path, (struct text){*c == '/' ? "_" : c, 1});
+    append(&path, "-");
+    append_number(&path, pid, 10);
+    append(&path, "-");
+    append_number(&path, count, 10);
+    append(&path, ".raw");
+    if (path.at == path.end) return -ENAMETOOLONG;
+    fd = KERNEL(openat, AT_FDCWD, file.path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  }
+  return fd;
+}
+
+bool file_create(const char *directory, const char *host, long pid) {
+  long fd = open_new(directory, host, pid);
+  if (failed(fd)) return false;
+  KERNEL(fchmod, fd, 0600);   /* whatever the program's umask */
+  KERNEL(flock, fd, LOCK_SH); /* lasts as long as the mapping, and tells holdup that the stream is live */
+  long window = KERNEL(mmap, 0, FIRST_WINDOW + PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd);
+  KERNEL(close, fd);
+  file.window = (char *)window;
+  file.window_start = file.reserved = file.length = 0;
+  file.window_end = FIRST_WINDOW;
+  file.used = sizeof(struct header);
+  file.lock = 0;
+  if (failed(window) || reserve(file.used)) {
+    KERNEL(unlinkat, AT_FDCWD, file.path);
+    return false;
+  }
+  file.header = (struct header *)window;
+  file.header->version = FORMAT_VERSION;
+  file.header->size = file.used;
+  for (size_t i = 0; i < sizeof SIGNATURES; i++) file.header->signatures[i] = SIGNATURES[i];
+  ORDER();
+  __builtin_memcpy(file.header->magic, RAW_MAGIC, sizeof file.header->magic);
+  return true;
+}

@@ -1,0 +1,119 @@
+#include "image.h"
+#include "call.h"
+#include "emit_gen.h"
+#include "file.h"
+#include "module.h"
+#include "real.h"
+#include "sampler.h"
+#include "system.h"
+#include <limits.h>
+#include <pthread.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+enum { WIPE_ON_FORK = 18, MAX_CPUS = 8192 };
+
+__attribute__((aligned(PAGE))) union image_switch image_switch;
+struct image image;
+
+static bool stopped;
+
+static void describe(struct thread *thread, const char *host, bool forked, uint64_t ticks) {
+  static char command[4 * PAGE], cpus[MAX_CPUS / CHAR_BIT];
+  static struct text arguments;
+  if (!forked) arguments = read_start("/proc/self/cmdline", command, sizeof command);
+  long cpus_size = KERNEL(sched_getaffinity, 0, sizeof cpus, cpus);
+  emit_process(&thread->definitions, ticks, image.pid, KERNEL(getppid, 0), forked, text_of(host),
+               text_of(executable_path()), arguments, (struct text){cpus, failed(cpus_size) ? 0 : cpus_size});
+}
+
+static void open_stream(bool forked) {
+  static struct utsname names;
+  uint64_t ticks = ticks_now();
+  KERNEL(uname, &names);
+  image.pid = (pid_t)KERNEL(getpid, 0);
+  image.generation++;
+  if (!file_create(image.directory, names.nodename, image.pid)) return;
+  KERNEL(madvise, &image_switch, sizeof image_switch, WIPE_ON_FORK);
+  struct thread *thread = thread_first();
+  if (!thread) return file_mark_stopped(ENOMEM);
+  POKE(image_switch.recording, true);
+  emit_clock(&thread->definitions, clock_state.first_ticks, clock_state.first_nanos);
+  describe(thread, names.nodename, forked, ticks);
+  clock_calibrate(&thread->definitions);
+  if (!forked &&
+      (find_symbol(_r_debug.r_map, "__tsan_init", NULL) || find_symbol(_r_debug.r_map, "__msan_init", NULL))) {
+    emit_gave_up(&thread->definitions, ticks,
+                 text_of("it is built with a sanitizer that changes how threads wait; build it without -fsanitize"));
+    stopped = true;
+    POKE(image_switch.recording, false);
+    return;
+  }
+  thread_attach(thread);
+}
+
+/* Other libraries' fork handlers run between these. In the child they must not reach the parent's
+ * stream, and a long fork must not be restarted by the sampling signal. */
+static THREAD_LOCAL bool forking;
+
+static void before_fork(void) {
+  struct thread *thread = traced_thread();
+  forking = thread;
+  if (!thread) return;
+  sampler_pause(thread);
+  thread->busy = UINTPTR_MAX;
+}
+
+static void after_fork_in_parent(void) {
+  if (!forking) return;
+  thread_leave(self);
+  if (image_recording()) sampler_resume(self);
+}
+
+void image_start_child(void) {
+  POKE(image_switch.recording, false);
+  if (image.directory && !stopped) open_stream(true);
+}
+
+void image_start(void) {
+  static char directory[PATH_MAX];
+  static bool started;
+  if (likely(PEEK(started)) || !environ || __atomic_exchange_n(&started, true, __ATOMIC_ACQ_REL)) return;
+  for (char **variable = environ; *variable && !image.directory; variable++) {
+    const char *value = after_prefix(*variable, "HOLDUP_TRACE=");
+    if (!value || *value != '/') continue;
+    struct builder copy = builder_on(directory, sizeof directory);
+    append(&copy, value);
+    image.directory = directory;
+  }
+  if (!image.directory) return;
+  int saved_errno = errno;
+  clock_start();
+  modules_start();
+  pthread_atfork(before_fork, after_fork_in_parent, image_start_child);
+  open_stream(false);
+  errno = saved_errno;
+}
+
+void image_stop(int code) {
+  if (!__atomic_exchange_n(&image_switch.recording, false, __ATOMIC_SEQ_CST)) return;
+  stopped = code == EPERM; /* A child inherits a seccomp filter, but it may find room on the disk. */
+  file_mark_stopped(code);
+  for (struct thread *thread = threads_first(); thread; thread = thread->next) sampler_pause(thread);
+}
+
+bool image_is_mine(void) { return KERNEL(getpid, 0) == image.pid; }
+
+void image_exit(void) {
+  struct thread *thread = traced_thread();
+  if (!thread || !image_is_mine()) return;
+  THREAD_ENTER(thread);
+  uint64_t ticks = ticks_now();
+  call_abandon(thread, ticks);
+  emit_exit(&thread->events, ticks, cpu_nanos());
+  clock_calibrate(&thread->definitions);
+  thread_leave(thread);
+}
+
+__attribute__((constructor)) static void on_load(void) { image_start(); }
+__attribute__((destructor)) static void on_exit_handlers(void) { image_exit(); }

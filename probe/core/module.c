@@ -1,0 +1,150 @@
+#include "module.h"
+#include "clock.h"
+#include "define.h"
+#include "emit_gen.h"
+#include "real.h"
+#include "system.h"
+#include <dlfcn.h>
+#include <limits.h>
+#include <sys/auxv.h>
+
+/* glibc 2.35's struct dl_find_object, which older headers lack. */
+struct found_object {
+  uint64_t flags;
+  uintptr_t start, end;
+  const struct link_map *map;
+  uint64_t rest[8];
+};
+
+static int (*find_object)(uintptr_t address, struct found_object *found);
+static struct module program;
+static char program_path[PATH_MAX];
+static int walkers, unloaders;
+
+extern HIDDEN const char __ehdr_start[], _etext[];
+
+bool in_probe(uintptr_t pc) { return pc - (uintptr_t)__ehdr_start < (uintptr_t)(_etext - __ehdr_start); }
+const char *executable_path(void) { return program_path; }
+
+void modules_start(void) {
+#ifndef WITHOUT_DL_FIND_OBJECT /* lets tests take the path of older systems */
+  find_object = find_symbol(_r_debug.r_map, "_dl_find_object", NULL);
+#endif
+  program = (struct module){_r_debug.r_map->l_addr, (const void *)getauxval(AT_PHDR), getauxval(AT_PHNUM)};
+  KERNEL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path, sizeof program_path - 1);
+}
+
+const ElfW(Phdr) * module_segment(const struct module *module, uint32_t type) {
+  for (size_t i = 0; i < module->segment_count; i++)
+    if (module->segments[i].p_type == type) return &module->segments[i];
+  return NULL;
+}
+
+uintptr_t module_readable_end(const struct module *module, uintptr_t address) {
+  for (size_t i = 0; i < module->segment_count; i++) {
+    const ElfW(Phdr) *segment = &module->segments[i];
+    uintptr_t start = module->bias + segment->p_vaddr;
+    if (segment->p_type == PT_LOAD && segment->p_flags & PF_R && address - start < segment->p_memsz)
+      return start + segment->p_memsz;
+  }
+  return 0;
+}
+
+static bool read_headers(const struct link_map *map, uintptr_t start, struct module *module) {
+  const ElfW(Ehdr) *header = (const void *)start;
+  if (start % PAGE || !word_is_readable(start) || !after_prefix((const char *)header->e_ident, ELFMAG) ||
+      header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) > PAGE)
+    return false;
+  *module = (struct module){map->l_addr, (const void *)(start + header->e_phoff), header->e_phnum};
+  const ElfW(Phdr) *dynamic = module_segment(module, PT_DYNAMIC);
+  return dynamic && map->l_addr + dynamic->p_vaddr == (uintptr_t)map->l_ld;
+}
+
+static struct text build_id(const struct module *module) {
+  for (size_t i = 0; i < module->segment_count; i++) {
+    const ElfW(Phdr) *segment = &module->segments[i];
+    if (segment->p_type != PT_NOTE) continue;
+    uintptr_t at = module->bias + segment->p_vaddr, align = segment->p_align == 8 ? 8 : 4;
+    uintptr_t end = smaller(at + segment->p_memsz, module_readable_end(module, at));
+    while (at + sizeof(ElfW(Nhdr)) <= end) {
+      const ElfW(Nhdr) *note = (const void *)at;
+      uintptr_t content = round_up(at + sizeof *note + note->n_namesz, align);
+      if ((at = round_up(content + note->n_descsz, align)) > end) break;
+      if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == 4 && same_string((const char *)(note + 1), "GNU"))
+        return (struct text){(const char *)content, smaller(note->n_descsz, 64)};
+    }
+  }
+  return (struct text){0};
+}
+
+static NOINLINE void define_module(struct thread *thread, const struct module *module, const char *name) {
+  uint64_t hash = hash_with(definition_hash('m'), (uintptr_t)module->segments);
+  if (definition_find(hash)) return;
+  uintptr_t low = UINTPTR_MAX, high = 0;
+  for (size_t i = 0; i < module->segment_count; i++) {
+    const ElfW(Phdr) *segment = &module->segments[i];
+    if (segment->p_type != PT_LOAD) continue;
+    low = smaller(low, module->bias + segment->p_vaddr);
+    high = larger(high, module->bias + segment->p_vaddr + segment->p_memsz);
+  }
+  /* The kernel knows the file's whole path, even if it was opened by a relative one. */
+  char *path = *name != '/' && contains(name, "/") ? allocate_pages(PATH_MAX) : NULL;
+  if (path) {
+    const ElfW(Phdr) *first = module_segment(module, PT_LOAD);
+    struct builder link = builder_on(path, PATH_MAX);
+    append(&link, "/proc/self/map_files/");
+    append_number(&link, low / PAGE * PAGE, 16);
+    append(&link, "-");
+    append_number(&link, round_up(low + first->p_filesz, PAGE), 16);
+    long size = KERNEL(readlinkat, AT_FDCWD, path, path, PATH_MAX - 1);
+    if (!failed(size)) path[size] = 0, name = path;
+  }
+  uint32_t id = definition_new_id();
+  emit_module(&thread->definitions, ticks_now(), id, low, high, module->bias, text_of(name), build_id(module));
+  definition_remember(hash, id);
+  if (path) KERNEL(munmap, path, PATH_MAX);
+}
+
+static enum module_search use(struct thread *thread, const struct link_map *map, uintptr_t start, uintptr_t address,
+                              struct module *module) {
+  if (!map || !(read_headers(map, map->l_addr, module) || read_headers(map, start, module)) ||
+      !module_readable_end(module, address))
+    return MODULE_NONE;
+  define_module(thread, module, map->l_name);
+  return MODULE_FOUND;
+}
+
+/* Before glibc 2.35 there is only the loader's list, which is safe to walk unless it is changing. */
+static enum module_search walk(struct thread *thread, uintptr_t address, struct module *module) {
+  enum module_search result = MODULE_UNSURE;
+  __atomic_add_fetch(&walkers, 1, __ATOMIC_SEQ_CST);
+  if (!__atomic_load_n(&unloaders, __ATOMIC_SEQ_CST) && _r_debug.r_state == RT_CONSISTENT) {
+    const struct link_map *nearest = NULL;
+    for (const struct link_map *map = _r_debug.r_map->l_next; map; map = map->l_next)
+      if (map->l_addr <= address && (!nearest || map->l_addr > nearest->l_addr)) nearest = map;
+    result = use(thread, nearest, 0, address, module);
+  }
+  __atomic_sub_fetch(&walkers, 1, __ATOMIC_RELEASE);
+  return result;
+}
+
+enum module_search module_find(struct thread *thread, uintptr_t address, struct module *module) {
+  if (module_readable_end(&program, address)) {
+    *module = program;
+    define_module(thread, module, program_path);
+    return MODULE_FOUND;
+  }
+  if (!find_object) return walk(thread, address, module);
+  struct found_object found;
+  return find_object(address, &found) ? MODULE_NONE : use(thread, found.map, found.start, address, module);
+}
+
+EXPORT int dlclose(void *handle) {
+  __atomic_add_fetch(&unloaders, 1, __ATOMIC_SEQ_CST);
+  /* Bounded, since a walker may have been left behind by a fork. */
+  for (int i = 0; i < 100000 && __atomic_load_n(&walkers, __ATOMIC_SEQ_CST); i++) KERNEL(sched_yield, 0);
+  int result = REAL(dlclose)(handle);
+  __atomic_add_fetch(&image.generation, 1, __ATOMIC_SEQ_CST);
+  __atomic_sub_fetch(&unloaders, 1, __ATOMIC_RELEASE);
+  return result;
+}

@@ -1,0 +1,24 @@
+/* Finds the loaded file that an address belongs to, without a lock, and defines it on first use.
+ * So the probe learns of new modules without wrapping dlopen, which would change whose RUNPATH applies. */
+#pragma once
+#include "thread.h"
+#include <link.h>
+
+struct module {
+  uintptr_t bias;
+  const ElfW(Phdr) * segments;
+  size_t segment_count;
+};
+
+enum module_search { MODULE_FOUND, MODULE_NONE, MODULE_UNSURE };
+
+void modules_start(void);
+const char *executable_path(void);
+bool in_probe(uintptr_t pc);
+enum module_search module_find(struct thread *thread, uintptr_t address, struct module *module);
+
+/* The first segment of a type, or NULL. */
+const ElfW(Phdr) * module_segment(const struct module *module, uint32_t type);
+
+/* The end of the readable segment that holds the address, or 0. */
+uintptr_t module_readable_end(const struct module *module, uintptr_t address);

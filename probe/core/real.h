@@ -1,0 +1,50 @@
+/* Exporting wrappers, and finding the functions behind them. */
+#pragma once
+#include "base.h"
+#include <link.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* Where the program called the wrapper from. */
+#define SITE __builtin_return_address(0)
+
+/* Exports a function under one symbol version: "@@..." for the default, else "@...". A function
+ * with no default is seen only by programs that were linked to that version of glibc, so it is the
+ * way to wrap what older ones lack: testing for it by dlsym or a weak symbol stays truthful. */
+#define EXPORT_VERSION(function, name, version) EXPORT_VERSION_(function, name, version, __COUNTER__)
+#define EXPORT_VERSION_(function, name, version, n) EXPORT_VERSION__(function, name, version, n)
+#define EXPORT_VERSION__(function, name, version, n)                                                                   \
+  EXPORT extern __typeof__(function) holdup_##name##_##n __attribute__((alias(#function)));                            \
+  __asm__(".symver holdup_" #name "_" #n ", " #name version)
+
+/* For functions that came in libpthread, and got a second version when 2.34 moved them to libc. */
+#define EXPORT_SINCE(function, name, version)                                                                          \
+  EXPORT_VERSION(function, name, "@GLIBC_" version);                                                                   \
+  EXPORT_VERSION(function, name, "@GLIBC_2.34")
+
+struct real {
+  void *address;
+  const char *name, *version;
+};
+
+/* Looks in the objects from `first` on, those loaded privately too. It takes no lock and does not
+ * allocate, unlike dlsym, so it works in a signal handler and inside an allocator's start-up.
+ * Without a version it finds the default one. */
+void *find_symbol(const struct link_map *first, const char *name, const char *version);
+
+const struct link_map *probe_link_map(void);
+void *real_resolve(struct real *real);
+
+static inline void *real_address(struct real *real) {
+  void *address = PEEK(real->address);
+  return likely(address) ? address : real_resolve(real);
+}
+
+/* The next definition of a function. If there is none, it fails with ENOSYS. */
+#define REAL_AS(type, name, version)                                                                                   \
+  ({                                                                                                                   \
+    static struct real real_ = {NULL, #name, version};                                                                 \
+    (type) real_address(&real_);                                                                                       \
+  })
+#define REAL_VERSION(name, version) REAL_AS(__typeof__(&(name)), name, version)
+#define REAL(name) REAL_VERSION(name, NULL)

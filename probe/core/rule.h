@@ -1,0 +1,16 @@
+/* How to get from a frame to its caller, boiled down to one word so that it caches without a lock. */
+#pragma once
+#include "module.h"
+
+enum step { STEP_NONE, STEP_CALL, STEP_SIGNAL };
+enum saved_fp { FP_UNCHANGED, FP_AT_CFA, FP_AT_FP, FP_LOST };
+
+/* The canonical frame address (CFA) is the caller's stack pointer. The return address lies below it. */
+struct rule {
+  int32_t cfa_offset;
+  int16_t fp_offset;
+  uint8_t cfa_addend; /* added after cfa_indirect */
+  uint8_t step : 2, saved_fp : 2, cfa_from_fp : 1, cfa_indirect : 1;
+};
+
+struct rule rule_at(const struct module *module, uintptr_t pc);

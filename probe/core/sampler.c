@@ -1,0 +1,121 @@
+/* Each thread has a timer on its own CPU clock. It fires the signal that glibc keeps for itself to
+ * spread setuid to all threads. glibc lets no program block, catch or wait for that signal, so the
+ * program never sees a sample and cannot stop one, and no signal function needs a wrapper. glibc
+ * sends it by tgkill, and those are passed on to its handler. */
+#include "sampler.h"
+#include "call.h"
+#include "define.h"
+#include "emit_gen.h"
+#include "unwind.h"
+#include <signal.h>
+#include <time.h>
+
+enum {
+  PERIOD_NANOS = 900000, /* The kernel rounds it up to its tick: 1 to 10 ms. */
+  YIELD_GRACE_MICROS = 40,
+  RESTORER = 0x04000000,
+};
+
+struct kernel_action {
+  void (*handler)(int, siginfo_t *, void *);
+  unsigned long flags;
+  void (*restorer)(void);
+  uint64_t mask;
+};
+
+static struct kernel_action other;
+
+DEFINE_SIGNAL_RETURN(signal_return);
+HIDDEN void signal_return(void);
+
+void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
+  struct addresses held = {thread->status->held, thread->status->held_count};
+  emit_sample(&thread->events, ticks, stack, cpu_nanos(), held);
+}
+
+static bool other_signal_is_due(const ucontext_t *context) {
+  uint64_t pending = 0;
+  KERNEL(rt_sigpending, &pending, sizeof pending);
+  return pending & ~context->uc_sigmask.__val[0] & ~(1ULL << (SAMPLING_SIGNAL - 1));
+}
+
+static void sample(struct thread *thread, const ucontext_t *context) {
+  struct registers at = registers_of(context);
+  uint64_t now = ticks_now();
+  if (thread->call.open && !thread->call.frame && thread->yield_end > now - microseconds(YIELD_GRACE_MICROS)) return;
+  if (call_settle(thread, at.sp, now)) {
+    /* The sample counts only if the call turns out to have been work. */
+    thread->call.sample_due = true;
+    if (interrupted_system_call(context) && !other_signal_is_due(context)) thread->call.interrupted = true;
+    return;
+  }
+  call_before_event(thread, now);
+  /* Samples differ mostly in their innermost frame, so the rest is a stack of its own. */
+  struct addresses pcs = unwind(thread, at, NULL);
+  size_t leaf = pcs.count > 0;
+  uint32_t callers = define_stack(thread, (struct addresses){pcs.values + leaf, pcs.count - leaf}, 0);
+  sampler_record(thread, now, define_stack(thread, (struct addresses){pcs.values, leaf}, callers));
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+  if (info->si_code != SI_TIMER) {
+    void (*handler)(int, siginfo_t *, void *) = PEEK(other.handler);
+    if ((uintptr_t)handler > (uintptr_t)SIG_IGN) handler(number, info, context);
+    return;
+  }
+  struct thread *thread = self;
+  if (!thread || !image_recording()) return;
+  /* The probe is busy, unless a handler of the program's has jumped out of it. */
+  uintptr_t sp = registers_of(context).sp;
+  const uintptr_t probe_frames = 1024;
+  if (thread->busy &&
+      !(on_own_stack(thread, thread->busy) && on_own_stack(thread, sp) && sp > thread->busy + probe_frames))
+    return;
+  THREAD_ENTER(thread);
+  sample(thread, context);
+  thread_leave(thread);
+}
+
+void sampler_claim_signal(void) {
+  struct kernel_action current = {0};
+  if (KERNEL(rt_sigaction, SAMPLING_SIGNAL, 0, &current, sizeof current.mask) || current.handler == on_signal) return;
+  other = current;
+  /* Runtimes with tiny stacks, such as Go's, provide an alternate one. */
+  struct kernel_action mine = {on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | RESTORER, signal_return, UINT64_MAX};
+  KERNEL(rt_sigaction, SAMPLING_SIGNAL, &mine, 0, sizeof mine.mask);
+}
+
+void sampler_set_other_handler(const void *action, void *previous) {
+  struct kernel_action before = other;
+  if (action) other = *(const struct kernel_action *)action;
+  if (previous) *(struct kernel_action *)previous = before;
+}
+
+static void set_period(struct thread *thread, long first, long period) {
+  struct itimerspec times = {.it_value.tv_nsec = first, .it_interval.tv_nsec = period};
+  int timer = PEEK(thread->timer);
+  if (timer != NO_TIMER) KERNEL(timer_settime, timer, 0, &times);
+}
+
+void sampler_pause(struct thread *thread) { set_period(thread, 0, 0); }
+
+/* The first sample is due at once, so that short threads get their share. */
+void sampler_resume(struct thread *thread) { set_period(thread, 10000, PERIOD_NANOS); }
+
+void sampler_start(struct thread *thread) {
+  struct sigevent event = {
+      .sigev_signo = SAMPLING_SIGNAL, .sigev_notify = SIGEV_THREAD_ID, ._sigev_un._tid = thread->tid};
+  uint64_t mask = 1ULL << (SAMPLING_SIGNAL - 1);
+  int timer = NO_TIMER;
+  sampler_claim_signal();
+  KERNEL(rt_sigprocmask, SIG_UNBLOCK, &mask, 0, sizeof mask);
+  if (KERNEL(timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer))
+    emit_gave_up(&thread->definitions, ticks_now(), text_of("a thread got no timer to sample it; raise `ulimit -i`"));
+  POKE(thread->timer, timer);
+  sampler_resume(thread);
+}
+
+void sampler_stop(struct thread *thread) {
+  int timer = __atomic_exchange_n(&thread->timer, NO_TIMER, __ATOMIC_RELAXED);
+  if (timer != NO_TIMER) KERNEL(timer_delete, timer);
+}

@@ -1,0 +1,48 @@
+/* A thread mostly waits in a few places. Checking that a remembered stack's return addresses are still
+ * where they were costs a load a frame, so even a hot lock gets whole stacks. Only real unwinding
+ * draws on the budget. */
+#include "stack.h"
+#include "clock.h"
+#include "define.h"
+#include "unwind.h"
+
+enum {
+  BUDGET_SHARE = 50,         /* unwinding may take one part in this many of a thread's time */
+  SAVINGS_MICROS = 50000,    /* how much quiet time a thread may save up */
+  LONGEST_COST_MICROS = 100, /* an unwinding that took longer was preempted */
+};
+
+static bool memo_holds(const struct memo *memo, uintptr_t sp) {
+  for (uint32_t i = 0; i < memo->count; i++)
+    if (*(const uint64_t *)(sp + memo->offsets[i]) != memo->returns[i]) return false;
+  return true;
+}
+
+static NOINLINE uint32_t unwind_and_remember(struct thread *thread, struct registers here, uint64_t key, uint64_t now) {
+  uint32_t slot = thread->next_memo++ % MEMO_COUNT;
+  struct memo *memo = &thread->memos[slot];
+  thread->memo_keys[slot] = 0;
+  memo->stack = define_stack(thread, unwind(thread, here, memo), 0);
+  if (memo->count) thread->memo_keys[slot] = key;
+  uint64_t cost = smaller(ticks_now() - now, microseconds(LONGEST_COST_MICROS));
+  uint64_t earliest = now - smaller(now, microseconds(SAVINGS_MICROS));
+  thread->unwind_again = larger(thread->unwind_again, earliest) + cost * BUDGET_SHARE;
+  return memo->stack;
+}
+
+uint32_t stack_within_budget(struct thread *thread, const void *site, uint64_t now) {
+  struct registers here = registers_here();
+  uint64_t key = hash_with(hash_with(PEEK(image.generation) << 48, (uintptr_t)site), here.sp);
+  for (int slot = 0; slot < MEMO_COUNT; slot++)
+    if (thread->memo_keys[slot] == key && likely(memo_holds(&thread->memos[slot], here.sp)))
+      return thread->memos[slot].stack;
+  uint32_t stack = now < thread->unwind_again ? 0 : unwind_and_remember(thread, here, key, now);
+  ORDER(); /* No tail call: this frame is the first to be unwound. */
+  return stack;
+}
+
+uint32_t stack_whole(struct thread *thread) { return define_stack(thread, unwind(thread, registers_here(), NULL), 0); }
+
+uint32_t stack_of_site(struct thread *thread, const void *site) {
+  return define_address(thread, (uintptr_t)site - 1, 0);
+}

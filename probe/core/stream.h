@@ -1,0 +1,59 @@
+/* Appending events to chunks. A stream has one writer at a time. An event's code is stored last, over
+ * the zero that ends the chunk, so a reader finds whole events only, whenever the program dies. */
+#pragma once
+#include "format_gen.h"
+#include "text.h"
+
+enum { MAX_VARINT = 10, EVENT_FRAME = 1 + MAX_VARINT + 1 };
+
+struct stream {
+  uint8_t *at, *end;
+  uint64_t ticks; /* of the last event */
+  uint64_t pending_ticks;
+  struct chunk *chunk;
+  uint32_t role, thread, sequence;
+  struct {
+    uint32_t kind, object, stack;
+  } within; /* the wait that has begun and not ended */
+};
+
+struct addresses {
+  const uint64_t *values;
+  size_t count;
+};
+
+/* Moves to a new chunk with room for `size` bytes. */
+bool stream_renew(struct stream *stream, size_t size);
+void stream_close(struct stream *stream);
+
+static inline bool stream_make_room(struct stream *stream, size_t size) {
+  return likely((size_t)(stream->end - stream->at) >= size) || stream_renew(stream, size);
+}
+
+static inline uint8_t *put_number(uint8_t *at, uint64_t number) {
+  for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
+  *at++ = (uint8_t)number;
+  return at;
+}
+
+static inline uint8_t *put_text(uint8_t *at, struct text text) {
+  at = put_number(at, text.size);
+  for (size_t i = 0; i < text.size; i++) *at++ = text.bytes[i];
+  return at;
+}
+
+uint8_t *put_addresses(uint8_t *at, struct addresses addresses);
+
+/* Returns where the arguments go. Time never runs backwards within a stream. */
+static inline uint8_t *stream_reserve(struct stream *stream, uint64_t ticks, size_t arguments) {
+  if (!stream_make_room(stream, EVENT_FRAME + arguments)) return NULL;
+  stream->pending_ticks = larger(ticks, stream->ticks);
+  return put_number(stream->at + 1, stream->pending_ticks - stream->ticks);
+}
+
+static inline void stream_commit(struct stream *stream, uint8_t code, uint8_t *end) {
+  *end = 0;
+  __atomic_store_n(stream->at, code, __ATOMIC_RELEASE);
+  stream->at = end;
+  stream->ticks = stream->pending_ticks;
+}

@@ -1,0 +1,34 @@
+/* Small services from the kernel. */
+#pragma once
+#include "arch.h"
+#include "text.h"
+#include <fcntl.h>
+#include <sys/mman.h>
+
+static inline bool failed(long result) { return (unsigned long)result > -4096UL; }
+
+static inline void *allocate_pages(size_t size) {
+  long memory = KERNEL(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+  return failed(memory) ? NULL : (void *)memory;
+}
+
+/* The kernel reads the mask before it looks at the operation, which is invalid. */
+static inline bool word_is_readable(uintptr_t address) {
+  return address >= PAGE && KERNEL(rt_sigprocmask, -1, address, 0, sizeof(uint64_t)) == -EINVAL;
+}
+
+static inline long open_to_read(const char *path) {
+  return KERNEL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+/* Reads the start of a file, and ends it with a NUL. */
+static inline struct text read_start(const char *path, char *buffer, size_t size) {
+  long fd = open_to_read(path), length = 0;
+  if (!failed(fd)) {
+    length = KERNEL(read, fd, buffer, size - 1);
+    KERNEL(close, fd);
+  }
+  if (failed(length)) length = 0;
+  buffer[length] = 0;
+  return (struct text){buffer, length};
+}

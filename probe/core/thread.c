@@ -1,0 +1,163 @@
+#include "thread.h"
+#include "altstack.h"
+#include "call.h"
+#include "define.h"
+#include "emit_gen.h"
+#include "file.h"
+#include "sampler.h"
+#include "system.h"
+#include <limits.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+THREAD_LOCAL struct thread *self;
+
+extern void *__libc_stack_end;
+
+/* Stands for any thread that has ended, or could not be attached. */
+static struct thread untraced = {.busy = UINTPTR_MAX, .timer = NO_TIMER};
+
+static struct thread *all_threads;
+static uint32_t last_id;
+static pthread_key_t exit_key;
+
+/* The free list's head is a page number under a count of changes, which defeats the ABA problem. */
+enum { PAGE_NUMBER_BITS = 36 };
+static uint64_t free_head;
+
+static struct thread *head_thread(uint64_t head) {
+  return (struct thread *)((head & ((1ULL << PAGE_NUMBER_BITS) - 1)) * PAGE);
+}
+
+static bool replace_head(uint64_t head, const struct thread *thread) {
+  uint64_t changes = (head >> PAGE_NUMBER_BITS) + 1;
+  return __sync_bool_compare_and_swap(&free_head, head, changes << PAGE_NUMBER_BITS | (uintptr_t)thread / PAGE);
+}
+
+void thread_give_back(struct thread *thread) {
+  uint64_t head;
+  do POKE(thread->next_free, head_thread(head = PEEK(free_head)));
+  while (!replace_head(head, thread));
+}
+
+static struct thread *take_free(void) {
+  for (;;) {
+    uint64_t head = __atomic_load_n(&free_head, __ATOMIC_ACQUIRE);
+    struct thread *thread = head_thread(head);
+    if (!thread || replace_head(head, PEEK(thread->next_free))) return thread;
+  }
+}
+
+struct thread *thread_take(void) {
+  struct thread *thread = take_free();
+  if (!thread) {
+    if (!(thread = allocate_pages(sizeof *thread))) return NULL;
+    thread->definitions.role = ROLE_DEFINITIONS;
+    thread->timer = NO_TIMER;
+    do thread->next = PEEK(all_threads);
+    while (!__sync_bool_compare_and_swap(&all_threads, thread->next, thread));
+  }
+  thread->id = __atomic_add_fetch(&last_id, 1, __ATOMIC_RELAXED);
+  thread->start.routine = NULL;
+  thread->stack_low = thread->stack_high = 0;
+  return thread;
+}
+
+struct thread *threads_first(void) {
+  return __atomic_load_n(&all_threads, __ATOMIC_ACQUIRE);
+}
+
+static void thread_end(void *state) {
+  struct thread *thread = self;
+  if (thread == &untraced) return;
+  /* The program's own destructors may still wait, so go last. */
+  if (++thread->exit_rounds < PTHREAD_DESTRUCTOR_ITERATIONS && !pthread_setspecific(exit_key, state)) return;
+  self = &untraced;
+  ORDER();
+  altstack_restore();
+  if (!image_recording()) return;
+  sampler_stop(thread);
+  uint64_t ticks = ticks_now();
+  call_abandon(thread, ticks);
+  emit_finish(&thread->events, ticks, cpu_nanos());
+  stream_close(&thread->events);
+  thread->status->thread = 0;
+  thread_give_back(thread);
+}
+
+struct thread *thread_first(void) {
+  static bool has_key;
+  if (!has_key && pthread_key_create(&exit_key, thread_end)) return NULL;
+  has_key = true;
+  all_threads = NULL;
+  free_head = last_id = 0;
+  struct thread *thread = thread_take();
+  if (thread && self) {
+    thread->stack_low = self->stack_low;
+    thread->stack_high = self->stack_high;
+  }
+  self = &untraced;
+  return thread;
+}
+
+/* Bounds err on the small side: outside them the unwinder asks the kernel before it reads. */
+static void find_stack(struct thread *thread, bool main_thread) {
+  uintptr_t sp = registers_here().sp, descriptor = (uintptr_t)pthread_self(); /* at the top of the stack */
+  const uintptr_t near = 1 << 20, modest = 64 << 10;
+  if (thread->start.routine) {
+    thread->stack_high = descriptor;
+    thread->stack_low = smaller(sp, descriptor + PAGE - thread->start.stack_size);
+  } else if (main_thread) {
+    struct rlimit limit = {0};
+    KERNEL(getrlimit, RLIMIT_STACK, &limit);
+    thread->stack_high = (uintptr_t)__libc_stack_end;
+    thread->stack_low = thread->stack_high - smaller(limit.rlim_cur, 1 << 30);
+  } else if (descriptor - sp < near) {
+    thread->stack_high = descriptor;
+    thread->stack_low = sp - modest;
+  }
+}
+
+static bool make_status(struct thread *thread) {
+  struct chunk *chunk = file_allocate(CHUNK_ALIGN);
+  if (!chunk) return false;
+  *chunk = (struct chunk){.size = CHUNK_ALIGN, .role = ROLE_STATUS};
+  __atomic_store_n(&chunk->magic, CHUNK_MAGIC, __ATOMIC_RELEASE);
+  thread->status = (struct status *)(chunk + 1);
+  return true;
+}
+
+void thread_attach(struct thread *thread) {
+  self = &untraced;
+  uint64_t ticks = ticks_now();
+  if (!image_recording() || (!thread->status && !make_status(thread))) return;
+  thread->tid = (pid_t)KERNEL(gettid, 0);
+  if (!thread->stack_high) find_stack(thread, thread->tid == image.pid);
+  thread->events = (struct stream){.role = ROLE_EVENTS, .thread = thread->id};
+  thread->call = (struct open_call){0};
+  thread->unwind_again = thread->yield_end = thread->exit_rounds = thread->private_high = 0;
+  thread->voluntary_switches = -1;
+  for (int i = 0; i < MEMO_COUNT; i++) thread->memo_keys[i] = 0;
+  thread->status->kind = thread->status->held_count = 0;
+  thread->status->thread = thread->id;
+
+  char name[17] = "";
+  KERNEL(prctl, PR_GET_NAME, name);
+  uint32_t entry = thread->start.routine ? define_address(thread, (uintptr_t)thread->start.routine, 0) : 0;
+  uint32_t handle = define_object(thread, (void *)pthread_self(), false);
+  emit_thread(&thread->definitions, ticks, thread->id, thread->tid, handle, entry, text_of(name));
+  emit_start(&thread->events, ticks, cpu_nanos());
+  pthread_setspecific(exit_key, thread);
+  sampler_start(thread);
+  thread_leave(thread);
+  self = thread;
+}
+
+struct thread *thread_adopt(void) {
+  self = &untraced;
+  struct thread *thread = thread_take();
+  if (!thread) return image_stop(ENOMEM), NULL;
+  thread_attach(thread);
+  return self == thread ? thread : NULL;
+}

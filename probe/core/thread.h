@@ -1,0 +1,83 @@
+/* The probe's state for one thread. It is never freed, only reused by a later thread. */
+#pragma once
+#include "image.h"
+#include "stream.h"
+
+enum { MAX_DEPTH = 256, MEMO_COUNT = 16, MEMO_DEPTH = 40 };
+
+/* An unwound stack with the places of its return addresses: while they hold, the stack is the same. */
+struct memo {
+  uint32_t stack, count;
+  uint32_t offsets[MEMO_DEPTH];
+  uint64_t returns[MEMO_DEPTH];
+};
+
+/* The call that the thread is in. Its kind, object and stack are in the status, until it is written. */
+struct open_call {
+  const struct call *frame; /* NULL in a yield loop */
+  uint64_t canary;
+  uint32_t mutex;
+  bool open, written, partial_stack;
+  bool sample_due, interrupted; /* set by the sampler */
+};
+
+struct thread {
+  struct status *status;
+  volatile uintptr_t busy; /* the frame in which the probe works, which makes wrappers pass through */
+  struct stream events, definitions;
+  struct open_call call;
+  uintptr_t stack_low, stack_high;
+  uint64_t unwind_again; /* the stack budget: no unwinding before this time */
+  uint64_t yield_begin, yield_end;
+  long voluntary_switches;             /* negative if the thread has waited since it was read */
+  uintptr_t private_low, private_high; /* a mapping known not to be shared */
+  int timer;
+  pid_t tid;
+  uint32_t id, exit_rounds, next_memo;
+  struct {
+    void *(*routine)(void *);
+    void *argument;
+    size_t stack_size;
+  } start;
+  struct thread *next, *next_free;
+  uint64_t memo_keys[MEMO_COUNT];
+  struct memo memos[MEMO_COUNT];
+  uint64_t pcs[MAX_DEPTH];
+};
+
+extern HIDDEN THREAD_LOCAL struct thread *self;
+
+/* Attaches a thread that the probe did not see start. */
+struct thread *thread_adopt(void);
+
+/* Returns the calling thread, or NULL if a wrapper should only forward its call. */
+static inline struct thread *traced_thread(void) {
+  struct thread *thread = self;
+  if (unlikely(!image_recording())) return NULL;
+  if (unlikely(!thread)) return thread_adopt();
+  return unlikely(thread->busy) ? NULL : thread;
+}
+
+#define THREAD_ENTER(thread) ((thread)->busy = registers_here().sp, ORDER())
+
+static inline void thread_leave(struct thread *thread) {
+  ORDER();
+  thread->busy = 0;
+}
+
+static inline bool on_own_stack(const struct thread *thread, uintptr_t address) {
+  return address - thread->stack_low < thread->stack_high - thread->stack_low;
+}
+
+/* Returns state for the image's first thread, forgetting any threads of the parent process. */
+struct thread *thread_first(void);
+
+/* Returns state for a new thread, or NULL. Give it back if the thread never starts. */
+struct thread *thread_take(void);
+void thread_give_back(struct thread *thread);
+
+/* Starts recording the calling thread, until it ends. */
+void thread_attach(struct thread *thread);
+
+/* All states, in use or not, linked by `next`. */
+struct thread *threads_first(void);

@@ -1,0 +1,102 @@
+/* The unwinder runs in a signal handler, at any instruction of any program, on data that may be wrong.
+ * So it takes no lock, allocates nothing, and never trusts an address: a word is read only if it lies
+ * between the stack pointer and the top of the thread's own stack, or if the kernel says that it can be
+ * read (on a fiber's stack, or an alternate one). Every step must move up the stack, and the number of
+ * steps is bounded. Where anything is in doubt the stack ends: it is cut, never guessed. */
+#include "unwind.h"
+#include "rule.h"
+#include "system.h"
+
+enum { CACHED_RULES = 1 << 13, RED_ZONE = 128 };
+
+/* The key is stored mixed with the rule, so an entry that two threads tore matches no key. */
+static struct { uint64_t check, rule; } cache[CACHED_RULES];
+
+union packed_rule {
+  struct rule rule;
+  uint64_t word;
+};
+
+static NOINLINE uint64_t learn_rule(struct thread *thread, uintptr_t pc, uint64_t key) {
+  struct module module;
+  union packed_rule packed = {.word = 0};
+  enum module_search search = module_find(thread, pc, &module);
+  if (search == MODULE_FOUND) packed.rule = rule_at(&module, pc);
+  if (search != MODULE_UNSURE) {
+    POKE(cache[key % CACHED_RULES].rule, packed.word);
+    POKE(cache[key % CACHED_RULES].check, key ^ packed.word);
+  }
+  return packed.word;
+}
+
+static struct rule find_rule(struct thread *thread, uintptr_t pc) {
+  uint64_t key = hash_with(PEEK(image.generation) << 48, pc);
+  union packed_rule packed = {.word = PEEK(cache[key % CACHED_RULES].rule)};
+  if (unlikely((PEEK(cache[key % CACHED_RULES].check) ^ packed.word) != key)) packed.word = learn_rule(thread, pc, key);
+  return packed.rule;
+}
+
+struct walk {
+  const struct thread *thread;
+  struct registers at;
+  uintptr_t return_slot;
+  uintptr_t checked_page;
+  bool lost;
+};
+
+static uintptr_t load(struct walk *walk, uintptr_t address) {
+  uintptr_t sp = walk->at.sp;
+  if (unlikely(address % sizeof address || address < sp - RED_ZONE)) return walk->lost = true, 0;
+  if (likely(on_own_stack(walk->thread, sp) && address >= sp && address < walk->thread->stack_high))
+    return *(const uintptr_t *)address;
+  if (address / PAGE != walk->checked_page && !word_is_readable(address)) return walk->lost = true, 0;
+  walk->checked_page = address / PAGE;
+  return *(const uintptr_t *)address;
+}
+
+static void step_over_signal(struct walk *walk) {
+  uintptr_t context = walk->at.sp;
+  walk->at = (struct registers){load(walk, context + CONTEXT_PC), load(walk, context + CONTEXT_SP),
+                                load(walk, context + CONTEXT_FP)};
+  walk->return_slot = 0;
+}
+
+static void step_over_call(struct walk *walk, struct rule rule) {
+  uintptr_t cfa = (rule.cfa_from_fp ? walk->at.fp : walk->at.sp) + rule.cfa_offset, fp = walk->at.fp;
+  if (rule.cfa_indirect) cfa = load(walk, cfa) + rule.cfa_addend;
+  if (cfa <= walk->at.sp) walk->lost = true;
+  if (walk->lost) return;
+  if (rule.saved_fp == FP_LOST) fp = 0;
+  else if (rule.saved_fp != FP_UNCHANGED) fp = load(walk, (rule.saved_fp == FP_AT_FP ? fp : cfa) + rule.fp_offset);
+  walk->return_slot = cfa - sizeof(void *);
+  walk->at = (struct registers){load(walk, walk->return_slot), cfa, fp};
+}
+
+/* Returns the memo if it can go on. */
+static struct memo *note_return(struct memo *memo, const struct walk *walk, uintptr_t first_sp) {
+  if (memo->count == MEMO_DEPTH || !on_own_stack(walk->thread, first_sp) ||
+      !on_own_stack(walk->thread, walk->return_slot)) {
+    memo->count = 0;
+    return NULL;
+  }
+  memo->offsets[memo->count] = walk->return_slot - first_sp;
+  memo->returns[memo->count++] = walk->at.pc;
+  return memo;
+}
+
+struct addresses unwind(struct thread *thread, struct registers at, struct memo *memo) {
+  struct walk walk = {.thread = thread, .at = at, .checked_page = UINTPTR_MAX};
+  size_t count = 0;
+  if (memo) memo->count = 0;
+  for (int steps = 0; steps < MAX_DEPTH && walk.at.pc && !walk.lost; steps++) {
+    /* A return address may be the first byte of the next function. */
+    uintptr_t pc = walk.at.pc - (walk.return_slot != 0);
+    struct rule rule = find_rule(thread, pc);
+    if (!in_probe(pc)) thread->pcs[count++] = pc;
+    if (rule.step == STEP_NONE) break;
+    if (rule.step == STEP_SIGNAL) step_over_signal(&walk);
+    else step_over_call(&walk, rule);
+    if (memo && !walk.lost) memo = note_return(memo, &walk, at.sp);
+  }
+  return (struct addresses){thread->pcs, count};
+}

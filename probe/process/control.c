@@ -1,0 +1,66 @@
+/* Calls by which a program goes round libc, or changes what the probe is allowed to do. */
+#include "core/call.h"
+#include "core/file.h"
+#include "core/sampler.h"
+#include "fork.h"
+#include "io/words.h"
+#include "pthread/futex.h"
+#include "pthread/life.h"
+#include <sched.h>
+#include <sys/prctl.h>
+
+enum { SYSTEM_CALL_SECCOMP = 317, SECCOMP_SET_STRICT = 0, SECCOMP_SET_FILTER = 1 };
+
+/* A filter may kill the program for any system call of the probe's. */
+static void before_seccomp(void) {
+  if (image_recording() && image_is_mine()) image_stop(EPERM);
+}
+
+WORD_WRAPPER(prctl) {
+  if ((int)a == PR_SET_SECCOMP && (c || b == 1)) before_seccomp();
+  long result = REAL_AS(word_function, prctl, NULL)(PASS);
+  if ((int)a == PR_SET_NAME && !(int)result) record_own_name((const char *)b);
+  return result;
+}
+
+typedef long (*syscall_function)(long, WORDS);
+
+static NOINLINE long futex(WORDS, const void *site) { return traced_futex((const long[]){PASS}, site); }
+
+EXPORT long wrap_syscall(long number, WORDS) __asm__("syscall");
+long wrap_syscall(long number, WORDS) {
+  syscall_function real = REAL_AS(syscall_function, syscall, NULL);
+  switch (number) {
+  case SYS_futex: return futex(PASS, SITE);
+  case SYS_clone:
+    if (a & (CLONE_VM | CLONE_SETTLS | CLONE_FILES) || b) break;
+    __attribute__((fallthrough));
+  case SYS_fork: {
+    uint64_t ticks = ticks_now();
+    return after_raw_fork(real(number, PASS), ticks, SITE);
+  }
+  case SYS_exit_group: image_exit(); break;
+  case SYS_rt_sigaction:
+    if ((int)a != SAMPLING_SIGNAL || !image_recording() || !image_is_mine()) break;
+    sampler_set_other_handler((const void *)b, (void *)c);
+    return 0;
+  case SYSTEM_CALL_SECCOMP:
+    /* Libraries find out what the kernel offers by calls that are bound to fail. */
+    if (((int)a == SECCOMP_SET_STRICT && !(int)b) || ((int)a == SECCOMP_SET_FILTER && c)) before_seccomp();
+    break;
+  default: break;
+  }
+  return real(number, PASS);
+}
+
+/* Afterwards the stream's path may be out of reach. */
+#define GIVES_UP_ACCESS(name)                                                                                          \
+  WORD_WRAPPER(name) {                                                                                                 \
+    if (image_recording() && KERNEL(geteuid, 0) == 0 && image_is_mine()) file_grow_ahead();                            \
+    return REAL_AS(word_function, name, NULL)(PASS);                                                                   \
+  }
+GIVES_UP_ACCESS(setuid)
+GIVES_UP_ACCESS(seteuid)
+GIVES_UP_ACCESS(setreuid)
+GIVES_UP_ACCESS(setresuid)
+GIVES_UP_ACCESS(chroot)

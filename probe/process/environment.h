@@ -1,0 +1,13 @@
+/* Keeps the probe in the environment of the programs that this one runs, even if it was cleared. */
+#pragma once
+#include "core/base.h"
+
+/* How many bytes environment_for needs. They go on the stack, since a vfork child may not allocate. */
+size_t environment_room(char *const *environment);
+
+/* Returns the environment for a program that can or cannot load the probe. If nothing is to change,
+ * that is the one given. */
+char *const *environment_for(bool loads_probe, char *const *environment, void *room);
+
+#define ENVIRONMENT_FOR(loads_probe, environment)                                                                      \
+  environment_for(loads_probe, environment, __builtin_alloca(environment_room(environment)))

@@ -1,0 +1,78 @@
+#include "traced.h"
+#include "waiters.h"
+
+int pthread_cond_clockwait(pthread_cond_t *, pthread_mutex_t *, clockid_t, const struct timespec *);
+
+#define OLD "GLIBC_2.2.5"
+#define NEW "GLIBC_2.3.2"
+
+/* The two versions of these functions lay a condition out differently, so each goes to its own. */
+static int real_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, struct deadline deadline, bool old) {
+  if (deadline.has_clock) return REAL(pthread_cond_clockwait)(condition, mutex, deadline.clock, deadline.time);
+  if (!deadline.time)
+    return (old ? REAL_VERSION(pthread_cond_wait, OLD) : REAL_VERSION(pthread_cond_wait, NEW))(condition, mutex);
+  return (old ? REAL_VERSION(pthread_cond_timedwait, OLD) : REAL_VERSION(pthread_cond_timedwait, NEW))(condition, mutex,
+                                                                                                       deadline.time);
+}
+
+static int real_wake(pthread_cond_t *condition, bool all, bool old) {
+  if (all)
+    return (old ? REAL_VERSION(pthread_cond_broadcast, OLD) : REAL_VERSION(pthread_cond_broadcast, NEW))(condition);
+  return (old ? REAL_VERSION(pthread_cond_signal, OLD) : REAL_VERSION(pthread_cond_signal, NEW))(condition);
+}
+
+static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, struct deadline deadline, bool old,
+                   const void *site) {
+  struct thread *thread = traced_thread();
+  if (!thread || !deadline_is_plain(deadline)) return real_wait(condition, mutex, deadline, old);
+  struct call call = {KIND_CONDITION,
+                      site,
+                      condition,
+                      mutex,
+                      .timed = deadline.time,
+                      .shared = !old && is_shared(condition, sharing_marks.condition)};
+  mutex_before_condition_wait(thread, mutex, site);
+  counted_begin(&call);
+  int result = real_wait(condition, mutex, deadline, old);
+  counted_end(&call, result);
+  if (result != EPERM && result != ENOTRECOVERABLE && thread == traced_thread()) held_add(thread->status, mutex);
+  return result;
+}
+
+static int wake(pthread_cond_t *condition, bool all, bool old, const void *site) {
+  struct thread *thread = traced_thread();
+  if (!thread) return real_wake(condition, all, old);
+  return RELEASING(thread, condition, !old && is_shared(condition, sharing_marks.condition), !all, site,
+                   real_wake(condition, all, old));
+}
+
+int traced_condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, struct deadline deadline,
+                          const void *site) {
+  return wait_on(condition, mutex, deadline, false, site);
+}
+
+int traced_condition_wake(pthread_cond_t *condition, bool all, const void *site) {
+  return wake(condition, all, false, site);
+}
+
+#define CONDITION_WRAPPERS(age, old, version)                                                                          \
+  static int age##_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {                                           \
+    return wait_on(condition, mutex, NEVER, old, SITE);                                                                \
+  }                                                                                                                    \
+  static int age##_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *time) {         \
+    return wait_on(condition, mutex, AT(time), old, SITE);                                                             \
+  }                                                                                                                    \
+  static int age##_signal(pthread_cond_t *condition) { return wake(condition, false, old, SITE); }                     \
+  static int age##_broadcast(pthread_cond_t *condition) { return wake(condition, true, old, SITE); }                   \
+  EXPORT_VERSION(age##_wait, pthread_cond_wait, version);                                                              \
+  EXPORT_VERSION(age##_timedwait, pthread_cond_timedwait, version);                                                    \
+  EXPORT_VERSION(age##_signal, pthread_cond_signal, version);                                                          \
+  EXPORT_VERSION(age##_broadcast, pthread_cond_broadcast, version)
+
+CONDITION_WRAPPERS(older, true, "@" OLD);
+CONDITION_WRAPPERS(newer, false, "@@" NEW);
+
+static int clock_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock, const struct timespec *time) {
+  return wait_on(condition, mutex, ON_CLOCK(clock, time), false, SITE);
+}
+EXPORT_SINCE(clock_wait, pthread_cond_clockwait, "2.30");
