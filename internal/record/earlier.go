@@ -35,8 +35,9 @@ func setAside(dir string, force bool) (*earlierTrace, error) {
 		return nil, fmt.Errorf("%w, or choose another place with `-o DIR`", newer)
 	}
 	files := traceFiles(entries, manifest)
-	// Other programs write files named run.json too.
-	if manifest.Format == 0 && !(slices.Contains(files, format.ManifestName) && slices.ContainsFunc(files, isProbeStream)) {
+	// Other programs write files named run.json too, so one without a format needs a stream beside it.
+	recognised := slices.Contains(files, format.ManifestName) && slices.ContainsFunc(files, isProbeStream)
+	if manifest.Format == 0 && !recognised {
 		return nil, fmt.Errorf("%s is not empty and is not a trace: name a new or empty directory with `-o DIR`", dir)
 	}
 	if len(surveyStreams(dir).live) > 0 {

@@ -83,7 +83,7 @@ func copyExtents(sourcePath, targetPath string, extents []format.Extent) (err er
 	if err := binary.Read(source, binary.LittleEndian, &header); err != nil {
 		return err
 	}
-	if err := target.Truncate(max(fileSize(sourcePath), int64(header.Size))); err != nil {
+	if err := target.Truncate(int64(header.Size)); err != nil {
 		return err
 	}
 	buffer := make([]byte, 1<<20)

@@ -27,9 +27,11 @@ func untraceable(path, library string) (warning string, preload bool) {
 	const deepestScript = 5
 	subject, binary := "it", path
 	for range deepestScript {
-		if interpreter := scriptInterpreter(binary); interpreter != "" {
-			subject, binary = "its interpreter "+interpreter, interpreter
+		interpreter := scriptInterpreter(binary)
+		if interpreter == "" {
+			break
 		}
+		subject, binary = "its interpreter "+interpreter, interpreter
 	}
 	found := linkageObstacle(binary, library)
 	if found.reason == "" {

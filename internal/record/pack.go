@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,7 +22,7 @@ func packStreams(ctx context.Context, paths []string, dir string, notices io.Wri
 	sizes, errs := make([]int64, len(paths)), make([]error, len(paths))
 	var total int64
 	for i, path := range paths {
-		sizes[i] = fileSize(path)
+		sizes[i] = diskUsage(path)
 		total += sizes[i]
 	}
 	bar := progress.New(notices, "holdup: finishing the trace", total)
@@ -72,6 +73,13 @@ func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWri
 		_ = os.Remove(filepath.Join(dir, filepath.Base(path))) // the copy of a spooled stream
 	}
 	return err
+}
+
+// diskUsage measures the work in a raw stream better than its size, most of which may be a hole.
+func diskUsage(path string) int64 {
+	var stat syscall.Stat_t
+	_ = syscall.Stat(path, &stat) // packing reports the error
+	return stat.Blocks * 512
 }
 
 // watchedWriter moves the bar as a stream is packed, and stops the packing when asked to.

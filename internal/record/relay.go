@@ -95,6 +95,7 @@ func leftGroup(program *os.Process) bool {
 
 // untilInterrupted returns a context for the work after the program's end, which Ctrl-C cancels.
 func (r *relay) untilInterrupted() (context.Context, context.CancelFunc) {
+	r.witness.dismiss() // first, in case it is stopped and owes an answer
 	r.passing.Wait()
 	ctx, cancel := context.WithCancel(context.Background())
 	go func(end time.Time) {
