@@ -3,6 +3,7 @@
 #include "emit_gen.h"
 #include "sampler.h"
 #include "stack.h"
+#include "unwind.h"
 
 enum {
   LONG_WAIT_MICROS = 200, /* worth a whole stack, whatever the budget */
@@ -45,18 +46,26 @@ void call_abandon(struct thread *thread, uint64_t now) {
 }
 
 /* Cancellation, exceptions and longjmp skip the wrapper's end. Its frame is then below the stack
- * pointer, or overwritten. */
-static bool frame_is_live(const struct thread *thread, uintptr_t sp) {
+ * pointer, or overwritten, or lies untouched within a frame of the program's. */
+static NOINLINE bool frame_is_live(struct thread *thread, uintptr_t sp, const struct registers *interrupted) {
   const struct call *frame = thread->call.frame;
   if (!frame || !on_own_stack(thread, (uintptr_t)frame))
     return frame && sp < (uintptr_t)frame && !on_own_stack(thread, sp);
-  return !(on_own_stack(thread, sp) && sp > (uintptr_t)frame) && frame->canary == thread->call.canary;
+  if ((on_own_stack(thread, sp) && sp > (uintptr_t)frame) || frame->canary != thread->call.canary) return false;
+  return !outside_probe_frames(thread, interrupted ? *interrupted : registers_here(), (uintptr_t)frame);
 }
 
-bool call_settle(struct thread *thread, uintptr_t sp, uint64_t now) {
-  if (unlikely(thread->call.open) && frame_is_live(thread, sp)) return true;
+static ALWAYS_INLINE bool settle(struct thread *thread, uintptr_t sp, const struct registers *interrupted,
+                                 uint64_t now) {
+  if (unlikely(thread->call.open) && frame_is_live(thread, sp, interrupted)) return true;
   call_abandon(thread, now);
   return false;
+}
+
+bool call_settle(struct thread *thread, uintptr_t sp, uint64_t now) { return settle(thread, sp, NULL, now); }
+
+bool call_settle_at(struct thread *thread, const struct registers *interrupted, uint64_t now) {
+  return settle(thread, interrupted->sp, interrupted, now);
 }
 
 void call_before_event(struct thread *thread, uint64_t now) {

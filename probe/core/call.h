@@ -35,8 +35,7 @@ static inline bool call_should_retry(struct call *call) {
   return true;
 }
 
-/* Runs `attempt` until anything but sampling ends it. Kernels before 5.10 or so deliver the signal
- * of a CPU timer inside system calls. */
+/* Runs `attempt` until anything but sampling ends it. */
 #define UNINTERRUPTED(call, attempt)                                                                                   \
   ({                                                                                                                   \
     int errno_before_ = errno;                                                                                         \
@@ -60,6 +59,7 @@ void record_release(struct thread *thread, const struct release *release);
 /* Closes the open call if it is over: a yield loop, or a call that the thread has jumped out of.
  * Returns whether one is still open. */
 bool call_settle(struct thread *thread, uintptr_t sp, uint64_t now);
+bool call_settle_at(struct thread *thread, const struct registers *interrupted, uint64_t now);
 
 /* Gets the stream ready for an event that is no part of a call. */
 void call_before_event(struct thread *thread, uint64_t now);

@@ -73,7 +73,8 @@ static NOINLINE uint32_t define_new_object(struct thread *thread, uintptr_t addr
 
 uint32_t define_object(struct thread *thread, const volatile void *address, bool maybe_shared) {
   if (!address) return 0;
-  uint64_t hash = hash_with(definition_hash(maybe_shared ? 'O' : 'o'), (uintptr_t)address);
+  uint64_t hash = maybe_shared ? hash_with(definition_hash('O'), PEEK(shared_generation)) : definition_hash('o');
+  hash = hash_with(hash, (uintptr_t)address);
   uint32_t id = definition_find(hash);
   if (unlikely(!id)) definition_remember(hash, id = define_new_object(thread, (uintptr_t)address, maybe_shared));
   return id;

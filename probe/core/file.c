@@ -8,8 +8,8 @@
 #include "clock.h"
 #include "image.h"
 #include "system.h"
-#include <limits.h>
 #include <linux/futex.h>
+#include <linux/limits.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <sys/resource.h>

@@ -2,11 +2,12 @@
 #include "call.h"
 #include "emit_gen.h"
 #include "file.h"
+#include "interruption.h"
 #include "module.h"
 #include "real.h"
 #include "sampler.h"
 #include "system.h"
-#include <limits.h>
+#include <linux/limits.h>
 #include <pthread.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -16,10 +17,10 @@ enum { WIPE_ON_FORK = 18, MAX_CPUS = 8192 };
 __attribute__((aligned(PAGE))) union image_switch image_switch;
 struct image image;
 
-static bool stopped;
+static bool sanitized;
 
 static void describe(struct thread *thread, const char *host, bool forked, uint64_t ticks) {
-  static char command[4 * PAGE], cpus[MAX_CPUS / CHAR_BIT];
+  static char command[4 * PAGE], cpus[MAX_CPUS / __CHAR_BIT__];
   static struct text arguments;
   if (!forked) arguments = read_start("/proc/self/cmdline", command, sizeof command);
   long cpus_size = KERNEL(sched_getaffinity, 0, sizeof cpus, cpus);
@@ -31,6 +32,7 @@ static void open_stream(bool forked) {
   static struct utsname names;
   uint64_t ticks = ticks_now();
   KERNEL(uname, &names);
+  interruptions_start(names.release);
   image.pid = (pid_t)KERNEL(getpid, 0);
   image.generation++;
   if (!file_create(image.directory, names.nodename, image.pid)) return;
@@ -45,7 +47,7 @@ static void open_stream(bool forked) {
       (find_symbol(_r_debug.r_map, "__tsan_init", NULL) || find_symbol(_r_debug.r_map, "__msan_init", NULL))) {
     emit_gave_up(&thread->definitions, ticks,
                  text_of("it is built with a sanitizer that changes how threads wait; build it without -fsanitize"));
-    stopped = true;
+    sanitized = true;
     POKE(image_switch.recording, false);
     return;
   }
@@ -72,7 +74,7 @@ static void after_fork_in_parent(void) {
 
 void image_start_child(void) {
   POKE(image_switch.recording, false);
-  if (image.directory && !stopped) open_stream(true);
+  if (image.directory && !sanitized && !image.filtered) open_stream(true);
 }
 
 void image_start(void) {
@@ -97,7 +99,6 @@ void image_start(void) {
 
 void image_stop(int code) {
   if (!__atomic_exchange_n(&image_switch.recording, false, __ATOMIC_SEQ_CST)) return;
-  stopped = code == EPERM; /* A child inherits a seccomp filter, but it may find room on the disk. */
   file_mark_stopped(code);
   for (struct thread *thread = threads_first(); thread; thread = thread->next) sampler_pause(thread);
 }

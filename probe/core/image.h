@@ -14,6 +14,7 @@ extern HIDDEN struct image {
   pid_t pid;
   uint64_t generation;   /* changes when addresses may have changed their meaning */
   const char *directory; /* NULL unless the program runs under holdup */
+  bool filtered;         /* by seccomp, so that neither this image nor its children may be recorded */
 } image;
 
 static inline bool image_recording(void) { return PEEK(image_switch.recording); }

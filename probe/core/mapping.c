@@ -1,5 +1,18 @@
 #include "mapping.h"
+#include "clock.h"
+#include "real.h"
 #include "system.h"
+#include <semaphore.h>
+#include <sys/shm.h>
+
+enum { STAYS_PRIVATE_MICROS = 10000 };
+
+uint64_t shared_generation;
+
+/* Marks, by a hash of their numbers, the pages on which a shared object was found. */
+static bool shared_pages[1 << 12], any_shared_page;
+
+static bool *page_mark(uintptr_t address) { return &shared_pages[address / PAGE % COUNT(shared_pages)]; }
 
 /* A line of /proc/self/maps: "low-high rw-s offset major:minor inode path". */
 enum field { LOW, HIGH, PERMISSIONS, OFFSET, MAJOR, MINOR, INODE, PATH };
@@ -32,17 +45,39 @@ static bool find_line(struct thread *thread, uintptr_t address, struct line *lin
   return found && address >= line->values[LOW];
 }
 
+static bool known_private(const struct thread *thread, uintptr_t address) {
+  return thread->private_mapping.low <= address && address < thread->private_mapping.high &&
+         ticks_now() < thread->private_mapping.until;
+}
+
 struct file_place shared_place(struct thread *thread, uintptr_t address) {
   struct line line = {0};
   const uint64_t *values = line.values;
-  if ((thread->private_low <= address && address < thread->private_high) || !find_line(thread, address, &line))
-    return (struct file_place){0};
+  if (known_private(thread, address) || !find_line(thread, address, &line)) return (struct file_place){0};
   if (values[PERMISSIONS]) {
+    POKE(*page_mark(address), true);
+    POKE(any_shared_page, true);
     /* System V segment 0 has inode 0, but every file has a device. */
     return (struct file_place){values[MAJOR] << 32 | values[MINOR], values[INODE],
                                values[OFFSET] + address - values[LOW]};
   }
-  thread->private_low = values[LOW];
-  thread->private_high = values[HIGH];
+  thread->private_mapping.low = values[LOW];
+  thread->private_mapping.high = values[HIGH];
+  thread->private_mapping.until = ticks_now() + microseconds(STAYS_PRIVATE_MICROS);
   return (struct file_place){0};
 }
+
+/* The objects that remain are looked up again, which marks their pages anew. */
+static void before_unmapping(const void *start, size_t size) {
+  bool marked = false;
+  if (likely(!PEEK(any_shared_page))) return;
+  for (size_t offset = 0; offset < smaller(size, COUNT(shared_pages) * PAGE); offset += PAGE) {
+    bool *mark = page_mark((uintptr_t)start + offset);
+    if (PEEK(*mark)) marked = true, POKE(*mark, false);
+  }
+  if (marked) __atomic_add_fetch(&shared_generation, 1, __ATOMIC_RELAXED);
+}
+
+EXPORT int munmap(void *start, size_t size) { return before_unmapping(start, size), REAL(munmap)(start, size); }
+EXPORT int shmdt(const void *start) { return before_unmapping(start, SIZE_MAX), REAL(shmdt)(start); }
+EXPORT int sem_close(sem_t *semaphore) { return before_unmapping(semaphore, 1), REAL(sem_close)(semaphore); }

@@ -8,3 +8,6 @@ struct file_place {
 
 /* All zero for private memory. */
 struct file_place shared_place(struct thread *thread, uintptr_t address);
+
+/* Changes when shared memory that held an object is unmapped, as other memory may take its address. */
+extern HIDDEN uint64_t shared_generation;

@@ -5,7 +5,7 @@
 #include "real.h"
 #include "system.h"
 #include <dlfcn.h>
-#include <limits.h>
+#include <linux/limits.h>
 #include <sys/auxv.h>
 
 /* glibc 2.35's struct dl_find_object, which older headers lack. */

@@ -6,6 +6,8 @@
 #include "call.h"
 #include "define.h"
 #include "emit_gen.h"
+#include "interruption.h"
+#include "module.h"
 #include "unwind.h"
 #include <signal.h>
 #include <time.h>
@@ -33,20 +35,14 @@ void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
   emit_sample(&thread->events, ticks, stack, cpu_nanos(), held);
 }
 
-static bool other_signal_is_due(const ucontext_t *context) {
-  uint64_t pending = 0;
-  KERNEL(rt_sigpending, &pending, sizeof pending);
-  return pending & ~context->uc_sigmask.__val[0] & ~(1ULL << (SAMPLING_SIGNAL - 1));
-}
-
 static void sample(struct thread *thread, const ucontext_t *context) {
   struct registers at = registers_of(context);
   uint64_t now = ticks_now();
   if (thread->call.open && !thread->call.frame && thread->yield_end > now - microseconds(YIELD_GRACE_MICROS)) return;
-  if (call_settle(thread, at.sp, now)) {
+  if (call_settle_at(thread, &at, now)) {
     /* The sample counts only if the call turns out to have been work. */
     thread->call.sample_due = true;
-    if (interrupted_system_call(context) && !other_signal_is_due(context)) thread->call.interrupted = true;
+    if (interrupted_by_sampling(context, thread->call.frame)) thread->call.interrupted = true;
     return;
   }
   call_before_event(thread, now);
@@ -57,20 +53,21 @@ static void sample(struct thread *thread, const ucontext_t *context) {
   sampler_record(thread, now, define_stack(thread, (struct addresses){pcs.values, leaf}, callers));
 }
 
+/* A handler of the program's may do that by longjmp. */
+static bool jumped_out_of_probe(const struct thread *thread, struct registers at) {
+  return on_own_stack(thread, thread->busy) && on_own_stack(thread, at.sp) && at.sp > thread->busy && !in_probe(at.pc);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
   if (info->si_code != SI_TIMER) {
     void (*handler)(int, siginfo_t *, void *) = PEEK(other.handler);
     if ((uintptr_t)handler > (uintptr_t)SIG_IGN) handler(number, info, context);
     return;
   }
-  struct thread *thread = self;
-  if (!thread || !image_recording()) return;
-  /* The probe is busy, unless a handler of the program's has jumped out of it. */
-  uintptr_t sp = registers_of(context).sp;
-  const uintptr_t probe_frames = 1024;
-  if (thread->busy &&
-      !(on_own_stack(thread, thread->busy) && on_own_stack(thread, sp) && sp > thread->busy + probe_frames))
-    return;
+  struct thread *thread = self, *owner = info->si_value.sival_ptr;
+  /* A runtime that sets up its own thread-local storage, as Go does without cgo, leaves junk in `self`. */
+  if (!thread || (owner && owner != thread) || !image_recording()) return;
+  if (thread->busy && !jumped_out_of_probe(thread, registers_of(context))) return;
   THREAD_ENTER(thread);
   sample(thread, context);
   thread_leave(thread);
@@ -103,8 +100,10 @@ void sampler_pause(struct thread *thread) { set_period(thread, 0, 0); }
 void sampler_resume(struct thread *thread) { set_period(thread, 10000, PERIOD_NANOS); }
 
 void sampler_start(struct thread *thread) {
-  struct sigevent event = {
-      .sigev_signo = SAMPLING_SIGNAL, .sigev_notify = SIGEV_THREAD_ID, ._sigev_un._tid = thread->tid};
+  struct sigevent event = {.sigev_value.sival_ptr = thread,
+                           .sigev_signo = SAMPLING_SIGNAL,
+                           .sigev_notify = SIGEV_THREAD_ID,
+                           ._sigev_un._tid = thread->tid};
   uint64_t mask = 1ULL << (SAMPLING_SIGNAL - 1);
   int timer = NO_TIMER;
   sampler_claim_signal();

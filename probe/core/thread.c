@@ -6,12 +6,13 @@
 #include "file.h"
 #include "sampler.h"
 #include "system.h"
-#include <limits.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
 THREAD_LOCAL struct thread *self;
+
+enum { DESTRUCTOR_ROUNDS = 4 }; /* PTHREAD_DESTRUCTOR_ITERATIONS, which a freestanding <limits.h> may lack */
 
 extern void *__libc_stack_end;
 
@@ -68,15 +69,7 @@ struct thread *threads_first(void) {
   return __atomic_load_n(&all_threads, __ATOMIC_ACQUIRE);
 }
 
-static void thread_end(void *state) {
-  struct thread *thread = self;
-  if (thread == &untraced) return;
-  /* The program's own destructors may still wait, so go last. */
-  if (++thread->exit_rounds < PTHREAD_DESTRUCTOR_ITERATIONS && !pthread_setspecific(exit_key, state)) return;
-  self = &untraced;
-  ORDER();
-  altstack_restore();
-  if (!image_recording()) return;
+static void retire(struct thread *thread) {
   sampler_stop(thread);
   uint64_t ticks = ticks_now();
   call_abandon(thread, ticks);
@@ -84,6 +77,17 @@ static void thread_end(void *state) {
   stream_close(&thread->events);
   thread->status->thread = 0;
   thread_give_back(thread);
+}
+
+static void thread_end(void *state) {
+  struct thread *thread = self;
+  if (thread == &untraced) return;
+  /* The program's own destructors may still wait, so go last. */
+  if (++thread->exit_rounds < DESTRUCTOR_ROUNDS && !pthread_setspecific(exit_key, state)) return;
+  self = &untraced;
+  ORDER();
+  altstack_restore();
+  if (image_recording()) retire(thread);
 }
 
 struct thread *thread_first(void) {
@@ -129,14 +133,16 @@ static bool make_status(struct thread *thread) {
 }
 
 void thread_attach(struct thread *thread) {
-  self = &untraced;
+  struct thread *adopted = __atomic_exchange_n(&self, &untraced, __ATOMIC_SEQ_CST);
+  if (!image_recording()) return;
+  if (adopted && adopted != &untraced) retire(adopted); /* A signal's handler ran before the start routine. */
   uint64_t ticks = ticks_now();
-  if (!image_recording() || (!thread->status && !make_status(thread))) return;
+  if (!thread->status && !make_status(thread)) return;
   thread->tid = (pid_t)KERNEL(gettid, 0);
   if (!thread->stack_high) find_stack(thread, thread->tid == image.pid);
   thread->events = (struct stream){.role = ROLE_EVENTS, .thread = thread->id};
   thread->call = (struct open_call){0};
-  thread->unwind_again = thread->yield_end = thread->exit_rounds = thread->private_high = 0;
+  thread->unwind_again = thread->yield_end = thread->exit_rounds = thread->private_mapping.until = 0;
   thread->voluntary_switches = -1;
   for (int i = 0; i < MEMO_COUNT; i++) thread->memo_keys[i] = 0;
   thread->status->kind = thread->status->held_count = 0;

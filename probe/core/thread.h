@@ -29,8 +29,12 @@ struct thread {
   uintptr_t stack_low, stack_high;
   uint64_t unwind_again; /* the stack budget: no unwinding before this time */
   uint64_t yield_begin, yield_end;
-  long voluntary_switches;             /* negative if the thread has waited since it was read */
-  uintptr_t private_low, private_high; /* a mapping known not to be shared */
+  long voluntary_switches; /* negative if the thread has waited since it was read */
+  uint64_t switches_read_at;
+  struct {
+    uintptr_t low, high;
+    uint64_t until;
+  } private_mapping; /* the last one that was found not to be shared */
   int timer;
   pid_t tid;
   uint32_t id, exit_rounds, next_memo;
@@ -38,6 +42,7 @@ struct thread {
     void *(*routine)(void *);
     void *argument;
     size_t stack_size;
+    bool unpadded;
   } start;
   struct thread *next, *next_free;
   uint64_t memo_keys[MEMO_COUNT];

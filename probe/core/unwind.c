@@ -72,6 +72,17 @@ static void step_over_call(struct walk *walk, struct rule rule) {
   walk->at = (struct registers){load(walk, walk->return_slot), cfa, fp};
 }
 
+/* Returns whether it reached the caller. */
+static ALWAYS_INLINE bool step(struct walk *walk, struct rule rule) {
+  if (rule.step == STEP_NONE) return false;
+  if (rule.step == STEP_SIGNAL) step_over_signal(walk);
+  else step_over_call(walk, rule);
+  return !walk->lost;
+}
+
+/* A return address may be the first byte of the next function. */
+static uintptr_t current_pc(const struct walk *walk) { return walk->at.pc - (walk->return_slot != 0); }
+
 /* Returns the memo if it can go on. */
 static struct memo *note_return(struct memo *memo, const struct walk *walk, uintptr_t first_sp) {
   if (memo->count == MEMO_DEPTH || !on_own_stack(walk->thread, first_sp) ||
@@ -88,15 +99,23 @@ struct addresses unwind(struct thread *thread, struct registers at, struct memo 
   struct walk walk = {.thread = thread, .at = at, .checked_page = UINTPTR_MAX};
   size_t count = 0;
   if (memo) memo->count = 0;
-  for (int steps = 0; steps < MAX_DEPTH && walk.at.pc && !walk.lost; steps++) {
-    /* A return address may be the first byte of the next function. */
-    uintptr_t pc = walk.at.pc - (walk.return_slot != 0);
+  for (int steps = 0; steps < MAX_DEPTH && walk.at.pc; steps++) {
+    uintptr_t pc = current_pc(&walk);
     struct rule rule = find_rule(thread, pc);
     if (!in_probe(pc)) thread->pcs[count++] = pc;
-    if (rule.step == STEP_NONE) break;
-    if (rule.step == STEP_SIGNAL) step_over_signal(&walk);
-    else step_over_call(&walk, rule);
-    if (memo && !walk.lost) memo = note_return(memo, &walk, at.sp);
+    if (!step(&walk, rule)) break;
+    if (memo) memo = note_return(memo, &walk, at.sp);
   }
   return (struct addresses){thread->pcs, count};
+}
+
+bool outside_probe_frames(struct thread *thread, struct registers at, uintptr_t address) {
+  struct walk walk = {.thread = thread, .at = at, .checked_page = UINTPTR_MAX};
+  for (int steps = 0; steps < MAX_DEPTH; steps++) {
+    uintptr_t pc = current_pc(&walk), sp = walk.at.sp;
+    struct rule rule = find_rule(thread, pc);
+    if (!step(&walk, rule)) break;
+    if (rule.step == STEP_CALL && sp <= address && address < walk.at.sp) return !in_probe(pc);
+  }
+  return false;
 }

@@ -5,6 +5,9 @@
 /* A shorter call cannot have slept for long enough to matter, and is not worth asking the kernel about. */
 enum { SHORTEST_SLEEP_MICROS = 10 };
 
+/* A thread also sleeps unseen, in page faults and libc's locks, so an old count would blame the wrong call. */
+enum { OLDEST_COUNT_MICROS = 100 };
+
 /* Only a call that never ends relies on these: one that ends asks again. */
 static uint8_t descriptor_kinds[1 << 16];
 
@@ -41,17 +44,23 @@ void blocking_begin(struct blocking *blocking, int kind, int fd, const void *sit
   if (!thread) return;
   blocking->fd = kind == BY_DESCRIPTOR ? fd : -1;
   if (kind == BY_DESCRIPTOR && unlikely(!(kind = PEEK(*remembered_kind(fd))))) kind = ask_kind(fd);
-  if (unlikely(thread->voluntary_switches < 0)) thread->voluntary_switches = voluntary_switches();
   blocking->call = (struct call){.kind = kind, .site = site};
   call_begin(&blocking->call);
+  if (!blocking->call.thread) return;
+  uint64_t now = thread->status->ticks;
+  if (unlikely(thread->voluntary_switches < 0 || now - thread->switches_read_at > microseconds(OLDEST_COUNT_MICROS))) {
+    thread->voluntary_switches = voluntary_switches();
+    thread->switches_read_at = now;
+  }
 }
 
 void blocking_end(struct blocking *blocking) {
   struct thread *thread = blocking->call.thread;
   if (!thread || thread != traced_thread()) return;
-  if (likely(ticks_now() - thread->status->ticks < microseconds(SHORTEST_SLEEP_MICROS)))
-    return call_discard(&blocking->call);
+  uint64_t now = ticks_now();
+  if (likely(now - thread->status->ticks < microseconds(SHORTEST_SLEEP_MICROS))) return call_discard(&blocking->call);
   long switches = voluntary_switches();
+  thread->switches_read_at = now;
   if (switches == thread->voluntary_switches) return call_discard(&blocking->call);
   if (blocking->fd >= 0 && thread->status->kind) thread->status->kind = ask_kind(blocking->fd);
   call_end(&blocking->call, 0);

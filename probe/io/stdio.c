@@ -1,23 +1,6 @@
-/* The buffer is looked at without the stream's lock. A wrong guess harms nothing: a call that blocks
- * unseen shows as off-cpu. */
 #include "blocking.h"
-#include "words.h"
+#include "buffer.h"
 #include <stdarg.h>
-#include <stdio.h>
-
-/* What is assumed of text whose length is not known beforehand. */
-enum { LINE = 256 };
-
-static bool can_read(FILE *stream, size_t size) {
-  return PEEK(stream->_IO_read_end) - PEEK(stream->_IO_read_ptr) >= (ptrdiff_t)size;
-}
-
-/* A line-buffered stream shows no room. */
-static bool can_write(FILE *stream, size_t size) {
-  return PEEK(stream->_IO_write_end) - PEEK(stream->_IO_write_ptr) >= (ptrdiff_t)size;
-}
-
-static bool is_flushed(FILE *stream) { return PEEK(stream->_IO_write_ptr) == PEEK(stream->_IO_write_base); }
 
 static int descriptor_of(FILE *stream) { return stream ? stream->_fileno : -1; }
 
@@ -31,15 +14,17 @@ static NOINLINE long forward(WORDS, word_function real, FILE *stream, const void
   return result;
 }
 
-/* Memory streams have no descriptor field to speak of, but they do not have this flag either. */
-enum { IS_FILE_BUFFER = 0x2000 };
+#define CALL_ON_STREAM(name, which, buffered)                                                                          \
+  FILE *stream = (FILE *)(which);                                                                                      \
+  word_function real = REAL_AS(word_function, name, NULL);                                                             \
+  if (!image_recording() || (stream && (!is_file(stream) || ((buffered) && !locked_by_another(stream)))))              \
+    return real(PASS);                                                                                                 \
+  return forward(PASS, real, stream, site)
 
 #define STDIO(name, which, buffered)                                                                                   \
   WORD_WRAPPER(name) {                                                                                                 \
-    FILE *stream = (FILE *)(which);                                                                                    \
-    word_function real = REAL_AS(word_function, name, NULL);                                                           \
-    if (stream && ((buffered) || !(stream->_flags & IS_FILE_BUFFER))) return real(PASS);                               \
-    return forward(PASS, real, stream, SITE);                                                                          \
+    const void *site = SITE;                                                                                           \
+    CALL_ON_STREAM(name, which, buffered);                                                                             \
   }
 
 #define PICK(_1, _2, _3, chosen, ...) chosen
@@ -48,12 +33,13 @@ enum { IS_FILE_BUFFER = 0x2000 };
 #define SIX(a, b, c, d, ...) a, b, c, d, 0, 0
 
 #define STDIO_LIST(name, list_name, which, buffered, ...)                                                              \
-  STDIO(list_name, which, buffered)                                                                                    \
+  static long call_##list_name(WORDS, const void *site) { CALL_ON_STREAM(list_name, which, buffered); }                \
+  WORD_WRAPPER(list_name) { return call_##list_name(PASS, SITE); }                                                     \
   EXPORT int wrap_##name PARAMETERS(__VA_ARGS__) __asm__(#name);                                                       \
   int wrap_##name PARAMETERS(__VA_ARGS__) {                                                                            \
     va_list rest;                                                                                                      \
     va_start(rest, LAST(__VA_ARGS__));                                                                                 \
-    int result = (int)wrap_##list_name(SIX(__VA_ARGS__, (long)rest, 0, 0, ));                                          \
+    int result = (int)call_##list_name(SIX(__VA_ARGS__, (long)rest, 0, 0, ), SITE);                                    \
     va_end(rest);                                                                                                      \
     return result;                                                                                                     \
   }
@@ -61,7 +47,7 @@ enum { IS_FILE_BUFFER = 0x2000 };
 #include "stdio.def"
 
 EXPORT int fclose(FILE *stream) {
-  int fd = stream && stream->_flags & IS_FILE_BUFFER ? descriptor_of(stream) : -1;
+  int fd = stream && is_file(stream) ? descriptor_of(stream) : -1;
   if (fd < 0) return REAL(fclose)(stream);
   struct blocking blocking;
   blocking_begin(&blocking, KIND_FILE, fd, SITE);

@@ -1,4 +1,5 @@
-/* Wrappers that need no prototype: every argument and result of theirs travels in an integer register. */
+/* Wrappers that need no prototype: every argument and result of theirs travels in an integer register.
+ * So there may be at most six arguments. */
 #pragma once
 #include "core/real.h"
 

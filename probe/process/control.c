@@ -7,13 +7,16 @@
 #include "pthread/futex.h"
 #include "pthread/life.h"
 #include <sched.h>
+#include <stdarg.h>
 #include <sys/prctl.h>
 
 enum { SYSTEM_CALL_SECCOMP = 317, SECCOMP_SET_STRICT = 0, SECCOMP_SET_FILTER = 1 };
 
 /* A filter may kill the program for any system call of the probe's. */
 static void before_seccomp(void) {
-  if (image_recording() && image_is_mine()) image_stop(EPERM);
+  if (image_recording() && !image_is_mine()) return;
+  image.filtered = true;
+  image_stop(EPERM);
 }
 
 WORD_WRAPPER(prctl) {
@@ -25,13 +28,18 @@ WORD_WRAPPER(prctl) {
 
 typedef long (*syscall_function)(long, WORDS);
 
-static NOINLINE long futex(WORDS, const void *site) { return traced_futex((const long[]){PASS}, site); }
-
-EXPORT long wrap_syscall(long number, WORDS) __asm__("syscall");
-long wrap_syscall(long number, WORDS) {
+/* It must be variadic. A named seventh argument would be the wrapper's to overwrite, and when fewer are
+ * passed, its place on the stack holds a variable of the caller's. */
+EXPORT long wrap_syscall(long number, ...) __asm__("syscall");
+long wrap_syscall(long number, ...) {
+  va_list rest;
+  va_start(rest, number);
+  long a = va_arg(rest, long), b = va_arg(rest, long), c = va_arg(rest, long);
+  long d = va_arg(rest, long), e = va_arg(rest, long), f = va_arg(rest, long);
+  va_end(rest);
   syscall_function real = REAL_AS(syscall_function, syscall, NULL);
   switch (number) {
-  case SYS_futex: return futex(PASS, SITE);
+  case SYS_futex: return traced_futex((const long[]){PASS}, SITE);
   case SYS_clone:
     if (a & (CLONE_VM | CLONE_SETTLS | CLONE_FILES) || b) break;
     __attribute__((fallthrough));

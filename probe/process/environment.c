@@ -1,14 +1,16 @@
 #include "environment.h"
 #include "core/image.h"
 #include "core/real.h"
-#include "core/text.h"
+#include "core/system.h"
+#include "foreign.h"
+#include <unistd.h>
 
 #define PRELOAD "LD_PRELOAD="
 #define TRACE "HOLDUP_TRACE="
 #define ASAN "ASAN_OPTIONS="
 #define ASAN_ALLOWS_PRELOAD "verify_asan_link_order=0" /* or gcc's ASan refuses to start */
 
-static const char *value_of(char *const *environment, const char *prefix) {
+const char *environment_value(char *const *environment, const char *prefix) {
   const char *value = NULL;
   for (; environment && *environment && !value; environment++) value = after_prefix(*environment, prefix);
   return value;
@@ -22,12 +24,23 @@ static size_t count_of(char *const *environment) {
 
 static const char *probe_path(void) { return probe_link_map()->l_name; }
 
+bool environment_has_probe(char *const *environment) {
+  const char *preload = environment_value(environment, PRELOAD);
+  return preload && contains(preload, probe_path()) && environment_value(environment, TRACE);
+}
+
+bool will_load_probe(const char *program, bool search) {
+  if (!image.directory || image.filtered) return false;
+  /* After a change of user or of root, the loader would complain that it cannot open the probe. */
+  return !KERNEL(faccessat, AT_FDCWD, probe_path(), R_OK) && !is_foreign(program, search);
+}
+
 static size_t pointers_size(char *const *environment) { return (count_of(environment) + 4) * sizeof(char *); }
 
 size_t environment_room(char *const *environment) {
   return pointers_size(environment) + sizeof(PRELOAD ": " TRACE " " ASAN ":" ASAN_ALLOWS_PRELOAD) +
-         text_of(probe_path()).size + text_of(image.directory).size + text_of(value_of(environment, PRELOAD)).size +
-         text_of(value_of(environment, ASAN)).size;
+         text_of(probe_path()).size + text_of(image.directory).size +
+         text_of(environment_value(environment, PRELOAD)).size + text_of(environment_value(environment, ASAN)).size;
 }
 
 struct edit {
@@ -60,8 +73,8 @@ static void remove_probe(struct edit *edit, const char *preload) {
 }
 
 char *const *environment_for(bool loads_probe, char *const *environment, void *room) {
-  const char *preload = value_of(environment, PRELOAD), *trace = value_of(environment, TRACE),
-             *asan = value_of(environment, ASAN);
+  const char *preload = environment_value(environment, PRELOAD), *trace = environment_value(environment, TRACE),
+             *asan = environment_value(environment, ASAN);
   bool preloaded = preload && contains(preload, probe_path()),
        asan_allows = asan && contains(asan, ASAN_ALLOWS_PRELOAD);
   bool another_recording = trace && image.directory && !same_string(trace, image.directory);

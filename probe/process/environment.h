@@ -2,6 +2,14 @@
 #pragma once
 #include "core/base.h"
 
+/* `prefix` is the variable's name with its "=". Unlike getenv, no shell replaces this. */
+const char *environment_value(char *const *environment, const char *prefix);
+
+bool environment_has_probe(char *const *environment);
+
+/* Whether the probe can be preloaded into a program without harm. With `search`, it is looked up in PATH. */
+bool will_load_probe(const char *program, bool search);
+
 /* How many bytes environment_for needs. They go on the stack, since a vfork child may not allocate. */
 size_t environment_room(char *const *environment);
 

@@ -5,8 +5,7 @@
 #include "core/sampler.h"
 #include "core/system.h"
 #include "environment.h"
-#include "foreign.h"
-#include <limits.h>
+#include <linux/limits.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <unistd.h>
@@ -41,7 +40,7 @@ static int after_exec(int result) {
 }
 
 static int run(const char *program, char *const arguments[], char *const environment[], bool search) {
-  environment = ENVIRONMENT_FOR(!is_foreign(program, search), environment);
+  environment = ENVIRONMENT_FOR(will_load_probe(program, search), environment);
   before_exec(program);
   return after_exec((search ? REAL(execvpe) : REAL(execve))(program, arguments, environment));
 }
@@ -100,14 +99,14 @@ static struct descriptor_path path_at(int fd, const char *name) {
 
 EXPORT int fexecve(int fd, char *const arguments[], char *const environment[]) {
   struct descriptor_path path = path_at(fd, "");
-  environment = ENVIRONMENT_FOR(!is_foreign(path.text, false), environment);
+  environment = ENVIRONMENT_FOR(will_load_probe(path.text, false), environment);
   before_exec(path.text);
   return after_exec(REAL(fexecve)(fd, arguments, environment));
 }
 
 static int exec_at(int fd, const char *name, char *const arguments[], char *const environment[], int flags) {
   struct descriptor_path path = path_at(fd, name ? name : "");
-  environment = ENVIRONMENT_FOR(!is_foreign(path.text, false), environment);
+  environment = ENVIRONMENT_FOR(will_load_probe(path.text, false), environment);
   before_exec(path.text);
   return after_exec(REAL(execveat)(fd, name, arguments, environment, flags));
 }
@@ -120,7 +119,7 @@ EXPORT_VERSION(exec_at, execveat, "@GLIBC_2.34");
 static int spawn(SPAWN_PARAMETERS, __typeof__(&posix_spawn) real, bool search) {
   pid_t child = 0;
   uint64_t ticks = ticks_now();
-  environment = ENVIRONMENT_FOR(!is_foreign(program, search), environment);
+  environment = ENVIRONMENT_FOR(will_load_probe(program, search), environment);
   int result = real(pid ? pid : &child, program, actions, attributes, arguments, environment);
   if (!result) announce(ticks, pid ? *pid : child, program);
   return result;

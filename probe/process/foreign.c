@@ -1,6 +1,6 @@
 #include "foreign.h"
 #include "core/system.h"
-#include <stdlib.h>
+#include "environment.h"
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -49,7 +49,7 @@ static bool file_is_foreign(const char *path) {
 bool is_foreign(const char *program, bool search) {
   if (!word_is_readable((uintptr_t)program & -sizeof(long))) return false; /* The real call says EFAULT. */
   if (!search || contains(program, "/")) return file_is_foreign(program);
-  const char *directories = getenv("PATH");
+  const char *directories = environment_value(environ, "PATH=");
   for (const char *at = directories ? directories : "/bin:/usr/bin";; at++) {
     char candidate[LONGEST_PATH];
     struct builder path = builder_on(candidate, sizeof candidate);

@@ -1,9 +1,6 @@
 /* Waiting for a child is a wait on that process. */
 #include "core/call.h"
 #include "core/real.h"
-#include "environment.h"
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -43,34 +40,4 @@ EXPORT int waitid(idtype_t type, id_t id, siginfo_t *info, int options) {
   if (!result && !info && !(options & WNOHANG)) call_end(&call, 0);
   else end_reaping(&call, result || !info ? result : info->si_pid);
   return result;
-}
-
-/* These start their shell behind any wrapper's back, with `environ`. It can be swapped safely only
- * while no other thread has ever been started. */
-#define WITH_PROBE_IN_ENVIRON(attempt)                                                                                 \
-  ({                                                                                                                   \
-    char **own_ = environ;                                                                                             \
-    bool alone_ = traced_thread() && !threads_first()->next;                                                           \
-    if (alone_) environ = (char **)ENVIRONMENT_FOR(true, own_);                                                        \
-    __auto_type result_ = (attempt);                                                                                   \
-    if (alone_) environ = own_;                                                                                        \
-    result_;                                                                                                           \
-  })
-
-EXPORT int system(const char *command) {
-  struct call call = CHILD_CALL(0, 0);
-  call_begin(&call);
-  int status = WITH_PROBE_IN_ENVIRON(REAL(system)(command));
-  call_end(&call, 0);
-  return status;
-}
-
-EXPORT FILE *popen(const char *command, const char *mode) { return WITH_PROBE_IN_ENVIRON(REAL(popen)(command, mode)); }
-
-EXPORT int pclose(FILE *stream) {
-  struct call call = CHILD_CALL(0, 0);
-  call_begin(&call);
-  int status = REAL(pclose)(stream);
-  call_end(&call, 0);
-  return status;
 }

@@ -1,7 +1,6 @@
 #include "futex.h"
 #include "core/call.h"
 #include "core/real.h"
-#include <limits.h>
 #include <linux/futex.h>
 #include <unistd.h>
 

@@ -19,7 +19,10 @@ static void run_routine(void) {
   call_discard(&attempt->call);
   __atomic_sub_fetch(waiters_of(once), 1, __ATOMIC_RELAXED);
   struct thread *thread = traced_thread();
-  if (thread) held_add(thread->status, once);
+  if (thread) {
+    held_remove(thread->status, once); /* An earlier attempt may have thrown. */
+    held_add(thread->status, once);
+  }
   attempt->routine();
   if (!(thread = traced_thread())) return;
   held_remove(thread->status, once);
@@ -28,7 +31,8 @@ static void run_routine(void) {
 }
 
 static NOINLINE int run_or_wait(pthread_once_t *once, void (*routine)(void), const void *site) {
-  struct attempt attempt = {.call = {KIND_ONCE, site, once}, .routine = routine}, *outer = current;
+  struct attempt attempt = {.call = {.kind = KIND_ONCE, .site = site, .object = once}, .routine = routine},
+                 *outer = current;
   current = &attempt;
   counted_begin(&attempt.call);
   int result = REAL(pthread_once)(once, run_routine);

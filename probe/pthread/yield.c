@@ -31,5 +31,5 @@ int traced_yield(const void *site) {
 EXPORT int sched_yield(void) { return traced_yield(SITE); }
 
 /* Newer headers turn this name into sched_yield. */
-EXPORT int old_yield(void) __asm__("pthread_yield");
-int old_yield(void) { return traced_yield(SITE); }
+static int old_yield(void) { return traced_yield(SITE); }
+EXPORT_VERSION(old_yield, pthread_yield, "@GLIBC_2.2.5");
