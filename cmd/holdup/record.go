@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"holdup/internal/human"
 	"holdup/internal/record"
 )
 
@@ -22,7 +23,7 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 				return err
 			}
 			printWarnings(cmd, trace)
-			cmd.PrintErrf("holdup: recorded; read it with `holdup report %s`\n", record.Quote(trace.Dir))
+			cmd.PrintErrf("holdup: recorded; read it with `holdup report %s`\n", human.ShellWord(trace.Dir))
 			return endLike(trace)
 		},
 	}

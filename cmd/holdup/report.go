@@ -1,12 +1,75 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"holdup/internal/report"
+	"holdup/internal/report/text"
 )
 
-func newReportCommand() *cobra.Command { return &cobra.Command{Use: "report"} }
+func newReportCommand() *cobra.Command {
+	var options report.Options
+	var span timeSpan
+	var asJSON, threads bool
+	cmd := &cobra.Command{
+		Use:   "report [flags] [DIR]",
+		Short: "Say what held a recorded program up",
+		Long:  "Say which code kept the cores idle. Without DIR, take the newest trace in the current directory.",
+		Example: `  holdup report
+  holdup report --callers cache_insert
+  holdup report --slowest 5 --from 2s --to 3s
+  holdup report --json app.trace`,
+		Args:              atMostOneTrace,
+		ValidArgsFunction: completeDirectory,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := cmp.Or(span.check(), checkCores(options.Cores), checkSlowest(cmd, options.Slowest)); err != nil {
+				return usageError(cmd, err)
+			}
+			dir, err := traceDirectory(cmd, args)
+			if err != nil {
+				return err
+			}
+			options.From, options.To, options.Progress = span.Begin, span.End, cmd.ErrOrStderr()
+			answer, err := report.Build(dir, options)
+			if err != nil {
+				return err
+			}
+			if !asJSON {
+				return text.Write(cmd.OutOrStdout(), answer, text.Options{Dir: dir, Threads: threads})
+			}
+			encoder := json.NewEncoder(cmd.OutOrStdout())
+			encoder.SetIndent("", "  ")
+			encoder.SetEscapeHTML(false)
+			return encoder.Encode(answer)
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&asJSON, "json", false, "print everything, as one JSON object")
+	flags.BoolVar(&threads, "threads", false, "show each thread's time working, waiting and blocked")
+	flags.StringVar(&options.Callers, "callers", "", "show the paths by which `FUNCTION` was reached")
+	flags.IntVar(&options.Slowest, "slowest", 0, "explain the `N` longest single waits")
+	addCoresFlag(cmd, &options.Cores)
+	span.addFlags(cmd)
+	return cmd
+}
 
-func printReport(io.Writer, string, float64) error { return errors.ErrUnsupported }
+func checkSlowest(cmd *cobra.Command, count int) error {
+	if cmd.Flags().Changed("slowest") && (count < 1 || count > 1000) {
+		return errors.New("--slowest must be from 1 to 1000")
+	}
+	return nil
+}
+
+// printReport prints the default report, as after a run.
+func printReport(out io.Writer, dir string, cores float64) error {
+	answer, err := report.Build(dir, report.Options{Cores: cores, Progress: out})
+	if err != nil {
+		return err
+	}
+	return text.Write(out, answer, text.Options{Dir: dir})
+}

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"errors"
-	"math"
-
 	"github.com/spf13/cobra"
 
 	"holdup/internal/record"
@@ -22,8 +19,8 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 		Example: `  holdup run -- ./app --threads 8
   holdup run -- make -j8`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if cores < 0 || math.IsNaN(cores) || math.IsInf(cores, 0) {
-				return launchUsageError(cmd, errors.New("--cores must be a positive number"))
+			if err := checkCores(cores); err != nil {
+				return launchUsageError(cmd, err)
 			}
 			trace, err := launch(cmd, options, args)
 			if err != nil {
@@ -39,6 +36,6 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 		},
 	}
 	addLaunchFlags(cmd, &options)
-	cmd.Flags().Float64Var(&cores, "cores", 0, "count lost time against `N` cores (default: those that the run could use)")
+	addCoresFlag(cmd, &cores)
 	return cmd
 }

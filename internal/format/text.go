@@ -23,15 +23,16 @@ func (e *Event) Text(thread uint32) string {
 	}
 	fmt.Fprintf(&line, "%d %s %s", e.Ticks, who, e.Kind)
 	for i, arg := range spec.Events[e.Kind].Args {
-		if value := e.argText(i, arg.Type); value != "" {
+		if value := e.ArgText(i); value != "" {
 			fmt.Fprintf(&line, " %s=%s", arg.Name, value)
 		}
 	}
 	return line.String()
 }
 
-func (e *Event) argText(i int, argType spec.Type) string {
-	switch {
+// ArgText returns an argument as Text writes it, or "" if it is zero or empty.
+func (e *Event) ArgText(i int) string {
+	switch argType := spec.Events[e.Kind].Args[i].Type; {
 	case argType.Blob() && len(e.Blobs[i]) == 0, !argType.Blob() && e.Numbers[i] == 0:
 		return ""
 	case argType == spec.Address:

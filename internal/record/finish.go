@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"holdup/internal/format"
+	"holdup/internal/human"
 )
 
 // finish completes the manifest and packs the streams. Whatever fails, the raw streams stay.
@@ -32,7 +33,7 @@ func (r *recording) finish(ctx context.Context) {
 	if copyErr != nil {
 		r.manifest.Warnings = append(r.manifest.Warnings, fmt.Sprintf(
 			"part of the trace could not be copied from the spool (%v): make room, then run `cp %s/*%s %s`",
-			cause(copyErr), Quote(r.spool.path), format.RawSuffix, Quote(r.dir.name)))
+			cause(copyErr), human.ShellWord(r.spool.path), format.RawSuffix, human.ShellWord(r.dir.name)))
 	} else {
 		r.spool.remove(left)
 	}

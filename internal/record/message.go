@@ -3,17 +3,8 @@ package record
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"syscall"
 )
-
-// Quote returns word as a shell needs it, for a command that a message suggests.
-func Quote(word string) string {
-	if word != "" && !strings.ContainsAny(word, " \t\n!\"#$&'()*;<>?[\\]^`{|}~") {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
 
 // cause drops the names of calls and temporary files, which mean nothing to the user.
 func cause(err error) error {

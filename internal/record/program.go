@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"holdup/internal/human"
 	"holdup/internal/record/host"
 )
 
@@ -86,7 +87,7 @@ func checkExecutable(path string) error {
 	if system, _ := host.FileSystemOf(path); system.NoExec {
 		return cannotRun(StatusNotExecutable, path, "its file system is mounted noexec: copy it to another")
 	}
-	return cannotRun(StatusNotExecutable, path, "it is not executable: run `chmod +x %s`", Quote(path))
+	return cannotRun(StatusNotExecutable, path, "it is not executable: run `chmod +x %s`", human.ShellWord(path))
 }
 
 // startProgram leaves alone all that a child inherits: descriptors, process group and limits.

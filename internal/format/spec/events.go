@@ -16,6 +16,8 @@ const (
 	Number    Type = iota // a varint
 	Address               // a varint, shown in hex
 	Wait                  // a varint that indexes Waits
+	Stack                 // a varint, the id of a stack
+	Object                // a varint, the id of an object
 	Text                  // a length, then any bytes
 	Addresses             // a length, then zigzag varints, each relative to the one before
 )
@@ -61,7 +63,7 @@ var Events = []Event{
 	},
 	{
 		Name: "stack", Definition: true,
-		Args: []Arg{{"id", Number}, {"callers", Number}, {"pcs", Addresses}},
+		Args: []Arg{{"id", Number}, {"callers", Stack}, {"pcs", Addresses}},
 		Doc:  "Innermost first, continued by the stack `callers`. Return addresses are stored less one.",
 	},
 	{
@@ -71,7 +73,7 @@ var Events = []Event{
 	},
 	{
 		Name: "thread", Definition: true,
-		Args: []Arg{{"id", Number}, {"tid", Number}, {"handle", Number}, {"entry", Number}, {"name", Text}},
+		Args: []Arg{{"id", Number}, {"tid", Number}, {"handle", Object}, {"entry", Stack}, {"name", Text}},
 		Doc:  "A thread. Joins wait on the object `handle`; the stack `entry` is its start routine.",
 	},
 	{
@@ -91,7 +93,7 @@ var Events = []Event{
 	},
 	{
 		Name: "variable", Definition: true, Derived: true,
-		Args: []Arg{{"object", Number}, {"name", Text}},
+		Args: []Arg{{"object", Object}, {"name", Text}},
 		Doc:  "The global that an object is.",
 	},
 	{
@@ -111,22 +113,22 @@ var Events = []Event{
 	},
 	{
 		Name: "create",
-		Args: []Arg{{"thread", Number}, {"stack", Number}},
+		Args: []Arg{{"thread", Number}, {"stack", Stack}},
 		Doc:  "The thread creates another.",
 	},
 	{
 		Name: "detach",
-		Args: []Arg{{"handle", Number}},
+		Args: []Arg{{"handle", Object}},
 		Doc:  "A thread is detached.",
 	},
 	{
 		Name: "rename",
-		Args: []Arg{{"handle", Number}, {"name", Text}},
+		Args: []Arg{{"handle", Object}, {"name", Text}},
 		Doc:  "A thread gets a name.",
 	},
 	{
 		Name: "begin",
-		Args: []Arg{{"kind", Wait}, {"object", Number}, {"stack", Number}, {"timed", Number}, {"holder", Number}, {"mutex", Number}},
+		Args: []Arg{{"kind", Wait}, {"object", Object}, {"stack", Stack}, {"timed", Number}, {"holder", Number}, {"mutex", Object}},
 		Doc:  "A wait or blocked call begins. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.",
 	},
 	{
@@ -136,17 +138,17 @@ var Events = []Event{
 	},
 	{
 		Name: "release",
-		Args: []Arg{{"object", Number}, {"stack", Number}, {"wakes", Number}},
+		Args: []Arg{{"object", Object}, {"stack", Stack}, {"wakes", Number}},
 		Doc:  "An unlock, signal or post that may end `wakes` waits; 0 means all.",
 	},
 	{
 		Name: "sample",
-		Args: []Arg{{"stack", Number}, {"cpu", Number}, {"held", Addresses}},
+		Args: []Arg{{"stack", Stack}, {"cpu", Number}, {"held", Addresses}},
 		Doc:  "Where the thread works, and the locks that it holds.",
 	},
 	{
 		Name: "fork",
-		Args: []Arg{{"pid", Number}, {"stack", Number}},
+		Args: []Arg{{"pid", Number}, {"stack", Stack}},
 		Doc:  "The thread forks a child.",
 	},
 	{
@@ -166,7 +168,7 @@ var Events = []Event{
 	},
 	{
 		Name: "within",
-		Args: []Arg{{"kind", Wait}, {"object", Number}, {"stack", Number}},
+		Args: []Arg{{"kind", Wait}, {"object", Object}, {"stack", Stack}},
 		Doc:  "Opens a chunk that starts inside a wait, so that the chunk reads without the one before.",
 	},
 	{

@@ -1,0 +1,105 @@
+package blame
+
+import "holdup/internal/model"
+
+// whole is one core. Shares of a core are integers, so that adding and removing them leaves nothing behind.
+const whole = 1 << 20
+
+// longestCredit bounds how far in time misplaced CPU time may be moved.
+const longestCredit = 0.05
+
+// rates is lost cores per thread of a role, or its integral over time. A working thread's is per
+// running core, as is idleness.
+type rates struct {
+	byRole   [roleCount]float64
+	blocked  float64 // further to each blocked thread, when nobody works
+	idleness float64
+}
+
+// cores shares one host's idle cores among its threads, instant by instant.
+type cores struct {
+	capacity float64
+	// full says that the capacity is all that the threads can get, so that they cannot truly exceed it.
+	full bool
+
+	count            [roleCount]int
+	waiters, blocked int
+	running          int64 // of the working threads' time, in wholes
+
+	now      model.Nanos
+	current  rates
+	integral rates
+	// credit is CPU time above the capacity. A thread's share of a CPU is known only as an average between
+	// two samples, so with more threads than cores their sum wobbles; what was over makes up for what is under.
+	credit float64
+	// idle is the core time that left the total, and unclaimed the lost time that no thread could take.
+	idle, unclaimed float64
+	// denied is the free core time that off-cpu threads were ready to use.
+	denied float64
+}
+
+// runningShare is never 0, so that serial time always has a working thread to go to.
+func runningShare(p *piece) int64 { return max(1, int64(float64(p.Running)*whole)) }
+
+// add counts a piece in, or with a sign of -1 out.
+func (c *cores) add(p *piece, sign int) {
+	switch {
+	case p.role == working:
+		c.running += int64(sign) * runningShare(p)
+	case p.waits:
+		c.waiters += sign
+	default:
+		c.blocked += sign
+	}
+	if !p.forAnyone() { // their process counts those
+		c.count[p.role] += sign
+	}
+}
+
+func (c *cores) advance(now model.Nanos) {
+	seconds := (now - c.now).Seconds()
+	if c.now = now; seconds <= 0 || c.count[working]+c.waiters+c.blocked == 0 {
+		return
+	}
+	running := float64(c.running) / whole
+	offCPU := float64(c.count[working]) - running
+	credited := c.settleCredit(running, offCPU, seconds)
+	free := max(0, c.capacity-running-credited)
+	c.denied += min(free, offCPU-credited) * seconds
+
+	r := rates{}
+	for role := contending; role <= stalled; role++ {
+		claimants := float64(c.count[role])
+		claim := claimants
+		if role == stalled {
+			claimants, claim = claimants+offCPU, claim+offCPU-credited
+		}
+		if taken := min(free, claim); taken > 0 {
+			r.byRole[role], free = taken/claimants, free-taken
+		}
+	}
+	switch {
+	case c.running > 0:
+		r.byRole[working], r.idleness = free/running, float64(c.waiters)/running
+	case c.blocked > 0:
+		r.blocked = free / float64(c.blocked)
+	default:
+		c.unclaimed += free * seconds
+	}
+	c.current = r
+	for role, rate := range r.byRole {
+		c.integral.byRole[role] += rate * seconds
+	}
+	c.integral.blocked += r.blocked * seconds
+	c.integral.idleness += r.idleness * seconds
+}
+
+// settleCredit returns the cores' worth of off-cpu time that is taken to have been running after all.
+func (c *cores) settleCredit(running, offCPU, seconds float64) float64 {
+	if !c.full || offCPU <= 0 {
+		return 0
+	}
+	credited := min(c.capacity-running, offCPU, c.credit/seconds)
+	c.credit = min(c.credit-credited*seconds, longestCredit*c.capacity)
+	return max(0, credited)
+}

@@ -1,0 +1,100 @@
+package blame
+
+import (
+	"iter"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+	"holdup/internal/index"
+	"holdup/internal/model"
+)
+
+// role is a thread's claim on the idle cores. They are handed out in this order, at most one to a thread.
+type role uint8
+
+const (
+	contending role = iota // waits on a lock or barrier
+	idle                   // has nothing to do
+	waiting                // waits in any other way
+	stalled                // blocked on a regular file; the off-cpu part of work counts here too
+	outside                // blocked in any other way: no claim
+	working
+	roleCount
+)
+
+// piece is a stretch of a thread's life with one role and one root cause.
+type piece struct {
+	index.Stint
+	cause  *pool // nil for work, unless its stack is known
+	object model.ObjectID
+	site   model.StackID
+	kind   Kind
+	role   role
+	waits  bool
+}
+
+func blockedRole(kind format.WaitKind) role {
+	switch kind.Rule() {
+	case spec.Idle:
+		return idle
+	case spec.Storage:
+		return stalled
+	}
+	return outside
+}
+
+func pieceOf(during model.Interval, leg *index.Leg, cause *pool) piece {
+	p := piece{
+		Stint: index.Stint{Interval: during}, cause: cause,
+		object: leg.Object, site: leg.Site, kind: Kind(leg.Kind), waits: leg.Waits(),
+	}
+	switch rule := leg.Kind.Rule(); {
+	case leg.Reason == index.Known:
+		p.role, p.Running = working, 1
+	case leg.Reason == index.Blocked:
+		p.role = blockedRole(leg.Kind)
+	case rule == spec.Lock, rule == spec.Barrier:
+		p.role = contending
+	case cause.isBlocked() && blockedRole(cause.blocked) == idle:
+		p.role, p.kind = idle, Idle
+	default:
+		p.role = waiting
+	}
+	return p
+}
+
+// pieces yields a thread's life in batches, which makes switching between threads cheap.
+func (s *sweep) pieces(thread *model.Thread) iter.Seq[[]piece] {
+	const batchSize = 64
+	return func(yield func([]piece) bool) {
+		var batch []piece
+		emit := func(p piece) bool {
+			if batch = append(batch, p); len(batch) < batchSize {
+				return true
+			}
+			batch = batch[:0]
+			return yield(batch[:batchSize])
+		}
+		var own *index.Leg
+		f := follower{threads: s.ix.Threads, pools: s.pools, found: func(part model.Interval, cause *pool) bool {
+			return emit(pieceOf(part, own, cause))
+		}}
+		more := index.Walk(thread, s.options.Within, func(during model.Interval, leg *index.Leg) bool {
+			if own = leg; leg == nil {
+				for stint := range index.Stints(thread, during) {
+					if !emit(piece{Stint: stint, role: working}) {
+						return false
+					}
+				}
+				return true
+			}
+			if leg.Reason == index.Late && s.counts(thread) {
+				compareSides(s.ix.Threads, s.pools, thread, leg)
+			}
+			return f.leg(thread, during, leg)
+		})
+		if more && len(batch) > 0 {
+			yield(batch)
+		}
+	}
+}

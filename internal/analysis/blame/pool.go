@@ -1,0 +1,116 @@
+package blame
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"holdup/internal/format"
+	"holdup/internal/model"
+)
+
+// weights is a distribution over stacks.
+type weights map[model.StackID]float64
+
+func (w *weights) add(stack model.StackID, weight float64) {
+	if weight <= 0 {
+		return
+	}
+	if *w == nil {
+		*w = weights{}
+	}
+	(*w)[stack] += weight
+}
+
+// share is a stack's part of a whole.
+type share struct {
+	stack    model.StackID
+	fraction float64
+}
+
+// shares are sorted by stack, so that sums come out the same every time.
+func (w weights) shares() []share {
+	var total float64
+	shares := make([]share, 0, len(w))
+	for _, stack := range slices.Sorted(maps.Keys(w)) {
+		shares, total = append(shares, share{stack, w[stack]}), total+w[stack]
+	}
+	for i := range shares {
+		shares[i].fraction /= total
+	}
+	return shares
+}
+
+type purpose uint8
+
+const (
+	forStack    purpose = iota // all goes to the stack
+	forWakeUp                  // the same
+	forRelease                 // what threads ran until they released from the stack
+	forBarrier                 // the extra work of those who came late from the stack, over those who waited in other
+	forSerial                  // what threads with this entry ran while cores were free
+	forIdleness                // what they ran while others waited
+	forAnyone                  // what the process ran while threads waited for nobody in particular
+)
+
+type poolKey struct {
+	purpose      purpose
+	stack, other model.StackID
+	blocked      format.WaitKind
+	phase        Phase
+	holding      bool // keeps a lock's holds apart from what led up to a signal
+	process      *model.Process
+}
+
+// pool is a root cause: exact time is charged to it, and divided among stacks at the end.
+type pool struct {
+	poolKey
+	number  int
+	samples weights
+	// nearby serves when no sample fell within the pool's time. After that, the key's stack does.
+	nearby  weights
+	sides   *sides
+	divided []share
+}
+
+type pools struct {
+	byKey map[poolKey]*pool
+	count int
+}
+
+func newPools() *pools { return &pools{byKey: map[poolKey]*pool{}} }
+
+func (ps *pools) get(key poolKey) *pool {
+	p := ps.byKey[key]
+	if p == nil {
+		p = ps.unlisted(key)
+		ps.byKey[key] = p
+	}
+	return p
+}
+
+func (ps *pools) unlisted(key poolKey) *pool {
+	ps.count++
+	return &pool{poolKey: key, number: ps.count}
+}
+
+func (ps *pools) stack(stack model.StackID) *pool { return ps.get(poolKey{stack: stack}) }
+
+func byNumber(a, b *pool) int { return cmp.Compare(a.number, b.number) }
+
+// divide says which stacks the pool's time goes to.
+func (p *pool) divide(stacks *model.Stacks) []share {
+	if p.divided != nil {
+		return p.divided
+	}
+	p.divided = []share{{p.stack, 1}} // also ends the recursion if two barriers delay each other
+	switch {
+	case p.purpose == forBarrier:
+		p.divided = p.sides.extraWork(stacks)
+	case len(p.samples) > 0:
+		p.divided = p.samples.shares()
+	case len(p.nearby) > 0:
+		p.divided = p.nearby.shares()
+	}
+	return p.divided
+}

@@ -1,0 +1,114 @@
+package contention
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+	"holdup/internal/index"
+	"holdup/internal/model"
+)
+
+// Object sums the waits on one object. Median and P99 have three significant digits.
+type Object struct {
+	ID                          model.ObjectID
+	Kind                        format.WaitKind
+	Waits                       int
+	Total, Median, P99, Longest model.Nanos
+	// Last counts a barrier's rounds by the thread that came last.
+	Last map[*model.Thread]int
+
+	lengths map[model.Nanos]int
+}
+
+// Objects returns the objects with the most waiting, up to a count of each rule: a pool's idle
+// conditions must not crowd out the locks.
+func Objects(ix *index.Index, within model.Interval, count int) []*Object {
+	totals := make([]struct {
+		time model.Nanos
+		kind format.WaitKind
+	}, len(ix.Objects))
+	for _, thread := range ix.Threads {
+		for wait := range waits(ix, thread, within) {
+			if total := &totals[wait.Object]; contended(wait) {
+				total.time, total.kind = total.time+wait.Time, wait.Kind
+			}
+		}
+	}
+	var objects []*Object
+	for id, total := range totals {
+		if total.time > 0 {
+			objects = append(objects, &Object{ID: model.ObjectID(id), Kind: total.kind, Total: total.time})
+		}
+	}
+	slices.SortStableFunc(objects, func(a, b *Object) int { return cmp.Compare(b.Total, a.Total) })
+	kept := map[spec.Rule]int{}
+	objects = slices.DeleteFunc(objects, func(o *Object) bool {
+		kept[o.Kind.Rule()]++
+		return kept[o.Kind.Rule()] > count
+	})
+	describe(ix, within, objects)
+	return objects
+}
+
+func contended(wait Wait) bool { return wait.Object != 0 && wait.Kind != format.WaitJoin }
+
+// describe makes a second pass, so that only the chosen objects need a histogram.
+func describe(ix *index.Index, within model.Interval, objects []*Object) {
+	chosen := map[model.ObjectID]*Object{}
+	for _, o := range objects {
+		chosen[o.ID], o.lengths, o.Last = o, map[model.Nanos]int{}, map[*model.Thread]int{}
+	}
+	for _, thread := range ix.Threads {
+		for wait := range waits(ix, thread, within) {
+			if o := chosen[wait.Object]; o != nil && contended(wait) {
+				o.add(wait)
+			}
+		}
+	}
+	for _, o := range objects {
+		o.Median, o.P99 = o.percentile(50), o.percentile(99)
+	}
+}
+
+func (o *Object) add(wait Wait) {
+	if wait.Last {
+		o.Last[wait.Thread]++ // It did not wait; it only woke the others.
+		return
+	}
+	unit := model.Nanos(1)
+	for wait.Time/unit >= 1000 {
+		unit *= 10
+	}
+	o.lengths[(wait.Time+unit/2)/unit*unit]++
+	o.Waits, o.Longest = o.Waits+1, max(o.Longest, wait.Time)
+}
+
+// percentile is by the nearest rank.
+func (o *Object) percentile(percent int) model.Nanos {
+	rank := (o.Waits*percent + 99) / 100
+	for _, length := range slices.Sorted(maps.Keys(o.lengths)) {
+		if rank -= o.lengths[length]; rank <= 0 {
+			return min(length, o.Longest)
+		}
+	}
+	return 0
+}
+
+// Slowest returns the longest single waits. It leaves out those that are long by design: joins, and
+// waits for work from a thread that has none.
+func Slowest(ix *index.Index, within model.Interval, count int, isIdle func(Wait) bool) []Wait {
+	var slowest []Wait
+	for _, thread := range ix.Threads {
+		for wait := range waits(ix, thread, within) {
+			at, _ := slices.BinarySearchFunc(slowest, wait.Time-1, func(w Wait, time model.Nanos) int { return cmp.Compare(time, w.Time) })
+			if rule := wait.Kind.Rule(); at < count && wait.Time > 0 && rule != spec.Join && rule != spec.Child && !isIdle(wait) {
+				slowest = slices.Insert(slowest, at, wait)
+				slowest = slowest[:min(len(slowest), count)]
+			}
+		}
+	}
+	return slowest
+}

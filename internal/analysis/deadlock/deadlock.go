@@ -1,0 +1,74 @@
+// Package deadlock finds threads that were waiting for each other when the run ended.
+package deadlock
+
+import (
+	"slices"
+
+	"holdup/internal/index"
+	"holdup/internal/model"
+)
+
+// Stuck is a thread's last wait, which had no timeout and was never released.
+type Stuck struct {
+	model.Span
+	Thread *model.Thread
+	// Holder is the thread that could have ended it, or nil if that is not known.
+	Holder *model.Thread
+}
+
+// Result says what could not have gone on.
+type Result struct {
+	// Cycles lists each deadlock. Each wait's holder is the next one's thread.
+	Cycles [][]Stuck
+	// Hung lists every thread that was alive at the end, if all were stuck and no cycle explains it.
+	Hung []Stuck
+}
+
+// Analyze looks at the end of the run.
+func Analyze(ix *index.Index) Result {
+	var all []Stuck
+	stuck := map[*model.Thread]Stuck{}
+	hung := true
+	for _, thread := range ix.Threads {
+		if wait, ok := finalWait(ix, thread); ok {
+			if stuck[thread] = wait; thread.End == ix.Length {
+				all = append(all, wait)
+			}
+		} else if !thread.Finished && thread.End == ix.Length && !thread.Background {
+			hung = false
+		}
+	}
+	result := Result{Cycles: cycles(ix.Threads, stuck)}
+	if hung && len(result.Cycles) == 0 {
+		result.Hung = all
+	}
+	return result
+}
+
+func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
+	span, ok := index.FinalWait(thread)
+	legs := &index.Of(thread).Legs
+	if !ok || span.Timed || span.Length() == 0 || thread.Process.Vanished {
+		return Stuck{}, false
+	}
+	wait, leg := Stuck{Span: span, Thread: thread}, legs.At(legs.Len()-1)
+	if leg.Reason == index.Held || leg.Reason == index.Awaited {
+		wait.Holder = ix.Threads[leg.Cause]
+	}
+	return wait, leg.Waits()
+}
+
+func cycles(threads []*model.Thread, stuck map[*model.Thread]Stuck) (found [][]Stuck) {
+	for _, first := range threads {
+		var path []Stuck
+		thread := first
+		for wait, ok := stuck[thread]; ok; wait, ok = stuck[thread] {
+			delete(stuck, thread)
+			path, thread = append(path, wait), wait.Holder
+		}
+		if at := slices.IndexFunc(path, func(wait Stuck) bool { return wait.Thread == thread }); at >= 0 {
+			found = append(found, path[at:])
+		}
+	}
+	return found
+}

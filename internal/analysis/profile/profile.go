@@ -1,0 +1,60 @@
+// Package profile says where working threads used the CPU.
+package profile
+
+import (
+	"holdup/internal/index"
+	"holdup/internal/model"
+)
+
+// shortThread is the most work of a thread that may well end without a sample.
+const shortThread = 20 * model.Millisecond
+
+// cohort is the short threads with one start routine. Those that were sampled speak for the rest.
+type cohort struct {
+	samples            map[model.StackID]model.Nanos
+	sampled, unsampled model.Nanos
+}
+
+// Analyze returns CPU seconds by stack.
+func Analyze(ix *index.Index, within model.Interval) map[model.StackID]float64 {
+	cpu := map[model.StackID]model.Nanos{}
+	cohorts := map[model.StackID]*cohort{}
+	for _, thread := range ix.Threads {
+		c := cohorts[thread.Entry]
+		if c == nil {
+			c = &cohort{samples: map[model.StackID]model.Nanos{}}
+			cohorts[thread.Entry] = c
+		}
+		timeline := index.Of(thread)
+		for sample := range timeline.SamplesIn(within) {
+			if cpu[sample.Stack] += sample.CPU; thread.Work <= shortThread {
+				c.samples[sample.Stack] += sample.CPU
+				c.sampled += sample.CPU
+			}
+		}
+		if within.Begin < thread.End && thread.End <= within.End {
+			c.unsampled += thread.Unsampled
+		}
+		if timeline.Legs.Len() > 0 {
+			if first := timeline.Legs.At(0); first.Reason == index.Known {
+				cpu[first.Stack] += first.Within(within).Length()
+			}
+		}
+	}
+	for entry, c := range cohorts {
+		if c.sampled == 0 {
+			cpu[entry] += c.unsampled
+			continue
+		}
+		for stack, weight := range c.samples {
+			cpu[stack] += model.Nanos(float64(c.unsampled) * float64(weight) / float64(c.sampled))
+		}
+	}
+	seconds := make(map[model.StackID]float64, len(cpu))
+	for stack, nanos := range cpu {
+		if nanos > 0 {
+			seconds[stack] = nanos.Seconds()
+		}
+	}
+	return seconds
+}

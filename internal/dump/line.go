@@ -1,0 +1,95 @@
+package dump
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+	"holdup/internal/model"
+)
+
+// line appends an event. As text, it leaves out arguments that are empty, and shows only a stack's site.
+func (d *dumper) line(out []byte, thread *model.Thread, r row, asJSON bool) []byte {
+	if asJSON {
+		out = fmt.Appendf(out, `{"seconds":%.9f,"pid":%d,"tid":%d,"event":"%v"`, r.time.Seconds(), thread.Process.PID, thread.TID, r.kind)
+	} else {
+		out = fmt.Appendf(out, "%.9f %d/%d %v", r.time.Seconds(), thread.Process.PID, thread.TID, r.kind)
+	}
+	event := format.Event{Kind: r.kind, Numbers: r.values}
+	for i, arg := range spec.Events[r.kind].Args {
+		if arg.Type.Blob() {
+			event.Blobs[i] = d.blobs[r.values[i]]
+		}
+		if asJSON {
+			value, _ := json.Marshal(d.value(&event, i, arg.Type)) // numbers, strings and frames always encode
+			out = fmt.Appendf(out, `,"%s":%s`, jsonName(arg), value)
+		} else if value := d.text(&event, i, arg.Type); value != "" {
+			out = fmt.Appendf(out, " %s=%s", arg.Name, value)
+		}
+	}
+	if asJSON {
+		out = append(out, '}')
+	}
+	return append(out, '\n')
+}
+
+// jsonName keeps the pid that an event speaks of apart from the pid of its thread.
+func jsonName(arg spec.Arg) string {
+	if arg.Name == "pid" {
+		return "target_pid"
+	}
+	return arg.Name
+}
+
+type frame struct {
+	Function string `json:"function"`
+	File     string `json:"file"`
+	Module   string `json:"module"`
+	Line     int    `json:"line"`
+}
+
+func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
+	switch argType {
+	case spec.Number:
+		return event.Numbers[i]
+	case spec.Text:
+		return string(event.Blobs[i])
+	case spec.Addresses:
+		return strings.FieldsFunc(event.ArgText(i), func(r rune) bool { return r == ',' })
+	case spec.Object:
+		return d.objectName(model.ObjectID(event.Numbers[i]))
+	case spec.Stack:
+		frames := []frame{}
+		for f := range d.trace.Stacks.Frames(model.StackID(event.Numbers[i])) {
+			frames = append(frames, frame(f))
+		}
+		return frames
+	}
+	return event.ArgText(i)
+}
+
+func (d *dumper) text(event *format.Event, i int, argType spec.Type) string {
+	switch number := event.Numbers[i]; {
+	case argType == spec.Object && number != 0:
+		return fmt.Sprintf("%q", d.objectName(model.ObjectID(number)))
+	case argType == spec.Stack && number != 0:
+		site := d.trace.Stacks.Site(model.StackID(number))
+		if site.Line == 0 {
+			return fmt.Sprintf("%q", site.Function)
+		}
+		return fmt.Sprintf("%q", fmt.Sprintf("%s %s:%d", site.Function, filepath.Base(site.File), site.Line))
+	}
+	return event.ArgText(i)
+}
+
+func (d *dumper) objectName(id model.ObjectID) string {
+	if id == 0 {
+		return ""
+	}
+	object := d.trace.Objects[id]
+	return cmp.Or(object.Variable, fmt.Sprintf("%#x", object.Address))
+}

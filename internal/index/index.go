@@ -1,0 +1,104 @@
+// Package index holds what each thread did, readable by time range, with each wait linked to its cause.
+// It is a cache that is built from the trace in two passes: one over each process, then one over all.
+package index
+
+import (
+	"holdup/internal/format"
+	"holdup/internal/model"
+	"holdup/internal/progress"
+)
+
+// Index is a trace with a Timeline on each of its threads.
+type Index struct {
+	*model.Trace
+	// FirstWait is, for each object, the stack of the first wait on it.
+	FirstWait []model.StackID
+	store     *Store
+}
+
+// Timeline is one thread's activity.
+type Timeline struct {
+	Spans    Series[model.Span] // ordered by their ends, as are Legs
+	Legs     Series[Leg]
+	Samples  Series[model.Sample]
+	Releases Series[model.Release]
+}
+
+// Reason says why a thread was not working during a leg.
+type Reason uint8
+
+// The reasons.
+const (
+	Known       Reason = iota // it was working after all, in Stack
+	Blocked                   // on the outside
+	Held                      // Cause held the lock, and released it from Stack
+	Awaited                   // Cause ended the wait from Stack, or by ending
+	Late                      // Cause reached the barrier last, from Stack
+	WakeUp                    // the wait had been released, from Stack
+	Anyone                    // no particular thread could have ended it
+	Unexplained               // something ended it that the trace does not show
+)
+
+// Leg is a part of a span that has one reason and one cause.
+type Leg struct {
+	model.Interval
+	// Met is when the thread and a late Cause last met.
+	Met    model.Nanos
+	Cause  model.ThreadID
+	Stack  model.StackID
+	Site   model.StackID // the thread's own stack
+	Object model.ObjectID
+	Kind   format.WaitKind
+	Reason Reason
+	// Tracked says that samples list Object among the locks that they hold.
+	Tracked bool
+}
+
+// Waits reports whether the thread waits for another during the leg.
+func (l *Leg) Waits() bool { return l.Reason > Blocked }
+
+var timelineSlot model.Slot[*Timeline]
+
+// Of returns a thread's timeline.
+func Of(thread *model.Thread) *Timeline {
+	timeline, _ := timelineSlot.Get(&thread.Slots)
+	return timeline
+}
+
+// Build reads an opened trace. It keeps up to budget bytes in memory, and counts the trace's size on
+// the bar twice.
+func Build(trace *model.Trace, budget int64, bar *progress.Bar) *Index {
+	ix := &Index{Trace: trace, FirstWait: make([]model.StackID, len(trace.Objects)), store: NewStore(budget)}
+	trace.Read(func(thread *model.Thread) model.Sink { return timelineSlot.Ensure(&thread.Slots, ix.newTimeline) }, bar)
+	link(ix, bar.Part(trace.Size(), int64(trace.Length)))
+	return ix
+}
+
+func (ix *Index) newTimeline() *Timeline {
+	return &Timeline{
+		Spans:    NewSeries(ix.store, func(span *model.Span) model.Nanos { return span.End }),
+		Legs:     NewSeries(ix.store, func(leg *Leg) model.Nanos { return leg.End }),
+		Samples:  NewSeries(ix.store, func(sample *model.Sample) model.Nanos { return sample.Time }),
+		Releases: NewSeries(ix.store, func(release *model.Release) model.Nanos { return release.Time }),
+	}
+}
+
+// Close releases the index and every analysis's slots. An error means that results are not to be trusted.
+func (ix *Index) Close() error {
+	for _, p := range ix.Processes {
+		p.ReleaseAll()
+	}
+	for _, thread := range ix.Threads {
+		thread.ReleaseAll()
+	}
+	return ix.store.Close()
+}
+
+// AddSpan implements model.Sink.
+func (t *Timeline) AddSpan(span model.Span) { t.Spans.Append(span) }
+
+// AddSample implements model.Sink.
+func (t *Timeline) AddSample(sample model.Sample) { t.Samples.Append(sample) }
+
+// AddRelease implements model.Sink.
+func (t *Timeline) AddRelease(release model.Release) { t.Releases.Append(release) }

@@ -1,0 +1,124 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"holdup/internal/format/spec"
+	"holdup/internal/model"
+)
+
+type taskKey struct {
+	host string
+	id   int
+}
+
+// kin finds the threads and processes that waits refer to.
+type kin struct {
+	tids     map[taskKey][]*model.Thread  // by their begins
+	images   map[taskKey][]*model.Process // by their begins
+	children map[taskKey][]*model.Process // by their ends
+	handles  map[*model.Process]model.Handles
+	holders  map[model.ObjectID][]*model.Thread
+}
+
+func newKin(t *model.Trace) *kin {
+	k := &kin{
+		tids: map[taskKey][]*model.Thread{}, images: map[taskKey][]*model.Process{}, children: map[taskKey][]*model.Process{},
+		handles: map[*model.Process]model.Handles{}, holders: map[model.ObjectID][]*model.Thread{},
+	}
+	for _, p := range t.Processes {
+		own, parent := taskKey{p.Host, p.PID}, taskKey{p.Host, p.ParentPID}
+		k.images[own], k.children[parent] = append(k.images[own], p), append(k.children[parent], p)
+		k.handles[p] = model.HandlesOf(p)
+	}
+	for _, children := range k.children {
+		slices.SortStableFunc(children, func(a, b *model.Process) int { return cmp.Compare(a.End, b.End) })
+	}
+	for _, thread := range t.Threads {
+		key := taskKey{thread.Process.Host, thread.TID}
+		k.tids[key] = append(k.tids[key], thread)
+		for _, lock := range thread.Holds {
+			k.holders[lock] = append(k.holders[lock], thread)
+		}
+	}
+	return k
+}
+
+// lastBy returns the last item whose time is not after a time.
+func lastBy[T any](items []*T, timeOf func(*T) model.Nanos, time model.Nanos) *T {
+	if at := sort.Search(len(items), func(i int) bool { return timeOf(items[i]) > time }); at > 0 {
+		return items[at-1]
+	}
+	return nil
+}
+
+func (k *kin) threadByTID(asker *model.Thread, tid int, time model.Nanos) *model.Thread {
+	if tid == 0 {
+		return nil
+	}
+	return lastBy(k.tids[taskKey{asker.Process.Host, tid}], func(t *model.Thread) model.Nanos { return t.Begin }, time)
+}
+
+// finalHolder returns who held a lock at the end. Of several readers, one that is stuck matters most.
+func (k *kin) finalHolder(lock model.ObjectID) (holder *model.Thread) {
+	for _, holder = range k.holders[lock] {
+		if span, ok := FinalWait(holder); ok && span.Kind.Rule() == spec.Lock {
+			break
+		}
+	}
+	return holder
+}
+
+// FinalWait returns the wait or blocked call that a thread was still in at the end.
+func FinalWait(thread *model.Thread) (span model.Span, ok bool) {
+	if spans := &Of(thread).Spans; spans.Len() > 0 {
+		span = spans.At(spans.Len() - 1)
+	}
+	return span, span.Outcome == model.Unfinished
+}
+
+// awaitedChild returns the last image of the child that a wait was for. Calls such as system do not say
+// which, and then it is the one that ended last.
+func (k *kin) awaitedChild(parent *model.Process, span *model.Span) *model.Process {
+	if span.Peer != 0 {
+		return lastBy(k.images[taskKey{parent.Host, int(span.Peer)}], func(p *model.Process) model.Nanos { return p.Begin }, span.End)
+	}
+	children := k.children[taskKey{parent.Host, parent.PID}]
+	if span.Outcome != model.Done {
+		at := slices.IndexFunc(children, func(p *model.Process) bool { return p.End >= span.End && p.Begin < span.End })
+		if at >= 0 {
+			return children[at]
+		}
+	}
+	child := lastBy(children, func(p *model.Process) model.Nanos { return p.End }, span.End)
+	if child != nil && child.End < span.Begin && !child.Vanished {
+		return nil
+	}
+	return child
+}
+
+func (l *linker) endJoin(w *waiter) {
+	span, process := &w.span, w.thread.Process
+	var target *model.Thread
+	var end model.Nanos
+	if span.Kind.Rule() == spec.Join {
+		if target = l.kin.handles[process].At(span.Object, span.Begin); target != nil {
+			end = target.End
+		}
+	} else if child := l.kin.awaitedChild(process, span); child != nil {
+		target, end = child.Last, child.End
+	}
+	if target == nil {
+		w.finishUnreleased(span.Stack)
+		return
+	}
+	w.add(end, Leg{Reason: Awaited, Cause: target.ID, Stack: target.Entry})
+	if target.Process.Vanished {
+		w.finish(Leg{Reason: Unexplained})
+	} else {
+		// A thread that has ended has no releasing stack, so what remains is the cost of the call.
+		w.finish(Leg{Reason: WakeUp, Stack: span.Stack})
+	}
+}

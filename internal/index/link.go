@@ -1,0 +1,160 @@
+package index
+
+import (
+	"slices"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+	"holdup/internal/model"
+	"holdup/internal/progress"
+)
+
+// quickWait is the longest wait that may lack a release just because it lost a race with the probe.
+const quickWait = 200 * model.Microsecond
+
+// At one instant, waits begin before releases come, and end after them.
+const (
+	rankBegin int32 = iota
+	rankRelease
+	rankEnd
+)
+
+// linker plays all threads' waits and releases in time order, and cuts each span into legs.
+type linker struct {
+	*Index
+	objects []objectState
+	kin     *kin
+	rounds  int // barrier instances so far
+}
+
+// objectState is what the waits in progress need to know of an object.
+type objectState struct {
+	waiters  []*waiter // on it as a lock, or arrived at it as a barrier
+	watchers int       // waits that will look at recent when they end
+	recent   []recentRelease
+	// lastStack is where it was last released.
+	lastStack model.StackID
+}
+
+// waiter is one thread's progress through its spans.
+type waiter struct {
+	thread   *model.Thread
+	timeline *Timeline
+	next     int
+	span     model.Span
+	open     bool
+	pending  Leg         // held back, as the next leg may continue it
+	from     model.Nanos // where the span's next leg begins
+	// released says that the lock or barrier has been released during the span, from releaseStack.
+	released     bool
+	releaseStack model.StackID
+	// retryObject was last waited on in vain, first in the leg at retryFrom.
+	retryObject model.ObjectID
+	retryFrom   int
+	meetings    []meeting
+}
+
+// releaser is one thread's progress through its releases.
+type releaser struct {
+	thread   *model.Thread
+	releases *Series[model.Release]
+	next     int
+}
+
+// player is a waiter or a releaser. It takes one step, and says when the next is due.
+type player interface {
+	play(*linker) (due model.Nanos, rank int32, more bool)
+}
+
+func link(ix *Index, bar *progress.Part) {
+	l := &linker{Index: ix, objects: make([]objectState, len(ix.Objects)), kin: newKin(ix.Trace)}
+	var agenda Agenda[player]
+	for _, thread := range ix.Threads {
+		timeline := Of(thread)
+		if timeline.Spans.Len() > 0 {
+			first := timeline.Spans.At(0)
+			agenda.Add(first.Begin, rankBegin, &waiter{thread: thread, timeline: timeline, span: first})
+		}
+		if timeline.Releases.Len() > 0 {
+			agenda.Add(timeline.Releases.At(0).Time, rankRelease, &releaser{thread: thread, releases: &timeline.Releases})
+		}
+	}
+	for agenda.Len() > 0 {
+		now, first := agenda.First()
+		bar.Reach(int64(now))
+		if due, rank, more := first.play(l); more {
+			agenda.Postpone(due, rank)
+		} else {
+			agenda.Drop()
+		}
+	}
+}
+
+func (r *releaser) play(l *linker) (model.Nanos, int32, bool) {
+	if release := r.releases.At(r.next); release.Object != 0 {
+		object := &l.objects[release.Object]
+		object.lastStack = release.Stack
+		object.remember(r.thread.ID, release)
+		for _, w := range object.waiters {
+			w.lockReleased(r.thread.ID, release)
+		}
+	}
+	if r.next++; r.next == r.releases.Len() {
+		return 0, 0, false
+	}
+	return r.releases.At(r.next).Time, rankRelease, true
+}
+
+func (w *waiter) play(l *linker) (model.Nanos, int32, bool) {
+	if w.open = !w.open; w.open {
+		l.begin(w)
+		return w.span.End, rankEnd, true
+	}
+	l.end(w)
+	w.flush()
+	if w.next++; w.next == w.timeline.Spans.Len() {
+		return 0, 0, false
+	}
+	w.span = w.timeline.Spans.At(w.next)
+	return w.span.Begin, rankBegin, true
+}
+
+func (l *linker) begin(w *waiter) {
+	span := &w.span
+	w.from, w.released = span.Begin, false
+	if l.FirstWait[span.Object] == model.UnknownStack {
+		l.FirstWait[span.Object] = span.Stack
+	}
+	object := &l.objects[span.Object]
+	switch rule := span.Kind.Rule(); {
+	case rule == spec.Lock, rule == spec.Barrier && span.Outcome == model.Done:
+		object.waiters = append(object.waiters, w)
+	case rule == spec.Signal:
+		object.watchers++
+		l.objects[span.Mutex].watchers++
+	}
+	if span.Kind == format.WaitSpinlock && l.Objects[span.Object].Shared {
+		l.Miss("a spin lock lies in shared memory, and its releases by other processes are not recorded")
+	}
+}
+
+func (l *linker) end(w *waiter) {
+	switch w.span.Kind.Rule() {
+	case spec.Lock:
+		object := &l.objects[w.span.Object]
+		object.waiters = slices.DeleteFunc(object.waiters, func(other *waiter) bool { return other == w })
+		l.endLock(w)
+	case spec.Signal:
+		l.endSignal(w)
+	case spec.Barrier:
+		l.endBarrier(w)
+	case spec.Join, spec.Child:
+		l.endJoin(w)
+	case spec.Spin:
+		w.finish(Leg{Reason: Anyone})
+	case spec.Idle, spec.Storage, spec.Outside:
+		w.finish(Leg{Reason: Blocked, Stack: w.span.Stack})
+	default:
+		w.finish(Leg{Reason: Known, Stack: w.span.Stack})
+	}
+}

@@ -1,0 +1,107 @@
+package index
+
+import (
+	"sort"
+	"unsafe"
+
+	"holdup/internal/model"
+)
+
+const (
+	blockLength  = 256
+	cachedBlocks = 4
+)
+
+// Series is a list of records in time order that need not fit in memory. T must hold no pointers.
+// A series is not safe for concurrent use, even by readers.
+type Series[T any] struct {
+	store  *Store
+	timeOf func(*T) model.Nanos
+	blocks []block[T]
+	tail   []T
+	cache  *blockCache[T]
+}
+
+type block[T any] struct {
+	records []T // nil if it is in the file
+	offset  int64
+	last    model.Nanos
+}
+
+type blockCache[T any] struct {
+	numbers [cachedBlocks]int // each block's number plus one
+	records [cachedBlocks][]T
+	next    int
+}
+
+// NewSeries returns an empty series that is ordered by timeOf.
+func NewSeries[T any](store *Store, timeOf func(*T) model.Nanos) Series[T] {
+	return Series[T]{store: store, timeOf: timeOf}
+}
+
+func bytesOf[T any](records []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&records[0])), len(records)*int(unsafe.Sizeof(records[0])))
+}
+
+// Len counts the records.
+func (s *Series[T]) Len() int { return len(s.blocks)*blockLength + len(s.tail) }
+
+// Append adds a record at the end.
+func (s *Series[T]) Append(record T) {
+	if len(s.tail) == blockLength {
+		full := block[T]{last: s.timeOf(&s.tail[blockLength-1])}
+		var written bool
+		if full.offset, written = s.store.put(bytesOf(s.tail)); written {
+			s.tail = s.tail[:0]
+		} else {
+			full.records, s.tail = s.tail, make([]T, 0, blockLength)
+		}
+		s.blocks = append(s.blocks, full)
+	}
+	s.tail = append(s.tail, record)
+}
+
+// At returns a record.
+func (s *Series[T]) At(i int) T { return s.records(i / blockLength)[i%blockLength] }
+
+// Set replaces a record by one with the same time.
+func (s *Series[T]) Set(i int, record T) {
+	number, at := i/blockLength, i%blockLength
+	records := s.records(number)
+	records[at] = record
+	if number < len(s.blocks) && s.blocks[number].records == nil {
+		s.store.rewrite(bytesOf(records[at:at+1]), s.blocks[number].offset+int64(at)*int64(unsafe.Sizeof(record)))
+	}
+}
+
+// After returns the place of the first record whose time is later than this one, or Len.
+func (s *Series[T]) After(time model.Nanos) int {
+	number := sort.Search(len(s.blocks), func(i int) bool { return s.blocks[i].last > time })
+	records := s.records(number)
+	return number*blockLength + sort.Search(len(records), func(i int) bool { return s.timeOf(&records[i]) > time })
+}
+
+func (s *Series[T]) records(number int) []T {
+	if number == len(s.blocks) {
+		return s.tail
+	}
+	if records := s.blocks[number].records; records != nil {
+		return records
+	}
+	if s.cache == nil {
+		s.cache = &blockCache[T]{}
+	}
+	c := s.cache
+	for i, cached := range c.numbers {
+		if cached == number+1 {
+			return c.records[i]
+		}
+	}
+	i := c.next
+	if c.next = (i + 1) % cachedBlocks; c.records[i] == nil {
+		c.records[i] = make([]T, blockLength)
+	}
+	c.numbers[i] = number + 1
+	s.store.read(bytesOf(c.records[i]), s.blocks[number].offset)
+	return c.records[i]
+}

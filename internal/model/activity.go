@@ -1,0 +1,66 @@
+package model
+
+import "holdup/internal/format"
+
+// Outcome says how a wait ended.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Done       Outcome = iota
+	GaveUp             // timed out, or interrupted by a signal
+	Failed             // an error, a cancellation or a jump
+	Unfinished         // it lasted as long as the recording
+)
+
+// Span is a stretch in which a thread waits or is blocked. Spans do not overlap, and between them the
+// thread works. A span of kind work is work whose stack is known without samples.
+type Span struct {
+	Interval
+	Stack  StackID
+	Object ObjectID
+	// Mutex is what a condition wait takes again before it ends.
+	Mutex ObjectID
+	// Peer is the tid that held the lock when the wait began, or the pid of the child.
+	Peer    int32
+	Kind    format.WaitKind
+	Outcome Outcome
+	Timed   bool
+	// Untracked marks a lock that samples do not list among those held.
+	Untracked bool
+}
+
+// Sample stands for the working time around it.
+type Sample struct {
+	Time Nanos
+	// CPU and OffCPU are the working time that is nearer to it than to any other sample.
+	CPU, OffCPU Nanos
+	Stack       StackID
+	Held        LockSet
+	// Running is the share of the working time since the sample before that the thread was on a CPU.
+	Running float32
+}
+
+// LockSet may claim a lock that it does not have, but never denies one that it has.
+type LockSet uint32
+
+func lockBit(lock ObjectID) LockSet { return 1 << (uint32(lock) % 32) }
+
+// Has reports whether the set may contain the lock.
+func (s LockSet) Has(lock ObjectID) bool { return s&lockBit(lock) != 0 }
+
+// Release is an unlock, signal or post.
+type Release struct {
+	Time   Nanos
+	Stack  StackID
+	Object ObjectID
+	// Wakes is how many waits it may end; 0 means all.
+	Wakes int32
+}
+
+// Sink receives what one thread did, each kind of record in time order.
+type Sink interface {
+	AddSpan(Span)
+	AddSample(Sample)
+	AddRelease(Release)
+}

@@ -1,0 +1,151 @@
+package model
+
+import (
+	"syscall"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+)
+
+// maxNesting bounds the states that a damaged trace can pile up.
+const maxNesting = 1024
+
+// builder flattens one thread's nested states into spans.
+type builder struct {
+	weigher
+	stacks *Stacks
+	now    Nanos
+	open   []Span // innermost last; its Begin is where it last resumed
+	lost   bool   // events are missing from now to the next one
+
+	timeouts, sleeps, woken int
+}
+
+// advance moves to the time of an event.
+func (b *builder) advance(now Nanos) {
+	now = max(now, b.now)
+	if b.lost {
+		b.sink.AddSpan(Span{Interval: Interval{b.now, now}, Kind: format.WaitCall})
+		b.lost = false
+	} else if len(b.open) == 0 || b.open[len(b.open)-1].Kind == format.WaitWork {
+		b.work(now - b.now)
+	}
+	b.now = now
+}
+
+func (b *builder) begin(span Span) {
+	if len(b.open) == maxNesting {
+		return
+	}
+	if span.Kind == format.WaitFutex && b.stacks.nodes[span.Stack].inLock {
+		span.Kind, span.Untracked = format.WaitMutex, true
+	}
+	if len(b.open) > 0 {
+		b.emit(GaveUp)
+	}
+	span.Begin = b.now
+	b.open = append(b.open, span)
+}
+
+func (b *builder) end(outcome Outcome, child uint64) {
+	if len(b.open) == 0 {
+		return
+	}
+	if child != 0 {
+		b.open[len(b.open)-1].Peer = int32(child)
+	}
+	b.emit(outcome)
+	if b.open = b.open[:len(b.open)-1]; len(b.open) > 0 {
+		b.open[len(b.open)-1].Begin = b.now
+	}
+}
+
+// emit closes the current part of the innermost state.
+func (b *builder) emit(outcome Outcome) {
+	span := b.open[len(b.open)-1]
+	span.End, span.Outcome = b.now, outcome
+	switch rule := span.Kind.Rule(); {
+	case span.Kind == format.WaitWork:
+		return
+	case span.Kind == format.WaitSleep:
+		b.sleeps++
+	case rule == spec.Signal && span.Timed && outcome != Done:
+		b.timeouts++
+	case rule == spec.Signal, rule == spec.Barrier:
+		b.woken++
+	}
+	b.sink.AddSpan(span)
+}
+
+func (b *builder) endAll(outcome Outcome) {
+	for len(b.open) > 0 {
+		b.end(outcome, 0)
+	}
+}
+
+func outcomeOf(code uint64) Outcome {
+	switch syscall.Errno(code) {
+	case 0, syscall.EOWNERDEAD:
+		return Done
+	case syscall.ETIMEDOUT, syscall.EINTR:
+		return GaveUp
+	}
+	return Failed
+}
+
+// apply takes an event that concerns this thread alone.
+func (b *builder) apply(e *Event) {
+	switch e.Kind {
+	case format.KindBegin:
+		begin := e.Begin()
+		b.begin(Span{
+			Kind: begin.Kind, Stack: e.StackOf(begin.Stack), Object: e.ObjectOf(begin.Object),
+			Mutex: e.ObjectOf(begin.Mutex), Peer: int32(begin.Holder), Timed: begin.Timed != 0,
+		})
+	case format.KindWithin:
+		if within := e.Within(); len(b.open) == 0 {
+			b.begin(Span{Kind: within.Kind, Stack: e.StackOf(within.Stack), Object: e.ObjectOf(within.Object)})
+		}
+	case format.KindEnd:
+		end := e.End()
+		b.end(outcomeOf(end.Code), end.Child)
+	case format.KindRelease:
+		release := e.Release()
+		b.sink.AddRelease(Release{b.now, e.StackOf(release.Stack), e.ObjectOf(release.Object), int32(release.Wakes)})
+	case format.KindSample:
+		b.takeSample(e)
+	case format.KindHold:
+		if lock := e.stream.addresses[e.Hold().Address]; lock != 0 {
+			b.thread.Holds = append(b.thread.Holds, lock)
+		}
+	case format.KindGap:
+		b.endAll(Failed)
+		b.lost = true
+	}
+}
+
+func (b *builder) takeSample(e *Event) {
+	stored := e.Sample()
+	if len(b.open) > 0 && b.open[len(b.open)-1].Kind != format.WaitWork {
+		b.read(stored.CPU)
+		return
+	}
+	sample := Sample{Time: b.now, Stack: e.StackOf(stored.Stack)}
+	for _, address := range stored.Held {
+		if lock := e.stream.addresses[address]; lock != 0 {
+			sample.Held |= lockBit(lock)
+		}
+	}
+	b.sample(sample, stored.CPU)
+}
+
+// close ends the thread.
+func (b *builder) close(end Nanos, outcome Outcome) {
+	b.advance(end)
+	b.endAll(outcome)
+	b.finish()
+	t := b.thread
+	t.End = b.now
+	t.OnlyTimesOut = b.timeouts > 0 && b.woken == 0
+	t.Background = b.timeouts+b.sleeps > 0 && b.woken == 0 && t.Work < t.Length()/10
+}

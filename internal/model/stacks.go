@@ -1,0 +1,125 @@
+package model
+
+import (
+	"iter"
+
+	"holdup/internal/symbol"
+)
+
+// Names that stand in for a function's.
+const (
+	Unknown   = "<unknown>"
+	Startup   = "<startup>"        // loading a program, and its libraries' constructors
+	Generated = "<generated code>" // in no file, such as a JIT compiler's output
+)
+
+// Frame is one place in the code.
+type Frame struct {
+	Function, File, Module string
+	Line                   int
+}
+
+// Function identifies a function across stacks and processes.
+type Function struct{ Name, Module string }
+
+// StackID names a stack. Equal stacks have equal ids, in every process.
+type StackID int32
+
+// UnknownStack has one unknown frame.
+const UnknownStack StackID = 0
+
+// Stacks is the tree of all stacks.
+type Stacks struct {
+	frames   []frameInfo
+	frameIDs map[Frame]int32
+	nodes    []stackNode
+	nodeIDs  map[stackKey]StackID
+}
+
+type frameInfo struct {
+	Frame
+	system, lock bool
+}
+
+type stackKey struct {
+	frame  int32
+	caller StackID // UnknownStack if there is none
+}
+
+type stackNode struct {
+	stackKey
+	site StackID // the part from the innermost frame of the user's on, or UnknownStack
+	// callee is the system frame that the site called.
+	callee int32
+	inLock bool
+}
+
+func newStacks() *Stacks {
+	return &Stacks{
+		frames: []frameInfo{{Frame: Frame{Function: Unknown}}}, frameIDs: map[Frame]int32{},
+		nodes: []stackNode{{}}, nodeIDs: map[stackKey]StackID{},
+	}
+}
+
+// push returns the stack in which caller calls frame.
+func (s *Stacks) push(caller StackID, frame Frame) StackID {
+	id, known := s.frameIDs[frame]
+	if !known {
+		id = int32(len(s.frames))
+		s.frameIDs[frame] = id
+		system := symbol.IsSystem(frame.Module, frame.Function, frame.File)
+		s.frames = append(s.frames, frameInfo{frame, system, symbol.IsLock(frame.Function)})
+	}
+	key := stackKey{id, caller}
+	stack, known := s.nodeIDs[key]
+	if known {
+		return stack
+	}
+	stack = StackID(len(s.nodes))
+	above := s.nodes[caller]
+	node := stackNode{stackKey: key, site: stack, inLock: s.frames[id].lock || above.inLock && s.frames[id].system}
+	if s.frames[id].system {
+		node.site, node.callee = above.site, above.callee
+		if above.site == caller {
+			node.callee = id
+		}
+	} else if above.inLock && frame.Module == s.frames[above.frame].Module {
+		node.inLock = true // a lock from a library of the user's choice parks in its own frames
+	}
+	s.nodes, s.nodeIDs[key] = append(s.nodes, node), stack
+	return stack
+}
+
+// Site returns the frame that a stack is reported by: the innermost that is not in libc, a runtime or
+// a standard library. If they all are, it is the innermost.
+func (s *Stacks) Site(stack StackID) Frame {
+	if site := s.nodes[stack].site; site != UnknownStack {
+		stack = site
+	}
+	return s.frames[s.nodes[stack].frame].Frame
+}
+
+// Function returns the function of a stack's site.
+func (s *Stacks) Function(stack StackID) Function {
+	site := s.Site(stack)
+	return Function{site.Function, site.Module}
+}
+
+// Callee returns the library function that a stack's site is calling, or "".
+func (s *Stacks) Callee(stack StackID) string {
+	if node := s.nodes[stack]; node.site != UnknownStack && node.callee != 0 {
+		return s.frames[node.callee].Function
+	}
+	return ""
+}
+
+// Frames yields all frames, innermost first, and whether each is in libc, a runtime or a standard library.
+func (s *Stacks) Frames(stack StackID) iter.Seq2[Frame, bool] {
+	return func(yield func(Frame, bool) bool) {
+		for at := stack; at != UnknownStack; at = s.nodes[at].caller {
+			if frame := &s.frames[s.nodes[at].frame]; !yield(frame.Frame, frame.system) {
+				return
+			}
+		}
+	}
+}

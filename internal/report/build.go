@@ -1,0 +1,131 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"holdup/internal/analysis/blame"
+	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/contention"
+	"holdup/internal/analysis/profile"
+	"holdup/internal/analysis/states"
+	"holdup/internal/index"
+	"holdup/internal/model"
+	"holdup/internal/progress"
+)
+
+// objectsPerRule bounds the table of contended objects.
+const objectsPerRule = 20
+
+// Options says what to report.
+type Options struct {
+	// From and To cut out a part of the run. A To of 0 is its end.
+	From, To model.Nanos
+	// Cores overrides each host's capacity if it is positive.
+	Cores   float64
+	Callers string
+	Slowest int
+	// Progress shows a bar, if it is a terminal.
+	Progress io.Writer
+}
+
+// builder holds what the parts of a report share.
+type builder struct {
+	ix      *index.Index
+	within  model.Interval
+	hosts   []capacity.Host
+	objects []*contention.Object
+}
+
+// Build reads and analyses the trace in dir.
+func Build(dir string, options Options) (*Report, error) {
+	trace, err := model.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	const passes = 3
+	bar := progress.New(options.Progress, "analysing", passes*trace.Size())
+	defer bar.Done()
+	ix := index.Build(trace, index.DefaultBudget, bar)
+	report, err := build(ix, options, bar.Part(trace.Size(), int64(trace.Length)))
+	return report, cmp.Or(ix.Close(), err)
+}
+
+func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, error) {
+	if options.From > 0 && options.From >= ix.Length {
+		return nil, fmt.Errorf("the run is only %.3f s long: give --from a time before that", ix.Length.Seconds())
+	}
+	b := builder{ix: ix, hosts: capacity.Analyze(ix, options.Cores)}
+	b.within = model.Interval{Begin: options.From, End: min(cmp.Or(options.To, ix.Length), ix.Length)}
+	b.objects = contention.Objects(ix, b.within, objectsPerRule)
+	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.within, Progress: sweeping})
+	cpu := profile.Analyze(ix, b.within)
+	r := &Report{
+		Schema: Schema, Command: append([]string{}, ix.Command...), From: b.within.Begin.Seconds(), Wall: b.within.Length().Seconds(),
+		Wait: blamed.Wait, Lost: blamed.Lost, Idle: blamed.Idle,
+		Complete: len(ix.Missing) == 0, Warnings: append([]string{}, ix.Missing...),
+		Processes: b.processes(), Threads: b.threads(), Blame: b.blameRows(blamed.Charges),
+		Profile: b.costs(cpu), Idleness: b.costs(blamed.Idleness), Regions: []Region{}, Objects: b.objectRows(),
+	}
+	for _, host := range b.hosts {
+		r.Cores, r.UsableCores, r.Width = r.Cores+host.Cores, r.UsableCores+host.Usable, r.Width+host.Width
+	}
+	r.Deadlocks, r.Hung = b.stuckThreads()
+	r.Hints = hints(r, blamed.Denied)
+	if options.Slowest > 0 {
+		r.Slowest = b.slowest(options.Slowest)
+	}
+	var err error
+	if options.Callers != "" {
+		r.Callers, err = b.callers(options.Callers, blamed.Charges, cpu)
+	}
+	return r, err
+}
+
+func (b *builder) processes() []Process {
+	processes := []Process{}
+	for _, p := range b.ix.Processes {
+		if b.overlaps(p.Interval) {
+			processes = append(processes, Process{p.PID, p.ParentPID, p.Host, strings.Join(p.Command, " "), p.Begin.Seconds(), p.End.Seconds()})
+		}
+	}
+	return processes
+}
+
+func (b *builder) overlaps(life model.Interval) bool {
+	return life.Begin <= b.within.End && life.End >= b.within.Begin
+}
+
+func (b *builder) threads() []Thread {
+	threads := []Thread{}
+	for _, thread := range b.ix.Threads {
+		if !b.overlaps(thread.Interval) {
+			continue
+		}
+		totals := states.Of(thread, b.within)
+		row := Thread{
+			ThreadName: nameOf(thread), Work: totals.Work.Seconds(), Wait: totals.Wait.Seconds(),
+			Blocked: totals.Blocked.Seconds(), OffCPU: totals.OffCPU.Seconds(),
+		}
+		if entry := b.ix.Stacks.Site(thread.Entry).Function; entry != model.Unknown {
+			row.Entry = entry
+		}
+		threads = append(threads, row)
+	}
+	return threads
+}
+
+func (b *builder) objectRows() []Object {
+	rows := []Object{}
+	for _, o := range b.objects {
+		if o.Waits > 0 {
+			rows = append(rows, Object{
+				b.objectName(o.ID), o.Kind.String(), b.ix.Objects[o.ID].Process.PID, o.Waits,
+				o.Total.Seconds(), o.Median.Seconds(), o.P99.Seconds(), o.Longest.Seconds(),
+			})
+		}
+	}
+	return rows
+}

@@ -1,0 +1,53 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"holdup/internal/human"
+	"holdup/internal/symbol"
+)
+
+// hints says what to bear in mind, and how to get a better report.
+func hints(r *Report, denied float64) []string {
+	hints := []string{}
+	if !r.LittleLost() && denied > r.Lost/3 {
+		hints = append(hints, fmt.Sprintf("Threads that had work were off the CPU for %s of the core time. "+
+			"If other programs were using the cores, run again on a quiet machine", human.Percent(denied/(r.Cores*r.Wall))))
+	}
+	return append(hints, namingHint(r)...)
+}
+
+func namingHint(r *Report) []string {
+	const rows = 3
+	var leading []Code
+	for _, row := range r.Blame[:min(rows, len(r.Blame))] {
+		if row.Lost > r.Lost/10 && !r.LittleLost() {
+			leading = append(leading, row.Code)
+		}
+	}
+	if len(leading) == 0 && len(r.Profile) > 0 {
+		leading = append(leading, r.Profile[0].Code)
+	}
+	for _, code := range leading {
+		switch {
+		case code.Line > 0 || strings.HasPrefix(code.Function, "<") || symbol.IsSystem(code.Module, code.Function, code.File):
+		case symbol.Unnamed(code.Function):
+			return []string{code.Module + " is stripped: for names and lines, build it with -g, install its debug symbols or set DEBUGINFOD_URLS"}
+		default:
+			return []string{code.Module + " has no line numbers: build it with -g"}
+		}
+	}
+	return nil
+}
+
+// LostShare is the part of the core time that was lost.
+func (r *Report) LostShare() float64 {
+	if r.Lost == 0 {
+		return 0
+	}
+	return r.Lost / (r.Cores * r.Wall)
+}
+
+// LittleLost reports whether the profile says more than the blame does.
+func (r *Report) LittleLost() bool { return r.LostShare() < 0.05 }

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"holdup/internal/model"
+	"holdup/internal/symbol"
+)
+
+func nameOf(thread *model.Thread) ThreadName {
+	return ThreadName{thread.Process.PID, thread.TID, thread.Number, thread.Name}
+}
+
+func optionalName(thread *model.Thread) *ThreadName {
+	if thread == nil {
+		return nil
+	}
+	return new(nameOf(thread))
+}
+
+func codeOf(frame model.Frame) Code {
+	return Code{Function: frame.Function, File: frame.File, Line: frame.Line, Module: frame.Module}
+}
+
+// codeAt returns the place that a stack is reported by.
+func (b *builder) codeAt(stack model.StackID) Code {
+	code := codeOf(b.ix.Stacks.Site(stack))
+	if symbol.Unnamed(code.Function) {
+		for frame, system := range b.ix.Stacks.Frames(stack) {
+			if !system && !symbol.Unnamed(frame.Function) {
+				code.Caller = frame.Function
+				break
+			}
+		}
+	}
+	return code
+}
+
+// Place is the file and line, or else the nearest named caller, or else the module.
+func (c Code) Place() string {
+	switch {
+	case c.File != "" && c.Line > 0:
+		return fmt.Sprintf("%s:%d", filepath.Base(c.File), c.Line)
+	case c.Caller != "":
+		return "under " + c.Caller
+	case symbol.Unnamed(c.Function):
+		return ""
+	}
+	return c.Module
+}
+
+func (c Code) String() string {
+	if place := c.Place(); place != "" {
+		return c.Function + ", " + place
+	}
+	return c.Function
+}
+
+// objectName is a global's name, or else where the object was first waited on.
+func (b *builder) objectName(id model.ObjectID) string {
+	if id == 0 {
+		return ""
+	}
+	if variable := b.ix.Objects[id].Variable; variable != "" {
+		return variable
+	}
+	return fmt.Sprintf("first contended in %v", b.codeAt(b.ix.FirstWait[id]))
+}

@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"holdup/internal/analysis/blame"
+	"holdup/internal/analysis/contention"
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+	"holdup/internal/human"
+	"holdup/internal/model"
+	"holdup/internal/symbol"
+)
+
+var phaseNotes = map[blame.Phase]string{
+	blame.Amid:          "too few threads have work",
+	blame.BeforeThreads: "before the first thread starts",
+	blame.AfterThreads:  "after the last thread ends",
+	blame.OnlyThread:    "in a process with one thread",
+}
+
+var blockedNotes = map[format.WaitKind]string{
+	format.WaitSleep: "asleep", format.WaitPipe: "blocked on a pipe", format.WaitFile: "blocked on a file",
+	format.WaitSocket: "blocked on a socket", format.WaitTerminal: "blocked on a terminal",
+	format.WaitPoll: "blocked in a poll", format.WaitSignal: "waiting for a signal", format.WaitCall: "blocked",
+}
+
+// note tells the story of a blame row. callee is the library function that its code mostly calls.
+func (b *builder) note(kind blame.Kind, detail *blame.Detail, callee string) string {
+	var parts []string
+	if callee != "" && !symbol.Unnamed(callee) && !detail.WakeUp && detail.Blocked == format.WaitWork {
+		parts = append(parts, "in "+callee)
+	}
+	switch kind {
+	case blame.Serial:
+		parts = append(parts, phaseNotes[detail.Phase])
+	case blame.OffCPU:
+		parts = append(parts, "not running: preempted, paging, or on a lock inside libc")
+	case blame.Idle:
+		parts = append(parts, "threads wait for work")
+	default:
+		parts = append(parts, b.waitNote(format.WaitKind(kind), detail)...)
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+}
+
+func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string {
+	doing := blockedNotes[detail.Blocked]
+	if detail.WakeUp {
+		doing = "waking the waiters"
+	}
+	waiter := b.codeAt(detail.Waiter)
+	switch kind.Rule() {
+	case spec.Barrier:
+		return []string{cmp.Or(doing, b.lastArrival(detail.Object))}
+	case spec.Join, spec.Child:
+		if detail.WakeUp {
+			return []string{"starting and ending"}
+		}
+		return []string{doing, fmt.Sprintf("awaited in %v", waiter)}
+	case spec.Spin:
+		return []string{doing, fmt.Sprintf("others spin in %v", waiter)}
+	case spec.Lock, spec.Signal:
+		name := b.ix.Objects[detail.Object].Variable
+		if detail.Objects > 1 {
+			name = human.Count(detail.Objects) + " objects"
+		}
+		return []string{doing, name, fmt.Sprintf("others wait in %v", waiter)}
+	}
+	return []string{doing}
+}
+
+func (b *builder) lastArrival(barrier model.ObjectID) string {
+	at := slices.IndexFunc(b.objects, func(o *contention.Object) bool { return o.ID == barrier })
+	if at < 0 || len(b.objects[at].Last) == 0 {
+		return ""
+	}
+	var last tally[*model.Thread]
+	counts := b.objects[at].Last
+	for _, thread := range slices.SortedFunc(maps.Keys(counts), func(a, b *model.Thread) int { return cmp.Compare(a.ID, b.ID) }) {
+		last.add(thread, float64(counts[thread]))
+	}
+	who := fmt.Sprintf("thread %d", last.best.Number)
+	if len(b.ix.Processes) > 1 {
+		who += fmt.Sprintf(" of process %d", last.best.Process.PID)
+	}
+	return fmt.Sprintf("%s arrives last in %.0f%% of %s", who, 100*last.weights[last.best]/last.total, human.Plural(int(last.total), "round"))
+}

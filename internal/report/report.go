@@ -1,0 +1,152 @@
+// Package report gathers the analyses' answers into one value, which is also the JSON report.
+// Its fields are a public contract: add, but never rename or remove. Times are seconds.
+package report
+
+// Schema is the version of the JSON report.
+const Schema = 1
+
+// Report is the answer for one run, or a part of it.
+type Report struct {
+	Schema  int      `json:"schema"`
+	Command []string `json:"command"`
+	// From is where the reported part of the run begins, and Wall its length.
+	From float64 `json:"from_seconds"`
+	Wall float64 `json:"wall_seconds"`
+	// Cores is the capacity: UsableCores, or Width if that is less.
+	Cores       float64 `json:"cores"`
+	UsableCores float64 `json:"usable_cores"`
+	Width       int     `json:"width"`
+	Wait        float64 `json:"wait_seconds"`
+	Lost        float64 `json:"lost_seconds"`
+	Idle        float64 `json:"idle_seconds"`
+	Complete    bool    `json:"complete"`
+
+	Warnings  []string   `json:"warnings"`
+	Hints     []string   `json:"hints"`
+	Processes []Process  `json:"processes"`
+	Threads   []Thread   `json:"threads"`
+	Blame     []Blame    `json:"blame"`
+	Profile   []Cost     `json:"profile"`
+	Idleness  []Cost     `json:"idleness"`
+	Regions   []Region   `json:"regions"`
+	Objects   []Object   `json:"objects"`
+	Deadlocks []Deadlock `json:"deadlocks"`
+	Hung      []Stuck    `json:"hung"`
+	// Callers and Slowest are there only when they were asked for.
+	Callers []CallPath `json:"callers,omitzero"`
+	Slowest []SlowWait `json:"slowest,omitzero"`
+}
+
+// Code is a place in the program.
+type Code struct {
+	Function string `json:"function"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Module   string `json:"module"`
+	// Caller is the nearest named caller of a function that has no name.
+	Caller string `json:"caller,omitempty"`
+}
+
+// Process is one process image.
+type Process struct {
+	PID     int     `json:"pid"`
+	Parent  int     `json:"parent_pid"`
+	Host    string  `json:"host"`
+	Command string  `json:"command"`
+	Start   float64 `json:"start_seconds"`
+	End     float64 `json:"end_seconds"`
+}
+
+// ThreadName identifies a thread.
+type ThreadName struct {
+	PID int `json:"pid"`
+	TID int `json:"tid"`
+	// Number counts a process's threads in the order of their creation, from 1.
+	Number int    `json:"number"`
+	Name   string `json:"name"`
+}
+
+// Thread is one thread's time, by state.
+type Thread struct {
+	ThreadName
+	// Entry is its start routine, or "" for a main thread.
+	Entry   string  `json:"entry"`
+	Work    float64 `json:"work_seconds"`
+	Wait    float64 `json:"wait_seconds"`
+	Blocked float64 `json:"blocked_seconds"`
+	OffCPU  float64 `json:"off_cpu_seconds"`
+}
+
+// Blame is the time charged to one function for one reason. Its line is the one with the largest share.
+type Blame struct {
+	Code
+	Kind string  `json:"kind"`
+	Wait float64 `json:"wait_seconds"`
+	Lost float64 `json:"lost_seconds"`
+	// Note says more, in words that may change.
+	Note string `json:"note"`
+}
+
+// Cost is a function's share of the profile, or of idleness.
+type Cost struct {
+	Code
+	Seconds float64 `json:"seconds"`
+}
+
+// Region is an instrumented part of the program.
+type Region struct {
+	Name    string  `json:"name"`
+	Calls   int     `json:"calls"`
+	Seconds float64 `json:"seconds"`
+	Self    float64 `json:"self_seconds"`
+}
+
+// Object sums the waits on one lock, condition, semaphore, barrier or futex.
+type Object struct {
+	Name    string  `json:"name"`
+	Kind    string  `json:"kind"`
+	PID     int     `json:"pid"`
+	Waits   int     `json:"waits"`
+	Wait    float64 `json:"wait_seconds"`
+	Median  float64 `json:"median_seconds"`
+	P99     float64 `json:"p99_seconds"`
+	Longest float64 `json:"longest_seconds"`
+}
+
+// Deadlock is a cycle: each thread's holder is the next thread.
+type Deadlock struct {
+	Threads []Stuck `json:"threads"`
+}
+
+// Stuck is a wait that never ended.
+type Stuck struct {
+	Thread ThreadName  `json:"thread"`
+	Kind   string      `json:"kind"`
+	Object string      `json:"object"`
+	Code   Code        `json:"code"`
+	Since  float64     `json:"since_seconds"`
+	Holder *ThreadName `json:"holder"`
+	// HolderEnded says that the holder ended without releasing the object.
+	HolderEnded bool `json:"holder_ended"`
+}
+
+// CallPath is one way in which a function was reached, with its time and that of its callees.
+type CallPath struct {
+	// Frames starts with the function itself.
+	Frames []Code  `json:"frames"`
+	Lost   float64 `json:"lost_seconds"`
+	Wait   float64 `json:"wait_seconds"`
+	CPU    float64 `json:"cpu_seconds"`
+}
+
+// SlowWait is one long wait, and what it is charged to.
+type SlowWait struct {
+	Thread  ThreadName  `json:"thread"`
+	Kind    string      `json:"kind"`
+	Object  string      `json:"object"`
+	Code    Code        `json:"code"`
+	Start   float64     `json:"start_seconds"`
+	Seconds float64     `json:"seconds"`
+	EndedBy *ThreadName `json:"ended_by"`
+	Causes  []Cost      `json:"causes"`
+}

@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"holdup/internal/analysis/blame"
+	"holdup/internal/model"
+)
+
+// tally finds the value with the most weight. The first to reach it wins a tie.
+type tally[T comparable] struct {
+	weights map[T]float64
+	best    T
+	total   float64
+}
+
+func (t *tally[T]) add(value T, weight float64) {
+	if t.weights == nil {
+		t.weights, t.best = map[T]float64{}, value
+	}
+	t.total += weight
+	if t.weights[value] += weight; t.weights[value] > t.weights[t.best] {
+		t.best = value
+	}
+}
+
+// majority returns the value that has over half of the weight, or the zero value.
+func (t *tally[T]) majority() (value T) {
+	if t.weights[t.best] > t.total/2 {
+		return t.best
+	}
+	return value
+}
+
+func byName(a, b Code) int {
+	return cmp.Or(cmp.Compare(a.Function, b.Function), cmp.Compare(a.Module, b.Module))
+}
+
+// costs sums seconds by function, largest first.
+func (b *builder) costs(seconds map[model.StackID]float64) []Cost {
+	places := map[model.Function]*tally[Code]{}
+	for _, stack := range slices.Sorted(maps.Keys(seconds)) {
+		function := b.ix.Stacks.Function(stack)
+		if places[function] == nil {
+			places[function] = &tally[Code]{}
+		}
+		places[function].add(b.codeAt(stack), seconds[stack])
+	}
+	costs := []Cost{}
+	for _, place := range places {
+		costs = append(costs, Cost{place.best, place.total})
+	}
+	slices.SortFunc(costs, func(a, b Cost) int { return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), byName(a.Code, b.Code)) })
+	return costs
+}
+
+// blameGroup is the charges of one function and kind.
+type blameGroup struct {
+	wait, lost float64
+	place      tally[Code]
+	callee     tally[string]
+	detail     tally[*blame.Detail]
+}
+
+func (b *builder) blameRows(charges []blame.Charge) []Blame {
+	type key struct {
+		model.Function
+		kind blame.Kind
+	}
+	groups := map[key]*blameGroup{}
+	for _, charge := range charges {
+		at := key{b.ix.Stacks.Function(charge.Stack), charge.Kind}
+		if groups[at] == nil {
+			groups[at] = &blameGroup{}
+		}
+		g, weight := groups[at], charge.Weight()
+		g.wait, g.lost = g.wait+charge.Wait, g.lost+charge.Lost
+		g.place.add(b.codeAt(charge.Stack), weight)
+		g.callee.add(b.ix.Stacks.Callee(charge.Stack), weight)
+		g.detail.add(charge.Detail, weight)
+	}
+	rows := []Blame{}
+	for at, g := range groups {
+		rows = append(rows, Blame{g.place.best, at.kind.String(), g.wait, g.lost, b.note(at.kind, g.detail.best, g.callee.majority())})
+	}
+	slices.SortFunc(rows, func(a, b Blame) int {
+		return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait), byName(a.Code, b.Code), cmp.Compare(a.Kind, b.Kind))
+	})
+	return rows
+}

@@ -1,0 +1,66 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"holdup/internal/human"
+	"holdup/internal/report"
+)
+
+func (p *page) threads(r *report.Report) {
+	const most = 100
+	threads := r.Threads
+	if len(threads) > most {
+		threads = slices.SortedStableFunc(slices.Values(threads), func(a, b report.Thread) int { return cmp.Compare(b.Work, a.Work) })[:most]
+	}
+	var rows [][]string
+	for _, t := range threads {
+		rows = append(rows, []string{
+			human.Seconds(t.Work), human.Seconds(t.Wait), human.Seconds(t.Blocked), human.Seconds(t.OffCPU),
+			strconv.Itoa(t.TID), threadLabel(r, t.ThreadName), short(t.Entry),
+		})
+	}
+	p.table(5, []string{"working", "waiting", "blocked", "off-cpu", "tid", "thread", "started in"}, rows)
+	p.more(len(r.Threads)-most, "thread")
+}
+
+func (p *page) callers(paths []report.CallPath) {
+	const most, deepest = 6, 10
+	var rows [][]string
+	for _, path := range paths[:min(most, len(paths))] {
+		rows = append(rows, []string{human.Seconds(path.Lost), human.Seconds(path.Wait), human.Seconds(path.CPU), short(path.Frames[0].Function)})
+		callers := path.Frames[1:]
+		for _, frame := range callers[:min(deepest, len(callers))] {
+			rows = append(rows, []string{"", "", "", "  ← " + short(frame.Function), short(frame.Place())})
+		}
+		if len(callers) > deepest {
+			rows = append(rows, []string{"", "", "", "  ← …"})
+		}
+	}
+	p.table(3, []string{"lost", "waited", "cpu", "called from", ""}, rows)
+	p.more(len(paths)-most, "path")
+}
+
+func (p *page) slowest(r *report.Report) {
+	const causes = 3
+	if len(r.Slowest) == 0 {
+		p.gap()
+		p.line("No thread waited for another, except for its end or for work.")
+	}
+	for _, wait := range r.Slowest {
+		p.gap()
+		p.styled(p.strong, "%s at %s: %s waited on %s", human.Seconds(wait.Seconds), human.Seconds(wait.Start),
+			threadLabel(r, wait.Thread), objectLabel(wait.Kind, wait.Object))
+		p.line("  in %v", wait.Code)
+		if wait.EndedBy != nil {
+			p.line("  for %s", threadLabel(r, *wait.EndedBy))
+		}
+		for _, cause := range wait.Causes[:min(causes, len(wait.Causes))] {
+			if share := cause.Seconds / wait.Seconds; share >= 0.02 {
+				p.line("  %4s because of %v", human.Percent(share), cause.Code)
+			}
+		}
+	}
+}

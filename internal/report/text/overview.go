@@ -1,0 +1,97 @@
+package text
+
+import (
+	"slices"
+
+	"holdup/internal/human"
+	"holdup/internal/report"
+)
+
+// How many rows fit on one screen.
+const (
+	blameRows   = 6
+	profileRows = 5
+	objectRows  = 3
+)
+
+// shownBlame leaves out rows that are too small to matter: beside the loss, or beside all the work.
+func shownBlame(r *report.Report) []report.Blame {
+	busy := r.Cores*r.Wall - r.Idle
+	rows := r.Blame[:min(blameRows, len(r.Blame))]
+	if r.LittleLost() {
+		rows = rows[:min(blameRows/2, len(rows))]
+	}
+	if small := slices.IndexFunc(rows, func(row report.Blame) bool { return row.Lost <= max(r.Lost/100, busy/200) }); small >= 0 {
+		return rows[:small]
+	}
+	return rows
+}
+
+func (p *page) overview(r *report.Report) {
+	shown := shownBlame(r)
+	p.blame(r, shown)
+	if r.LittleLost() || r.Width == 1 {
+		p.profile(r)
+	}
+	if len(shown) > 0 {
+		p.objects(r)
+	}
+	if r.LittleLost() && r.Width > 1 && !mostlyIdle(r) {
+		p.gap()
+		p.line("Busy cores can still suffer from false sharing or memory limits, which show as CPU time.")
+	}
+}
+
+func (p *page) blame(r *report.Report, shown []report.Blame) {
+	if len(shown) == 0 {
+		return
+	}
+	var rows [][]string
+	rest := r.Lost
+	for _, row := range shown {
+		rest -= row.Lost
+		rows = append(rows, []string{
+			human.Seconds(row.Lost), human.Percent(row.Lost / r.Lost), row.Kind, short(row.Function), short(row.Place()), row.Note,
+		})
+	}
+	if rest >= r.Lost/20 {
+		rows = append(rows, []string{human.Seconds(rest), human.Percent(rest / r.Lost), "", "(the rest)"})
+	}
+	p.table(2, []string{"lost", "share", "why", "code", "", ""}, rows)
+}
+
+func (p *page) profile(r *report.Report) {
+	var total float64
+	for _, row := range r.Profile {
+		total += row.Seconds
+	}
+	var rows [][]string
+	for _, row := range r.Profile[:min(profileRows, len(r.Profile))] {
+		if row.Seconds >= total/100 || len(rows) == 0 {
+			rows = append(rows, []string{human.Seconds(row.Seconds), human.Percent(row.Seconds / total), short(row.Function), short(row.Place())})
+		}
+	}
+	if len(rows) > 0 {
+		p.table(2, []string{"cpu", "share", "code", ""}, rows)
+	}
+}
+
+// objects shows those of the kinds that lost time. Others, such as an idle pool's condition, only distract.
+func (p *page) objects(r *report.Report) {
+	lost := map[string]float64{}
+	for _, row := range r.Blame {
+		lost[row.Kind] += row.Lost
+	}
+	var rows [][]string
+	for _, o := range r.Objects {
+		if lost[o.Kind] > r.Lost/10 && o.Wait > lost[o.Kind]/1000 && len(rows) < objectRows {
+			rows = append(rows, []string{
+				human.Seconds(o.Wait), human.Count(o.Waits), human.Seconds(o.Median), human.Seconds(o.P99), human.Seconds(o.Longest),
+				objectLabel(o.Kind, o.Name),
+			})
+		}
+	}
+	if len(rows) > 0 {
+		p.table(5, []string{"waited", "times", "median", "99th", "longest", "on"}, rows)
+	}
+}

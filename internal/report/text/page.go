@@ -1,0 +1,76 @@
+package text
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"holdup/internal/human"
+)
+
+// longestName keeps a row on one line. The JSON report has names whole.
+const longestName = 44
+
+// page collects paragraphs. All text passes through human.Plain on its way in.
+type page struct {
+	out                 strings.Builder
+	strong, faint, loud lipgloss.Style
+}
+
+func newPage(terminal io.Writer) *page {
+	style := lipgloss.NewRenderer(terminal).NewStyle()
+	return &page{strong: style.Bold(true), faint: style.Faint(true), loud: style.Foreground(lipgloss.Color("3"))}
+}
+
+func (p *page) styled(style lipgloss.Style, format string, args ...any) {
+	p.out.WriteString(style.Render(human.Plain(fmt.Sprintf(format, args...))) + "\n")
+}
+
+func (p *page) line(format string, args ...any) {
+	p.out.WriteString(human.Plain(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// gap ends a paragraph.
+func (p *page) gap() {
+	if text := p.out.String(); text != "" && !strings.HasSuffix(text, "\n\n") {
+		p.out.WriteString("\n")
+	}
+}
+
+// table lays out rows under a heading, whose first `numbers` columns are aligned to the right.
+func (p *page) table(numbers int, heading []string, rows [][]string) {
+	rows = append([][]string{heading}, rows...)
+	widths := make([]int, len(heading))
+	for _, row := range rows {
+		for column := range row {
+			row[column] = human.Plain(row[column])
+			widths[column] = max(widths[column], lipgloss.Width(row[column]))
+		}
+	}
+	p.gap()
+	for i, row := range rows {
+		var line string
+		for column, cell := range row {
+			padding := strings.Repeat(" ", widths[column]-lipgloss.Width(cell))
+			if column < numbers {
+				line += "  " + padding + cell
+			} else if widths[column] > 0 {
+				line += "  " + cell + padding
+			}
+		}
+		if line = strings.TrimRight(line, " "); i == 0 {
+			line = p.faint.Render(line)
+		}
+		p.out.WriteString(line + "\n")
+	}
+}
+
+// short keeps the end of a long name, which is its most telling part.
+func short(name string) string {
+	if runes := []rune(name); len(runes) > longestName {
+		return "…" + string(runes[len(runes)-longestName+1:])
+	}
+	return name
+}

@@ -1,0 +1,88 @@
+// Package text writes a report for a terminal: the verdict first, one screen, and the next command last.
+package text
+
+import (
+	"io"
+	"strings"
+
+	"holdup/internal/human"
+	"holdup/internal/report"
+)
+
+// Options says what to show besides what the report's own options chose.
+type Options struct {
+	// Dir is the trace, for the next command.
+	Dir     string
+	Threads bool
+}
+
+// Write prints the report.
+func Write(out io.Writer, r *report.Report, options Options) error {
+	p := newPage(out)
+	stuck := p.stuck(r)
+	p.verdict(r)
+	if options.Threads {
+		p.threads(r)
+	}
+	if r.Callers != nil {
+		p.callers(r.Callers)
+	}
+	if r.Slowest != nil {
+		p.slowest(r)
+	}
+	detailed := options.Threads || r.Callers != nil || r.Slowest != nil
+	if !detailed && !stuck {
+		p.overview(r)
+	}
+	p.warnings(r)
+	p.gap()
+	p.line("Next: %s", nextCommand(r, options, detailed || stuck))
+	_, err := io.WriteString(out, p.out.String())
+	return err
+}
+
+func (p *page) warnings(r *report.Report) {
+	const most = 4
+	p.gap()
+	for _, warning := range r.Warnings[:min(most, len(r.Warnings))] {
+		p.styled(p.loud, "Incomplete: %s.", strings.TrimSuffix(warning, "."))
+	}
+	if more := len(r.Warnings) - most; more > 0 {
+		p.styled(p.loud, "--json has %s more.", human.Plural(more, "warning"))
+	}
+	for _, hint := range r.Hints {
+		p.line("%s.", hint)
+	}
+}
+
+func nextCommand(r *report.Report, options Options, detailed bool) string {
+	dir := options.Dir
+	if strings.HasPrefix(dir, "-") {
+		dir = "./" + dir
+	}
+	command := func(words string) string { return "holdup " + words + " " + human.ShellWord(dir) }
+	if function := leadingFunction(r); function != "" && !detailed {
+		return command("report --callers " + human.ShellWord(function))
+	}
+	switch {
+	case r.Slowest == nil && len(r.Objects) > 0 && len(r.Deadlocks) == 0:
+		return command("report --slowest 5")
+	case !options.Threads && len(r.Threads) > 0:
+		return command("report --threads")
+	}
+	return command("dump")
+}
+
+// leadingFunction is the one that the reader most wants to know more of, or "".
+func leadingFunction(r *report.Report) string {
+	var function string
+	if rows := shownBlame(r); len(rows) > 0 && (!r.LittleLost() || mostlyIdle(r)) {
+		function = rows[0].Function
+	} else if len(r.Profile) > 0 {
+		function = r.Profile[0].Function
+	}
+	if strings.HasPrefix(function, "<") && strings.HasSuffix(function, ">") {
+		return ""
+	}
+	return function
+}

@@ -1,0 +1,132 @@
+package text
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+
+	"holdup/internal/human"
+	"holdup/internal/report"
+)
+
+func cores(count float64) string {
+	if count == math.Trunc(count) {
+		return human.Plural(int(count), "core")
+	}
+	return strconv.FormatFloat(count, 'g', 3, 64) + " cores"
+}
+
+func mostlyIdle(r *report.Report) bool { return r.Idle > r.Cores*r.Wall/2 }
+
+func (p *page) verdict(r *report.Report) {
+	program := "The program"
+	if len(r.Command) > 0 {
+		program = short(cmp.Or(r.Command[0], program))
+	}
+	ran := fmt.Sprintf("%s ran %s", program, human.Seconds(r.Wall))
+	if r.From > 0 {
+		ran = fmt.Sprintf("From %s on, %s", human.Seconds(r.From), ran)
+	}
+	lost := human.Percent(r.LostShare()) + " of the core time was lost"
+	if r.Lost == 0 {
+		lost = "No core time was lost"
+	}
+	free := r.UsableCores - r.Cores
+	p.gap()
+	switch {
+	case len(r.Threads) == 0:
+		p.styled(p.strong, "%s, but nothing of it was recorded.", ran)
+	case r.Width == 1 && r.Cores <= 1:
+		p.styled(p.strong, "%s with only one thread%s. %s", ran, atATime(r), freeCores(free, r.UsableCores))
+		if !r.LittleLost() {
+			p.line("On that one core, %s of the time was lost.", human.Percent(r.LostShare()))
+		}
+	default:
+		p.styled(p.strong, "%s on %s. %s.", ran, cores(r.Cores), lost)
+		if free >= 1 && r.Cores == float64(r.Width) {
+			p.line("It had only %d threads that could work at once. %s", r.Width, freeCores(free, r.UsableCores))
+		}
+	}
+	if share := r.Idle / (r.Cores * r.Wall); share >= 0.05 {
+		p.line("%s of the core time was idle for want of requests or input, which is not counted as lost.", human.Percent(share))
+	}
+}
+
+func atATime(r *report.Report) string {
+	if len(r.Threads) > 1 {
+		return " at a time"
+	}
+	return ""
+}
+
+func freeCores(free, usable float64) string {
+	switch {
+	case free <= 0:
+		return "It had no more cores to use."
+	case free == 1:
+		return fmt.Sprintf("1 of its %s was free.", cores(usable))
+	}
+	return fmt.Sprintf("%.4g of its %s were free.", free, cores(usable))
+}
+
+// stuck leads with a deadlock or a hang, and reports whether there was one.
+func (p *page) stuck(r *report.Report) bool {
+	const most = 8
+	for _, deadlock := range r.Deadlocks[:min(most, len(r.Deadlocks))] {
+		p.gap()
+		if len(deadlock.Threads) == 1 {
+			p.styled(p.strong, "Deadlock: a thread waits for itself.")
+		} else {
+			p.styled(p.strong, "Deadlock: %d threads wait for each other.", len(deadlock.Threads))
+		}
+		p.stuckTable(r, deadlock.Threads)
+	}
+	if len(r.Hung) > 0 {
+		p.styled(p.strong, "Every thread was waiting for another when the run ended.")
+		p.stuckTable(r, r.Hung[:min(most, len(r.Hung))])
+		p.more(len(r.Hung)-most, "thread")
+	}
+	return len(r.Deadlocks)+len(r.Hung) > 0
+}
+
+func (p *page) stuckTable(r *report.Report, waits []report.Stuck) {
+	var rows [][]string
+	for _, wait := range waits {
+		var holder string
+		if wait.Holder != nil {
+			holder = threadLabel(r, *wait.Holder)
+		}
+		if wait.HolderEnded {
+			holder += ", which has ended"
+		}
+		rows = append(rows, []string{
+			human.Seconds(wait.Since), threadLabel(r, wait.Thread), objectLabel(wait.Kind, wait.Object), wait.Code.String(), holder,
+		})
+	}
+	p.table(1, []string{"since", "thread", "wants", "in", "held by"}, rows)
+}
+
+func objectLabel(kind, name string) string {
+	if name == "" {
+		return kind
+	}
+	return kind + " " + name
+}
+
+func threadLabel(r *report.Report, thread report.ThreadName) string {
+	label := fmt.Sprintf("thread %d", thread.Number)
+	if len(r.Processes) > 1 {
+		label += fmt.Sprintf(" of %d", thread.PID)
+	}
+	if thread.Name != "" {
+		label += " (" + thread.Name + ")"
+	}
+	return label
+}
+
+func (p *page) more(count int, noun string) {
+	if count > 0 {
+		p.styled(p.faint, "  --json has %s more.", human.Plural(count, noun))
+	}
+}

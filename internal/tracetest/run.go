@@ -1,0 +1,118 @@
+// Package tracetest writes text traces from short scripts, so that analyses are tested exactly and
+// free of timing. Lengths are in milliseconds. A stack is written outermost first, as "main>solve".
+package tracetest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"holdup/internal/format"
+)
+
+// TB is the part of a test that writing a trace needs.
+type TB interface {
+	Helper()
+	Fatal(args ...any)
+}
+
+// Run is a trace being written.
+type Run struct {
+	Manifest  format.Manifest
+	cores     int
+	processes []*process
+}
+
+// New starts a run on a host with this many cores, and returns its main thread.
+func New(cores int) (*Run, *Thread) {
+	r := &Run{cores: cores, Manifest: format.Manifest{Command: []string{"./app"}, Host: "node", PID: 100}}
+	return r, r.start(format.Process{PID: 100, Parent: 1, Command: "./app"}, 0)
+}
+
+// Write stores the trace in dir, and returns dir. The run ends with its last event.
+func (r *Run) Write(t TB, dir string) string {
+	t.Helper()
+	manifest := r.Manifest
+	for i, p := range r.processes {
+		for _, thread := range p.threads {
+			manifest.End = max(manifest.End, int64(thread.now), 1)
+		}
+		name := fmt.Sprintf("node-%d-%d%s", p.PID, i, format.TextSuffix)
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(p.text.String()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := manifest.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+type process struct {
+	format.Process
+	run     *Run
+	text    strings.Builder
+	ids     map[string]uint64
+	threads []*Thread
+}
+
+func (r *Run) start(description format.Process, now uint64) *Thread {
+	mask := make([]byte, r.cores/8+1)
+	for core := range r.cores {
+		mask[core/8] |= 1 << (core % 8)
+	}
+	description.Host, description.Executable, description.CPUs = "node", description.Command, string(mask)
+	p := &process{Process: description, run: r, ids: map[string]uint64{}}
+	r.processes = append(r.processes, p)
+	p.define(description.At(now))
+	p.define(format.Named{}.At(0))
+	return p.newThread("", now)
+}
+
+func (p *process) define(event *format.Event) { p.text.WriteString(event.Text(0) + "\n") }
+
+// id numbers a name, and reports whether it is new.
+func (p *process) id(name string) (uint64, bool) {
+	if id, known := p.ids[name]; known {
+		return id, false
+	}
+	p.ids[name] = uint64(len(p.ids) + 1)
+	return p.ids[name], true
+}
+
+func (p *process) stack(stack string) uint64 {
+	if stack == "" {
+		return 0
+	}
+	callers, function := "", stack
+	if at := strings.LastIndex(stack, ">"); at >= 0 {
+		callers, function = stack[:at], stack[at+1:]
+	}
+	callersID := p.stack(callers)
+	id, isNew := p.id("stack " + stack)
+	if isNew {
+		p.define(format.Stack{ID: id, Callers: callersID, PCs: []uint64{id}}.At(0))
+		p.define(format.Symbol{PC: id, Function: function, File: "/src/app.c", Line: uint64(len(function))}.At(0))
+	}
+	return id
+}
+
+// object defines a global. A name that starts with "heap" has none, and one with "shared" is in shared memory.
+func (p *process) object(name string) uint64 {
+	if name == "" {
+		return 0
+	}
+	id, isNew := p.id("object " + name)
+	if !isNew {
+		return id
+	}
+	object := format.Object{ID: id, Address: id}
+	if strings.HasPrefix(name, "shared") {
+		object.Device, object.Inode, object.Offset = 1, 1, uint64(len(name))
+	}
+	if p.define(object.At(0)); !strings.HasPrefix(name, "heap") {
+		p.define(format.Variable{Object: id, Name: name}.At(0))
+	}
+	return id
+}

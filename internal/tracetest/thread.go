@@ -1,0 +1,165 @@
+package tracetest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"syscall"
+
+	"holdup/internal/format"
+)
+
+// Thread is a script for one thread. Each step starts when the one before has ended.
+type Thread struct {
+	process  *process
+	number   uint64
+	now, cpu uint64
+	held     []uint64
+}
+
+func nanos(milliseconds float64) uint64 { return uint64(math.Round(milliseconds * 1e6)) }
+
+func (p *process) newThread(entry string, now uint64) *Thread {
+	t := &Thread{process: p, number: uint64(len(p.threads) + 1), now: now}
+	p.threads = append(p.threads, t)
+	p.define(format.Thread{ID: t.number, TID: t.tid(), Handle: p.object(t.handle()), Entry: p.stack(entry)}.At(now))
+	return t.Emit(format.Start{})
+}
+
+func (t *Thread) tid() uint64    { return t.process.PID + t.number - 1 }
+func (t *Thread) handle() string { return fmt.Sprint("heap thread ", t.number) }
+
+// Event is the arguments of any kind of event.
+type Event interface {
+	At(ticks uint64) *format.Event
+}
+
+// Emit writes an event or a definition at the thread's current time.
+func (t *Thread) Emit(event Event) *Thread {
+	t.process.text.WriteString(event.At(t.now).Text(uint32(t.number)) + "\n")
+	return t
+}
+
+// Work runs a stack, with a sample in the middle of each millisecond.
+func (t *Thread) Work(stack string, milliseconds int) *Thread { return t.Share(stack, milliseconds, 1) }
+
+// Share works as Work does, but on a CPU for only a share of the time.
+func (t *Thread) Share(stack string, milliseconds int, share float64) *Thread {
+	for range milliseconds {
+		t.pass(0.5, share).Sample(stack).pass(0.5, share)
+	}
+	return t
+}
+
+// Unsampled works without a sample.
+func (t *Thread) Unsampled(milliseconds float64) *Thread { return t.pass(milliseconds, 1) }
+
+// Pass lets time go by, using no CPU.
+func (t *Thread) Pass(milliseconds float64) *Thread { return t.pass(milliseconds, 0) }
+
+func (t *Thread) pass(milliseconds, share float64) *Thread {
+	t.now, t.cpu = t.now+nanos(milliseconds), t.cpu+nanos(milliseconds*share)
+	return t
+}
+
+// Sample takes one sample.
+func (t *Thread) Sample(stack string) *Thread {
+	return t.Emit(format.Sample{Stack: t.process.stack(stack), CPU: t.cpu, Held: t.held})
+}
+
+// Wait describes a wait or blocked call.
+type Wait struct {
+	Kind          format.WaitKind
+	On, In, Mutex string
+	Holder        *Thread
+	Timed         bool
+}
+
+// Begin starts a wait that End, or the end of the run, ends.
+func (t *Thread) Begin(w Wait) *Thread {
+	p := t.process
+	begin := format.Begin{Kind: w.Kind, Object: p.object(w.On), Stack: p.stack(w.In), Mutex: p.object(w.Mutex)}
+	if w.Holder != nil {
+		begin.Holder = w.Holder.tid()
+	}
+	if w.Timed {
+		begin.Timed = 1
+	}
+	return t.Emit(begin)
+}
+
+// Wait waits with success.
+func (t *Thread) Wait(kind format.WaitKind, on, in string, milliseconds float64) *Thread {
+	return t.Begin(Wait{Kind: kind, On: on, In: in}).Pass(milliseconds).Emit(format.End{})
+}
+
+// TimeOut waits in vain.
+func (t *Thread) TimeOut(kind format.WaitKind, on, in string, milliseconds float64) *Thread {
+	return t.Begin(Wait{Kind: kind, On: on, In: in, Timed: true}).Pass(milliseconds).Emit(format.End{Code: uint64(syscall.ETIMEDOUT)})
+}
+
+// Block is blocked on the outside.
+func (t *Thread) Block(kind format.WaitKind, in string, milliseconds float64) *Thread {
+	return t.Wait(kind, "", in, milliseconds)
+}
+
+// Take holds a lock from now on.
+func (t *Thread) Take(lock string) *Thread {
+	t.held = append(t.held, t.process.object(lock))
+	return t
+}
+
+// Release unlocks, signals or posts, for one waiter.
+func (t *Thread) Release(object, in string) *Thread { return t.release(object, in, 1) }
+
+// Broadcast wakes all waiters.
+func (t *Thread) Broadcast(object, in string) *Thread { return t.release(object, in, 0) }
+
+func (t *Thread) release(object, in string, wakes uint64) *Thread {
+	id := t.process.object(object)
+	t.held = slices.DeleteFunc(t.held, func(lock uint64) bool { return lock == id })
+	return t.Emit(format.Release{Object: id, Stack: t.process.stack(in), Wakes: wakes})
+}
+
+// Create starts a thread now.
+func (t *Thread) Create(entry string) *Thread {
+	child := t.process.newThread(entry, t.now)
+	t.Emit(format.Create{Thread: child.number, Stack: t.process.stack("main")})
+	return child
+}
+
+// Join waits for a thread, whose script must be complete.
+func (t *Thread) Join(other *Thread) *Thread {
+	t.Begin(Wait{Kind: format.WaitJoin, On: other.handle(), In: "main"})
+	t.now = max(t.now, other.now)
+	return t.Emit(format.End{})
+}
+
+// Spawn runs a program in a child now, and returns its main thread.
+func (t *Thread) Spawn(program string) *Thread {
+	run := t.process.run
+	pid := uint64(1000 * len(run.processes))
+	t.Emit(format.Exec{PID: pid, Path: program})
+	return run.start(format.Process{PID: pid, Parent: t.process.PID, Command: program}, t.now)
+}
+
+// Reap waits for a child, whose script must be complete.
+func (t *Thread) Reap(child *Thread) *Thread {
+	t.Begin(Wait{Kind: format.WaitChild, In: "main"})
+	t.now = max(t.now, child.now)
+	return t.Emit(format.End{Child: child.process.PID})
+}
+
+// Finish ends the thread.
+func (t *Thread) Finish() *Thread { return t.Emit(format.Finish{CPU: t.cpu}) }
+
+// Exit ends the process.
+func (t *Thread) Exit() *Thread { return t.Emit(format.Exit{CPU: t.cpu}) }
+
+// Die lets time go by until the process is killed, and leaves what the thread's status would.
+func (t *Thread) Die(milliseconds float64) *Thread {
+	for _, lock := range t.held {
+		t.Emit(format.Hold{Address: lock})
+	}
+	return t.Pass(milliseconds)
+}
