@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"regexp"
+	"time"
+)
+
+// measure is a workload, and the rows of the table that come from running it.
+type measure struct {
+	name string
+	// setUp readies the workload. Nil if there is nothing to do.
+	setUp func(context.Context, *rig) error
+	// command runs size units of work, in the rig's directory.
+	command func(size int) []string
+	// size is the units of work. Peers do peerSize instead, if it is set, which bounds their traces.
+	size, peerSize int
+	// callsPerUnit is how many calls of a unit a peer must record, or 0 if that is unknown.
+	callsPerUnit int
+	// prints captures the total that the program measures of itself. If nil, its output is discarded.
+	prints *regexp.Regexp
+	// extraRounds multiplies the rounds of a workload too short to time well.
+	extraRounds int
+	peers       []tracer
+	rows        []row
+}
+
+// run is one execution of a workload.
+type run struct {
+	size       int
+	wall       time.Duration
+	printed    float64
+	traceBytes int64
+	// events is nil unless holdup wrote the trace.
+	events *census
+}
+
+// round holds one run of each tracer, by its name.
+type round map[string]run
+
+// result is a measure with its rounds. A peer that was left out is in none of them, and has a note.
+type result struct {
+	measure
+	rounds []round
+	notes  []string
+}
+
+// row is one line of the table: a figure of each run, compared within its round.
+type row struct {
+	label   string
+	figure  figure
+	compare comparison
+	// holdupOnly leaves out the peers, where their value would mean nothing.
+	holdupOnly bool
+	// target is nil for a row that only informs.
+	target *target
+}
+
+// target is the most that holdup's median may be.
+type target struct {
+	limit float64
+	text  string
+}
+
+func atMost(limit float64) *target { return &target{limit, number(limit)} }
