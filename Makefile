@@ -1,0 +1,80 @@
+# The Debian packages that `make deps` installs.
+TEST_PACKAGES := gcc g++ gfortran clang rustc binutils dwz libc6-dev libjemalloc2 libclang-rt-dev \
+	util-linux mount pigz xz-utils make sysbench
+ifeq ($(shell uname -m),x86_64)
+TEST_PACKAGES += gcc-multilib
+endif
+LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck
+BENCH_PACKAGES := pigz sysbench uftrace eztrace
+
+GOLANGCI_VERSION := v2.15.0
+XDG_CACHE_HOME ?= $(HOME)/.cache
+GOLANGCI := $(XDG_CACHE_HOME)/holdup-tools/$(GOLANGCI_VERSION)/golangci-lint
+
+sources = $(sort $(shell find $(1) -name node_modules -prune -o -type f \( $(2) \) -print))
+C_FILES = $(filter-out %_gen.h,$(call sources,.,-name '*.[ch]'))
+SHELL_FILES = .ci/run $(call sources,.,-name '*.sh')
+PROBE_FILES = $(wildcard probe/*/*.c)
+PROGRAM_FILES = $(call sources,examples bench,-name '*.c')
+
+# Those of probe.CompilerArgs that change how the source reads.
+PROBE_FLAGS := -std=gnu11 -O2 -Iprobe -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC -ffreestanding
+# Some warnings need the optimiser, so the files are compiled and not only parsed.
+STRICT_FLAGS := -O2 -Wall -Wextra -Werror -c -o /dev/null
+
+# for_each runs the command $(2) on all cores, once for each file of $(1), which takes the place of {}.
+for_each = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} $(2)
+
+LINTERS := lint-vet lint-golangci lint-gcc lint-clang lint-format lint-tidy lint-shell
+.PHONY: build test deps lint $(LINTERS) generate format bench clean
+
+build:
+	CGO_ENABLED=0 go build -o holdup ./cmd/holdup
+
+test:
+	go test ./...
+
+deps:
+	@bash .ci/install-packages.sh $(sort $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES))
+
+# `make -k lint` goes on after the first linter that finds something.
+lint: $(LINTERS)
+
+lint-vet:
+	go vet ./...
+
+lint-golangci: $(GOLANGCI)
+	$(GOLANGCI) run
+
+lint-gcc lint-clang: lint-%:
+	@echo $* $(STRICT_FLAGS)
+	@$(call for_each,$(PROBE_FILES),$* $(PROBE_FLAGS) $(STRICT_FLAGS) {})
+	@$(call for_each,$(PROGRAM_FILES),$* $(STRICT_FLAGS) {})
+
+lint-format:
+	@echo clang-format --dry-run --Werror
+	@clang-format --dry-run --Werror --ferror-limit=1 $(C_FILES)
+
+lint-tidy:
+	@echo clang-tidy
+	@$(call for_each,$(PROBE_FILES),clang-tidy --quiet {} -- $(PROBE_FLAGS) -fno-caret-diagnostics)
+
+lint-shell:
+	shellcheck $(SHELL_FILES)
+
+$(GOLANGCI):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+generate:
+	go run ./internal/format/gen
+
+format:
+	gofmt -w .
+	@clang-format -i $(C_FILES)
+
+# For example: make bench BENCH_FLAGS='-only pigz -runs 21'
+bench:
+	@go run ./bench $(BENCH_FLAGS)
+
+clean:
+	rm -f holdup
