@@ -16,6 +16,7 @@ static void write_begin(struct thread *thread) {
   uint32_t kind = status->kind;
   if (thread->call.written) return;
   thread->call.written = true;
+  ORDER();
   status->kind = 0;
   emit_begin(out, status->ticks, kind, status->object, status->stack, status->timed, status->holder,
              thread->call.mutex);
@@ -32,6 +33,7 @@ static void write_end(struct thread *thread, uint64_t ticks, int code, pid_t chi
   write_begin(thread);
   emit_end(&thread->events, ticks, code, child);
   thread->events.within.kind = 0;
+  ORDER();
   thread->call.open = false;
   calibrate_if_due(thread, ticks);
 }
@@ -42,6 +44,14 @@ void call_abandon(struct thread *thread, uint64_t now) {
     write_end(thread, yielding ? smaller(thread->yield_end, now) : now, yielding ? 0 : ECANCELED, 0);
     thread->voluntary_switches = -1;
   }
+  thread->yield_end = 0;
+}
+
+void call_recover(struct thread *thread) {
+  /* There is no telling which of its events were written, so later ones might not pair up. */
+  if (thread->call.open && thread->call.written) image_stop(EINTR);
+  thread->status->kind = 0;
+  thread->call = (struct open_call){0};
   thread->yield_end = 0;
 }
 

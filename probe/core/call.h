@@ -67,5 +67,8 @@ void call_before_event(struct thread *thread, uint64_t now);
 /* Closes the open call in any case. */
 void call_abandon(struct thread *thread, uint64_t now);
 
+/* Starts afresh after the thread jumped out of the probe itself, which left its call half recorded. */
+void call_recover(struct thread *thread);
+
 /* Opens a call in the status. */
 void call_open(struct thread *thread, const struct call *call, uint64_t ticks);

@@ -67,7 +67,10 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   struct thread *thread = self, *owner = info->si_value.sival_ptr;
   /* A runtime that sets up its own thread-local storage, as Go does without cgo, leaves junk in `self`. */
   if (!thread || (owner && owner != thread) || !image_recording()) return;
-  if (thread->busy && !jumped_out_of_probe(thread, registers_of(context))) return;
+  if (thread->busy) {
+    if (!jumped_out_of_probe(thread, registers_of(context))) return;
+    call_recover(thread);
+  }
   THREAD_ENTER(thread);
   sample(thread, context);
   thread_leave(thread);

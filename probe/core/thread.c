@@ -71,6 +71,7 @@ struct thread *threads_first(void) {
 
 static void retire(struct thread *thread) {
   sampler_stop(thread);
+  if (thread->busy) call_recover(thread);
   uint64_t ticks = ticks_now();
   call_abandon(thread, ticks);
   emit_finish(&thread->events, ticks, cpu_nanos());
