@@ -1,0 +1,123 @@
+package probe_test
+
+import (
+	"debug/elf"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"holdup/internal/testenv"
+)
+
+func TestCallsKeepTheirMeaning(t *testing.T) {
+	const names = "mutex_kinds bad_deadlines cancellation_points old_version keeps_errno callers_frame variadic_stdio"
+	for name := range strings.FieldsSeq(names) {
+		for _, compiler := range []string{"gcc", "clang"} {
+			parallel(t, name+" "+compiler, func(t *testing.T) {
+				launch{probe: buildProbe(t, compiler)}.unharmed(t, program(t, "semantics.c"), name)
+			})
+		}
+	}
+}
+
+func TestProbeAddsNoSymbols(t *testing.T) {
+	library := must[*elf.File](t)(elf.Open(buildProbe(t, "gcc")))
+	defer func() { _ = library.Close() }()
+	args := []string{program(t, "semantics.c"), "look_up"}
+	for _, symbol := range must[[]elf.Symbol](t)(library.DynamicSymbols()) {
+		// Only headers that rename scanf lead to these, so no program tests for them.
+		if !strings.HasPrefix(symbol.Name, "__isoc23_") {
+			args = append(args, symbol.Name)
+		}
+	}
+	launch{}.unharmed(t, args...)
+}
+
+func TestSamplingGoesOnUnseen(t *testing.T) {
+	for source, names := range map[string]string{
+		"signals.c":   "block_all handle_all own_profiler set_ids libc_thread jump_out",
+		"resources.c": "descriptors small_thread_stacks small_fiber small_alternate_stack",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			parallel(t, name, func(t *testing.T) {
+				im := launch{}.unharmed(t, program(t, source), name)[0]
+				im.wantSamplesIn(t, "compute")
+				im.wantStop(t, 0)
+			})
+		}
+	}
+}
+
+func TestNoSampleSurvivesExec(t *testing.T) {
+	launch{}.unharmed(t, program(t, "signals.c"), "then_exec", compile(t, "gcc", "signals.c", "-static"))
+}
+
+func TestSamplingInterruptsNoCall(t *testing.T) {
+	oldKernel := []string{testenv.Tool(t, "setarch", "util-linux"), "--uname-2.6"}
+	if exec.Command(oldKernel[0], oldKernel[1], "true").Run() != nil {
+		t.Skip("this process may not pose as running on an older kernel")
+	}
+	launch{}.record(t, append(oldKernel, program(t, "signals.c"), "interrupted")...)
+}
+
+func TestSamplingSwallowsNoInterruption(t *testing.T) {
+	var name unix.Utsname
+	var major, minor int
+	_ = unix.Uname(&name)
+	if _, _ = fmt.Sscanf(string(name.Release[:]), "%d.%d", &major, &minor); major*1000+minor < 5010 {
+		t.Skip("before Linux 5.10 the probe cannot tell the two apart")
+	}
+	launch{}.unharmed(t, program(t, "signals.c"), "sample_after_handler")
+}
+
+func TestCallsBeforeTheConstructor(t *testing.T) {
+	early := compile(t, "gcc", "early.c", "-shared", "-fPIC")
+	launch{after: early}.unharmed(t, program(t, "portable.c"))[0].wantPhrase(t, "create early_thread in early")
+}
+
+func TestBesideJemalloc(t *testing.T) {
+	found, _ := filepath.Glob("/usr/lib*/x86_64-linux-gnu/libjemalloc.so.2")
+	if len(found) == 0 {
+		testenv.Missing(t, "jemalloc", "libjemalloc2")
+	}
+	for _, how := range []launch{{before: found[0]}, {after: found[0]}} {
+		trace := how.unharmed(t, "env", "MALLOC_CONF=background_thread:true", program(t, "portable.c"))
+		trace[1].wantPhrase(t, "condition changed with lock in player = 0")
+	}
+}
+
+func TestOtherBuilds(t *testing.T) {
+	for _, c := range []struct{ compiler, flag, needs, fate string }{
+		{"gcc", "-static", "libc6-dev", "untraced"},
+		{"gcc", "-m32", "gcc-multilib", "untraced"},
+		{"gcc", "-no-pie", "gcc", "traced"},
+		{"gcc", "-fsanitize=address", "gcc", "traced"},
+		{"clang", "-fsanitize=address", "libclang-rt-dev", "traced"},
+		{"gcc", "-fsanitize=thread", "gcc", "given up"},
+		{"clang", "-fsanitize=thread", "libclang-rt-dev", "given up"},
+	} {
+		parallel(t, c.compiler+" "+c.flag, func(t *testing.T) {
+			path, err := tryCompile(t, c.compiler, "portable.c", c.flag)
+			if err != nil {
+				testenv.Missing(t, "support for "+c.flag, c.needs)
+			}
+			if c.flag != "-m32" { // whose loader complains, so the recorder does not preload into it
+				launch{}.unharmed(t, path)
+			}
+			trace := launch{}.unharmed(t, program(t, "children.c"), "run_program", path)
+			fate := "untraced"
+			if last := trace[len(trace)-1]; len(last.gaveUp) > 0 {
+				fate = "given up"
+			} else if last.tells("condition changed with lock in ") {
+				fate = "traced"
+			}
+			if fate != c.fate || !trace[1].tells("exec") {
+				t.Errorf("it is %s after %q, want %s", fate, trace[1].story(), c.fate)
+			}
+		})
+	}
+}
