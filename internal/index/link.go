@@ -122,9 +122,7 @@ func (w *waiter) play(l *linker) (model.Nanos, int32, bool) {
 func (l *linker) begin(w *waiter) {
 	span := &w.span
 	w.from, w.released = span.Begin, false
-	if l.FirstWait[span.Object] == model.UnknownStack {
-		l.FirstWait[span.Object] = span.Stack
-	}
+	l.noteWait(span.Object, span.Stack)
 	object := &l.objects[span.Object]
 	switch rule := span.Kind.Rule(); {
 	case rule == spec.Lock, rule == spec.Barrier && span.Outcome == model.Done:
@@ -135,6 +133,12 @@ func (l *linker) begin(w *waiter) {
 	}
 	if span.Kind == format.WaitSpinlock && l.Objects[span.Object].Shared {
 		l.Miss("a spin lock lies in shared memory, and its releases by other processes are not recorded")
+	}
+}
+
+func (l *linker) noteWait(object model.ObjectID, stack model.StackID) {
+	if l.FirstWait[object] == model.UnknownStack {
+		l.FirstWait[object] = stack
 	}
 }
 

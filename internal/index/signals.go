@@ -69,6 +69,7 @@ func (l *linker) endSignal(w *waiter) {
 		if unlock.by != w.thread.ID {
 			w.add(unlock.Time, Leg{Reason: Held, Cause: unlock.by, Stack: unlock.Stack, Kind: format.WaitMutex, Object: span.Mutex, Tracked: true})
 			wakeUp.Stack = unlock.Stack
+			l.noteWait(span.Mutex, span.Stack)
 		}
 	}
 	w.finish(wakeUp)

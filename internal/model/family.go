@@ -71,7 +71,7 @@ func (f *family) adopt(parent *reader, act action, forked bool) bool {
 			continue
 		}
 		if main := child.process.Threads[0]; main.Creator == nil {
-			main.Creator, main.Created, main.CreateStack = act.by, min(act.time, main.Begin), act.stack
+			main.Creator, main.Created, main.CreateStack = act.by, min(act.time, main.Begin), cmp.Or(act.stack, child.process.stream.startup)
 			return true
 		}
 	}

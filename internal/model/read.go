@@ -105,7 +105,7 @@ func (r *reader) start(b *builder, e *Event, previous *reader) {
 }
 
 func (r *reader) apply(b *builder, e *Event) {
-	act := action{time: b.now, by: e.Thread, stack: e.Thread.Entry}
+	act := action{time: b.now, by: e.Thread}
 	switch e.Kind {
 	case format.KindFinish:
 		b.read(e.Finish().CPU)

@@ -82,6 +82,21 @@ func TestYieldLoopGoesToTheWorkingThreadsElseTheBlockedCalls(t *testing.T) {
 	})
 }
 
+func TestThreadsThatOnlyYieldToEachOtherAreNamed(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("worker").Wait(format.WaitYield, "", "worker>poll_queue", 30).Finish()
+	main.Wait(format.WaitYield, "", "main>poll_flag", 30).Exit()
+	wantBlame(t, analyze(t, run), rows{"yield poll_queue": {30, 30}, "yield poll_flag": {30, 30}})
+}
+
+func TestPipelineLosesItsCoresToTheSlowestStage(t *testing.T) {
+	run, shell := tracetest.New(64)
+	cat := shell.Spawn("cat").Block(format.WaitPipe, "main>copy", 50).Exit()
+	gzip := shell.Spawn("gzip").Work("main>deflate", 50).Exit()
+	shell.Reap(cat).Reap(gzip).Exit()
+	wantBlame(t, analyze(t, run), rows{"serial deflate": {0, 50}, "child copy": {50, 0}})
+}
+
 func TestWaitWithNoReleaseIsUnknown(t *testing.T) {
 	run, main := tracetest.New(2)
 	main.Create("consumer").Wait(semaphore, "ready", "consumer", 20).Finish()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"holdup/internal/format"
+	"holdup/internal/index"
 	"holdup/internal/model"
 )
 
@@ -34,10 +35,24 @@ type crowd struct {
 
 var processSlot model.Slot[*processState]
 
+// anyone returns the cause of a wait for nobody in particular. If all threads only yield to each other,
+// the loops themselves are all there is to name.
+func (ps *pools) anyone(p *model.Process, leg *index.Leg) *pool {
+	key := poolKey{purpose: forAnyone, process: p}
+	if leg.Kind == format.WaitYield {
+		key.stack = leg.Site
+	}
+	cause := ps.get(key)
+	if cause.same == nil {
+		cause.same = ps.get(poolKey{purpose: forProcess, process: p})
+	}
+	return cause
+}
+
 func (s *sweep) stateOf(p *model.Process) *processState {
 	return processSlot.Ensure(&p.Slots, func() *processState {
 		state := &processState{
-			anyone: s.pools.get(poolKey{purpose: forAnyone, process: p}), blocked: map[*pool]int{},
+			anyone: s.pools.get(poolKey{purpose: forProcess, process: p}), blocked: map[*pool]int{},
 			others: model.Interval{Begin: p.End}, single: len(p.Threads) == 1,
 		}
 		for _, thread := range p.Threads[1:] {
@@ -95,7 +110,7 @@ func (s *sweep) countInProcess(r *runner, p *piece, sign int) {
 
 func (state *processState) countWaiter(p *piece, sign int, counted bool) {
 	key := entry{p.cause, p.kind, p.object, p.site}
-	at := slices.IndexFunc(state.crowds, func(c crowd) bool { return c.kind == key.kind })
+	at := slices.IndexFunc(state.crowds, func(c crowd) bool { return c.kind == key.kind && c.cause == key.cause })
 	if at < 0 {
 		at, state.crowds = len(state.crowds), append(state.crowds, crowd{entry: key, role: p.role})
 	}
@@ -147,7 +162,7 @@ func (s *sweep) chargeCrowd(state *processState, e entry, role role, wait, lost 
 		return
 	}
 	if state.working == 0 {
-		e.cause = s.pools.stack(model.UnknownStack)
+		e.cause = s.pools.stack(e.cause.stack)
 	}
 	s.charge(e, role, wait, lost)
 }

@@ -32,7 +32,7 @@ func (f *follower) leg(waiter *model.Thread, during model.Interval, leg *index.L
 	case index.Late:
 		return f.found(during, f.pools.barrier(leg))
 	case index.Anyone:
-		return f.found(during, f.pools.get(poolKey{purpose: forAnyone, process: waiter.Process}))
+		return f.found(during, f.pools.anyone(waiter.Process, leg))
 	case index.Held, index.Awaited:
 		var lock model.ObjectID
 		if leg.Tracked {

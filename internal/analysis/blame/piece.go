@@ -57,6 +57,9 @@ func pieceOf(during model.Interval, leg *index.Leg, cause *pool) piece {
 		p.role = contending
 	case cause.isBlocked() && blockedRole(cause.blocked) == idle:
 		p.role, p.kind = idle, Idle
+	case rule == spec.Child && cause.blocked == format.WaitPipe:
+		// A shell that waits for a pipeline must not blame the stages that wait for the slowest.
+		p.role = outside
 	default:
 		p.role = waiting
 	}

@@ -50,7 +50,8 @@ const (
 	forBarrier                 // the extra work of those who came late from the stack, over those who waited in other
 	forSerial                  // what threads with this entry ran while cores were free
 	forIdleness                // what they ran while others waited
-	forAnyone                  // what the process ran while threads waited for nobody in particular
+	forProcess                 // what the process ran while threads waited for nobody in particular
+	forAnyone                  // the same as its forProcess; the stack stands in when the process has nobody to blame
 )
 
 type poolKey struct {
@@ -70,6 +71,7 @@ type pool struct {
 	// nearby serves when no sample fell within the pool's time. After that, the key's stack does.
 	nearby  weights
 	sides   *sides
+	same    *pool
 	divided []share
 }
 
@@ -107,6 +109,8 @@ func (p *pool) divide(stacks *model.Stacks) []share {
 	switch {
 	case p.purpose == forBarrier:
 		p.divided = p.sides.extraWork(stacks)
+	case p.purpose == forAnyone:
+		p.divided = p.same.divide(stacks)
 	case len(p.samples) > 0:
 		p.divided = p.samples.shares()
 	case len(p.nearby) > 0:

@@ -1,7 +1,10 @@
 package text
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"holdup/internal/human"
 	"holdup/internal/report"
@@ -58,6 +61,13 @@ func (p *page) blame(r *report.Report, shown []report.Blame) {
 		rows = append(rows, []string{human.Seconds(rest), human.Percent(rest / r.Lost), "", "(the rest)"})
 	}
 	p.table(2, []string{"lost", "share", "why", "code", "", ""}, rows)
+	if rest > r.Lost/3 {
+		modules := map[string]float64{}
+		for _, row := range r.Blame {
+			modules[row.Module] += row.Lost / r.Lost
+		}
+		p.byModule(modules)
+	}
 }
 
 func (p *page) profile(r *report.Report) {
@@ -66,13 +76,37 @@ func (p *page) profile(r *report.Report) {
 		total += row.Seconds
 	}
 	var rows [][]string
+	rest := total
 	for _, row := range r.Profile[:min(profileRows, len(r.Profile))] {
 		if row.Seconds >= total/100 || len(rows) == 0 {
+			rest -= row.Seconds
 			rows = append(rows, []string{human.Seconds(row.Seconds), human.Percent(row.Seconds / total), short(row.Function), short(row.Place())})
 		}
 	}
 	if len(rows) > 0 {
 		p.table(2, []string{"cpu", "share", "code", ""}, rows)
+	}
+	if rest > total/3 {
+		modules := map[string]float64{}
+		for _, row := range r.Profile {
+			modules[row.Module] += row.Seconds / total
+		}
+		p.byModule(modules)
+	}
+}
+
+// byModule sums up time that is spread thinly over many functions, as a build's is.
+func (p *page) byModule(shares map[string]float64) {
+	const most = 5
+	modules := slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(shares))), func(a, b string) int { return cmp.Compare(shares[b], shares[a]) })
+	var parts []string
+	for _, module := range modules[:min(most, len(modules))] {
+		if shares[module] >= 0.01 && module != "" {
+			parts = append(parts, short(module)+" "+human.Percent(shares[module]))
+		}
+	}
+	if len(parts) > 1 {
+		p.line("  By program or library: %s.", strings.Join(parts, ", "))
 	}
 }
 
