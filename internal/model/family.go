@@ -64,10 +64,11 @@ func (f *family) relate() {
 
 // adopt finds the image that a fork or exec started.
 func (f *family) adopt(parent *reader, act action, forked bool) bool {
-	// Each process has its own calibration, so their clocks may differ a little.
-	const skew = 20 * Microsecond
+	// A fork or spawn is recorded once it has returned, and the child may have started by then.
+	const skew = Second
 	for _, child := range f.images[processKey{parent.process.Host, act.target}] {
-		if child == parent || child.started < act.time-skew || child.process.Forked != forked || len(child.process.Threads) == 0 {
+		early := child.started < act.time-skew || child.started <= parent.started && act.target == parent.process.PID
+		if early || child.process.Forked != forked || len(child.process.Threads) == 0 {
 			continue
 		}
 		if main := child.process.Threads[0]; main.Creator == nil {

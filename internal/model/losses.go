@@ -61,6 +61,8 @@ func stopReason(code syscall.Errno) string {
 		return "had no memory to spare; raise `ulimit -v`"
 	case syscall.EPERM:
 		return "entered a seccomp sandbox, where tracing could get it killed; turn its sandbox off to trace the rest"
+	case syscall.EINTR:
+		return "jumped out of a signal handler while the probe was writing an event"
 	case syscall.ENOTSUP:
 		return "started a thread with clone, behind libc's back, which cannot be traced safely"
 	}

@@ -146,6 +146,20 @@ void call_discard(struct call *call) {
   thread_leave(thread);
 }
 
+static void release_end(struct thread *thread, uint32_t stack) {
+  thread->releasing = false;
+  if (likely(!thread->sample_after_release)) return;
+  thread->sample_after_release = false;
+  sampler_record(thread, ticks_now(), stack ? stack : stack_whole(thread));
+}
+
+void release_discard(struct thread *thread) {
+  if (thread != traced_thread()) return;
+  THREAD_ENTER(thread);
+  release_end(thread, 0);
+  thread_leave(thread);
+}
+
 void record_release(struct thread *thread, const struct release *release) {
   if (thread != traced_thread()) return;
   THREAD_ENTER(thread);
@@ -153,5 +167,6 @@ void record_release(struct thread *thread, const struct release *release) {
   uint32_t stack = stack_or_site(thread, release->site, release->ticks);
   emit_release(&thread->events, release->ticks, define_object(thread, release->object, release->shared), stack,
                release->wakes);
+  release_end(thread, stack);
   thread_leave(thread);
 }

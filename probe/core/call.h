@@ -44,7 +44,17 @@ static inline bool call_should_retry(struct call *call) {
     result_;                                                                                                           \
   })
 
-/* Records a release that began at `ticks`. Call it afterwards, so that no waiter is kept waiting. */
+/* A release is stamped before it happens, and recorded afterwards so that no waiter is kept waiting.
+ * A sample in between is put off, or it would push the release past the end of the wait that it ended. */
+static inline uint64_t release_begin(struct thread *thread) {
+  POKE(thread->releasing, true);
+  ORDER();
+  return ticks_now();
+}
+
+/* Ends a release that failed, or woke nobody. */
+void release_discard(struct thread *thread);
+
 struct release {
   const void *site;
   const volatile void *object;

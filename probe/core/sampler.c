@@ -45,6 +45,10 @@ static void sample(struct thread *thread, const ucontext_t *context) {
     if (interrupted_by_sampling(context, thread->call.frame)) thread->call.interrupted = true;
     return;
   }
+  /* Only once, in case the thread has jumped out of the release. */
+  thread->sample_after_release = thread->releasing;
+  thread->releasing = false;
+  if (thread->sample_after_release) return;
   call_before_event(thread, now);
   /* Samples differ mostly in their innermost frame, so the rest is a stack of its own. */
   struct addresses pcs = unwind(thread, at, NULL);

@@ -26,6 +26,7 @@ struct thread {
   volatile uintptr_t busy; /* the frame in which the probe works, which makes wrappers pass through */
   struct stream events, definitions;
   struct open_call call;
+  bool releasing, sample_after_release;
   uintptr_t stack_low, stack_high;
   uint64_t unwind_again; /* the stack budget: no unwinding before this time */
   uint64_t yield_begin, yield_end;

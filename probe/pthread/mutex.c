@@ -58,9 +58,10 @@ static ALWAYS_INLINE int lock(pthread_mutex_t *mutex, struct deadline deadline, 
 }
 
 static NOINLINE int unlock_slowly(struct thread *thread, pthread_mutex_t *mutex, const void *site) {
-  struct release release = {site, mutex, kind_of(mutex) & SHARED, 1, ticks_now()};
+  struct release release = {site, mutex, kind_of(mutex) & SHARED, 1, release_begin(thread)};
   int result = REAL(pthread_mutex_unlock)(mutex);
-  if (!result) record_release(thread, &release);
+  if (result) release_discard(thread);
+  else record_release(thread, &release);
   return result;
 }
 

@@ -26,10 +26,11 @@ static inline void counted_end(struct call *call, int code) {
 #define RELEASING(thread, object_, shared_, wakes_, site_, release_call)                                               \
   ({                                                                                                                   \
     bool is_shared_ = (shared_);                                                                                       \
-    uint64_t ticks_ = is_shared_ || PEEK(*waiters_of(object_)) ? ticks_now() : 0;                                      \
+    uint64_t ticks_ = is_shared_ || PEEK(*waiters_of(object_)) ? release_begin(thread) : 0;                            \
     int result_ = (release_call);                                                                                      \
     if (unlikely(ticks_ || PEEK(*waiters_of(object_))) && !result_)                                                    \
       record_release(thread, &(struct release){site_, object_, is_shared_, wakes_, ticks_ ? ticks_ : ticks_now()});    \
+    else if (unlikely(ticks_)) release_discard(thread);                                                                \
     result_;                                                                                                           \
   })
 
