@@ -56,6 +56,8 @@ extern HIDDEN THREAD_LOCAL struct thread *self;
 /* Attaches a thread that the probe did not see start. */
 struct thread *thread_adopt(void);
 
+static inline bool is_ready(const struct thread *thread) { return image_recording() && thread && !thread->busy; }
+
 /* Returns the calling thread, or NULL if a wrapper should only forward its call. */
 static inline struct thread *traced_thread(void) {
   struct thread *thread = self;

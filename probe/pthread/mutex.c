@@ -1,6 +1,7 @@
 /* Mutexes need no table of waiters. glibc's lock word says whether a thread sleeps on it, and the
  * owner's tid lies beside it; both have kept their places since the static initialisers fixed them. */
 #include "core/held.h"
+#include "plain_mutex.h"
 #include "traced.h"
 #include <linux/futex.h>
 
@@ -22,7 +23,6 @@ static unsigned lock_word(const pthread_mutex_t *mutex) {
 
 /* Whether unlocking it now would wake a sleeper. */
 static bool wakes_sleeper(const pthread_mutex_t *mutex) {
-  if (likely((unsigned)PEEK(mutex->__data.__lock) <= 1)) return false;
   bool sleeper =
       kind_of(mutex) & (ROBUST | INHERITS_PRIORITY) ? lock_word(mutex) & FUTEX_WAITERS : lock_word(mutex) > 1;
   return sleeper && PEEK(mutex->__data.__count) <= 1;
@@ -50,28 +50,22 @@ static NOINLINE int lock_slowly(struct thread *thread, pthread_mutex_t *mutex, s
   return note_held(thread, mutex, result);
 }
 
-static ALWAYS_INLINE int lock(pthread_mutex_t *mutex, struct deadline deadline, const void *site) {
+NOINLINE int traced_mutex_lock(pthread_mutex_t *mutex, struct deadline deadline, const void *site) {
   struct thread *thread = traced_thread();
-  if (unlikely(!thread || !deadline_is_plain(deadline))) return real_lock(mutex, deadline);
-  int result = likely(may_try(mutex)) ? REAL(pthread_mutex_trylock)(mutex) : EBUSY;
-  return likely(result != EBUSY) ? note_held(thread, mutex, result) : lock_slowly(thread, mutex, deadline, site);
+  if (!thread || !deadline_is_plain(deadline)) return real_lock(mutex, deadline);
+  int result = may_try(mutex) ? REAL(pthread_mutex_trylock)(mutex) : EBUSY;
+  return result == EBUSY ? lock_slowly(thread, mutex, deadline, site) : note_held(thread, mutex, result);
 }
 
-static NOINLINE int unlock_slowly(struct thread *thread, pthread_mutex_t *mutex, const void *site) {
+NOINLINE int traced_mutex_unlock(pthread_mutex_t *mutex, const void *site) {
+  struct thread *thread = traced_thread();
+  if (thread) held_remove(thread->status, mutex);
+  if (!thread || !wakes_sleeper(mutex)) return REAL(pthread_mutex_unlock)(mutex);
   struct release release = {site, mutex, kind_of(mutex) & SHARED, 1, release_begin(thread)};
   int result = REAL(pthread_mutex_unlock)(mutex);
   if (result) release_discard(thread);
   else record_release(thread, &release);
   return result;
-}
-
-static ALWAYS_INLINE int unlock(pthread_mutex_t *mutex, const void *site) {
-  struct thread *thread = traced_thread();
-  if (likely(thread)) {
-    held_remove(thread->status, mutex);
-    if (unlikely(wakes_sleeper(mutex))) return unlock_slowly(thread, mutex, site);
-  }
-  return REAL(pthread_mutex_unlock)(mutex);
 }
 
 void mutex_before_condition_wait(struct thread *thread, pthread_mutex_t *mutex, const void *site) {
@@ -80,13 +74,21 @@ void mutex_before_condition_wait(struct thread *thread, pthread_mutex_t *mutex, 
     record_release(thread, &(struct release){site, mutex, kind_of(mutex) & SHARED, 1, ticks_now()});
 }
 
-int traced_mutex_lock(pthread_mutex_t *mutex, struct deadline deadline, const void *site) {
-  return lock(mutex, deadline, site);
+/* These two are the hottest code in the probe. They take only the commonest case, in a straight line. */
+EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex) {
+  struct thread *thread = self;
+  if (unlikely(!is_ready(thread) || !is_plain(mutex))) return traced_mutex_lock(mutex, NEVER, SITE);
+  if (unlikely(!plain_lock(mutex, thread->tid))) return lock_slowly(thread, mutex, NEVER, SITE);
+  held_add(thread->status, mutex);
+  return 0;
 }
-int traced_mutex_unlock(pthread_mutex_t *mutex, const void *site) { return unlock(mutex, site); }
 
-EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex) { return lock(mutex, NEVER, SITE); }
-EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex) { return unlock(mutex, SITE); }
+EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex) {
+  struct thread *thread = self;
+  if (unlikely(!is_ready(thread) || !is_plain(mutex) || !plain_unlock(mutex))) return traced_mutex_unlock(mutex, SITE);
+  held_remove(thread->status, mutex);
+  return 0;
+}
 
 EXPORT int pthread_mutex_trylock(pthread_mutex_t *mutex) {
   struct thread *thread = traced_thread();
