@@ -24,9 +24,9 @@ func (l *linker) endBarrier(w *waiter) {
 	if !w.released {
 		// Nobody leaves before all have come, so the first to leave closes the round.
 		object := &l.objects[w.span.Object]
-		l.closeRound(object.waiters)
-		alone := len(object.waiters) == 1
-		if object.waiters = object.waiters[:0]; alone {
+		l.closeRound(object.arrivals)
+		alone := len(object.arrivals) == 1
+		if object.arrivals = object.arrivals[:0]; alone {
 			w.finishUnreleased(w.span.Stack)
 		}
 	}

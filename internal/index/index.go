@@ -13,7 +13,10 @@ type Index struct {
 	*model.Trace
 	// FirstWait is, for each object, the stack of the first wait on it.
 	FirstWait []model.StackID
-	store     *Store
+	// Queues holds, for each lock, the holds that threads waited out from start to end. Storing them
+	// once keeps the cost of a hot lock from growing with the number of its waiters.
+	Queues map[model.ObjectID]*Series[Leg]
+	store  *Store
 }
 
 // Timeline is one thread's activity.
@@ -29,9 +32,11 @@ type Reason uint8
 
 // The reasons.
 const (
-	Known       Reason = iota // it was working after all, in Stack
+	Working     Reason = iota // it was: this is the time between legs
+	Known                     // it was working, in Stack
 	Blocked                   // on the outside
 	Held                      // Cause held the lock, and released it from Stack
+	Queued                    // as the object's Queue says; Cause released it last
 	Awaited                   // Cause ended the wait from Stack, or by ending
 	Late                      // Cause reached the barrier last, from Stack
 	WakeUp                    // the wait had been released, from Stack
@@ -48,14 +53,19 @@ type Leg struct {
 	Stack  model.StackID
 	Site   model.StackID // the thread's own stack
 	Object model.ObjectID
-	Kind   format.WaitKind
-	Reason Reason
+	// Waiters is how many threads it stands for, which is more than one only in a Queue.
+	Waiters int32
+	Kind    format.WaitKind
+	Reason  Reason
 	// Tracked says that samples list Object among the locks that they hold.
 	Tracked bool
 }
 
 // Waits reports whether the thread waits for another during the leg.
 func (l *Leg) Waits() bool { return l.Reason > Blocked }
+
+// HasCause reports whether Cause names a thread.
+func (l *Leg) HasCause() bool { return l.Reason >= Held && l.Reason <= Late }
 
 var timelineSlot model.Slot[*Timeline]
 
@@ -68,16 +78,23 @@ func Of(thread *model.Thread) *Timeline {
 // Build reads an opened trace. It keeps up to budget bytes in memory, and counts the trace's size on
 // the bar twice.
 func Build(trace *model.Trace, budget int64, bar *progress.Bar) *Index {
-	ix := &Index{Trace: trace, FirstWait: make([]model.StackID, len(trace.Objects)), store: NewStore(budget)}
+	ix := &Index{
+		Trace: trace, FirstWait: make([]model.StackID, len(trace.Objects)), Queues: map[model.ObjectID]*Series[Leg]{},
+		store: NewStore(budget),
+	}
 	trace.Read(func(thread *model.Thread) model.Sink { return timelineSlot.Ensure(&thread.Slots, ix.newTimeline) }, bar)
 	link(ix, bar.Part(trace.Size(), int64(trace.Length)))
 	return ix
 }
 
+func (ix *Index) newLegs() Series[Leg] {
+	return NewSeries(ix.store, func(leg *Leg) model.Nanos { return leg.End })
+}
+
 func (ix *Index) newTimeline() *Timeline {
 	return &Timeline{
 		Spans:    NewSeries(ix.store, func(span *model.Span) model.Nanos { return span.End }),
-		Legs:     NewSeries(ix.store, func(leg *Leg) model.Nanos { return leg.End }),
+		Legs:     ix.newLegs(),
 		Samples:  NewSeries(ix.store, func(sample *model.Sample) model.Nanos { return sample.Time }),
 		Releases: NewSeries(ix.store, func(release *model.Release) model.Nanos { return release.Time }),
 	}

@@ -10,6 +10,7 @@ import (
 // add continues the span with a leg that ends at a time. The span's kind and object are its default.
 func (w *waiter) add(end model.Nanos, leg Leg) {
 	leg.Site, leg.Kind, leg.Object = w.span.Stack, cmp.Or(leg.Kind, w.span.Kind), cmp.Or(leg.Object, w.span.Object)
+	leg.Waiters = 1
 	if leg.Reason == Held || leg.Reason == Awaited {
 		w.explainRetries(leg)
 	}

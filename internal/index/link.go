@@ -1,8 +1,6 @@
 package index
 
 import (
-	"slices"
-
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
@@ -29,11 +27,14 @@ type linker struct {
 
 // objectState is what the waits in progress need to know of an object.
 type objectState struct {
-	waiters  []*waiter // on it as a lock, or arrived at it as a barrier
-	watchers int       // waits that will look at recent when they end
-	recent   []recentRelease
-	// lastStack is where it was last released.
-	lastStack model.StackID
+	arrivals []*waiter // at it as a barrier
+	fresh    []*waiter // on it as a lock, since after its last release
+	queued   int32     // on it since before that
+	// queuedSpan is the wait that joined the queue last, and speaks for it.
+	queuedSpan model.Span
+	watchers   int // waits that will look at recent when they end
+	recent     []recentRelease
+	last       recentRelease
 }
 
 // waiter is one thread's progress through its spans.
@@ -45,7 +46,7 @@ type waiter struct {
 	open     bool
 	pending  Leg         // held back, as the next leg may continue it
 	from     model.Nanos // where the span's next leg begins
-	// released says that the lock or barrier has been released during the span, from releaseStack.
+	// released says that the lock or barrier has been released during the span; a barrier from releaseStack.
 	released     bool
 	releaseStack model.StackID
 	// retryObject was last waited on in vain, first in the leg at retryFrom.
@@ -93,11 +94,10 @@ func link(ix *Index, bar *progress.Part) {
 func (r *releaser) play(l *linker) (model.Nanos, int32, bool) {
 	if release := r.releases.At(r.next); release.Object != 0 {
 		object := &l.objects[release.Object]
-		object.lastStack = release.Stack
-		object.remember(r.thread.ID, release)
-		for _, w := range object.waiters {
-			w.lockReleased(r.thread.ID, release)
-		}
+		recent := recentRelease{Release: release, by: r.thread.ID}
+		l.lockReleased(object, recent)
+		object.remember(recent)
+		object.last = recent
 	}
 	if r.next++; r.next == r.releases.Len() {
 		return 0, 0, false
@@ -125,8 +125,10 @@ func (l *linker) begin(w *waiter) {
 	l.noteWait(span.Object, span.Stack)
 	object := &l.objects[span.Object]
 	switch rule := span.Kind.Rule(); {
-	case rule == spec.Lock, rule == spec.Barrier && span.Outcome == model.Done:
-		object.waiters = append(object.waiters, w)
+	case rule == spec.Lock:
+		object.fresh = append(object.fresh, w)
+	case rule == spec.Barrier && span.Outcome == model.Done:
+		object.arrivals = append(object.arrivals, w)
 	case rule == spec.Signal:
 		object.watchers++
 		l.objects[span.Mutex].watchers++
@@ -145,8 +147,6 @@ func (l *linker) noteWait(object model.ObjectID, stack model.StackID) {
 func (l *linker) end(w *waiter) {
 	switch w.span.Kind.Rule() {
 	case spec.Lock:
-		object := &l.objects[w.span.Object]
-		object.waiters = slices.DeleteFunc(object.waiters, func(other *waiter) bool { return other == w })
 		l.endLock(w)
 	case spec.Signal:
 		l.endSignal(w)

@@ -20,6 +20,7 @@ type Series[T any] struct {
 	blocks []block[T]
 	tail   []T
 	cache  *blockCache[T]
+	finger int // where the last search ended
 }
 
 type block[T any] struct {
@@ -76,9 +77,22 @@ func (s *Series[T]) Set(i int, record T) {
 
 // After returns the place of the first record whose time is later than this one, or Len.
 func (s *Series[T]) After(time model.Nanos) int {
-	number := sort.Search(len(s.blocks), func(i int) bool { return s.blocks[i].last > time })
+	// Readers mostly move on by a few records.
+	const near = 6
+	number, at := s.finger/blockLength, s.finger%blockLength
+	if records := s.records(number); at > 0 && s.timeOf(&records[at-1]) <= time {
+		for end := min(at+near, len(records)); at < end; at++ {
+			if s.timeOf(&records[at]) > time {
+				s.finger = number*blockLength + at
+				return s.finger
+			}
+		}
+	}
+	number = sort.Search(len(s.blocks), func(i int) bool { return s.blocks[i].last > time })
 	records := s.records(number)
-	return number*blockLength + sort.Search(len(records), func(i int) bool { return s.timeOf(&records[i]) > time })
+	found := number*blockLength + sort.Search(len(records), func(i int) bool { return s.timeOf(&records[i]) > time })
+	s.finger = max(0, min(found, s.Len()-1))
+	return found
 }
 
 func (s *Series[T]) records(number int) []T {

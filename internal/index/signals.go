@@ -23,14 +23,14 @@ type recentRelease struct {
 
 func (r *recentRelease) usedUp() bool { return r.Wakes != 0 && r.woken >= r.Wakes }
 
-func (o *objectState) remember(by model.ThreadID, release model.Release) {
+func (o *objectState) remember(release recentRelease) {
 	if o.watchers == 0 {
 		return
 	}
 	if len(o.recent) == maxRecent {
 		o.recent = slices.Delete(o.recent, 0, maxRecent/2)
 	}
-	o.recent = append(o.recent, recentRelease{Release: release, by: by})
+	o.recent = append(o.recent, release)
 }
 
 // since returns the remembered releases from a time on.
@@ -59,7 +59,7 @@ func (l *linker) endSignal(w *waiter) {
 	}
 	signal := waker(object.since(span.Begin), span)
 	if signal == nil {
-		w.finishUnreleased(object.lastStack)
+		w.finishUnreleased(object.last.Stack)
 		return
 	}
 	signal.woken++

@@ -7,24 +7,27 @@ import (
 )
 
 // Walk visits a thread's life within an interval in order: each leg cut to the interval, and the
-// working stretches between them, for which leg is nil. It stops when visit returns false.
-func Walk(thread *model.Thread, within model.Interval, visit func(model.Interval, *Leg) bool) bool {
-	within = within.Within(thread.Interval)
-	legs := &Of(thread).Legs
-	var leg Leg
+// working stretches between them, which get an empty leg. It stops when visit returns false.
+func Walk(thread *model.Thread, within model.Interval, visit func(model.Interval, Leg) bool) bool {
+	return WalkLegs(&Of(thread).Legs, within.Within(thread.Interval), visit)
+}
+
+// WalkLegs is Walk for any series of legs.
+func WalkLegs(legs *Series[Leg], within model.Interval, visit func(model.Interval, Leg) bool) bool {
 	for i := legs.After(within.Begin); i < legs.Len() && within.Length() > 0; i++ {
-		if leg = legs.At(i); leg.Begin >= within.End {
+		leg := legs.At(i)
+		if leg.Begin >= within.End {
 			break
 		}
-		if leg.Begin > within.Begin && !visit(model.Interval{Begin: within.Begin, End: leg.Begin}, nil) {
+		if leg.Begin > within.Begin && !visit(model.Interval{Begin: within.Begin, End: leg.Begin}, Leg{}) {
 			return false
 		}
-		if !visit(leg.Within(within), &leg) {
+		if !visit(leg.Within(within), leg) {
 			return false
 		}
 		within.Begin = leg.End
 	}
-	return within.Length() == 0 || visit(within, nil)
+	return within.Length() == 0 || visit(within, Leg{})
 }
 
 // SamplesIn yields the samples after an interval's begin and up to its end.

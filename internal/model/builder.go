@@ -13,10 +13,9 @@ const maxNesting = 1024
 // builder flattens one thread's nested states into spans.
 type builder struct {
 	weigher
-	stacks *Stacks
-	now    Nanos
-	open   []Span // innermost last; its Begin is where it last resumed
-	lost   bool   // events are missing from now to the next one
+	now  Nanos
+	open []Span // innermost last; its Begin is where it last resumed
+	lost bool   // events are missing from now to the next one
 
 	timeouts, sleeps, woken int
 }

@@ -123,6 +123,8 @@ type Thread struct {
 
 	// Work is the CPU time of its working stretches, of which Unsampled is covered by no sample.
 	Work, Unsampled Nanos
+	// InLibcLocks is the part of its off-cpu time that went on libc's own locks.
+	InLibcLocks Nanos
 	// TailRunning is the share of its working time after the last sample that it was on a CPU.
 	TailRunning float32
 	// OnlyTimesOut says that no other thread ever ended one of its waits, and some timed out.

@@ -67,7 +67,7 @@ func (r *reader) read(previous *reader, sinkFor func(*Thread) Sink) {
 	r.problem = r.trace.Events(p, func(e *Event) {
 		if b == nil || b.thread != e.Thread {
 			if b = r.builders[e.Thread]; b == nil {
-				b = &builder{weigher: weigher{thread: e.Thread, sink: sinkFor(e.Thread)}, stacks: r.trace.Stacks, now: e.Time}
+				b = &builder{weigher: weigher{thread: e.Thread, sink: sinkFor(e.Thread), stacks: r.trace.Stacks}, now: e.Time}
 				r.builders[e.Thread] = b
 				r.start(b, e, previous)
 			}

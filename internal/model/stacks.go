@@ -38,7 +38,7 @@ type Stacks struct {
 
 type frameInfo struct {
 	Frame
-	system, lock bool
+	system, lock, libcLock bool
 }
 
 type stackKey struct {
@@ -68,7 +68,7 @@ func (s *Stacks) push(caller StackID, frame Frame) StackID {
 		id = int32(len(s.frames))
 		s.frameIDs[frame] = id
 		system := symbol.IsSystem(frame.Module, frame.Function, frame.File)
-		s.frames = append(s.frames, frameInfo{frame, system, symbol.IsLock(frame.Function)})
+		s.frames = append(s.frames, frameInfo{frame, system, symbol.IsLock(frame.Function), symbol.IsLibcLock(frame.Function)})
 	}
 	key := stackKey{id, caller}
 	stack, known := s.nodeIDs[key]
@@ -112,6 +112,9 @@ func (s *Stacks) Callee(stack StackID) string {
 	}
 	return ""
 }
+
+// InLibcLock reports whether a stack is contending for a lock that libc keeps to itself, as rand's or malloc's.
+func (s *Stacks) InLibcLock(stack StackID) bool { return s.frames[s.nodes[stack].frame].libcLock }
 
 // Frames yields all frames, innermost first, and whether each is in libc, a runtime or a standard library.
 func (s *Stacks) Frames(stack StackID) iter.Seq2[Frame, bool] {

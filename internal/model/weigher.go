@@ -11,6 +11,7 @@ const longestTick = 10 * Millisecond
 type weigher struct {
 	thread *Thread
 	sink   Sink
+	stacks *Stacks
 
 	latest  Sample // held back until the next one fixes its weight
 	sampled bool
@@ -32,37 +33,56 @@ func (w *weigher) read(clock uint64) {
 }
 
 // take ends the stretch since the latest sample.
-func (w *weigher) take() (cpu, offCPU Nanos, running float32) {
-	cpu, offCPU, running = w.running, w.working-w.running, 1
-	if w.working > 0 {
-		running = float32(float64(w.running) / float64(w.working))
-	}
-	w.thread.Work += cpu
+func (w *weigher) take() (cpu, offCPU Nanos) {
+	cpu, offCPU = w.running, w.working-w.running
 	w.working, w.running = 0, 0
-	return cpu, offCPU, running
+	return cpu, offCPU
+}
+
+// give adds to a sample's weight, and returns the CPU time that counts as work. What is burnt on libc's
+// own locks does not: its wake-up calls mostly return at once, so they would pass for a busy core.
+func (w *weigher) give(sample *Sample, cpu, offCPU Nanos) Nanos {
+	if w.stacks.InLibcLock(sample.Stack) {
+		w.thread.InLibcLocks += cpu + offCPU
+		cpu, offCPU = 0, cpu+offCPU
+	}
+	sample.CPU, sample.OffCPU = sample.CPU+cpu, sample.OffCPU+offCPU
+	w.thread.Work += cpu
+	return cpu
+}
+
+func share(part, whole Nanos) float32 {
+	if whole == 0 {
+		return 1
+	}
+	return float32(float64(part) / float64(whole))
 }
 
 func (w *weigher) sample(sample Sample, clock uint64) {
 	w.read(clock)
-	sample.CPU, sample.OffCPU, sample.Running = w.take()
+	cpu, offCPU := w.take()
+	var earlierCPU, earlierOffCPU, work Nanos
 	if w.sampled {
-		cpu, offCPU := min(sample.CPU, longestTick)/2, sample.OffCPU/2
-		w.latest.CPU, w.latest.OffCPU = w.latest.CPU+cpu, w.latest.OffCPU+offCPU
-		sample.CPU, sample.OffCPU = sample.CPU-cpu, sample.OffCPU-offCPU
+		earlierCPU, earlierOffCPU = min(cpu, longestTick)/2, offCPU/2
+		work = w.give(&w.latest, earlierCPU, earlierOffCPU)
 		w.sink.AddSample(w.latest)
 	}
+	work += w.give(&sample, cpu-earlierCPU, offCPU-earlierOffCPU)
+	sample.Running = share(work, cpu+offCPU)
 	w.latest, w.sampled = sample, true
 }
 
 func (w *weigher) finish() {
 	// A thread that died unread cannot have run for more than a tick, or it would have been sampled.
 	w.read(w.clock + uint64(longestTick))
-	cpu, offCPU, running := w.take()
-	w.thread.TailRunning, w.thread.Unsampled = running, cpu
+	cpu, offCPU := w.take()
+	var near, work Nanos
 	if w.sampled {
-		near := min(cpu, 2*longestTick)
-		w.thread.Unsampled -= near
-		w.latest.CPU, w.latest.OffCPU = w.latest.CPU+near, w.latest.OffCPU+offCPU
+		near = min(cpu, 2*longestTick)
+		work = w.give(&w.latest, near, offCPU)
 		w.sink.AddSample(w.latest)
 	}
+	w.thread.Unsampled = cpu - near
+	w.thread.Work += w.thread.Unsampled
+	w.thread.TailRunning = share(work+w.thread.Unsampled, cpu+offCPU)
 }

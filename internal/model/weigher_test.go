@@ -17,7 +17,7 @@ func (w *weights) AddSample(sample Sample) {
 
 func TestSamplesShareWorkByTheCPUClock(t *testing.T) {
 	sink := &weights{}
-	w := weigher{thread: &Thread{}, sink: sink}
+	w := weigher{thread: &Thread{}, sink: sink, stacks: newStacks()}
 	for _, step := range []struct{ work, clock Nanos }{
 		{2, 2},
 		{4, 6},     // split at the middle

@@ -73,7 +73,7 @@ func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, 
 		r.Cores, r.UsableCores, r.Width = r.Cores+host.Cores, r.UsableCores+host.Usable, r.Width+host.Width
 	}
 	r.Deadlocks, r.Hung = b.stuckThreads()
-	r.Hints = hints(r, blamed.Denied)
+	r.Hints = hints(r, blamed.Denied-b.inLibcLocks())
 	if options.Slowest > 0 {
 		r.Slowest = b.slowest(options.Slowest)
 	}

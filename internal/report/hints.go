@@ -18,6 +18,14 @@ func hints(r *Report, denied float64) []string {
 	return append(hints, namingHint(r)...)
 }
 
+// inLibcLocks is the off-cpu time that other programs are not to blame for.
+func (b *builder) inLibcLocks() (seconds float64) {
+	for _, thread := range b.ix.Threads {
+		seconds += thread.InLibcLocks.Seconds()
+	}
+	return seconds
+}
+
 func namingHint(r *Report) []string {
 	const rows = 3
 	var leading []Code

@@ -24,6 +24,22 @@ func TestLockGoesToWhatEachHolderRan(t *testing.T) {
 	equal(t, "profile", byFunction(r.Profile), map[string]float64{"decoy": 138, "rehash": 30, "erase": 20, "insert": 10})
 }
 
+func TestEveryWaiterInAQueueIsChargedForEveryHold(t *testing.T) {
+	const threads = 40
+	run, main := tracetest.New(64)
+	for turn := range threads {
+		stack := []string{"worker>even", "worker>odd"}[turn%2]
+		main.Create("worker").Wait(mutex, "lock", "worker", float64(2*turn)).
+			Take("lock").Work(stack, 2).Release("lock", "worker").Work("worker", 2*(threads-1-turn)).Finish()
+	}
+	main.Finish()
+	// Hold number n has 39 - n waiters.
+	wantBlame(t, analyze(t, run), rows{"mutex even": {2 * 400, 2 * 400}, "mutex odd": {2 * 380, 2 * 380}})
+	slowest := analyze(t, run, report.Options{Slowest: 1}).Slowest[0]
+	equal(t, "causes", byFunction(slowest.Causes), map[string]float64{"even": 40, "odd": 38})
+	equal(t, "ended by", slowest.EndedBy.Number, threads)
+}
+
 func TestShortHoldsArePooled(t *testing.T) {
 	run, main := tracetest.New(2)
 	victim := main.Create("victim")

@@ -112,6 +112,16 @@ func TestWorkWithoutCPUIsOffCPU(t *testing.T) {
 	equal(t, "hints", len(r.Hints), 1)
 }
 
+func TestLockInsideLibcIsNotWork(t *testing.T) {
+	run, main := tracetest.New(2)
+	for _, thread := range []*tracetest.Thread{main, main.Create("worker")} {
+		thread.Work("draw>std::rand>__lll_lock_wake_private", 30).Work("draw", 10).Finish()
+	}
+	r := analyze(t, run)
+	equal(t, "lost and hints", [2]float64{ms(r.Lost), float64(len(r.Hints))}, [2]float64{60, 0})
+	equal(t, "row", [2]string{r.Blame[0].Kind, r.Blame[0].Note}, [2]string{"off-cpu", "threads contend for a lock inside std::rand"})
+}
+
 func TestMoreThreadsThanCoresLoseNothingAsTheyTakeTurns(t *testing.T) {
 	run, main := tracetest.New(2)
 	threads := []*tracetest.Thread{main, main.Create("worker"), main.Create("worker"), main.Create("worker")}

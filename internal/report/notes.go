@@ -29,17 +29,26 @@ var blockedNotes = map[format.WaitKind]string{
 	format.WaitPoll: "blocked in a poll", format.WaitSignal: "waiting for a signal", format.WaitCall: "blocked",
 }
 
-// note tells the story of a blame row. callee is the library function that its code mostly calls.
-func (b *builder) note(kind blame.Kind, detail *blame.Detail, callee string) string {
+// note tells the story of a blame row.
+func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 	var parts []string
-	if callee != "" && !symbol.Unnamed(callee) && !detail.WakeUp && detail.Blocked == format.WaitWork {
+	detail, callee := g.detail.best, g.callee.majority()
+	if symbol.Unnamed(callee) {
+		callee = ""
+	}
+	switch {
+	case g.place.best.Function == model.Startup:
+		return "loading the program and its libraries"
+	case g.inLibcLock > g.place.total/4:
+		return "threads contend for a lock inside " + cmp.Or(callee, "libc")
+	case callee != "" && !detail.WakeUp && detail.Blocked == format.WaitWork:
 		parts = append(parts, "in "+callee)
 	}
 	switch kind {
 	case blame.Serial:
 		parts = append(parts, phaseNotes[detail.Phase])
 	case blame.OffCPU:
-		parts = append(parts, "not running: preempted, paging, or on a lock inside libc")
+		parts = append(parts, "not running: preempted, paging or in an untraced system call")
 	case blame.Idle:
 		parts = append(parts, "threads wait for work")
 	default:
@@ -67,7 +76,7 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 	case spec.Lock, spec.Signal:
 		name := b.ix.Objects[detail.Object].Variable
 		if detail.Objects > 1 {
-			name = human.Count(detail.Objects) + " objects"
+			name = "across " + human.Plural(detail.Objects, "object")
 		}
 		return []string{doing, name, fmt.Sprintf("others wait in %v", waiter)}
 	}

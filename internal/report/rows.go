@@ -59,6 +59,7 @@ func (b *builder) costs(seconds map[model.StackID]float64) []Cost {
 // blameGroup is the charges of one function and kind.
 type blameGroup struct {
 	wait, lost float64
+	inLibcLock float64
 	place      tally[Code]
 	callee     tally[string]
 	detail     tally[*blame.Detail]
@@ -80,10 +81,13 @@ func (b *builder) blameRows(charges []blame.Charge) []Blame {
 		g.place.add(b.codeAt(charge.Stack), weight)
 		g.callee.add(b.ix.Stacks.Callee(charge.Stack), weight)
 		g.detail.add(charge.Detail, weight)
+		if b.ix.Stacks.InLibcLock(charge.Stack) {
+			g.inLibcLock += weight
+		}
 	}
 	rows := []Blame{}
 	for at, g := range groups {
-		rows = append(rows, Blame{g.place.best, at.kind.String(), g.wait, g.lost, b.note(at.kind, g.detail.best, g.callee.majority())})
+		rows = append(rows, Blame{g.place.best, at.kind.String(), g.wait, g.lost, b.note(at.kind, g)})
 	}
 	slices.SortFunc(rows, func(a, b Blame) int {
 		return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait), byName(a.Code, b.Code), cmp.Compare(a.Kind, b.Kind))

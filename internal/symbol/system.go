@@ -2,6 +2,7 @@ package symbol
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -77,3 +78,8 @@ var lockFunction = anyOf(`^`, `(::\{closure\})*$`,
 // IsLock reports whether a function is the contended path of a known lock that is built on a futex.
 // Waits on condition variables are not.
 func IsLock(function string) bool { return lockFunction.MatchString(function) }
+
+// IsLibcLock reports whether a function is the contended path of a lock that glibc takes for itself.
+func IsLibcLock(function string) bool {
+	return slices.Contains([]string{"__lll_lock_wait_private", "__lll_lock_wake_private", "__lll_unlock_wake_private"}, function)
+}

@@ -38,13 +38,13 @@ var processSlot model.Slot[*processState]
 // anyone returns the cause of a wait for nobody in particular. If all threads only yield to each other,
 // the loops themselves are all there is to name.
 func (ps *pools) anyone(p *model.Process, leg *index.Leg) *pool {
-	key := poolKey{purpose: forAnyone, process: p}
+	key := poolKey{purpose: forAnyone, main: p.Threads[0].ID}
 	if leg.Kind == format.WaitYield {
 		key.stack = leg.Site
 	}
 	cause := ps.get(key)
 	if cause.same == nil {
-		cause.same = ps.get(poolKey{purpose: forProcess, process: p})
+		cause.same = ps.get(poolKey{purpose: forProcess, main: p.Threads[0].ID})
 	}
 	return cause
 }
@@ -52,7 +52,7 @@ func (ps *pools) anyone(p *model.Process, leg *index.Leg) *pool {
 func (s *sweep) stateOf(p *model.Process) *processState {
 	return processSlot.Ensure(&p.Slots, func() *processState {
 		state := &processState{
-			anyone: s.pools.get(poolKey{purpose: forProcess, process: p}), blocked: map[*pool]int{},
+			anyone: s.pools.get(poolKey{purpose: forProcess, main: p.Threads[0].ID}), blocked: map[*pool]int{},
 			others: model.Interval{Begin: p.End}, single: len(p.Threads) == 1,
 		}
 		for _, thread := range p.Threads[1:] {
@@ -96,8 +96,8 @@ func (state *processState) sample(work *piece) {
 func (s *sweep) countInProcess(r *runner, p *piece, sign int) {
 	switch {
 	case p.forAnyone():
-		state := s.stateOf(p.cause.process)
-		s.change(state, func() { state.countWaiter(p, sign, s.counts(r.thread)) })
+		state := s.stateOf(s.ix.Threads[p.cause.main].Process)
+		s.change(state, func() { state.countWaiter(p, sign*p.threads, s.counts(r.thread)) })
 	case p.role == working:
 		s.change(r.process, func() { r.process.working += sign })
 		if len(r.process.crowds) > 0 && sign < 0 && len(r.process.anyone.samples) == 0 {
@@ -108,15 +108,14 @@ func (s *sweep) countInProcess(r *runner, p *piece, sign int) {
 	}
 }
 
-func (state *processState) countWaiter(p *piece, sign int, counted bool) {
-	key := entry{p.cause, p.kind, p.object, p.site}
-	at := slices.IndexFunc(state.crowds, func(c crowd) bool { return c.kind == key.kind && c.cause == key.cause })
+func (state *processState) countWaiter(p *piece, change int, counted bool) {
+	at := slices.IndexFunc(state.crowds, func(c crowd) bool { return c.kind == p.kind && c.cause == p.cause })
 	if at < 0 {
-		at, state.crowds = len(state.crowds), append(state.crowds, crowd{entry: key, role: p.role})
+		at, state.crowds = len(state.crowds), append(state.crowds, crowd{entry: p.entry, role: p.role})
 	}
 	c := &state.crowds[at]
-	if c.count += sign; counted {
-		c.counted += sign
+	if c.count += change; counted {
+		c.counted += change
 	}
 	if c.count == 0 {
 		state.crowds = slices.Delete(state.crowds, at, at+1)

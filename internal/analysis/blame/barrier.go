@@ -32,15 +32,15 @@ func (ps *pools) barrier(leg *index.Leg) *pool {
 }
 
 // compareSides adds one whole wait to its barrier's pool.
-func compareSides(threads []*model.Thread, ps *pools, waiter *model.Thread, leg *index.Leg) {
+func compareSides(ix *index.Index, ps *pools, waiter *model.Thread, leg *index.Leg) {
 	s := ps.barrier(leg).sides
 	s.wait += leg.Length()
-	s.late.add(threads, ps, threads[leg.Cause], model.Interval{Begin: leg.Met, End: leg.End})
-	s.waiting.add(threads, ps, waiter, model.Interval{Begin: leg.Met, End: leg.Begin})
+	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.Met, End: leg.End})
+	s.waiting.add(ix, ps, waiter, model.Interval{Begin: leg.Met, End: leg.Begin})
 }
 
-func (s side) add(threads []*model.Thread, ps *pools, thread *model.Thread, during model.Interval) {
-	f := follower{threads: threads, pools: ps, found: func(part model.Interval, cause *pool) bool {
+func (s side) add(ix *index.Index, ps *pools, thread *model.Thread, during model.Interval) {
+	f := follower{ix: ix, weight: 1, pools: ps, found: func(part model.Interval, cause *pool) bool {
 		s.time[cause] += part.Length()
 		return true
 	}}

@@ -43,6 +43,7 @@ func runningShare(p *piece) int64 { return max(1, int64(float64(p.Running)*whole
 
 // add counts a piece in, or with a sign of -1 out.
 func (c *cores) add(p *piece, sign int) {
+	sign *= p.threads
 	switch {
 	case p.role == working:
 		c.running += int64(sign) * runningShare(p)

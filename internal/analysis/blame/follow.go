@@ -13,14 +13,16 @@ const maxChain = 256
 
 // follower traces waiting to its root causes, and gives the pools the samples that it meets.
 type follower struct {
-	threads []*model.Thread
-	pools   *pools
+	ix    *index.Index
+	pools *pools
+	// weight is how many waiters it follows at once.
+	weight float64
 	// found gets each part of the time in order. It returns false to stop.
 	found func(model.Interval, *pool) bool
 	chain []*model.Thread
 }
 
-// leg explains a part of one of the waiter's legs.
+// leg explains a part of one of the waiter's legs. A queue's legs have no waiter.
 func (f *follower) leg(waiter *model.Thread, during model.Interval, leg *index.Leg) bool {
 	switch leg.Reason {
 	case index.Known:
@@ -33,13 +35,17 @@ func (f *follower) leg(waiter *model.Thread, during model.Interval, leg *index.L
 		return f.found(during, f.pools.barrier(leg))
 	case index.Anyone:
 		return f.found(during, f.pools.anyone(waiter.Process, leg))
+	case index.Queued:
+		return index.WalkLegs(f.ix.Queues[leg.Object], during, func(part model.Interval, hold index.Leg) bool {
+			return f.leg(waiter, part, &hold)
+		})
 	case index.Held, index.Awaited:
 		var lock model.ObjectID
 		if leg.Tracked {
 			lock = leg.Object
 		}
 		f.chain = append(f.chain, waiter)
-		more := f.cause(f.threads[leg.Cause], during, leg, lock)
+		more := f.cause(f.ix.Threads[leg.Cause], during, leg, lock)
 		f.chain = f.chain[:len(f.chain)-1]
 		return more
 	}
@@ -60,15 +66,15 @@ func (f *follower) activity(thread *model.Thread, during model.Interval, work *p
 		return false
 	}
 	timeline := index.Of(thread)
-	more := index.Walk(thread, during, func(part model.Interval, leg *index.Leg) bool {
-		if leg != nil {
-			return f.leg(thread, part, leg)
+	more := index.Walk(thread, during, func(part model.Interval, leg index.Leg) bool {
+		if leg.Reason != index.Working {
+			return f.leg(thread, part, &leg)
 		}
 		for sample := range timeline.SamplesIn(part) {
 			if lock != 0 && !sample.Held.Has(lock) {
 				sample.Stack = work.stack
 			}
-			work.samples.add(sample.Stack, (sample.CPU + sample.OffCPU).Seconds())
+			work.samples.add(sample.Stack, f.weight*(sample.CPU+sample.OffCPU).Seconds())
 		}
 		return f.found(part, work)
 	})

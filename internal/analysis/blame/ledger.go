@@ -10,9 +10,9 @@ import (
 // entry is what time is entered under.
 type entry struct {
 	cause  *pool
-	kind   Kind
 	object model.ObjectID
 	site   model.StackID
+	kind   Kind
 }
 
 type account struct {

@@ -19,18 +19,17 @@ const (
 	stalled                // blocked on a regular file; the off-cpu part of work counts here too
 	outside                // blocked in any other way: no claim
 	working
+	absent // an empty queue, or a thread that its queue stands for
 	roleCount
 )
 
 // piece is a stretch of a thread's life with one role and one root cause.
 type piece struct {
 	index.Stint
-	cause  *pool // nil for work, unless its stack is known
-	object model.ObjectID
-	site   model.StackID
-	kind   Kind
-	role   role
-	waits  bool
+	entry   // has no cause for work, unless its stack is known
+	threads int
+	role    role
+	waits   bool
 }
 
 func blockedRole(kind format.WaitKind) role {
@@ -45,8 +44,8 @@ func blockedRole(kind format.WaitKind) role {
 
 func pieceOf(during model.Interval, leg *index.Leg, cause *pool) piece {
 	p := piece{
-		Stint: index.Stint{Interval: during}, cause: cause,
-		object: leg.Object, site: leg.Site, kind: Kind(leg.Kind), waits: leg.Waits(),
+		Stint: index.Stint{Interval: during}, entry: entry{cause, leg.Object, leg.Site, Kind(leg.Kind)},
+		threads: int(leg.Waiters), waits: leg.Waits(),
 	}
 	switch rule := leg.Kind.Rule(); {
 	case leg.Reason == index.Known:
@@ -66,8 +65,9 @@ func pieceOf(during model.Interval, leg *index.Leg, cause *pool) piece {
 	return p
 }
 
-// pieces yields a thread's life in batches, which makes switching between threads cheap.
-func (s *sweep) pieces(thread *model.Thread) iter.Seq[[]piece] {
+// pieces yields a thread's life, or without a thread a lock's queue. It yields batches, which makes
+// switching between threads cheap.
+func (s *sweep) pieces(thread *model.Thread, legs *index.Series[index.Leg], within model.Interval) iter.Seq[[]piece] {
 	const batchSize = 64
 	return func(yield func([]piece) bool) {
 		var batch []piece
@@ -78,26 +78,33 @@ func (s *sweep) pieces(thread *model.Thread) iter.Seq[[]piece] {
 			batch = batch[:0]
 			return yield(batch[:batchSize])
 		}
-		var own *index.Leg
-		f := follower{threads: s.ix.Threads, pools: s.pools, found: func(part model.Interval, cause *pool) bool {
-			return emit(pieceOf(part, own, cause))
+		var own index.Leg
+		f := follower{ix: s.ix, pools: s.pools, found: func(part model.Interval, cause *pool) bool {
+			return emit(pieceOf(part, &own, cause))
 		}}
-		more := index.Walk(thread, s.options.Within, func(during model.Interval, leg *index.Leg) bool {
-			if own = leg; leg == nil {
-				for stint := range index.Stints(thread, during) {
-					if !emit(piece{Stint: stint, role: working}) {
-						return false
-					}
-				}
-				return true
+		more := index.WalkLegs(legs, within, func(during model.Interval, leg index.Leg) bool {
+			switch {
+			case leg.Reason == index.Working && thread != nil:
+				return emitWork(thread, during, emit)
+			case leg.Reason == index.Working, leg.Reason == index.Queued && s.options.Only == nil:
+				return emit(piece{Stint: index.Stint{Interval: during}, role: absent})
+			case leg.Reason == index.Late && s.counts(thread):
+				compareSides(s.ix, s.pools, thread, &leg)
 			}
-			if leg.Reason == index.Late && s.counts(thread) {
-				compareSides(s.ix.Threads, s.pools, thread, leg)
-			}
-			return f.leg(thread, during, leg)
+			own, f.weight = leg, float64(leg.Waiters)
+			return f.leg(thread, during, &leg)
 		})
 		if more && len(batch) > 0 {
 			yield(batch)
 		}
 	}
+}
+
+func emitWork(thread *model.Thread, during model.Interval, emit func(piece) bool) bool {
+	for stint := range index.Stints(thread, during) {
+		if !emit(piece{Stint: stint, role: working, threads: 1}) {
+			return false
+		}
+	}
+	return true
 }

@@ -54,13 +54,14 @@ const (
 	forAnyone                  // the same as its forProcess; the stack stands in when the process has nobody to blame
 )
 
+// poolKey has no padding, which makes it quick to hash.
 type poolKey struct {
-	purpose      purpose
 	stack, other model.StackID
+	main         model.ThreadID // stands for its process
+	purpose      purpose
 	blocked      format.WaitKind
 	phase        Phase
 	holding      bool // keeps a lock's holds apart from what led up to a signal
-	process      *model.Process
 }
 
 // pool is a root cause: exact time is charged to it, and divided among stacks at the end.

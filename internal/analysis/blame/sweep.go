@@ -2,6 +2,8 @@ package blame
 
 import (
 	"iter"
+	"maps"
+	"slices"
 
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
@@ -18,10 +20,12 @@ type sweep struct {
 	cores   cores
 }
 
-// runner is one thread's place in the sweep.
+// runner is one thread's place in the sweep, or without a thread one queue's.
 type runner struct {
 	thread  *model.Thread
 	process *processState
+	legs    *index.Series[index.Leg]
+	life    model.Interval
 	next    func() ([]piece, bool)
 	stop    func()
 	batch   []piece // the first is open
@@ -39,20 +43,32 @@ func (s *sweep) counts(thread *model.Thread) bool {
 	return s.options.Only == nil || s.options.Only == thread
 }
 
-func (s *sweep) run() {
-	var agenda index.Agenda[*runner]
-	for _, thread := range s.host.Threads {
-		if life := thread.Within(s.options.Within); life.Length() > 0 {
-			agenda.Add(life.Begin, 0, &runner{thread: thread})
+func (s *sweep) runners() (agenda index.Agenda[*runner]) {
+	add := func(r *runner) {
+		if r.life = r.life.Within(s.options.Within); r.life.Length() > 0 {
+			agenda.Add(r.life.Begin, 0, r)
 		}
 	}
+	for _, thread := range s.host.Threads {
+		add(&runner{thread: thread, process: s.stateOf(thread.Process), legs: &index.Of(thread).Legs, life: thread.Interval})
+	}
+	// One thread's share of a queue is found by following it alone.
+	for _, lock := range slices.Sorted(maps.Keys(s.ix.Queues)) {
+		if legs := s.ix.Queues[lock]; s.options.Only == nil && s.ix.Objects[lock].Process.Host == s.host.Name {
+			add(&runner{legs: legs, life: model.Interval{Begin: legs.At(0).Begin, End: legs.At(legs.Len() - 1).End}})
+		}
+	}
+	return agenda
+}
+
+func (s *sweep) run() {
+	agenda := s.runners()
 	for agenda.Len() > 0 {
 		now, r := agenda.First()
 		s.options.Progress.Reach(int64(now))
 		s.cores.advance(now)
 		if r.next == nil {
-			r.process = s.stateOf(r.thread.Process)
-			r.next, r.stop = iter.Pull(s.pieces(r.thread))
+			r.next, r.stop = iter.Pull(s.pieces(r.thread, r.legs, r.life))
 		} else {
 			s.close(r, &r.batch[0])
 			r.batch = r.batch[1:]
@@ -76,8 +92,10 @@ func (s *sweep) run() {
 }
 
 func (s *sweep) count(r *runner, p *piece, sign int) {
-	s.cores.add(p, sign)
-	s.countInProcess(r, p, sign)
+	if p.role != absent {
+		s.cores.add(p, sign)
+		s.countInProcess(r, p, sign)
+	}
 }
 
 // close charges a piece with what its role has gathered since it began.
@@ -86,7 +104,7 @@ func (s *sweep) close(r *runner, p *piece) {
 		r.process.sample(p)
 	}
 	s.count(r, p, -1)
-	if !s.counts(r.thread) || p.forAnyone() {
+	if !s.counts(r.thread) || p.forAnyone() || p.role == absent {
 		return
 	}
 	if p.role == working {
@@ -100,7 +118,7 @@ func (s *sweep) close(r *runner, p *piece) {
 	} else {
 		lost += s.cores.integral.blocked - r.opened.blocked
 	}
-	s.charge(entry{p.cause, p.kind, p.object, p.site}, p.role, wait, lost)
+	s.charge(p.entry, p.role, wait*float64(p.threads), lost*float64(p.threads))
 }
 
 func (s *sweep) charge(e entry, role role, wait, lost float64) {

@@ -64,15 +64,15 @@ func split(ix *index.Index, thread *model.Thread, span model.Span, within model.
 	during := span.Within(within)
 	own = Wait{Interval: during, Thread: thread, Kind: span.Kind, Object: span.Object, Stack: span.Stack}
 	current := &own
-	index.Walk(thread, during, func(part model.Interval, leg *index.Leg) bool {
-		if leg == nil || !leg.Waits() {
+	index.Walk(thread, during, func(part model.Interval, leg index.Leg) bool {
+		if !leg.Waits() {
 			return false
 		}
 		if leg.Object != span.Object && current == &own {
 			retake = Wait{Interval: model.Interval{Begin: part.Begin, End: during.End}, Thread: thread, Kind: leg.Kind, Object: leg.Object, Stack: span.Stack}
 			own.End, current = part.Begin, &retake
 		}
-		if current.Time += part.Length(); leg.Reason == index.Held || leg.Reason == index.Awaited || leg.Reason == index.Late {
+		if current.Time += part.Length(); leg.HasCause() {
 			current.Cause = ix.Threads[leg.Cause]
 		}
 		return true

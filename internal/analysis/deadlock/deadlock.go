@@ -52,7 +52,7 @@ func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
 		return Stuck{}, false
 	}
 	wait, leg := Stuck{Span: span, Thread: thread}, legs.At(legs.Len()-1)
-	if leg.Reason == index.Held || leg.Reason == index.Awaited {
+	if leg.HasCause() {
 		wait.Holder = ix.Threads[leg.Cause]
 	}
 	return wait, leg.Waits()

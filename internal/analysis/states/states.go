@@ -16,9 +16,9 @@ func Of(thread *model.Thread, within model.Interval) Totals {
 	var totals Totals
 	var working model.Nanos
 	var offCPU float64
-	index.Walk(thread, within, func(during model.Interval, leg *index.Leg) bool {
+	index.Walk(thread, within, func(during model.Interval, leg index.Leg) bool {
 		switch {
-		case leg == nil:
+		case leg.Reason == index.Working:
 			working += during.Length()
 			for stint := range index.Stints(thread, during) {
 				offCPU += float64(stint.Length()) * float64(1-stint.Running)

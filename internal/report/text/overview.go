@@ -36,7 +36,7 @@ func (p *page) overview(r *report.Report) {
 	if r.LittleLost() || r.Width == 1 {
 		p.profile(r)
 	}
-	if len(shown) > 0 {
+	if len(shown) > 0 && (!r.LittleLost() || mostlyIdle(r)) {
 		p.objects(r)
 	}
 	if r.LittleLost() && r.Width > 1 && !mostlyIdle(r) {
@@ -61,7 +61,7 @@ func (p *page) blame(r *report.Report, shown []report.Blame) {
 		rows = append(rows, []string{human.Seconds(rest), human.Percent(rest / r.Lost), "", "(the rest)"})
 	}
 	p.table(2, []string{"lost", "share", "why", "code", "", ""}, rows)
-	if rest > r.Lost/3 {
+	if rest > r.Lost/3 && !r.LittleLost() {
 		modules := map[string]float64{}
 		for _, row := range r.Blame {
 			modules[row.Module] += row.Lost / r.Lost
