@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"holdup/internal/format/validate"
+	"holdup/internal/report"
+	"holdup/internal/testenv"
+)
+
+func output(t *testing.T, command ...string) []byte {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%q: %v\n%s", command, err, &stderr)
+	}
+	return out
+}
+
+// planted compiles a program of testdata/planted.
+func planted(t *testing.T, source, compiler, debianPackage string, flags ...string) string {
+	t.Helper()
+	prepareProbe(t)
+	program := filepath.Join(t.TempDir(), "planted")
+	output(t, append([]string{testenv.Tool(t, compiler, debianPackage), "-g", "-o", program, filepath.Join("testdata/planted", source)}, flags...)...)
+	return program
+}
+
+// recorded returns a command's trace and its output.
+func recorded(t *testing.T, command ...string) (dir string, stdout []byte) {
+	t.Helper()
+	dir = filepath.Join(t.TempDir(), "trace")
+	stdout = output(t, append([]string{"holdup", "record", "-o", dir, "--"}, command...)...)
+	if problems := validate.Directory(dir); problems != nil {
+		t.Errorf("the trace is invalid: %v", problems)
+	}
+	return dir, stdout
+}
+
+func reportOf(t *testing.T, dir string, flags ...string) (r report.Report) {
+	t.Helper()
+	check(t, json.Unmarshal(output(t, append([]string{"holdup", "report", "--json", dir}, flags...)...), &r))
+	return r
+}
+
+func analyzed(t *testing.T, command ...string) report.Report {
+	t.Helper()
+	dir, _ := recorded(t, command...)
+	r := reportOf(t, dir)
+	if !r.Complete {
+		t.Errorf("a clean run is incomplete: %q", r.Warnings)
+	}
+	return r
+}
+
+// expectCulprit goes by waiting, since lost time depends on what else the machine does.
+func expectCulprit(t *testing.T, r report.Report, kind, function string) {
+	t.Helper()
+	var top report.Blame
+	for _, row := range r.Blame {
+		if row.Kind == kind && row.Wait > top.Wait {
+			top = row
+		}
+	}
+	if top.Function != function || top.Wait < 0.05 || top.Line == 0 {
+		t.Errorf("%s waits are blamed on %+v, not on %s; all rows: %+v", kind, top, function, r.Blame)
+	}
+}
+
+func TestPlantedBottlenecksAreNamed(t *testing.T) {
+	for _, build := range [][2]string{{"gcc", "-O2"}, {"clang", "-O0"}} {
+		t.Run(build[0], func(t *testing.T) {
+			program := planted(t, "threads.c", build[0], build[0], build[1], "-pthread")
+			for _, kind := range []string{"mutex", "barrier", "condition", "semaphore"} {
+				expectCulprit(t, analyzed(t, program, kind), kind, "culprit")
+			}
+		})
+	}
+}
+
+func TestFutureIsNamedPastTheStandardLibrary(t *testing.T) {
+	expectCulprit(t, analyzed(t, planted(t, "future.cc", "g++", "g++", "-O2", "-pthread")), "futex", "mesh::culprit")
+}
+
+func TestRustsMutexIsALock(t *testing.T) {
+	expectCulprit(t, analyzed(t, planted(t, "mutex.rs", "rustc", "rustc", "-O")), "mutex", "mutex::culprit")
+}
+
+func TestRandInAParallelLoopNamesItsCaller(t *testing.T) {
+	r := analyzed(t, planted(t, "threads.c", "gcc", "gcc", "-O2", "-pthread"), "rand")
+	if r.Profile[0].Function != "draw" {
+		t.Errorf("the profile leads with %+v", r.Profile[0])
+	}
+	// Whether the threads meet on the lock or take turns on a core, it is the loop that loses the time.
+	if runtime.NumCPU() > 1 && r.LostShare() > 0.2 && r.Blame[0].Function != "draw" {
+		t.Errorf("the blame leads with %+v", r.Blame[0])
+	}
+}
+
+func TestIdleServerLosesNothing(t *testing.T) {
+	r := analyzed(t, planted(t, "threads.c", "gcc", "gcc", "-O2", "-pthread"), "server")
+	if r.Idle < 0.45 || r.Lost > r.Idle/2 {
+		t.Errorf("%v s were idle and %v s lost", r.Idle, r.Lost)
+	}
+}
+
+func TestInterruptedDeadlockIsReported(t *testing.T) {
+	program := planted(t, "threads.c", "gcc", "gcc", "-O2", "-pthread")
+	s := startSession(t, t.TempDir(), "run", "-o", "trace", program, "deadlock")
+	t.Cleanup(func() { _ = syscall.Kill(-s.holdup.Process.Pid, syscall.SIGKILL) }) // it never reads its input
+	s.expect("stuck")
+	s.signalGroup(syscall.SIGINT)
+	s.expectStatus(130)
+	got := strings.Join(strings.Fields(s.stderr()), " ")
+	for _, want := range []string{
+		"Deadlock: 2 threads wait for each other.",
+		"thread 1 (planted) mutex log_lock transfer, threads.c:", "thread 3 (planted) mutex table_lock audit, threads.c:",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the report lacks %q:\n%s", want, s.stderr())
+		}
+	}
+}
+
+func TestTraceOutlivesItsProgram(t *testing.T) {
+	program := planted(t, "threads.c", "gcc", "gcc", "-O2", "-pthread")
+	dir, _ := recorded(t, program, "mutex")
+	check(t, os.Remove(program))
+	check(t, os.Rename(dir, dir+"-moved"))
+	r := reportOf(t, dir+"-moved")
+	expectCulprit(t, r, "mutex", "culprit")
+	if !r.Complete || !slices.ContainsFunc(r.Objects, func(o report.Object) bool { return o.Name == "table_lock" }) {
+		t.Errorf("warnings: %q, objects: %+v", r.Warnings, r.Objects)
+	}
+}
