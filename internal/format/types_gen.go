@@ -31,6 +31,10 @@ const (
 	KindWithin     Kind = 25
 	KindHold       Kind = 26
 	KindGap        Kind = 27
+	KindTeamBegin  Kind = 28
+	KindTeamEnter  Kind = 29
+	KindTeamEnd    Kind = 30
+	KindAffinity   Kind = 31
 )
 
 // The kinds of wait.
@@ -55,6 +59,12 @@ const (
 	WaitTerminal  WaitKind = 17
 	WaitPoll      WaitKind = 18
 	WaitSignal    WaitKind = 19
+	WaitCritical  WaitKind = 20
+	WaitAtomic    WaitKind = 21
+	WaitOrdered   WaitKind = 22
+	WaitTaskwait  WaitKind = 23
+	WaitWorkshare WaitKind = 24
+	WaitPool      WaitKind = 25
 )
 
 // HeaderRecord opens a stream.
@@ -420,7 +430,7 @@ func (a Rename) At(ticks uint64) *Event {
 	return e
 }
 
-// Begin is the event begin. A wait or blocked call begins. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.
+// Begin is the event begin. A wait or blocked call begins, or with kind 0 some work inside a wait. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.
 type Begin struct {
 	Kind   WaitKind
 	Object uint64
@@ -625,5 +635,79 @@ type Gap struct {
 // At returns the event with these arguments.
 func (a Gap) At(ticks uint64) *Event {
 	e := &Event{Kind: KindGap, Ticks: ticks}
+	return e
+}
+
+// TeamBegin is the event team_begin. The thread starts a parallel region as its master. The team's barriers are waits on the object `team`.
+type TeamBegin struct {
+	Team  uint64
+	Stack uint64
+}
+
+// TeamBegin returns the arguments of an event of KindTeamBegin.
+func (e *Event) TeamBegin() TeamBegin {
+	return TeamBegin{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a TeamBegin) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTeamBegin, Ticks: ticks}
+	e.Numbers[0] = a.Team
+	e.Numbers[1] = a.Stack
+	return e
+}
+
+// TeamEnter is the event team_enter. The thread starts its part of another's parallel region.
+type TeamEnter struct {
+	Team uint64
+}
+
+// TeamEnter returns the arguments of an event of KindTeamEnter.
+func (e *Event) TeamEnter() TeamEnter {
+	return TeamEnter{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a TeamEnter) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTeamEnter, Ticks: ticks}
+	e.Numbers[0] = a.Team
+	return e
+}
+
+// TeamEnd is the event team_end. The master leaves the region. A member that is still in the team's barrier waits for the next region from now on.
+type TeamEnd struct {
+	Team    uint64
+	Threads uint64
+}
+
+// TeamEnd returns the arguments of an event of KindTeamEnd.
+func (e *Event) TeamEnd() TeamEnd {
+	return TeamEnd{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a TeamEnd) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTeamEnd, Ticks: ticks}
+	e.Numbers[0] = a.Team
+	e.Numbers[1] = a.Threads
+	return e
+}
+
+// Affinity is the event affinity. A thread's affinity bit mask when it first took part in a team.
+type Affinity struct {
+	Thread uint64
+	CPUs   string
+}
+
+// Affinity returns the arguments of an event of KindAffinity.
+func (e *Event) Affinity() Affinity {
+	return Affinity{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a Affinity) At(ticks uint64) *Event {
+	e := &Event{Kind: KindAffinity, Ticks: ticks}
+	e.Numbers[0] = a.Thread
+	e.Blobs[1] = []byte(a.CPUs)
 	return e
 }

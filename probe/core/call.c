@@ -10,7 +10,7 @@ enum {
   CALL_EVENTS_SIZE = 2 * EVENT_FRAME + 8 * MAX_VARINT,
 };
 
-static void write_begin(struct thread *thread) {
+void call_write_begin(struct thread *thread) {
   struct status *status = thread->status;
   struct stream *out = &thread->events;
   uint32_t kind = status->kind;
@@ -29,8 +29,8 @@ static void calibrate_if_due(struct thread *thread, uint64_t now) {
   if (unlikely(now > PEEK(clock_state.next_calibration))) clock_calibrate(&thread->definitions);
 }
 
-static void write_end(struct thread *thread, uint64_t ticks, int code, pid_t child) {
-  write_begin(thread);
+void call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child) {
+  call_write_begin(thread);
   emit_end(&thread->events, ticks, code, child);
   thread->events.within.kind = 0;
   ORDER();
@@ -41,7 +41,7 @@ static void write_end(struct thread *thread, uint64_t ticks, int code, pid_t chi
 void call_abandon(struct thread *thread, uint64_t now) {
   if (thread->call.open) {
     bool yielding = !thread->call.frame;
-    write_end(thread, yielding ? smaller(thread->yield_end, now) : now, yielding ? 0 : ECANCELED, 0);
+    call_write_end(thread, yielding ? smaller(thread->yield_end, now) : now, yielding ? 0 : ECANCELED, 0);
     thread->voluntary_switches = -1;
   }
   thread->yield_end = 0;
@@ -67,7 +67,8 @@ static NOINLINE bool frame_is_live(struct thread *thread, uintptr_t sp, const st
 
 static ALWAYS_INLINE bool settle(struct thread *thread, uintptr_t sp, const struct registers *interrupted,
                                  uint64_t now) {
-  if (unlikely(thread->call.open) && frame_is_live(thread, sp, interrupted)) return true;
+  if (unlikely(thread->call.open) && (thread->call.frame == UNFRAMED || frame_is_live(thread, sp, interrupted)))
+    return true;
   call_abandon(thread, now);
   return false;
 }
@@ -79,7 +80,7 @@ bool call_settle_at(struct thread *thread, const struct registers *interrupted, 
 }
 
 void call_before_event(struct thread *thread, uint64_t now) {
-  if (call_settle(thread, thread->busy, now)) write_begin(thread);
+  if (call_settle(thread, thread->busy, now)) call_write_begin(thread);
   calibrate_if_due(thread, now);
 }
 
@@ -131,7 +132,7 @@ void call_end_reaping(struct call *call, int code, pid_t child) {
   uint64_t now = ticks_now();
   if (unlikely(thread->call.partial_stack) && now - thread->status->ticks > microseconds(LONG_WAIT_MICROS))
     thread->status->stack = stack_whole(thread);
-  write_end(thread, now, code, child);
+  call_write_end(thread, now, code, child);
   thread->voluntary_switches = -1;
   thread_leave(thread);
 }
@@ -139,14 +140,14 @@ void call_end_reaping(struct call *call, int code, pid_t child) {
 void call_discard(struct call *call) {
   struct thread *thread = enter_to_close(call);
   if (!thread) return;
-  if (unlikely(thread->call.written)) write_end(thread, ticks_now(), 0, 0);
+  if (unlikely(thread->call.written)) call_write_end(thread, ticks_now(), 0, 0);
   else if (unlikely(thread->call.sample_due)) sampler_record(thread, ticks_now(), stack_whole(thread));
   thread->status->kind = 0;
   thread->call.open = false;
   thread_leave(thread);
 }
 
-static void release_end(struct thread *thread, uint32_t stack) {
+void release_end(struct thread *thread, uint32_t stack) {
   thread->releasing = false;
   if (likely(!thread->sample_after_release)) return;
   thread->sample_after_release = false;

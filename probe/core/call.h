@@ -80,5 +80,14 @@ void call_abandon(struct thread *thread, uint64_t now);
 /* Starts afresh after the thread jumped out of the probe itself, which left its call half recorded. */
 void call_recover(struct thread *thread);
 
+/* Writes the open call's beginning, once. */
+void call_write_begin(struct thread *thread);
+
+/* Writes the open call's events, and closes it. */
+void call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child);
+
+/* Takes the sample that release_begin put off, if there is one. A stack of 0 is found if need be. */
+void release_end(struct thread *thread, uint32_t stack);
+
 /* Opens a call in the status. */
 void call_open(struct thread *thread, const struct call *call, uint64_t ticks);

@@ -185,3 +185,34 @@ static inline void emit_within(struct stream *out, uint64_t ticks, uint64_t kind
   at = put_number(at, stack);
   stream_commit(out, 25, at);
 }
+
+static inline void emit_team_begin(struct stream *out, uint64_t ticks, uint64_t team, uint64_t stack) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, team);
+  at = put_number(at, stack);
+  stream_commit(out, 28, at);
+}
+
+static inline void emit_team_enter(struct stream *out, uint64_t ticks, uint64_t team) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, team);
+  stream_commit(out, 29, at);
+}
+
+static inline void emit_team_end(struct stream *out, uint64_t ticks, uint64_t team, uint64_t threads) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, team);
+  at = put_number(at, threads);
+  stream_commit(out, 30, at);
+}
+
+static inline void emit_affinity(struct stream *out, uint64_t ticks, uint64_t thread, struct text cpus) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + cpus.size);
+  if (!at) return;
+  at = put_number(at, thread);
+  at = put_text(at, cpus);
+  stream_commit(out, 31, at);
+}

@@ -4,7 +4,7 @@
 
 #define FORMAT_VERSION 1
 #define RAW_MAGIC "holdup-r"
-#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnn,nn,nnn,nnb,nn,nb,n,n,nnn,n,"
+#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnn,nn,nnn,nnb,nn,nb,n,n,nnn,n,,nn,n,nn,nb"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
@@ -37,6 +37,12 @@ enum wait_kind {
   KIND_TERMINAL = 17,
   KIND_POLL = 18,
   KIND_SIGNAL = 19,
+  KIND_CRITICAL = 20,
+  KIND_ATOMIC = 21,
+  KIND_ORDERED = 22,
+  KIND_TASKWAIT = 23,
+  KIND_WORKSHARE = 24,
+  KIND_POOL = 25,
 };
 
 struct header {

@@ -6,15 +6,18 @@
 
 enum { MAX_VARINT = 10, EVENT_FRAME = 1 + MAX_VARINT + 1 };
 
+/* The wait that has begun and not ended. */
+struct within {
+  uint32_t kind, object, stack;
+};
+
 struct stream {
   uint8_t *at, *end;
   uint64_t ticks; /* of the last event */
   uint64_t pending_ticks;
   struct chunk *chunk;
   uint32_t role, thread, sequence;
-  struct {
-    uint32_t kind, object, stack;
-  } within; /* the wait that has begun and not ended */
+  struct within within;
 };
 
 struct addresses {

@@ -145,6 +145,7 @@ void thread_attach(struct thread *thread) {
   thread->call = (struct open_call){0};
   thread->unwind_again = thread->yield_end = thread->exit_rounds = thread->private_mapping.until = 0;
   thread->voluntary_switches = -1;
+  thread->in_a_team_before = thread->releasing = thread->sample_after_release = false;
   for (int i = 0; i < MEMO_COUNT; i++) thread->memo_keys[i] = 0;
   thread->status->kind = thread->status->held_count = 0;
   thread->status->thread = thread->id;

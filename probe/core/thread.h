@@ -14,18 +14,21 @@ struct memo {
 
 /* The call that the thread is in. Its kind, object and stack are in the status, until it is written. */
 struct open_call {
-  const struct call *frame; /* NULL in a yield loop */
+  const struct call *frame; /* NULL in a yield loop; UNFRAMED in a wait that outlives the function that opened it */
   uint64_t canary;
   uint32_t mutex;
   bool open, written, partial_stack;
   bool sample_due, interrupted; /* set by the sampler */
 };
 
+#define UNFRAMED ((const struct call *)1)
+
 struct thread {
   struct status *status;
   volatile uintptr_t busy; /* the frame in which the probe works, which makes wrappers pass through */
   struct stream events, definitions;
   struct open_call call;
+  bool in_a_team_before;
   bool releasing, sample_after_release;
   uintptr_t stack_low, stack_high;
   uint64_t unwind_again; /* the stack budget: no unwinding before this time */

@@ -129,7 +129,7 @@ var Events = []Event{
 	{
 		Name: "begin",
 		Args: []Arg{{"kind", Wait}, {"object", Object}, {"stack", Stack}, {"timed", Number}, {"holder", Number}, {"mutex", Object}},
-		Doc:  "A wait or blocked call begins. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.",
+		Doc:  "A wait or blocked call begins, or with kind 0 some work inside a wait. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.",
 	},
 	{
 		Name: "end",
@@ -179,6 +179,26 @@ var Events = []Event{
 	{
 		Name: "gap", Derived: true,
 		Doc: "The thread's events are missing from here to its next one.",
+	},
+	{
+		Name: "team_begin",
+		Args: []Arg{{"team", Object}, {"stack", Stack}},
+		Doc:  "The thread starts a parallel region as its master. The team's barriers are waits on the object `team`.",
+	},
+	{
+		Name: "team_enter",
+		Args: []Arg{{"team", Object}},
+		Doc:  "The thread starts its part of another's parallel region.",
+	},
+	{
+		Name: "team_end",
+		Args: []Arg{{"team", Object}, {"threads", Number}},
+		Doc:  "The master leaves the region. A member that is still in the team's barrier waits for the next region from now on.",
+	},
+	{
+		Name: "affinity", Definition: true,
+		Args: []Arg{{"thread", Number}, {"cpus", Text}},
+		Doc:  "A thread's affinity bit mask when it first took part in a team.",
 	},
 }
 

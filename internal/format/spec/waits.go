@@ -10,6 +10,7 @@ const (
 	Barrier Rule = "barrier" // the last arrival
 	Join    Rule = "join"    // a thread that ends
 	Child   Rule = "child"   // a process that ends
+	Pool    Rule = "pool"    // the thread that starts parallel regions
 	Spin    Rule = "spin"    // nobody in particular
 	Idle    Rule = "idle"    // blocked, with nothing to do
 	Storage Rule = "storage" // blocked on a regular file
@@ -44,4 +45,10 @@ var Waits = []WaitKind{
 	{"terminal", Idle},
 	{"poll", Idle},
 	{"signal", Idle},
+	{"critical", Lock},
+	{"atomic", Lock},
+	{"ordered", Lock},
+	{"taskwait", Spin},
+	{"workshare", Spin},
+	{"pool", Pool},
 }

@@ -1,0 +1,126 @@
+#include "team.h"
+#include "define.h"
+#include "emit_gen.h"
+#include "stack.h"
+#include "system.h"
+
+/* Taking a free lock through a runtime's callbacks lasts about this long at most. */
+enum { BRIEF_PER_MICROSECOND = 2 };
+
+uint32_t team_stack_at(struct thread *thread, uintptr_t pc, uint32_t callers) {
+  THREAD_ENTER(thread);
+  uint32_t stack = define_address(thread, pc, callers);
+  thread_leave(thread);
+  return stack;
+}
+
+uint32_t team_stack_here(struct thread *thread, const void *site, uint64_t now) {
+  THREAD_ENTER(thread);
+  uint32_t stack = stack_or_site(thread, site, now);
+  thread_leave(thread);
+  return stack;
+}
+
+/* A runtime binds its threads after they start. */
+static NOINLINE void record_affinity(struct thread *thread, uint64_t now) {
+  long size = KERNEL(sched_getaffinity, 0, sizeof thread->pcs, thread->pcs);
+  thread->in_a_team_before = true;
+  if (!failed(size))
+    emit_affinity(&thread->definitions, now, thread->id, (struct text){(const char *)thread->pcs, size});
+}
+
+static bool in_unframed_wait(const struct thread *thread) {
+  return thread->call.open && thread->call.frame == UNFRAMED;
+}
+
+/* Ends the wait of wait_open, if one is open, and gets the stream ready for another event. */
+static void close_at(struct thread *thread, uint64_t now) {
+  if (!in_unframed_wait(thread)) return call_before_event(thread, now);
+  call_write_end(thread, now, 0, 0);
+  thread->voluntary_switches = -1;
+}
+
+void team_begin(struct thread *thread, const void *team, uint32_t stack, uint64_t ticks) {
+  THREAD_ENTER(thread);
+  call_before_event(thread, ticks);
+  emit_team_begin(&thread->events, ticks, define_object(thread, team, false), stack);
+  release_end(thread, stack);
+  thread_leave(thread);
+}
+
+void team_enter(struct thread *thread, const void *team) {
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  close_at(thread, now);
+  emit_team_enter(&thread->events, now, define_object(thread, team, false));
+  if (unlikely(!thread->in_a_team_before)) record_affinity(thread, now);
+  thread_leave(thread);
+}
+
+void team_end(struct thread *thread, const void *team, uint32_t threads) {
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  close_at(thread, now);
+  emit_team_end(&thread->events, now, define_object(thread, team, false), threads);
+  if (unlikely(!thread->in_a_team_before)) record_affinity(thread, now);
+  thread_leave(thread);
+}
+
+bool wait_open(struct thread *thread, enum wait_kind kind, const void *object, uint32_t stack) {
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  bool opens = !call_settle(thread, thread->busy, now);
+  if (likely(opens)) {
+    struct status *status = thread->status;
+    thread->call = (struct open_call){.frame = UNFRAMED, .open = true};
+    status->object = define_object(thread, object, false);
+    status->stack = stack;
+    status->timed = status->holder = 0;
+    status->ticks = now;
+    ORDER();
+    status->kind = kind;
+  }
+  thread_leave(thread);
+  return opens;
+}
+
+void wait_close(struct thread *thread) {
+  THREAD_ENTER(thread);
+  if (likely(in_unframed_wait(thread))) close_at(thread, ticks_now());
+  thread_leave(thread);
+}
+
+void wait_close_unless_brief(struct thread *thread) {
+  if (!in_unframed_wait(thread)) return;
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  if (thread->call.written || now - thread->status->ticks > microseconds(1) / BRIEF_PER_MICROSECOND)
+    close_at(thread, now);
+  thread->status->kind = 0;
+  thread->call.open = false;
+  thread_leave(thread);
+}
+
+bool wait_pause(struct thread *thread, struct paused_call *paused) {
+  if (!thread->call.open || !thread->call.frame) return false;
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  call_write_begin(thread);
+  *paused = (struct paused_call){thread->call, thread->events.within};
+  emit_begin(&thread->events, now, KIND_WORK, 0, 0, 0, 0, 0);
+  thread->events.within.kind = KIND_WORK;
+  thread->call.open = false;
+  thread_leave(thread);
+  return true;
+}
+
+void wait_resume(struct thread *thread, const struct paused_call *paused) {
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  call_abandon(thread, now);
+  emit_end(&thread->events, now, 0, 0);
+  thread->events.within = paused->within;
+  thread->call = paused->call;
+  thread->call.partial_stack = false; /* Its event is written. */
+  thread_leave(thread);
+}
