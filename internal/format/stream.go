@@ -147,7 +147,7 @@ func (s *StatusRecord) events(lastTicks uint64, visit func(uint32, *Event)) {
 	if s.Kind != 0 {
 		begin := Begin{
 			Kind: waitKindOf(uint64(s.Kind)), Object: uint64(s.Object), Stack: uint64(s.Stack),
-			Timed: uint64(s.Timed), Holder: uint64(s.Holder),
+			Timed: uint64(s.Timed), Holder: uint64(s.Holder), Mutex: uint64(s.Mutex), Held: uint64(s.HeldCount),
 		}
 		visit(s.Thread, begin.At(max(s.Ticks, lastTicks)))
 	}

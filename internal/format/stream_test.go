@@ -105,7 +105,7 @@ func TestUnknownKindsAndArgumentsAreSkipped(t *testing.T) {
 	future := slices.Clone(currentSignatures)
 	future[KindStart] += "bn"
 	future = append(future, "nb")
-	body := []byte{byte(KindStart), 1, 9, 2, 'h', 'i', 5, byte(len(future) - 1), 2, 7, 1, 'x', byte(KindBegin), 3, 99, 0, 0, 0, 0, 0}
+	body := []byte{byte(KindStart), 1, 9, 2, 'h', 'i', 5, byte(len(future) - 1), 2, 7, 1, 'x', byte(KindBegin), 3, 99, 0, 0, 0, 0, 0, 0}
 	stream := mustOpen(t, "a.raw", raw(spec.Version, strings.Join(future, ","), chunk{ChunkRecord{Thread: 1, Role: spec.RoleEvents}, body}))
 	if got := textOf(stream); got != "1 1 start cpu=9\n6 1 begin kind=call\n" || stream.Damage != nil {
 		t.Errorf("got %q with damage %q", got, stream.Damage)
@@ -116,7 +116,7 @@ func TestStatusBecomesTheLastEvents(t *testing.T) {
 	status := StatusRecord{Thread: 1, Kind: uint16(WaitMutex), Object: 2, Stack: 3, HeldCount: 1, Ticks: 50, Held: [spec.MaxHeld]uint64{0x40, 0x99}}
 	body, _ := binary.Append(nil, binary.LittleEndian, status)
 	stream := mustOpen(t, "a.raw", raw(spec.Version, spec.Signatures(), chunk{ChunkRecord{Role: spec.RoleStatus}, body}))
-	const want = "0 1 hold address=0x40\n50 1 begin kind=mutex object=2 stack=3\n"
+	const want = "0 1 hold address=0x40\n50 1 begin kind=mutex object=2 stack=3 held=1\n"
 	if got, again := textOf(stream), textOf(mustOpen(t, "a.packed", packed(t, stream))); got != want || again != want {
 		t.Errorf("got %q, and packed %q", got, again)
 	}

@@ -35,6 +35,8 @@ const (
 	KindTeamEnter  Kind = 29
 	KindTeamEnd    Kind = 30
 	KindAffinity   Kind = 31
+	KindExpired    Kind = 32
+	KindKilled     Kind = 33
 )
 
 // The kinds of wait.
@@ -97,9 +99,11 @@ type StatusRecord struct {
 	Object    uint32
 	Stack     uint32
 	Holder    uint32
+	Mutex     uint32
+	Reserved  uint32
 	HeldCount uint32
 	Ticks     uint64
-	Held      [24]uint64
+	Held      [23]uint64
 }
 
 // Process is the event process. A process image starts, by fork or else by exec. `command` is NUL-separated; `cpus` is the affinity bit mask.
@@ -430,7 +434,7 @@ func (a Rename) At(ticks uint64) *Event {
 	return e
 }
 
-// Begin is the event begin. A wait or blocked call begins, or with kind 0 some work inside a wait. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.
+// Begin is the event begin. A wait or blocked call begins, or with kind 0 some work inside a wait. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`. The thread holds `held` locks.
 type Begin struct {
 	Kind   WaitKind
 	Object uint64
@@ -438,11 +442,12 @@ type Begin struct {
 	Timed  uint64
 	Holder uint64
 	Mutex  uint64
+	Held   uint64
 }
 
 // Begin returns the arguments of an event of KindBegin.
 func (e *Event) Begin() Begin {
-	return Begin{waitKindOf(e.Numbers[0]), e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4], e.Numbers[5]}
+	return Begin{waitKindOf(e.Numbers[0]), e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4], e.Numbers[5], e.Numbers[6]}
 }
 
 // At returns the event with these arguments.
@@ -454,6 +459,7 @@ func (a Begin) At(ticks uint64) *Event {
 	e.Numbers[3] = a.Timed
 	e.Numbers[4] = a.Holder
 	e.Numbers[5] = a.Mutex
+	e.Numbers[6] = a.Held
 	return e
 }
 
@@ -476,7 +482,7 @@ func (a End) At(ticks uint64) *Event {
 	return e
 }
 
-// Release is the event release. An unlock, signal or post that may end `wakes` waits; 0 means all.
+// Release is the event release. An unlock, signal or post that may end `wakes` waits; 0 means all. On an rwlock, a reader's has 1.
 type Release struct {
 	Object uint64
 	Stack  uint64
@@ -709,5 +715,34 @@ func (a Affinity) At(ticks uint64) *Event {
 	e := &Event{Kind: KindAffinity, Ticks: ticks}
 	e.Numbers[0] = a.Thread
 	e.Blobs[1] = []byte(a.CPUs)
+	return e
+}
+
+// Expired is the event expired. The condition wait's time ran out here, and it went on only to retake its mutex.
+type Expired struct {
+}
+
+// At returns the event with these arguments.
+func (a Expired) At(ticks uint64) *Event {
+	e := &Event{Kind: KindExpired, Ticks: ticks}
+	return e
+}
+
+// Killed is the event killed. The child that the thread reaped had died of a signal.
+type Killed struct {
+	PID    uint64
+	Signal uint64
+}
+
+// Killed returns the arguments of an event of KindKilled.
+func (e *Event) Killed() Killed {
+	return Killed{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Killed) At(ticks uint64) *Event {
+	e := &Event{Kind: KindKilled, Ticks: ticks}
+	e.Numbers[0] = a.PID
+	e.Numbers[1] = a.Signal
 	return e
 }

@@ -18,8 +18,8 @@ void call_write_begin(struct thread *thread) {
   thread->call.written = true;
   ORDER();
   status->kind = 0;
-  emit_begin(out, status->ticks, kind, status->object, status->stack, status->timed, status->holder,
-             thread->call.mutex);
+  emit_begin(out, status->ticks, kind, status->object, status->stack, status->timed, status->holder, status->mutex,
+             status->held_count);
   out->within.kind = kind;
   out->within.object = status->object;
   out->within.stack = status->stack;
@@ -88,7 +88,7 @@ void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
   struct status *status = thread->status;
   uint32_t stack = stack_within_budget(thread, call->site, ticks);
   thread->call = (struct open_call){.open = true, .partial_stack = !stack};
-  thread->call.mutex = define_object(thread, call->mutex, call->shared);
+  status->mutex = define_object(thread, call->mutex, call->shared);
   status->object = define_object(thread, call->object, call->shared);
   status->stack = stack ? stack : stack_of_site(thread, call->site);
   status->timed = call->timed;
@@ -134,6 +134,15 @@ void call_end_reaping(struct call *call, int code, pid_t child) {
     thread->status->stack = stack_whole(thread);
   call_write_end(thread, now, code, child);
   thread->voluntary_switches = -1;
+  thread_leave(thread);
+}
+
+void call_expired(struct call *call, uint64_t nanos_ago) {
+  struct thread *thread = enter_to_close(call);
+  if (!thread) return;
+  uint64_t now = ticks_now();
+  call_write_begin(thread);
+  emit_expired(&thread->events, now - smaller(now, microseconds(nanos_ago / 1000)));
   thread_leave(thread);
 }
 

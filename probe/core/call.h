@@ -24,6 +24,9 @@ void call_begin(struct call *call);
 void call_end_reaping(struct call *call, int code, pid_t child);
 static inline void call_end(struct call *call, int code) { call_end_reaping(call, code, 0); }
 
+/* Notes, before a call ends, that it has outlasted its deadline. */
+void call_expired(struct call *call, uint64_t nanos_ago);
+
 /* Leaves no event: the call did not wait. */
 void call_discard(struct call *call);
 

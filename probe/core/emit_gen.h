@@ -109,8 +109,8 @@ static inline void emit_rename(struct stream *out, uint64_t ticks, uint64_t hand
   stream_commit(out, 16, at);
 }
 
-static inline void emit_begin(struct stream *out, uint64_t ticks, uint64_t kind, uint64_t object, uint64_t stack, uint64_t timed, uint64_t holder, uint64_t mutex) {
-  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)6);
+static inline void emit_begin(struct stream *out, uint64_t ticks, uint64_t kind, uint64_t object, uint64_t stack, uint64_t timed, uint64_t holder, uint64_t mutex, uint64_t held) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)7);
   if (!at) return;
   at = put_number(at, kind);
   at = put_number(at, object);
@@ -118,6 +118,7 @@ static inline void emit_begin(struct stream *out, uint64_t ticks, uint64_t kind,
   at = put_number(at, timed);
   at = put_number(at, holder);
   at = put_number(at, mutex);
+  at = put_number(at, held);
   stream_commit(out, 17, at);
 }
 
@@ -215,4 +216,18 @@ static inline void emit_affinity(struct stream *out, uint64_t ticks, uint64_t th
   at = put_number(at, thread);
   at = put_text(at, cpus);
   stream_commit(out, 31, at);
+}
+
+static inline void emit_expired(struct stream *out, uint64_t ticks) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
+  if (!at) return;
+  stream_commit(out, 32, at);
+}
+
+static inline void emit_killed(struct stream *out, uint64_t ticks, uint64_t pid, uint64_t signal) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, pid);
+  at = put_number(at, signal);
+  stream_commit(out, 33, at);
 }

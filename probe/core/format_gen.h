@@ -4,13 +4,13 @@
 
 #define FORMAT_VERSION 1
 #define RAW_MAGIC "holdup-r"
-#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnn,nn,nnn,nnb,nn,nb,n,n,nnn,n,,nn,n,nn,nb"
+#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnn,n,,nn,n,nn,nb,,nn"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
   CHUNK_ALIGN = 256,
   MAX_CHUNK = 262144,
-  MAX_HELD = 24,
+  MAX_HELD = 23,
   ROLE_EVENTS = 1,
   ROLE_DEFINITIONS = 2,
   ROLE_STATUS = 3,
@@ -72,7 +72,9 @@ struct status {
   uint32_t object;
   uint32_t stack;
   uint32_t holder;
+  uint32_t mutex;
+  uint32_t reserved;
   uint32_t held_count;
   uint64_t ticks;
-  uint64_t held[24];
+  uint64_t held[23];
 };

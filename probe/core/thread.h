@@ -16,7 +16,6 @@ struct memo {
 struct open_call {
   const struct call *frame; /* NULL in a yield loop; UNFRAMED in a wait that outlives the function that opened it */
   uint64_t canary;
-  uint32_t mutex;
   bool open, written, partial_stack;
   bool sample_due, interrupted; /* set by the sampler */
 };

@@ -54,7 +54,7 @@ void blocking_begin(struct blocking *blocking, int kind, int fd, const void *sit
   }
 }
 
-void blocking_end(struct blocking *blocking) {
+void blocking_end(struct blocking *blocking, int code) {
   struct thread *thread = blocking->call.thread;
   if (!thread || thread != traced_thread()) return;
   uint64_t now = ticks_now();
@@ -63,6 +63,6 @@ void blocking_end(struct blocking *blocking) {
   thread->switches_read_at = now;
   if (switches == thread->voluntary_switches) return call_discard(&blocking->call);
   if (blocking->fd >= 0 && thread->status->kind) thread->status->kind = ask_kind(blocking->fd);
-  call_end(&blocking->call, 0);
+  call_end(&blocking->call, code);
   thread->voluntary_switches = switches;
 }

@@ -11,7 +11,7 @@ struct blocking {
 };
 
 void blocking_begin(struct blocking *blocking, int kind, int fd, const void *site);
-void blocking_end(struct blocking *blocking);
+void blocking_end(struct blocking *blocking, int code);
 
 /* Call it when a descriptor is closed, as its number will be used again. */
 void descriptor_forget(int fd);

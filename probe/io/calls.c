@@ -14,7 +14,7 @@ static NOINLINE long forward(WORDS, struct blocking_function *function, const vo
   struct blocking blocking;
   blocking_begin(&blocking, function->kind, (int)a, site);
   long result = function->how == RETRY ? UNINTERRUPTED(&blocking.call, real(PASS)) : real(PASS);
-  blocking_end(&blocking);
+  blocking_end(&blocking, function->kind == KIND_POLL && !(int)result ? ETIMEDOUT : 0);
   if (function->how == CLOSES) descriptor_forget((int)a);
   return result;
 }

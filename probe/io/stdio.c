@@ -10,7 +10,7 @@ static NOINLINE long forward(WORDS, word_function real, FILE *stream, const void
   struct blocking blocking;
   blocking_begin(&blocking, stream ? BY_DESCRIPTOR : KIND_CALL, fd, site);
   long result = real(PASS);
-  blocking_end(&blocking);
+  blocking_end(&blocking, 0);
   return result;
 }
 
@@ -52,7 +52,7 @@ EXPORT int fclose(FILE *stream) {
   struct blocking blocking;
   blocking_begin(&blocking, KIND_FILE, fd, SITE);
   int result = REAL(fclose)(stream);
-  blocking_end(&blocking);
+  blocking_end(&blocking, 0);
   descriptor_forget(fd);
   return result;
 }

@@ -1,5 +1,6 @@
 /* Waiting for a child is a wait on that process. */
 #include "core/call.h"
+#include "core/emit_gen.h"
 #include "core/real.h"
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -8,17 +9,30 @@
 #define CHILD_CALL(pid, options)                                                                                       \
   { KIND_CHILD, SITE, .holder = (pid) > 0 ? (pid) : 0, .timed = (options)&WNOHANG }
 
-static void end_reaping(struct call *call, pid_t child) {
+static void record_killed(pid_t child, int signal) {
+  struct thread *thread = traced_thread();
+  if (!thread) return;
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  call_before_event(thread, now);
+  emit_killed(&thread->events, now, child, signal);
+  thread_leave(thread);
+}
+
+static void end_reaping(struct call *call, pid_t child, int signal) {
   if (child > 0) call_end_reaping(call, 0, child);
   else if (child < 0 && errno == EINTR) call_end(call, EINTR);
   else call_discard(call);
+  if (child > 0 && signal) record_killed(child, signal);
 }
 
 #define REAPING(pid, options, attempt)                                                                                 \
   struct call call = CHILD_CALL(pid, options);                                                                         \
+  int own_status;                                                                                                      \
+  if (!status) status = &own_status;                                                                                   \
   call_begin(&call);                                                                                                   \
   pid_t child = (attempt);                                                                                             \
-  end_reaping(&call, child);                                                                                           \
+  end_reaping(&call, child, child > 0 && WIFSIGNALED(*status) ? WTERMSIG(*status) : 0);                                \
   return child
 
 EXPORT pid_t wait(int *status) { REAPING(0, 0, REAL(wait)(status)); }
@@ -38,6 +52,8 @@ EXPORT int waitid(idtype_t type, id_t id, siginfo_t *info, int options) {
   call_begin(&call);
   int result = REAL(waitid)(type, id, info, options);
   if (!result && !info && !(options & WNOHANG)) call_end(&call, 0);
-  else end_reaping(&call, result || !info ? result : info->si_pid);
+  else if (result || !info) end_reaping(&call, result, 0);
+  else
+    end_reaping(&call, info->si_pid, info->si_code == CLD_KILLED || info->si_code == CLD_DUMPED ? info->si_status : 0);
   return result;
 }

@@ -21,6 +21,17 @@ static int real_wake(pthread_cond_t *condition, bool all, bool old) {
   return (old ? REAL_VERSION(pthread_cond_signal, OLD) : REAL_VERSION(pthread_cond_signal, NEW))(condition);
 }
 
+/* A wait that has timed out still needs its mutex, which may take far longer. The condition does not tell
+ * which clock it goes by, but the two are decades apart. */
+static void note_overrun(struct call *call, const struct timespec *deadline) {
+  const int64_t billion = 1000000000, noticeable = 200000;
+  struct timespec now = {0};
+  KERNEL(clock_gettime, deadline->tv_sec > billion ? CLOCK_REALTIME : CLOCK_MONOTONIC, &now);
+  if (deadline->tv_sec < 0 || deadline->tv_sec > now.tv_sec) return;
+  int64_t overrun = (now.tv_sec - deadline->tv_sec) * billion + now.tv_nsec - deadline->tv_nsec;
+  if (overrun > noticeable) call_expired(call, overrun);
+}
+
 static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, struct deadline deadline, bool old,
                    const void *site) {
   struct thread *thread = traced_thread();
@@ -34,6 +45,7 @@ static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, struct dea
   mutex_before_condition_wait(thread, mutex, site);
   counted_begin(&call);
   int result = real_wait(condition, mutex, deadline, old);
+  if (result == ETIMEDOUT && deadline.time) note_overrun(&call, deadline.time);
   counted_end(&call, result);
   if (result != EPERM && result != ENOTRECOVERABLE && thread == traced_thread()) held_add(thread->status, mutex);
   return result;

@@ -4,6 +4,9 @@
 int pthread_rwlock_clockrdlock(pthread_rwlock_t *, clockid_t, const struct timespec *);
 int pthread_rwlock_clockwrlock(pthread_rwlock_t *, clockid_t, const struct timespec *);
 
+/* The writer's tid has changed its name between versions of glibc, but not its place. */
+enum { WRITER_WORD = 6 };
+
 enum access { READ, WRITE };
 
 static int real_lock(pthread_rwlock_t *lock, enum access access, struct deadline deadline) {
@@ -55,5 +58,7 @@ EXPORT int pthread_rwlock_unlock(pthread_rwlock_t *lock) {
   struct thread *thread = traced_thread();
   if (unlikely(!thread)) return REAL(pthread_rwlock_unlock)(lock);
   held_remove(thread->status, lock);
-  return RELEASING(thread, lock, is_shared(lock, sharing_marks.rwlock), 0, SITE, REAL(pthread_rwlock_unlock)(lock));
+  bool reader = PEEK(((const pid_t *)lock)[WRITER_WORD]) != thread->tid;
+  return RELEASING(thread, lock, is_shared(lock, sharing_marks.rwlock), reader, SITE,
+                   REAL(pthread_rwlock_unlock)(lock));
 }

@@ -128,8 +128,8 @@ var Events = []Event{
 	},
 	{
 		Name: "begin",
-		Args: []Arg{{"kind", Wait}, {"object", Object}, {"stack", Stack}, {"timed", Number}, {"holder", Number}, {"mutex", Object}},
-		Doc:  "A wait or blocked call begins, or with kind 0 some work inside a wait. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`.",
+		Args: []Arg{{"kind", Wait}, {"object", Object}, {"stack", Stack}, {"timed", Number}, {"holder", Number}, {"mutex", Object}, {"held", Number}},
+		Doc:  "A wait or blocked call begins, or with kind 0 some work inside a wait. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`. The thread holds `held` locks.",
 	},
 	{
 		Name: "end",
@@ -139,7 +139,7 @@ var Events = []Event{
 	{
 		Name: "release",
 		Args: []Arg{{"object", Object}, {"stack", Stack}, {"wakes", Number}},
-		Doc:  "An unlock, signal or post that may end `wakes` waits; 0 means all.",
+		Doc:  "An unlock, signal or post that may end `wakes` waits; 0 means all. On an rwlock, a reader's has 1.",
 	},
 	{
 		Name: "sample",
@@ -199,6 +199,15 @@ var Events = []Event{
 		Name: "affinity", Definition: true,
 		Args: []Arg{{"thread", Number}, {"cpus", Text}},
 		Doc:  "A thread's affinity bit mask when it first took part in a team.",
+	},
+	{
+		Name: "expired",
+		Doc:  "The condition wait's time ran out here, and it went on only to retake its mutex.",
+	},
+	{
+		Name: "killed",
+		Args: []Arg{{"pid", Number}, {"signal", Number}},
+		Doc:  "The child that the thread reaped had died of a signal.",
 	},
 }
 

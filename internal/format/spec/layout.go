@@ -11,7 +11,7 @@ const (
 	ChunkAlign = 256
 	HeaderSize = 1024
 	MaxChunk   = 256 << 10
-	MaxHeld    = 24
+	MaxHeld    = 23
 )
 
 // What a chunk holds.
@@ -63,6 +63,8 @@ var Records = []Record{
 		{"object", 32, 0, "As in `begin`"},
 		{"stack", 32, 0, "As in `begin`"},
 		{"holder", 32, 0, "As in `begin`"},
+		{"mutex", 32, 0, "As in `begin`"},
+		{"reserved", 32, 0, "Zero"},
 		{"held_count", 32, 0, "How many of `held` are in use"},
 		{"ticks", 64, 0, "When the call began"},
 		{"held", 64, MaxHeld, "The addresses of the locks that it holds"},
