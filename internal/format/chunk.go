@@ -61,6 +61,9 @@ func (s signatures) decode(c chunk, visit func(*Event)) (used int, err error) {
 			visit(&event)
 		}
 	}
+	if c.Sealed != 0 && len(bytes.TrimLeft(c.body[used:], "\x00")) > 0 {
+		return used, errBadEvent // The zero was no end, but a lost event.
+	}
 	return used, nil
 }
 

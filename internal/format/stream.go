@@ -118,6 +118,9 @@ func (s *Stream) Events(visit func(thread uint32, event *Event)) {
 			s.damaged("some of a thread's events are missing")
 			visit(c.Thread, Gap{}.At(at.ticks))
 		}
+		if c.Ticks < at.ticks {
+			s.damaged("a thread's time runs backwards")
+		}
 		_, err := signatures.decode(c, func(event *Event) {
 			at.ticks = event.Ticks
 			visit(c.Thread, event)

@@ -122,6 +122,21 @@ func TestStatusBecomesTheLastEvents(t *testing.T) {
 	}
 }
 
+func TestLostEventsInARawStreamAreNoticed(t *testing.T) {
+	start := []byte{byte(KindStart), 100, 9}
+	for want, chunks := range map[string][]chunk{
+		"an event is damaged": {{ChunkRecord{Thread: 1, Role: spec.RoleEvents, Sealed: 1}, slices.Concat(start, []byte{0, 0, 0}, start)}},
+		"a thread's time runs backwards": {
+			{ChunkRecord{Thread: 1, Role: spec.RoleEvents}, start}, {ChunkRecord{Thread: 1, Role: spec.RoleEvents, Sequence: 1, Ticks: 5}, start},
+		},
+	} {
+		stream := mustOpen(t, "a.raw", raw(spec.Version, spec.Signatures(), chunks...))
+		if textOf(stream); !slices.Equal(stream.Damage, []string{want}) {
+			t.Errorf("the damage is %q, not %q", stream.Damage, want)
+		}
+	}
+}
+
 func TestNewerStreamsAreRefused(t *testing.T) {
 	for name, content := range map[string][]byte{
 		"a.raw": raw(spec.Version+1, ""), "a.packed": binary.LittleEndian.AppendUint32([]byte(spec.PackedMagic), spec.Version+1),

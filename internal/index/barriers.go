@@ -17,27 +17,44 @@ type meeting struct {
 }
 
 func (l *linker) endBarrier(w *waiter) {
-	if w.span.Outcome != model.Done {
+	barrier := &l.objects[w.span.Object]
+	switch {
+	case w.master != nil:
+		w.finishInPool(w.master)
+		return
+	case w.released:
+	case w.span.Outcome == model.Paused, w.span.Outcome == model.Unfinished:
+		// It went off to run a task, or was never let go.
+		barrier.arrivals = slices.DeleteFunc(barrier.arrivals, func(other *waiter) bool { return other == w })
 		w.finish(Leg{Reason: Anyone})
 		return
-	}
-	if !w.released {
+	default:
 		// Nobody leaves before all have come, so the first to leave closes the round.
-		object := &l.objects[w.span.Object]
-		l.closeRound(object.arrivals)
-		alone := len(object.arrivals) == 1
-		if object.arrivals = object.arrivals[:0]; alone {
+		alone := len(barrier.arrivals) == 1
+		if l.closeRound(barrier); alone && barrier.team == nil {
 			w.finishUnreleased(w.span.Stack)
 		}
 	}
 	w.finish(Leg{Reason: WakeUp, Stack: w.releaseStack})
 }
 
-func (l *linker) closeRound(arrivals []*waiter) {
+func (l *linker) closeRound(barrier *objectState) {
+	arrivals := barrier.arrivals
+	if len(arrivals) == 0 {
+		return
+	}
 	last := arrivals[len(arrivals)-1]
+	var forked model.Nanos
+	if barrier.arrivals = arrivals[:0]; barrier.team != nil {
+		forked, barrier.team.members = barrier.team.fork.Time, append(barrier.team.members[:0], arrivals...)
+	}
 	l.rounds++
 	for _, w := range arrivals {
-		w.add(last.span.Begin, Leg{Reason: Late, Cause: last.thread.ID, Stack: last.span.Stack, Met: lastMet(w, last)})
+		met, before := lastMet(w, last)
+		if barrier.team != nil && (met < forked || !before) {
+			met = forked // A team meets when it starts.
+		}
+		w.add(last.span.Begin, Leg{Reason: Late, Cause: last.thread.ID, Stack: last.span.Stack, Met: met})
 		w.released, w.releaseStack = true, last.span.Stack
 	}
 	for _, w := range arrivals {
@@ -47,14 +64,14 @@ func (l *linker) closeRound(arrivals []*waiter) {
 }
 
 // lastMet returns the time of two threads' latest shared round, or else of when their paths parted.
-func lastMet(a, b *waiter) model.Nanos {
+func lastMet(a, b *waiter) (time model.Nanos, atBarrier bool) {
 	for _, m := range a.meetings {
 		if slices.Contains(b.meetings, m) {
-			return m.time
+			return m.time, true
 		}
 	}
 	if a.thread.Creator == b.thread || b.thread.Creator == a.thread {
-		return max(a.thread.Created, b.thread.Created)
+		return max(a.thread.Created, b.thread.Created), false
 	}
-	return min(a.thread.Created, b.thread.Created)
+	return min(a.thread.Created, b.thread.Created), false
 }

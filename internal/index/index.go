@@ -25,6 +25,7 @@ type Timeline struct {
 	Legs     Series[Leg]
 	Samples  Series[model.Sample]
 	Releases Series[model.Release]
+	Regions  Series[model.Region] // that it was the master of
 }
 
 // Reason says why a thread was not working during a leg.
@@ -53,12 +54,16 @@ type Leg struct {
 	Stack  model.StackID
 	Site   model.StackID // the thread's own stack
 	Object model.ObjectID
+	// Region is the stack of the parallel region that the thread is in, if it is in one.
+	Region model.StackID
 	// Waiters is how many threads it stands for, which is more than one only in a Queue.
 	Waiters int32
 	Kind    format.WaitKind
 	Reason  Reason
 	// Tracked says that samples list Object among the locks that they hold.
 	Tracked bool
+	// Holding says that the thread itself holds some lock.
+	Holding bool
 }
 
 // Waits reports whether the thread waits for another during the leg.
@@ -87,16 +92,18 @@ func Build(trace *model.Trace, budget int64, bar *progress.Bar) *Index {
 	return ix
 }
 
-func (ix *Index) newLegs() Series[Leg] {
+// NewLegs returns an empty series in the index's store.
+func (ix *Index) NewLegs() Series[Leg] {
 	return NewSeries(ix.store, func(leg *Leg) model.Nanos { return leg.End })
 }
 
 func (ix *Index) newTimeline() *Timeline {
 	return &Timeline{
 		Spans:    NewSeries(ix.store, func(span *model.Span) model.Nanos { return span.End }),
-		Legs:     ix.newLegs(),
+		Legs:     ix.NewLegs(),
 		Samples:  NewSeries(ix.store, func(sample *model.Sample) model.Nanos { return sample.Time }),
 		Releases: NewSeries(ix.store, func(release *model.Release) model.Nanos { return release.Time }),
+		Regions:  NewSeries(ix.store, func(region *model.Region) model.Nanos { return region.End }),
 	}
 }
 
@@ -119,3 +126,6 @@ func (t *Timeline) AddSample(sample model.Sample) { t.Samples.Append(sample) }
 
 // AddRelease implements model.Sink.
 func (t *Timeline) AddRelease(release model.Release) { t.Releases.Append(release) }
+
+// AddRegion implements model.Sink.
+func (t *Timeline) AddRegion(region model.Region) { t.Regions.Append(region) }

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 
+	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
 )
@@ -10,7 +11,10 @@ import (
 // add continues the span with a leg that ends at a time. The span's kind and object are its default.
 func (w *waiter) add(end model.Nanos, leg Leg) {
 	leg.Site, leg.Kind, leg.Object = w.span.Stack, cmp.Or(leg.Kind, w.span.Kind), cmp.Or(leg.Object, w.span.Object)
-	leg.Waiters = 1
+	leg.Waiters, leg.Holding = 1, w.span.Holding
+	if leg.Kind != format.WaitPool {
+		leg.Region = w.region
+	}
 	if leg.Reason == Held || leg.Reason == Awaited {
 		w.explainRetries(leg)
 	}
@@ -35,12 +39,12 @@ func (w *waiter) flush() {
 	w.pending = Leg{}
 }
 
-// finishInVain ends a wait that timed out or never ended. A retry may yet give it a cause.
-func (w *waiter) finishInVain() {
+// addInVain continues a wait that timed out or never ended. A retry may yet give it a cause.
+func (w *waiter) addInVain(end model.Nanos) {
 	if w.retryObject != w.span.Object {
 		w.retryObject, w.retryFrom = w.span.Object, w.timeline.Legs.Len()
 	}
-	w.finish(Leg{Reason: Anyone})
+	w.add(end, Leg{Reason: Anyone})
 }
 
 // explainRetries gives the waits that timed out on an object the cause of the one that followed them.

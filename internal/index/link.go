@@ -1,6 +1,8 @@
 package index
 
 import (
+	"cmp"
+
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
@@ -10,9 +12,10 @@ import (
 // quickWait is the longest wait that may lack a release just because it lost a race with the probe.
 const quickWait = 200 * model.Microsecond
 
-// At one instant, waits begin before releases come, and end after them.
+// At one instant, teams start first, and waits begin before releases come and end after them.
 const (
-	rankBegin int32 = iota
+	rankFork int32 = iota
+	rankBegin
 	rankRelease
 	rankEnd
 )
@@ -20,14 +23,16 @@ const (
 // linker plays all threads' waits and releases in time order, and cuts each span into legs.
 type linker struct {
 	*Index
-	objects []objectState
-	kin     *kin
-	rounds  int // barrier instances so far
+	objects   []objectState
+	kin       *kin
+	releasers map[*model.Thread]*releaser
+	rounds    int // barrier instances so far
 }
 
 // objectState is what the waits in progress need to know of an object.
 type objectState struct {
 	arrivals []*waiter // at it as a barrier
+	team     *team
 	fresh    []*waiter // on it as a lock, since after its last release
 	queued   int32     // on it since before that
 	// queuedSpan is the wait that joined the queue last, and speaks for it.
@@ -35,6 +40,8 @@ type objectState struct {
 	watchers   int // waits that will look at recent when they end
 	recent     []recentRelease
 	last       recentRelease
+	// lastRead is a reader's unlock that is not known yet to have freed the lock.
+	lastRead *recentRelease
 }
 
 // waiter is one thread's progress through its spans.
@@ -53,12 +60,16 @@ type waiter struct {
 	retryObject model.ObjectID
 	retryFrom   int
 	meetings    []meeting
+	region      model.StackID
+	// master is the thread whose next region it waits for, once its own has ended.
+	master *releaser
 }
 
 // releaser is one thread's progress through its releases.
 type releaser struct {
 	thread   *model.Thread
 	releases *Series[model.Release]
+	lastFork model.Release
 	next     int
 }
 
@@ -68,7 +79,7 @@ type player interface {
 }
 
 func link(ix *Index, bar *progress.Part) {
-	l := &linker{Index: ix, objects: make([]objectState, len(ix.Objects)), kin: newKin(ix.Trace)}
+	l := &linker{Index: ix, objects: make([]objectState, len(ix.Objects)), kin: newKin(ix.Trace), releasers: map[*model.Thread]*releaser{}}
 	var agenda Agenda[player]
 	for _, thread := range ix.Threads {
 		timeline := Of(thread)
@@ -77,7 +88,9 @@ func link(ix *Index, bar *progress.Part) {
 			agenda.Add(first.Begin, rankBegin, &waiter{thread: thread, timeline: timeline, span: first})
 		}
 		if timeline.Releases.Len() > 0 {
-			agenda.Add(timeline.Releases.At(0).Time, rankRelease, &releaser{thread: thread, releases: &timeline.Releases})
+			l.releasers[thread] = &releaser{thread: thread, releases: &timeline.Releases}
+			due, rank, _ := l.releasers[thread].due()
+			agenda.Add(due, rank, l.releasers[thread])
 		}
 	}
 	for agenda.Len() > 0 {
@@ -92,17 +105,26 @@ func link(ix *Index, bar *progress.Part) {
 }
 
 func (r *releaser) play(l *linker) (model.Nanos, int32, bool) {
-	if release := r.releases.At(r.next); release.Object != 0 {
-		object := &l.objects[release.Object]
-		recent := recentRelease{Release: release, by: r.thread.ID}
-		l.lockReleased(object, recent)
-		object.remember(recent)
-		object.last = recent
+	switch release := r.releases.At(r.next); {
+	case release.Object == 0:
+	case release.Act == model.Wake:
+		l.wake(&l.objects[release.Object], recentRelease{Release: release, by: r.thread.ID})
+	default:
+		l.forkOrJoin(r, release)
 	}
-	if r.next++; r.next == r.releases.Len() {
+	r.next++
+	return r.due()
+}
+
+func (r *releaser) due() (model.Nanos, int32, bool) {
+	if r.next == r.releases.Len() {
 		return 0, 0, false
 	}
-	return r.releases.At(r.next).Time, rankRelease, true
+	release := r.releases.At(r.next)
+	if release.Act == model.Fork {
+		return release.Time, rankFork, true
+	}
+	return release.Time, rankRelease, true
 }
 
 func (w *waiter) play(l *linker) (model.Nanos, int32, bool) {
@@ -121,13 +143,16 @@ func (w *waiter) play(l *linker) (model.Nanos, int32, bool) {
 
 func (l *linker) begin(w *waiter) {
 	span := &w.span
-	w.from, w.released = span.Begin, false
+	w.from, w.released, w.master, w.region = span.Begin, false, nil, model.UnknownStack
+	if team := l.objects[span.Team].team; team != nil && team.running {
+		w.region, span.Stack = team.fork.Stack, cmp.Or(span.Stack, team.fork.Stack)
+	}
 	l.noteWait(span.Object, span.Stack)
 	object := &l.objects[span.Object]
 	switch rule := span.Kind.Rule(); {
 	case rule == spec.Lock:
 		object.fresh = append(object.fresh, w)
-	case rule == spec.Barrier && span.Outcome == model.Done:
+	case rule == spec.Barrier && span.Outcome != model.Paused:
 		object.arrivals = append(object.arrivals, w)
 	case rule == spec.Signal:
 		object.watchers++
@@ -154,6 +179,8 @@ func (l *linker) end(w *waiter) {
 		l.endBarrier(w)
 	case spec.Join, spec.Child:
 		l.endJoin(w)
+	case spec.Pool:
+		l.endFirstPoolWait(w)
 	case spec.Spin:
 		w.finish(Leg{Reason: Anyone})
 	case spec.Idle, spec.Storage, spec.Outside:

@@ -4,8 +4,32 @@ import (
 	"cmp"
 	"slices"
 
+	"holdup/internal/format"
 	"holdup/internal/model"
 )
+
+// wake takes an unlock, signal or post. Readers hold a lock together, so of several that unlock in a
+// row only the last has kept the waiters out.
+func (l *linker) wake(object *objectState, release recentRelease) {
+	object.remember(release)
+	kind := object.queuedSpan.Kind
+	if len(object.fresh) > 0 {
+		kind = object.fresh[0].span.Kind
+	}
+	if kind == format.WaitRwlock && release.Wakes == 1 {
+		object.lastRead = new(release)
+		return
+	}
+	l.settleReaders(object)
+	l.lockReleased(object, release)
+}
+
+func (l *linker) settleReaders(lock *objectState) {
+	if release := lock.lastRead; release != nil {
+		lock.lastRead = nil
+		l.lockReleased(lock, *release)
+	}
+}
 
 // lockReleased charges the time since the release before to this holder.
 func (l *linker) lockReleased(lock *objectState, release recentRelease) {
@@ -15,21 +39,26 @@ func (l *linker) lockReleased(lock *objectState, release recentRelease) {
 		shared.Interval, shared.Waiters = model.Interval{Begin: lock.last.Time, End: release.Time}, lock.queued
 		shared.Site, shared.Object, shared.Kind, shared.Tracked = span.Stack, span.Object, span.Kind, !span.Untracked
 		if l.Queues[span.Object] == nil {
-			l.Queues[span.Object] = new(l.newLegs())
+			l.Queues[span.Object] = new(l.NewLegs())
 		}
 		l.Queues[span.Object].Append(shared)
 	}
-	for _, w := range lock.fresh {
-		hold.Tracked = !w.span.Untracked
-		w.add(release.Time, hold)
-		w.released, lock.queuedSpan = true, w.span
-		lock.queued++
-	}
-	lock.fresh = lock.fresh[:0]
+	lock.fresh = slices.DeleteFunc(lock.fresh, func(w *waiter) bool {
+		if w.released = w.span.Begin <= release.Time; w.released {
+			hold.Tracked = !w.span.Untracked
+			w.add(release.Time, hold)
+			lock.queued, lock.queuedSpan = lock.queued+1, w.span
+		}
+		return w.released
+	})
+	lock.last = release
 }
 
 func (l *linker) endLock(w *waiter) {
 	span, lock := &w.span, &l.objects[w.span.Object]
+	if span.Outcome == model.Done {
+		l.settleReaders(lock)
+	}
 	if w.released {
 		lock.queued--
 		w.add(lock.last.Time, Leg{Reason: Queued, Cause: lock.last.by})
@@ -55,6 +84,6 @@ func (l *linker) endLock(w *waiter) {
 	case span.Outcome == model.Done:
 		w.finishUnreleased(likelyStack)
 	default:
-		w.finishInVain()
+		w.addInVain(span.End)
 	}
 }

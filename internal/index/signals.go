@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -49,30 +50,59 @@ func (l *linker) endSignal(w *waiter) {
 	object, mutex := &l.objects[span.Object], &l.objects[span.Mutex]
 	defer object.unwatch()
 	defer mutex.unwatch()
-	if span.Outcome != model.Done {
-		if w.thread.OnlyTimesOut {
-			w.finish(Leg{Reason: Blocked, Kind: format.WaitSleep, Stack: span.Stack})
-		} else {
-			w.finishInVain()
-		}
-		return
+	holder := l.kin.finalHolder(span.Mutex)
+	stuckOnMutex := span.Outcome == model.Unfinished && holder != nil && holder != w.thread
+	var signal *recentRelease
+	if span.Outcome == model.Done || stuckOnMutex {
+		signal = waker(object.since(span.Begin), span)
 	}
-	signal := waker(object.since(span.Begin), span)
-	if signal == nil {
+	switch {
+	case signal == nil && span.Outcome == model.Done:
 		w.finishUnreleased(object.last.Stack)
-		return
+	case signal == nil, stuckOnMutex && signal.usedUp():
+		l.endInVain(w)
+	default:
+		signal.woken++
+		w.add(signal.Time, Leg{Reason: Awaited, Cause: signal.by, Stack: signal.Stack})
+		rest := Leg{Reason: WakeUp, Stack: cmp.Or(l.retake(w), signal.Stack)}
+		if stuckOnMutex {
+			rest = l.heldMutex(w, holder.ID, span.Stack)
+		}
+		w.finish(rest)
 	}
-	signal.woken++
-	w.add(signal.Time, Leg{Reason: Awaited, Cause: signal.by, Stack: signal.Stack})
-	wakeUp := Leg{Reason: WakeUp, Stack: signal.Stack}
-	for _, unlock := range mutex.since(signal.Time) {
+}
+
+// endInVain ends a wait that no signal did. If it timed out, it may still have waited for its mutex.
+func (l *linker) endInVain(w *waiter) {
+	span := &w.span
+	end := span.End
+	if span.Expired > 0 && len(l.objects[span.Mutex].since(span.Expired)) > 0 {
+		end = span.Expired
+	}
+	if w.thread.OnlyTimesOut {
+		w.add(end, Leg{Reason: Blocked, Kind: format.WaitSleep, Stack: span.Stack})
+	} else {
+		w.addInVain(end)
+	}
+	if end < span.End {
+		w.finish(Leg{Reason: WakeUp, Stack: cmp.Or(l.retake(w), span.Stack), Kind: format.WaitMutex, Object: span.Mutex})
+	}
+}
+
+// retake adds the holds of a condition's mutex that the wait has sat out, and returns the last one's stack.
+func (l *linker) retake(w *waiter) (last model.StackID) {
+	for _, unlock := range l.objects[w.span.Mutex].since(w.from) {
 		if unlock.by != w.thread.ID {
-			w.add(unlock.Time, Leg{Reason: Held, Cause: unlock.by, Stack: unlock.Stack, Kind: format.WaitMutex, Object: span.Mutex, Tracked: true})
-			wakeUp.Stack = unlock.Stack
-			l.noteWait(span.Mutex, span.Stack)
+			w.add(unlock.Time, l.heldMutex(w, unlock.by, unlock.Stack))
+			last = unlock.Stack
 		}
 	}
-	w.finish(wakeUp)
+	return last
+}
+
+func (l *linker) heldMutex(w *waiter, holder model.ThreadID, stack model.StackID) Leg {
+	l.noteWait(w.span.Mutex, w.span.Stack)
+	return Leg{Reason: Held, Cause: holder, Stack: stack, Kind: format.WaitMutex, Object: w.span.Mutex, Tracked: true}
 }
 
 // waker picks the release that ended a wait, from those during it. That is the first that no other wait

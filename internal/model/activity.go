@@ -9,6 +9,7 @@ type Outcome uint8
 const (
 	Done       Outcome = iota
 	GaveUp             // timed out, or interrupted by a signal
+	Paused             // something else began inside it
 	Failed             // an error, a cancellation or a jump
 	Unfinished         // it lasted as long as the recording
 )
@@ -17,8 +18,12 @@ const (
 // thread works. A span of kind work is work whose stack is known without samples.
 type Span struct {
 	Interval
-	Stack  StackID
-	Object ObjectID
+	// Expired is when a condition wait's time ran out, if it went on well past that, or 0.
+	Expired Nanos
+	Stack   StackID
+	Object  ObjectID
+	// Team is that of the innermost parallel region that the thread is in, or was last in.
+	Team ObjectID
 	// Mutex is what a condition wait takes again before it ends.
 	Mutex ObjectID
 	// Peer is the tid that held the lock when the wait began, or the pid of the child.
@@ -26,6 +31,8 @@ type Span struct {
 	Kind    format.WaitKind
 	Outcome Outcome
 	Timed   bool
+	// Holding says that the thread holds some lock meanwhile.
+	Holding bool
 	// Untracked marks a lock that samples do not list among those held.
 	Untracked bool
 }
@@ -49,13 +56,32 @@ func lockBit(lock ObjectID) LockSet { return 1 << (uint32(lock) % 32) }
 // Has reports whether the set may contain the lock.
 func (s LockSet) Has(lock ObjectID) bool { return s&lockBit(lock) != 0 }
 
-// Release is an unlock, signal or post.
+// Act says what a Release does.
+type Act uint8
+
+// The acts.
+const (
+	Wake Act = iota // an unlock, signal or post
+	Fork            // a master starts its team on the region at Stack
+	Join            // and leaves it
+)
+
+// Release is something that may end other threads' waits.
 type Release struct {
 	Time   Nanos
 	Stack  StackID
 	Object ObjectID
 	// Wakes is how many waits it may end; 0 means all.
 	Wakes int32
+	Act   Act
+}
+
+// Region is one run of a parallel region, as its master saw it.
+type Region struct {
+	Interval
+	Stack StackID
+	// Threads is the team's size, or 0 if the region never ended.
+	Threads int32
 }
 
 // Sink receives what one thread did, each kind of record in time order.
@@ -63,4 +89,5 @@ type Sink interface {
 	AddSpan(Span)
 	AddSample(Sample)
 	AddRelease(Release)
+	AddRegion(Region) // in the order of their ends
 }

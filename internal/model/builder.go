@@ -8,7 +8,7 @@ import (
 )
 
 // maxNesting bounds the states that a damaged trace can pile up.
-const maxNesting = 1024
+const maxNesting = 1 << 16
 
 // builder flattens one thread's nested states into spans.
 type builder struct {
@@ -17,7 +17,11 @@ type builder struct {
 	open []Span // innermost last; its Begin is where it last resumed
 	lost bool   // events are missing from now to the next one
 
-	timeouts, sleeps, woken int
+	teams  []openRegion // that it is the master of, innermost last
+	member ObjectID     // the team that it last entered as a member
+
+	timeouts, woken, releases int
+	asleep                    Nanos // in sleeps and timeouts, or waiting for a signal
 }
 
 // advance moves to the time of an event.
@@ -40,9 +44,10 @@ func (b *builder) begin(span Span) {
 		span.Kind, span.Untracked = format.WaitMutex, true
 	}
 	if len(b.open) > 0 {
-		b.emit(GaveUp)
+		b.emit(Paused)
 	}
-	span.Begin = b.now
+	span.Begin, span.Team = b.now, b.team()
+	span.Untracked = span.Untracked || span.Kind == format.WaitOrdered
 	b.open = append(b.open, span)
 }
 
@@ -66,10 +71,12 @@ func (b *builder) emit(outcome Outcome) {
 	switch rule := span.Kind.Rule(); {
 	case span.Kind == format.WaitWork:
 		return
-	case span.Kind == format.WaitSleep:
-		b.sleeps++
+	case span.Kind == format.WaitSleep, span.Kind == format.WaitSignal:
+		b.asleep += span.Length()
+	case span.Kind == format.WaitPoll && (outcome == GaveUp || outcome == Unfinished && b.asleep > 0):
+		b.asleep += span.Length()
 	case rule == spec.Signal && span.Timed && outcome != Done:
-		b.timeouts++
+		b.timeouts, b.asleep = b.timeouts+1, b.asleep+span.Length()
 	case rule == spec.Signal, rule == spec.Barrier:
 		b.woken++
 	}
@@ -99,7 +106,7 @@ func (b *builder) apply(e *Event) {
 		begin := e.Begin()
 		b.begin(Span{
 			Kind: begin.Kind, Stack: e.StackOf(begin.Stack), Object: e.ObjectOf(begin.Object),
-			Mutex: e.ObjectOf(begin.Mutex), Peer: int32(begin.Holder), Timed: begin.Timed != 0,
+			Mutex: e.ObjectOf(begin.Mutex), Peer: int32(begin.Holder), Timed: begin.Timed != 0, Holding: begin.Held > 0,
 		})
 	case format.KindWithin:
 		if within := e.Within(); len(b.open) == 0 {
@@ -110,7 +117,14 @@ func (b *builder) apply(e *Event) {
 		b.end(outcomeOf(end.Code), end.Child)
 	case format.KindRelease:
 		release := e.Release()
-		b.sink.AddRelease(Release{b.now, e.StackOf(release.Stack), e.ObjectOf(release.Object), int32(release.Wakes)})
+		b.sink.AddRelease(Release{b.now, e.StackOf(release.Stack), e.ObjectOf(release.Object), int32(release.Wakes), Wake})
+		b.releases++
+	case format.KindExpired:
+		if len(b.open) > 0 {
+			b.open[len(b.open)-1].Expired = b.now
+		}
+	case format.KindTeamBegin, format.KindTeamEnter, format.KindTeamEnd:
+		b.applyTeam(e)
 	case format.KindSample:
 		b.takeSample(e)
 	case format.KindHold:
@@ -142,9 +156,13 @@ func (b *builder) takeSample(e *Event) {
 func (b *builder) close(end Nanos, outcome Outcome) {
 	b.advance(end)
 	b.endAll(outcome)
+	for len(b.teams) > 0 {
+		b.leaveTeam(0)
+	}
 	b.finish()
 	t := b.thread
 	t.End = b.now
 	t.OnlyTimesOut = b.timeouts > 0 && b.woken == 0
-	t.Background = b.timeouts+b.sleeps > 0 && b.woken == 0 && t.Work < t.Length()/10
+	// A thread may well wake the others once or twice, to stop them.
+	t.Background = b.asleep > t.Length()/10*9 && b.woken == 0 && b.releases <= 2
 }

@@ -24,6 +24,7 @@ type stream struct {
 	objects   map[uint64]ObjectID
 	addresses map[uint64]ObjectID
 	threads   map[uint32]format.Thread
+	affinity  map[uint32][]byte
 	// unknown and startup are stacks within the executable.
 	unknown, startup StackID
 }
@@ -59,7 +60,7 @@ func (l *loader) load(path string) error {
 		return err
 	}
 	defer file.Close()
-	s := &stream{path: path, threads: map[uint32]format.Thread{}}
+	s := &stream{path: path, threads: map[uint32]format.Thread{}, affinity: map[uint32][]byte{}}
 	if info, err := os.Stat(path); err == nil {
 		s.size = info.Size()
 	}
@@ -110,6 +111,8 @@ func (d *definitions) add(event *format.Event, s *stream) {
 	case format.KindThread:
 		thread := event.Thread()
 		s.threads[uint32(thread.ID)] = thread
+	case format.KindAffinity:
+		s.affinity[uint32(event.Affinity().Thread)] = []byte(event.Affinity().CPUs)
 	case format.KindGaveUp:
 		d.complaints = append(d.complaints, "not all of it was traced: "+event.GaveUp().Reason)
 	case format.KindStop:

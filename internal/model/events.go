@@ -61,7 +61,7 @@ func (p *Process) addThread(id uint32, start Nanos) *Thread {
 	defined := p.stream.threads[id]
 	thread := &Thread{
 		Interval: Interval{start, start}, Process: p, Number: int(id), TID: int(defined.TID), Name: defined.Name,
-		Handle: p.stream.objects[defined.Handle], Entry: p.stream.stacks[defined.Entry], Created: start,
+		Handle: p.stream.objects[defined.Handle], Entry: p.stream.stacks[defined.Entry], Created: start, CPUs: p.stream.affinity[id],
 	}
 	if thread.Entry == UnknownStack {
 		thread.Entry = p.stream.unknown

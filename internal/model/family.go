@@ -2,8 +2,11 @@ package model
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sort"
+
+	"holdup/internal/format"
 )
 
 type processKey struct {
@@ -32,14 +35,26 @@ func newFamily(t *Trace) *family {
 		key := processKey{p.Host, p.PID}
 		f.readers, f.images[key] = append(f.readers, r), append(f.images[key], r)
 	}
-	t.Length = t.reapedAt
 	return f
 }
 
-func (f *family) relate() {
+// measure finds the run's length.
+func (f *family) measure() {
+	// The kernel takes a while to free a huge process, but not this long.
+	const longestTeardown = 60 * Second
+	t := f.trace
 	for _, r := range f.readers {
-		f.trace.Length = max(f.trace.Length, r.latest)
+		t.Length = max(t.Length, r.latest)
+		if r.exited && r.process.PID == t.launchPID && t.reapedAt > r.latest+longestTeardown {
+			t.Miss(fmt.Sprintf("%s says that the program ended %.0f s after its exit, which is not believed", format.ManifestName, (t.reapedAt - r.latest).Seconds()))
+			t.reapedAt = 0
+		}
 	}
+	t.Length = max(t.Length, t.reapedAt)
+}
+
+func (f *family) relate() {
+	f.measure()
 	for _, r := range f.readers {
 		r.relateThreads()
 		for _, fork := range r.forks {

@@ -21,6 +21,9 @@ func (t *Trace) noteLosses(f *family) {
 		if r.problem != "" {
 			t.Miss(r.problem)
 		}
+		for _, child := range r.killed {
+			t.noteCrash(f.images[processKey{p.Host, int(child.PID)}], syscall.Signal(child.Signal))
+		}
 		if stop := p.stream.stop; stop != nil {
 			if what := p.Name() + " " + stopReason(syscall.Errno(stop.Stop().Code)); !stopped[what] {
 				stopped[what] = true
@@ -41,6 +44,15 @@ func (t *Trace) noteLosses(f *family) {
 	}
 	if len(t.Threads) == 0 && len(t.Missing) == 0 {
 		t.Miss("no process was recorded")
+	}
+}
+
+// noteCrash passes over the signals that programs end their children with in the usual course.
+func (t *Trace) noteCrash(images []*reader, signal syscall.Signal) {
+	crashes := []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGILL, syscall.SIGFPE, syscall.SIGSYS, syscall.SIGKILL}
+	if len(images) > 0 && slices.Contains(crashes, signal) {
+		t.Miss(fmt.Sprintf("a child, %s, was cut short by %s; the trace holds everything until then",
+			images[len(images)-1].process.Name(), unix.SignalName(signal)))
 	}
 }
 

@@ -129,7 +129,9 @@ type Thread struct {
 	TailRunning float32
 	// OnlyTimesOut says that no other thread ever ended one of its waits, and some timed out.
 	OnlyTimesOut bool
-	// Background says that it does little but sleep or time out.
+	// CPUs is its affinity bit mask, if it took part in a team.
+	CPUs []byte
+	// Background says that it does little but sleep, time out or wait for signals.
 	Background bool
 	// Holds lists the locks, of those that were waited for, that it held at the end.
 	Holds []ObjectID

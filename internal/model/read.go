@@ -58,6 +58,7 @@ type reader struct {
 	exited   bool
 
 	creates, forks, execs, renames, detaches []action
+	killed                                   []format.Killed
 	reaps                                    map[int]Nanos
 }
 
@@ -133,6 +134,8 @@ func (r *reader) apply(b *builder, e *Event) {
 	case format.KindDetach:
 		act.handle = e.ObjectOf(e.Detach().Handle)
 		r.detaches = append(r.detaches, act)
+	case format.KindKilled:
+		r.killed = append(r.killed, e.Killed())
 	case format.KindEnd:
 		if child := e.End().Child; child != 0 {
 			r.reaps[int(child)] = b.now

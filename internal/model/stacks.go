@@ -105,9 +105,9 @@ func (s *Stacks) Function(stack StackID) Function {
 	return Function{site.Function, site.Module}
 }
 
-// Callee returns the library function that a stack's site is calling, or "".
+// Callee returns the function of another module that a stack's site is calling, or "".
 func (s *Stacks) Callee(stack StackID) string {
-	if node := s.nodes[stack]; node.site != UnknownStack && node.callee != 0 {
+	if node := s.nodes[stack]; node.site != UnknownStack && node.callee != 0 && s.frames[node.callee].Module != s.Site(stack).Module {
 		return s.frames[node.callee].Function
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/analysis/contention"
+	"holdup/internal/analysis/parallel"
 	"holdup/internal/analysis/profile"
 	"holdup/internal/analysis/states"
 	"holdup/internal/index"
@@ -37,6 +38,7 @@ type builder struct {
 	within  model.Interval
 	hosts   []capacity.Host
 	objects []*contention.Object
+	regions *parallel.Regions
 }
 
 // Build reads and analyses the trace in dir.
@@ -60,20 +62,22 @@ func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, 
 	b := builder{ix: ix, hosts: capacity.Analyze(ix, options.Cores)}
 	b.within = model.Interval{Begin: options.From, End: min(cmp.Or(options.To, ix.Length), ix.Length)}
 	b.objects = contention.Objects(ix, b.within, objectsPerRule)
+	b.regions = parallel.Analyze(ix, b.within)
 	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.within, Progress: sweeping})
 	cpu := profile.Analyze(ix, b.within)
 	r := &Report{
 		Schema: Schema, Command: append([]string{}, ix.Command...), From: b.within.Begin.Seconds(), Wall: b.within.Length().Seconds(),
-		Wait: blamed.Wait, Lost: blamed.Lost, Idle: blamed.Idle,
+		Run: ix.Length.Seconds(), Wait: blamed.Wait, Lost: blamed.Lost, Idle: blamed.Idle,
 		Complete: len(ix.Missing) == 0, Warnings: append([]string{}, ix.Missing...),
 		Processes: b.processes(), Threads: b.threads(), Blame: b.blameRows(blamed.Charges),
 		Profile: b.costs(cpu), Idleness: b.costs(blamed.Idleness), Regions: []Region{}, Objects: b.objectRows(),
+		ParallelRegions: b.parallelRows(),
 	}
 	for _, host := range b.hosts {
 		r.Cores, r.UsableCores, r.Width = r.Cores+host.Cores, r.UsableCores+host.Usable, r.Width+host.Width
 	}
 	r.Deadlocks, r.Hung = b.stuckThreads()
-	r.Hints = hints(r, blamed.Denied-b.inLibcLocks())
+	r.Hints = append(append([]string{}, b.teamHints(r)...), hints(r, blamed.Denied-b.inLibcLocks())...)
 	if options.Slowest > 0 {
 		r.Slowest = b.slowest(options.Slowest)
 	}

@@ -38,6 +38,27 @@ func TestCycleWithATimedWaitIsNoDeadlock(t *testing.T) {
 	equal(t, "deadlocks and hung threads", len(r.Deadlocks)+len(r.Hung), 0)
 }
 
+func TestSignalledWaitThatCannotRetakeItsMutexIsADeadlock(t *testing.T) {
+	run, main := tracetest.New(4)
+	worker := main.Create("worker").Begin(tracetest.Wait{Kind: condition, On: "ready", In: "worker", Mutex: "lock"})
+	main.Take("lock").Work("main", 5).Release("ready", "main").Begin(tracetest.Wait{Kind: format.WaitJoin, On: "heap thread 2", In: "main"}).Die(50)
+	worker.Die(55)
+	cycle := analyze(t, run).Deadlocks[0].Threads
+	equal(t, "cycle", [3]string{cycle[0].Kind, cycle[1].Kind, cycle[1].Object}, [3]string{"join", "mutex", "lock"})
+}
+
+func TestInterruptedTickerIsNoHang(t *testing.T) {
+	run, main := tracetest.New(4)
+	worker := main.Create("worker")
+	for range 4 {
+		main.Block(format.WaitSleep, "main", 20).Release("jobs", "main")
+		worker.Wait(semaphore, "jobs", "worker", 20)
+	}
+	main.Begin(tracetest.Wait{Kind: format.WaitSleep, In: "main"}).Die(5)
+	worker.Begin(tracetest.Wait{Kind: semaphore, On: "jobs", In: "worker"})
+	equal(t, "hung threads", len(analyze(t, run).Hung), 0)
+}
+
 func TestLockLeftByAnEndedThreadIsAHang(t *testing.T) {
 	run, main := tracetest.New(4)
 	careless := main.Create("worker").Work("worker", 1).Finish()
@@ -51,6 +72,10 @@ func TestWhatIsMissingIsSaid(t *testing.T) {
 		"/bin/static ran untraced (once)": func(_ *tracetest.Run, main *tracetest.Thread) {
 			main.Emit(format.Exec{PID: 7, Path: "/bin/static"})
 		},
+		"a child, cc, was cut short by SIGSEGV": func(_ *tracetest.Run, main *tracetest.Thread) {
+			main.Reap(main.Spawn("cc").Work("main", 1)).Emit(format.Killed{PID: 1000, Signal: uint64(syscall.SIGSEGV)})
+		},
+		"which is not believed":        func(run *tracetest.Run, _ *tracetest.Thread) { run.Manifest.End = 1e12 },
 		"a forked child left no trace": func(_ *tracetest.Run, main *tracetest.Thread) { main.Emit(format.Fork{PID: 7}) },
 		"found the disk or its quota full": func(_ *tracetest.Run, main *tracetest.Thread) {
 			main.Emit(format.Stop{Code: uint64(syscall.ENOSPC)})

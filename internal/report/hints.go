@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"holdup/internal/human"
@@ -9,8 +10,12 @@ import (
 )
 
 // hints says what to bear in mind, and how to get a better report.
-func hints(r *Report, denied float64) []string {
-	hints := []string{}
+func hints(r *Report, denied float64) (hints []string) {
+	busy := slices.IndexFunc(r.Threads, func(t Thread) bool { return t.Work > r.Wall*2/3 })
+	if busy >= 0 && r.Idle > r.Cores*r.Wall/10 {
+		hints = append(hints, fmt.Sprintf("The thread with tid %d worked for %s of the run while others polled. If they waited for it, their idle time is lost too",
+			r.Threads[busy].TID, human.Percent(r.Threads[busy].Work/r.Wall)))
+	}
 	if !r.LittleLost() && denied > r.Lost/3 {
 		hints = append(hints, fmt.Sprintf("Threads that had work were off the CPU for %s of the core time. "+
 			"If other programs were using the cores, run again on a quiet machine", human.Percent(denied/(r.Cores*r.Wall))))

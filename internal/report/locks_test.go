@@ -77,6 +77,25 @@ func TestWorkOutsideTheLockIsNotBlamed(t *testing.T) {
 	wantBlame(t, analyze(t, run), rows{"mutex copy": {20, 20}, "mutex update": {20, 20}})
 }
 
+func TestCallOutsideTheLockIsNotBlamed(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("victim").Wait(mutex, "lock", "victim", 30).Work("victim", 10).Finish()
+	main.Block(format.WaitFile, "main>load", 20).Take("lock").Work("main>update>copy", 10).Release("lock", "main>update").Work("main", 10).Exit()
+	wantBlame(t, analyze(t, run), rows{"mutex copy": {10, 10}, "mutex update": {20, 20}, "file load": {0, 20}})
+}
+
+func TestWriterWaitsForTheLongReaderAndNotTheBriefOnes(t *testing.T) {
+	run, main := tracetest.New(64)
+	main.Create("writer").Wait(format.WaitRwlock, "table", "writer", 50).Finish()
+	brief := main.Create("reader")
+	for range 5 {
+		brief.Work("reader", 9).Release("table", "reader>peek")
+	}
+	brief.Work("reader", 5).Finish()
+	main.Take("table").Work("main>scan", 50).Release("table", "main>scan").Exit()
+	wantBlame(t, analyze(t, run), rows{"rwlock scan": {50, 50}})
+}
+
 func TestWaiterThatMissedItsReleaseStillHasACause(t *testing.T) {
 	run, main := tracetest.New(2)
 	main.Create("victim").Begin(tracetest.Wait{Kind: mutex, On: "lock", In: "victim", Holder: main}).Pass(5).Emit(format.End{}).Finish()

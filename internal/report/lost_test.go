@@ -53,6 +53,32 @@ func TestBriefBurstOfThreadsDoesNotWiden(t *testing.T) {
 	equal(t, "cores and lost", [2]float64{r.Cores, r.Lost}, [2]float64{2, 0})
 }
 
+func TestStragglerLosesTheOtherCores(t *testing.T) {
+	run, main := tracetest.New(64)
+	quick, slow := main.Create("worker").Work("worker", 5).Finish(), main.Create("worker").Work("worker>slow", 100).Finish()
+	main.Join(quick).Join(slow).Exit()
+	wantBlame(t, analyze(t, run), rows{"join slow": {95, 95}, "join worker": {5, 0}})
+}
+
+func TestWorkersThatNapOnceStillCount(t *testing.T) {
+	run, main := tracetest.New(64)
+	for range 7 {
+		main.Create("worker").Block(format.WaitSleep, "worker", 1).Wait(mutex, "lock", "worker", 99).Finish()
+	}
+	main.Take("lock").Work("main", 100).Release("lock", "main").Exit()
+	equal(t, "width", analyze(t, run).Width, 8)
+}
+
+func TestThreadsForSignalsAndTicksHideNoLoss(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("signals").Begin(tracetest.Wait{Kind: format.WaitSignal, In: "signals"})
+	main.Create("ticker").TimeOut(format.WaitPoll, "", "ticker", 50).TimeOut(format.WaitPoll, "", "ticker", 50)
+	quick, slow := main.Create("worker").Work("worker", 20).Finish(), main.Create("worker").Work("worker>slow", 100).Finish()
+	main.Join(quick).Join(slow).Exit()
+	r := analyze(t, run)
+	equal(t, "lost and idle", [2]float64{ms(r.Lost), ms(r.Idle)}, [2]float64{80, 0})
+}
+
 func TestOneWorkerThatMainJoinsIsOneThread(t *testing.T) {
 	run, main := tracetest.New(64)
 	worker := main.Create("worker").Work("worker", 100).Finish()
@@ -115,11 +141,11 @@ func TestWorkWithoutCPUIsOffCPU(t *testing.T) {
 func TestLockInsideLibcIsNotWork(t *testing.T) {
 	run, main := tracetest.New(2)
 	for _, thread := range []*tracetest.Thread{main, main.Create("worker")} {
-		thread.Work("draw>std::rand>__lll_lock_wake_private", 30).Work("draw", 10).Finish()
+		thread.Work("draw>libc:rand>libc:__lll_lock_wake_private", 30).Work("draw", 10).Finish()
 	}
 	r := analyze(t, run)
 	equal(t, "lost and hints", [2]float64{ms(r.Lost), float64(len(r.Hints))}, [2]float64{60, 0})
-	equal(t, "row", [2]string{r.Blame[0].Kind, r.Blame[0].Note}, [2]string{"off-cpu", "threads contend for a lock inside std::rand"})
+	equal(t, "row", [2]string{r.Blame[0].Kind, r.Blame[0].Note}, [2]string{"off-cpu", "threads contend for a lock inside rand"})
 }
 
 func TestMoreThreadsThanCoresLoseNothingAsTheyTakeTurns(t *testing.T) {

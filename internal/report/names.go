@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"holdup/internal/model"
 	"holdup/internal/symbol"
@@ -57,12 +58,22 @@ func (c Code) String() string {
 	return c.Function
 }
 
+// variableName gives the lock that a compiler makes for a named critical section that name.
+func variableName(object model.Object) string {
+	name := strings.TrimPrefix(object.Variable, ".gomp_critical_user_")
+	if name == object.Variable {
+		return name
+	}
+	name, _, _ = strings.Cut(name, ".var")
+	return name
+}
+
 // objectName is a global's name, or else where the object was first waited on.
 func (b *builder) objectName(id model.ObjectID) string {
 	if id == 0 {
 		return ""
 	}
-	if variable := b.ix.Objects[id].Variable; variable != "" {
+	if variable := variableName(b.ix.Objects[id]); variable != "" {
 		return variable
 	}
 	return fmt.Sprintf("first contended in %v", b.codeAt(b.ix.FirstWait[id]))

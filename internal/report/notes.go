@@ -46,7 +46,7 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 	}
 	switch kind {
 	case blame.Serial:
-		parts = append(parts, phaseNotes[detail.Phase])
+		parts = append(parts, serialNote(detail)...)
 	case blame.OffCPU:
 		parts = append(parts, "not running: preempted, paging or in an untraced system call")
 	case blame.Idle:
@@ -57,6 +57,16 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
+func serialNote(detail *blame.Detail) []string {
+	switch {
+	case detail.WakeUp:
+		return []string{"waking the team"}
+	case detail.Waited:
+		return []string{blockedNotes[detail.Blocked], "the other threads wait for a parallel region"}
+	}
+	return []string{phaseNotes[detail.Phase]}
+}
+
 func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string {
 	doing := blockedNotes[detail.Blocked]
 	if detail.WakeUp {
@@ -65,16 +75,16 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 	waiter := b.codeAt(detail.Waiter)
 	switch kind.Rule() {
 	case spec.Barrier:
-		return []string{cmp.Or(doing, b.lastArrival(detail.Object))}
+		return []string{cmp.Or(doing, b.lastArrival(detail))}
 	case spec.Join, spec.Child:
 		if detail.WakeUp {
 			return []string{"starting and ending"}
 		}
 		return []string{doing, fmt.Sprintf("awaited in %v", waiter)}
 	case spec.Spin:
-		return []string{doing, fmt.Sprintf("others spin in %v", waiter)}
+		return []string{doing, fmt.Sprintf("others wait in %v", waiter)}
 	case spec.Lock, spec.Signal:
-		name := b.ix.Objects[detail.Object].Variable
+		name := variableName(b.ix.Objects[detail.Object])
 		if detail.Objects > 1 {
 			name = "across " + human.Plural(detail.Objects, "object")
 		}
@@ -83,13 +93,17 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 	return []string{doing}
 }
 
-func (b *builder) lastArrival(barrier model.ObjectID) string {
-	at := slices.IndexFunc(b.objects, func(o *contention.Object) bool { return o.ID == barrier })
-	if at < 0 || len(b.objects[at].Last) == 0 {
+func (b *builder) lastArrival(detail *blame.Detail) string {
+	var counts contention.LastArrivals
+	if region := b.regions.At(detail.Region); region != nil {
+		counts = region.Last
+	} else if at := slices.IndexFunc(b.objects, func(o *contention.Object) bool { return o.ID == detail.Object }); at >= 0 {
+		counts = b.objects[at].Last
+	}
+	if len(counts) == 0 {
 		return ""
 	}
 	var last tally[*model.Thread]
-	counts := b.objects[at].Last
 	for _, thread := range slices.SortedFunc(maps.Keys(counts), func(a, b *model.Thread) int { return cmp.Compare(a.ID, b.ID) }) {
 		last.add(thread, float64(counts[thread]))
 	}

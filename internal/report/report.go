@@ -9,7 +9,8 @@ const Schema = 1
 type Report struct {
 	Schema  int      `json:"schema"`
 	Command []string `json:"command"`
-	// From is where the reported part of the run begins, and Wall its length.
+	// From is where the reported part of the run begins, Wall its length, and Run that of the whole run.
+	Run  float64 `json:"run_seconds"`
 	From float64 `json:"from_seconds"`
 	Wall float64 `json:"wall_seconds"`
 	// Cores is the capacity: UsableCores, or Width if that is less.
@@ -21,17 +22,18 @@ type Report struct {
 	Idle        float64 `json:"idle_seconds"`
 	Complete    bool    `json:"complete"`
 
-	Warnings  []string   `json:"warnings"`
-	Hints     []string   `json:"hints"`
-	Processes []Process  `json:"processes"`
-	Threads   []Thread   `json:"threads"`
-	Blame     []Blame    `json:"blame"`
-	Profile   []Cost     `json:"profile"`
-	Idleness  []Cost     `json:"idleness"`
-	Regions   []Region   `json:"regions"`
-	Objects   []Object   `json:"objects"`
-	Deadlocks []Deadlock `json:"deadlocks"`
-	Hung      []Stuck    `json:"hung"`
+	Warnings        []string         `json:"warnings"`
+	Hints           []string         `json:"hints"`
+	Processes       []Process        `json:"processes"`
+	Threads         []Thread         `json:"threads"`
+	Blame           []Blame          `json:"blame"`
+	Profile         []Cost           `json:"profile"`
+	Idleness        []Cost           `json:"idleness"`
+	Regions         []Region         `json:"regions"`
+	ParallelRegions []ParallelRegion `json:"parallel_regions"`
+	Objects         []Object         `json:"objects"`
+	Deadlocks       []Deadlock       `json:"deadlocks"`
+	Hung            []Stuck          `json:"hung"`
 	// Callers and Slowest are there only when they were asked for.
 	Callers []CallPath `json:"callers,omitzero"`
 	Slowest []SlowWait `json:"slowest,omitzero"`
@@ -99,6 +101,19 @@ type Region struct {
 	Calls   int     `json:"calls"`
 	Seconds float64 `json:"seconds"`
 	Self    float64 `json:"self_seconds"`
+}
+
+// ParallelRegion sums all instances of one parallel region. Seconds is its length; the other times are
+// summed over its threads, and Imbalance is a part of Barriers.
+type ParallelRegion struct {
+	Code
+	Instances     int     `json:"instances"`
+	Threads       int     `json:"threads"`
+	Seconds       float64 `json:"seconds"`
+	ThreadSeconds float64 `json:"thread_seconds"`
+	Imbalance     float64 `json:"imbalance_seconds"`
+	Barriers      float64 `json:"barrier_seconds"`
+	Locks         float64 `json:"lock_seconds"`
 }
 
 // Object sums the waits on one lock, condition, semaphore, barrier or futex.

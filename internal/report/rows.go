@@ -72,6 +72,9 @@ func (b *builder) blameRows(charges []blame.Charge) []Blame {
 	}
 	groups := map[key]*blameGroup{}
 	for _, charge := range charges {
+		if charge.Weight() == 0 {
+			continue
+		}
 		at := key{b.ix.Stacks.Function(charge.Stack), charge.Kind}
 		if groups[at] == nil {
 			groups[at] = &blameGroup{}

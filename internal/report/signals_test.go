@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"syscall"
 	"testing"
 
 	"holdup/internal/format"
@@ -17,6 +18,14 @@ func TestConditionWaitsForItsMutexFromTheSignalOn(t *testing.T) {
 	r := analyze(t, run)
 	wantBlame(t, r, rows{"condition produce": {20, 20}, "mutex log": {10, 10}, "condition push": {1, 1}})
 	equal(t, "objects", []string{r.Objects[0].Name, r.Objects[1].Name}, []string{"ready", "lock"})
+}
+
+func TestConditionWaitsForItsMutexAfterATimeoutToo(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("ticker").Begin(tracetest.Wait{Kind: condition, On: "stop", In: "ticker", Mutex: "lock", Timed: true}).
+		Pass(3).Emit(format.Expired{}).Pass(57).Emit(format.End{Code: uint64(syscall.ETIMEDOUT)}).Finish()
+	main.Take("lock").Work("main>hog", 60).Release("lock", "main>hog").Exit()
+	wantBlame(t, analyze(t, run, report.Options{Cores: 2}), rows{"mutex hog": {57, 57}, "serial hog": {0, 3}})
 }
 
 func TestEachSignalEndsOneWait(t *testing.T) {

@@ -1,5 +1,5 @@
 // Package tracetest writes text traces from short scripts, so that analyses are tested exactly and
-// free of timing. Lengths are in milliseconds. A stack is written outermost first, as "main>solve".
+// free of timing. Lengths are in milliseconds. A stack is written outermost first, as "main>solve>libc:rand".
 package tracetest
 
 import (
@@ -93,7 +93,12 @@ func (p *process) stack(stack string) uint64 {
 	id, isNew := p.id("stack " + stack)
 	if isNew {
 		p.define(format.Stack{ID: id, Callers: callersID, PCs: []uint64{id}}.At(0))
-		p.define(format.Symbol{PC: id, Function: function, File: "/src/app.c", Line: uint64(len(function))}.At(0))
+		name := format.Symbol{PC: id, Function: function, File: "/src/app.c", Line: uint64(len(function))}
+		if inLibc, ok := strings.CutPrefix(function, "libc:"); ok {
+			p.define(format.Module{ID: id, Start: id, End: id + 1, Path: "/lib/libc.so.6"}.At(0))
+			name = format.Symbol{Module: id, PC: id, Function: inLibc}
+		}
+		p.define(name.At(0))
 	}
 	return id
 }

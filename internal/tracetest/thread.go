@@ -78,7 +78,7 @@ type Wait struct {
 // Begin starts a wait that End, or the end of the run, ends.
 func (t *Thread) Begin(w Wait) *Thread {
 	p := t.process
-	begin := format.Begin{Kind: w.Kind, Object: p.object(w.On), Stack: p.stack(w.In), Mutex: p.object(w.Mutex)}
+	begin := format.Begin{Kind: w.Kind, Object: p.object(w.On), Stack: p.stack(w.In), Mutex: p.object(w.Mutex), Held: uint64(len(t.held))}
 	if w.Holder != nil {
 		begin.Holder = w.Holder.tid()
 	}

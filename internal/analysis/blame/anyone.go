@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
 )
@@ -20,7 +21,7 @@ type processState struct {
 	// blocked counts the blocked threads by their calls, and idle those that have nothing to do.
 	blocked      map[*pool]int
 	blockedCount int
-	idle         int
+	idle, spare  int
 	crowds       []crowd
 	settled      model.Nanos
 	integral     rates
@@ -39,7 +40,7 @@ var processSlot model.Slot[*processState]
 // the loops themselves are all there is to name.
 func (ps *pools) anyone(p *model.Process, leg *index.Leg) *pool {
 	key := poolKey{purpose: forAnyone, main: p.Threads[0].ID}
-	if leg.Kind == format.WaitYield {
+	if leg.Kind.Rule() == spec.Spin || leg.Kind.Rule() == spec.Barrier {
 		key.stack = leg.Site
 	}
 	cause := ps.get(key)
@@ -78,18 +79,20 @@ func (p *piece) forAnyone() bool { return p.waits && p.cause.purpose == forAnyon
 
 // roleOf makes a pool's spare workers idle while some thread of theirs listens for work.
 func (state *processState) roleOf(c *crowd) role {
-	if c.role == waiting && c.kind != Kind(format.WaitYield) && state.idle > 0 {
+	listening := state.idle > 0 || state.spare > 0 && state.working == 0
+	if c.role == waiting && listening && (c.kind == Serial || format.WaitKind(c.kind).Rule() != spec.Spin) {
 		return idle
 	}
 	return c.role
 }
 
-func (state *processState) sample(work *piece) {
-	var waiters int
-	for _, c := range state.crowds {
-		waiters += c.counted
+func (s *sweep) sampleProcess(state *processState, work *piece) {
+	for i := range state.crowds {
+		c := &state.crowds[i]
+		weight := work.Weight.Seconds() * float64(c.counted) / float64(state.working)
+		state.anyone.samples.add(work.After, weight)
+		state.anyone.lossSamples.add(work.After, weight*s.cores.lossRate(state.roleOf(c)))
 	}
-	state.anyone.samples.add(work.After, work.Weight.Seconds()*float64(waiters)/float64(state.working))
 }
 
 // countInProcess counts a piece in or out of its own process, and of the one whose threads it waits for.
@@ -127,8 +130,11 @@ func (state *processState) countBlocked(p *piece, sign int) {
 	if state.blocked[p.cause] += sign; state.blocked[p.cause] == 0 {
 		delete(state.blocked, p.cause)
 	}
-	if p.role == idle {
+	switch p.role {
+	case idle:
 		state.idle += sign
+	case spare:
+		state.spare += sign
 	}
 }
 
@@ -162,6 +168,8 @@ func (s *sweep) chargeCrowd(state *processState, e entry, role role, wait, lost 
 	}
 	if state.working == 0 {
 		e.cause = s.pools.stack(e.cause.stack)
+	} else {
+		e.cause = state.anyone
 	}
 	s.charge(e, role, wait, lost)
 }

@@ -69,6 +69,10 @@ type Detail struct {
 	Object  model.ObjectID
 	Waiter  model.StackID
 	Objects int
+	// Region is the parallel region that they were in, if any.
+	Region model.StackID
+	// Waited is false if the cores were free with no thread waiting.
+	Waited bool
 	// Blocked is the kind of call that the blamed code was blocked in, or work.
 	Blocked format.WaitKind
 	// WakeUp says that the waits had been released already.

@@ -57,6 +57,14 @@ func (c *cores) add(p *piece, sign int) {
 	}
 }
 
+// lossRate is the cores that a waiter of a role has just been losing.
+func (c *cores) lossRate(role role) float64 {
+	if role == idle {
+		return 0
+	}
+	return c.current.byRole[role]
+}
+
 func (c *cores) advance(now model.Nanos) {
 	seconds := (now - c.now).Seconds()
 	if c.now = now; seconds <= 0 || c.count[working]+c.waiters+c.blocked == 0 {

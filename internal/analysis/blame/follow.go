@@ -19,7 +19,9 @@ type follower struct {
 	weight float64
 	// found gets each part of the time in order. It returns false to stop.
 	found func(model.Interval, *pool) bool
-	chain []*model.Thread
+	// sample is the one that ends the part being found, if any does.
+	sample model.Sample
+	chain  []*model.Thread
 }
 
 // leg explains a part of one of the waiter's legs. A queue's legs have no waiter.
@@ -60,13 +62,16 @@ func (f *follower) cause(cause *model.Thread, during model.Interval, leg *index.
 }
 
 // activity explains what a thread did during an interval. Its own work goes to a pool. If it is blamed
-// for holding a lock, samples from when it did not hold it are the lock's hand-over, and not its work.
+// for holding a lock, the time when it did not hold it is the lock's hand-over, and not its doing.
 func (f *follower) activity(thread *model.Thread, during model.Interval, work *pool, lock model.ObjectID) bool {
 	if during.Begin < thread.Begin && !f.prehistory(thread, during, work) {
 		return false
 	}
 	timeline := index.Of(thread)
 	more := index.Walk(thread, during, func(part model.Interval, leg index.Leg) bool {
+		if lock != 0 && leg.Reason != index.Working && !leg.Holding && leg.Object != lock {
+			return f.found(part, f.pools.get(poolKey{purpose: forWakeUp, stack: work.stack}))
+		}
 		if leg.Reason != index.Working {
 			return f.leg(thread, part, &leg)
 		}
@@ -74,9 +79,14 @@ func (f *follower) activity(thread *model.Thread, during model.Interval, work *p
 			if lock != 0 && !sample.Held.Has(lock) {
 				sample.Stack = work.stack
 			}
+			f.sample = sample
 			work.samples.add(sample.Stack, f.weight*(sample.CPU+sample.OffCPU).Seconds())
+			more := f.found(model.Interval{Begin: part.Begin, End: sample.Time}, work)
+			if part.Begin, f.sample = sample.Time, (model.Sample{}); !more {
+				return false
+			}
 		}
-		return f.found(part, work)
+		return part.Length() == 0 || f.found(part, work)
 	})
 	if after := during.Within(model.Interval{Begin: thread.End, End: during.End}); more && after.Length() > 0 {
 		return f.found(after, f.pools.stack(work.stack))

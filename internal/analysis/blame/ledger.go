@@ -9,10 +9,10 @@ import (
 
 // entry is what time is entered under.
 type entry struct {
-	cause  *pool
-	object model.ObjectID
-	site   model.StackID
-	kind   Kind
+	cause        *pool
+	object       model.ObjectID
+	site, region model.StackID
+	kind         Kind
 }
 
 type account struct {
@@ -79,11 +79,19 @@ func (l *ledger) close() Result {
 	for _, sum := range l.summaries() {
 		result.Wait, result.Lost = result.Wait+sum.wait, result.Lost+sum.lost
 		detail := &Detail{
-			Object: sum.largest.object, Waiter: sum.largest.site, Objects: len(sum.objects),
+			Object: sum.largest.object, Waiter: sum.largest.site, Region: sum.largest.region, Waited: sum.wait > 0, Objects: len(sum.objects),
 			Blocked: sum.cause.blocked, WakeUp: sum.cause.purpose == forWakeUp, Phase: sum.cause.phase,
 		}
+		// A long wait may idle a core only near its end, and then that is the code that lost it.
+		lost := sum.lost
+		if len(sum.cause.lossSamples) > 0 {
+			for _, part := range sum.cause.lossSamples.shares() {
+				result.Charges = append(result.Charges, Charge{part.stack, sum.kind, 0, lost * part.fraction, detail})
+			}
+			lost = 0
+		}
 		for _, part := range sum.cause.divide(l.stacks) {
-			result.Charges = append(result.Charges, Charge{part.stack, sum.kind, sum.wait * part.fraction, sum.lost * part.fraction, detail})
+			result.Charges = append(result.Charges, Charge{part.stack, sum.kind, sum.wait * part.fraction, lost * part.fraction, detail})
 		}
 	}
 	for _, cause := range slices.SortedFunc(maps.Keys(l.idleness), byNumber) {

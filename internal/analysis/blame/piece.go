@@ -17,9 +17,10 @@ const (
 	idle                   // has nothing to do
 	waiting                // waits in any other way
 	stalled                // blocked on a regular file; the off-cpu part of work counts here too
+	spare                  // idle, but not counted in the width: no claim
 	outside                // blocked in any other way: no claim
 	working
-	absent // an empty queue, or a thread that its queue stands for
+	absent // between shared legs, or a thread that one stands for
 	roleCount
 )
 
@@ -44,8 +45,11 @@ func blockedRole(kind format.WaitKind) role {
 
 func pieceOf(during model.Interval, leg *index.Leg, cause *pool) piece {
 	p := piece{
-		Stint: index.Stint{Interval: during}, entry: entry{cause, leg.Object, leg.Site, Kind(leg.Kind)},
+		Stint: index.Stint{Interval: during}, entry: entry{cause, leg.Object, leg.Site, leg.Region, Kind(leg.Kind)},
 		threads: int(leg.Waiters), waits: leg.Waits(),
+	}
+	if leg.Kind == format.WaitPool {
+		p.kind = Serial
 	}
 	switch rule := leg.Kind.Rule(); {
 	case leg.Reason == index.Known:
@@ -65,7 +69,7 @@ func pieceOf(during model.Interval, leg *index.Leg, cause *pool) piece {
 	return p
 }
 
-// pieces yields a thread's life, or without a thread a lock's queue. It yields batches, which makes
+// pieces yields a thread's life, or without a thread the legs that threads share. It yields batches, which makes
 // switching between threads cheap.
 func (s *sweep) pieces(thread *model.Thread, legs *index.Series[index.Leg], within model.Interval) iter.Seq[[]piece] {
 	const batchSize = 64
@@ -79,14 +83,20 @@ func (s *sweep) pieces(thread *model.Thread, legs *index.Series[index.Leg], with
 			return yield(batch[:batchSize])
 		}
 		var own index.Leg
-		f := follower{ix: s.ix, pools: s.pools, found: func(part model.Interval, cause *pool) bool {
-			return emit(pieceOf(part, &own, cause))
-		}}
+		f := follower{ix: s.ix, pools: s.pools}
+		f.found = func(part model.Interval, cause *pool) bool {
+			p := pieceOf(part, &own, cause)
+			p.After, p.Weight = f.sample.Stack, f.sample.CPU+f.sample.OffCPU
+			if p.role == idle && thread != nil && thread.Background {
+				p.role = spare
+			}
+			return emit(p)
+		}
 		more := index.WalkLegs(legs, within, func(during model.Interval, leg index.Leg) bool {
 			switch {
 			case leg.Reason == index.Working && thread != nil:
 				return emitWork(thread, during, emit)
-			case leg.Reason == index.Working, leg.Reason == index.Queued && s.options.Only == nil:
+			case leg.Reason == index.Working, thread != nil && s.options.Only == nil && isShared(&leg):
 				return emit(piece{Stint: index.Stint{Interval: during}, role: absent})
 			case leg.Reason == index.Late && s.counts(thread):
 				compareSides(s.ix, s.pools, thread, &leg)

@@ -69,6 +69,8 @@ type pool struct {
 	poolKey
 	number  int
 	samples weights
+	// lossSamples weighs the same samples by the cores that the wait was idling at their instants.
+	lossSamples weights
 	// nearby serves when no sample fell within the pool's time. After that, the key's stack does.
 	nearby  weights
 	sides   *sides

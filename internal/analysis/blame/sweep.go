@@ -2,8 +2,6 @@ package blame
 
 import (
 	"iter"
-	"maps"
-	"slices"
 
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
@@ -20,7 +18,7 @@ type sweep struct {
 	cores   cores
 }
 
-// runner is one thread's place in the sweep, or without a thread one queue's.
+// runner is one thread's place in the sweep, or without a thread that of some shared legs.
 type runner struct {
 	thread  *model.Thread
 	process *processState
@@ -52,9 +50,8 @@ func (s *sweep) runners() (agenda index.Agenda[*runner]) {
 	for _, thread := range s.host.Threads {
 		add(&runner{thread: thread, process: s.stateOf(thread.Process), legs: &index.Of(thread).Legs, life: thread.Interval})
 	}
-	// One thread's share of a queue is found by following it alone.
-	for _, lock := range slices.Sorted(maps.Keys(s.ix.Queues)) {
-		if legs := s.ix.Queues[lock]; s.options.Only == nil && s.ix.Objects[lock].Process.Host == s.host.Name {
+	if s.options.Only == nil { // One thread's share is found by following it alone.
+		for _, legs := range sharedLegs(s.ix, s.host) {
 			add(&runner{legs: legs, life: model.Interval{Begin: legs.At(0).Begin, End: legs.At(legs.Len() - 1).End}})
 		}
 	}
@@ -101,7 +98,7 @@ func (s *sweep) count(r *runner, p *piece, sign int) {
 // close charges a piece with what its role has gathered since it began.
 func (s *sweep) close(r *runner, p *piece) {
 	if p.role == working && p.Weight > 0 {
-		r.process.sample(p)
+		s.sampleProcess(r.process, p)
 	}
 	s.count(r, p, -1)
 	if !s.counts(r.thread) || p.forAnyone() || p.role == absent {
@@ -115,6 +112,7 @@ func (s *sweep) close(r *runner, p *piece) {
 	var wait float64
 	if p.waits {
 		wait = p.Length().Seconds()
+		p.cause.lossSamples.add(p.After, p.Weight.Seconds()*float64(p.threads)*s.cores.lossRate(p.role))
 	} else {
 		lost += s.cores.integral.blocked - r.opened.blocked
 	}
@@ -122,7 +120,7 @@ func (s *sweep) close(r *runner, p *piece) {
 }
 
 func (s *sweep) charge(e entry, role role, wait, lost float64) {
-	if role == idle {
+	if role == idle || role == spare {
 		s.cores.idle, e.kind, lost = s.cores.idle+lost, Idle, 0
 	}
 	s.books.charge(e, wait, lost)

@@ -47,25 +47,44 @@ func Analyze(ix *index.Index, override float64) []Host {
 
 // affinity counts the cores that processes were allowed. Launchers such as taskset and the shell
 // do next to no work, and their wider masks do not count.
-func affinity(threads []*model.Thread) (cores int) {
+func affinity(threads []*model.Thread) int {
 	work := map[string]model.Nanos{}
 	var total model.Nanos
+	var bound []byte
 	for _, thread := range threads {
+		// A runtime may have bound the main thread before the probe looked, so its team's masks count too.
 		work[string(thread.Process.CPUs)] += thread.Work
+		bound = orMasks(bound, string(thread.CPUs))
 		total += thread.Work
 	}
-	var union []byte
 	for mask, amount := range work {
-		if amount < total/model.Nanos(20*len(work)) {
-			continue
-		}
-		union = append(union, make([]byte, max(0, len(mask)-len(union)))...)
-		for i := range len(mask) {
-			union[i] |= mask[i]
+		if amount >= total/model.Nanos(20*len(work)) {
+			bound = orMasks(bound, mask)
 		}
 	}
-	for _, mask := range union {
-		cores += bits.OnesCount8(mask)
+	return countCores(bound)
+}
+
+// TeamCores counts the cores that a process's teams may run on, or returns 0 if it has none.
+func TeamCores(p *model.Process) int {
+	var bound []byte
+	for _, thread := range p.Threads {
+		bound = orMasks(bound, string(thread.CPUs))
+	}
+	return countCores(bound)
+}
+
+func orMasks(union []byte, mask string) []byte {
+	union = append(union, make([]byte, max(0, len(mask)-len(union)))...)
+	for i := range len(mask) {
+		union[i] |= mask[i]
+	}
+	return union
+}
+
+func countCores(mask []byte) (cores int) {
+	for _, part := range mask {
+		cores += bits.OnesCount8(part)
 	}
 	return cores
 }
@@ -93,13 +112,19 @@ func width(threads []*model.Thread) int {
 	slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.time, b.time) })
 	timeAt := make([]model.Nanos, len(threads)+1) // by how many could work
 	var now change
-	var multithreaded model.Nanos
+	var multithreaded, shared model.Nanos
 	for _, next := range changes {
 		if length := next.time - now.time; length > 0 && now.live > 1 {
 			timeAt[now.able] += length
-			multithreaded += length
+			shared += length
+		}
+		if now.able > 1 {
+			multithreaded += next.time - now.time
 		}
 		now = change{next.time, now.live + next.live, now.able + next.able}
+	}
+	if multithreaded < shared/50 {
+		return 1 // It is only the moments between starting a thread or child and waiting for it.
 	}
 	var atLeast model.Nanos
 	for count := len(threads); count > 1; count-- {

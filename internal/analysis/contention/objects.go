@@ -17,8 +17,7 @@ type Object struct {
 	Kind                        format.WaitKind
 	Waits                       int
 	Total, Median, P99, Longest model.Nanos
-	// Last counts a barrier's rounds by the thread that came last.
-	Last map[*model.Thread]int
+	Last                        LastArrivals
 
 	lengths map[model.Nanos]int
 }
@@ -31,7 +30,7 @@ func Objects(ix *index.Index, within model.Interval, count int) []*Object {
 		kind format.WaitKind
 	}, len(ix.Objects))
 	for _, thread := range ix.Threads {
-		for wait := range waits(ix, thread, within) {
+		for wait := range Waits(ix, thread, within) {
 			if total := &totals[wait.Object]; contended(wait) {
 				total.time, total.kind = total.time+wait.Time, wait.Kind
 			}
@@ -53,16 +52,19 @@ func Objects(ix *index.Index, within model.Interval, count int) []*Object {
 	return objects
 }
 
-func contended(wait Wait) bool { return wait.Object != 0 && wait.Kind != format.WaitJoin }
+// contended leaves out a team's barriers, which one object stands for in many regions.
+func contended(wait Wait) bool {
+	return wait.Object != 0 && wait.Kind != format.WaitJoin && (wait.Kind != format.WaitBarrier || wait.Region == model.UnknownStack)
+}
 
 // describe makes a second pass, so that only the chosen objects need a histogram.
 func describe(ix *index.Index, within model.Interval, objects []*Object) {
 	chosen := map[model.ObjectID]*Object{}
 	for _, o := range objects {
-		chosen[o.ID], o.lengths, o.Last = o, map[model.Nanos]int{}, map[*model.Thread]int{}
+		chosen[o.ID], o.lengths, o.Last = o, map[model.Nanos]int{}, LastArrivals{}
 	}
 	for _, thread := range ix.Threads {
-		for wait := range waits(ix, thread, within) {
+		for wait := range Waits(ix, thread, within) {
 			if o := chosen[wait.Object]; o != nil && contended(wait) {
 				o.add(wait)
 			}
@@ -102,7 +104,7 @@ func (o *Object) percentile(percent int) model.Nanos {
 func Slowest(ix *index.Index, within model.Interval, count int, isIdle func(Wait) bool) []Wait {
 	var slowest []Wait
 	for _, thread := range ix.Threads {
-		for wait := range waits(ix, thread, within) {
+		for wait := range Waits(ix, thread, within) {
 			at, _ := slices.BinarySearchFunc(slowest, wait.Time-1, func(w Wait, time model.Nanos) int { return cmp.Compare(time, w.Time) })
 			if rule := wait.Kind.Rule(); at < count && wait.Time > 0 && rule != spec.Join && rule != spec.Child && !isIdle(wait) {
 				slowest = slices.Insert(slowest, at, wait)

@@ -19,14 +19,19 @@ type Wait struct {
 	Kind   format.WaitKind
 	Object model.ObjectID
 	Stack  model.StackID
+	// Region is the parallel region that it was in, if any.
+	Region model.StackID
 	// Cause is the thread that it last waited for, or nil.
 	Cause *model.Thread
 	// Last says that it closed a barrier's round.
 	Last bool
 }
 
-// waits yields a thread's waits. Retaking the mutex after a condition is a wait on that mutex.
-func waits(ix *index.Index, thread *model.Thread, within model.Interval) iter.Seq[Wait] {
+// LastArrivals counts a barrier's rounds by the thread that came last.
+type LastArrivals map[*model.Thread]int
+
+// Waits yields a thread's waits. Retaking the mutex after a condition is a wait on that mutex.
+func Waits(ix *index.Index, thread *model.Thread, within model.Interval) iter.Seq[Wait] {
 	return func(yield func(Wait) bool) {
 		spans := &index.Of(thread).Spans
 		var tries Wait
@@ -63,20 +68,26 @@ func waits(ix *index.Index, thread *model.Thread, within model.Interval) iter.Se
 func split(ix *index.Index, thread *model.Thread, span model.Span, within model.Interval) (own, retake Wait) {
 	during := span.Within(within)
 	own = Wait{Interval: during, Thread: thread, Kind: span.Kind, Object: span.Object, Stack: span.Stack}
-	current := &own
+	current, woke := &own, true
 	index.Walk(thread, during, func(part model.Interval, leg index.Leg) bool {
 		if !leg.Waits() {
+			return true
+		}
+		if leg.Kind == format.WaitPool {
+			own.End = part.Begin
 			return false
 		}
 		if leg.Object != span.Object && current == &own {
 			retake = Wait{Interval: model.Interval{Begin: part.Begin, End: during.End}, Thread: thread, Kind: leg.Kind, Object: leg.Object, Stack: span.Stack}
 			own.End, current = part.Begin, &retake
 		}
+		current.Stack, current.Region = leg.Site, leg.Region
+		woke = leg.Reason == index.WakeUp
 		if current.Time += part.Length(); leg.HasCause() {
 			current.Cause = ix.Threads[leg.Cause]
 		}
 		return true
 	})
-	own.Last = span.Kind == format.WaitBarrier && span.Outcome == model.Done && own.Cause == nil && during.Begin == span.Begin
+	own.Last = span.Kind == format.WaitBarrier && span.Outcome != model.Paused && woke && own.Cause == nil && during.Begin == span.Begin
 	return own, retake
 }

@@ -4,6 +4,7 @@ package deadlock
 import (
 	"slices"
 
+	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
 )
@@ -30,7 +31,9 @@ func Analyze(ix *index.Index) Result {
 	stuck := map[*model.Thread]Stuck{}
 	hung := true
 	for _, thread := range ix.Threads {
-		if wait, ok := finalWait(ix, thread); ok {
+		if wait, ok := finalWait(ix, thread); ok && wait.Kind == format.WaitPool {
+			continue // It is only spare.
+		} else if ok {
 			if stuck[thread] = wait; thread.End == ix.Length {
 				all = append(all, wait)
 			}
@@ -52,6 +55,7 @@ func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
 		return Stuck{}, false
 	}
 	wait, leg := Stuck{Span: span, Thread: thread}, legs.At(legs.Len()-1)
+	wait.Kind, wait.Object = leg.Kind, leg.Object // A condition wait may be stuck on its mutex.
 	if leg.HasCause() {
 		wait.Holder = ix.Threads[leg.Cause]
 	}

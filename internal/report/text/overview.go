@@ -15,6 +15,7 @@ const (
 	blameRows   = 6
 	profileRows = 5
 	objectRows  = 3
+	regionRows  = 4
 )
 
 // shownBlame leaves out rows that are too small to matter: beside the loss, or beside all the work.
@@ -36,6 +37,7 @@ func (p *page) overview(r *report.Report) {
 	if r.LittleLost() || r.Width == 1 {
 		p.profile(r)
 	}
+	p.parallelRegions(r)
 	if len(shown) > 0 && (!r.LittleLost() || mostlyIdle(r)) {
 		p.objects(r)
 	}
@@ -127,5 +129,22 @@ func (p *page) objects(r *report.Report) {
 	}
 	if len(rows) > 0 {
 		p.table(5, []string{"waited", "times", "median", "99th", "longest", "on"}, rows)
+	}
+}
+
+func (p *page) parallelRegions(r *report.Report) {
+	var rows [][]string
+	for _, region := range r.ParallelRegions[:min(regionRows, len(r.ParallelRegions))] {
+		if region.Seconds < r.Wall/100 && len(rows) > 0 {
+			break
+		}
+		share := func(seconds float64) string { return human.Percent(seconds / max(region.ThreadSeconds, seconds, 1e-9)) }
+		rows = append(rows, []string{
+			human.Seconds(region.Seconds), human.Count(region.Instances), human.Count(region.Threads),
+			share(region.Imbalance), share(region.Barriers), share(region.Locks), short(region.Function), short(region.Place()),
+		})
+	}
+	if len(rows) > 0 {
+		p.table(6, []string{"time", "runs", "threads", "imbalance", "barriers", "locks", "parallel region", ""}, rows)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"holdup/internal/human"
@@ -25,8 +26,8 @@ func (p *page) verdict(r *report.Report) {
 		program = short(cmp.Or(r.Command[0], program))
 	}
 	ran := fmt.Sprintf("%s ran %s", program, human.Seconds(r.Wall))
-	if r.From > 0 {
-		ran = fmt.Sprintf("From %s on, %s", human.Seconds(r.From), ran)
+	if r.Wall < r.Run {
+		ran = fmt.Sprintf("From %s to %s of %s, %s ran", human.Seconds(r.From), human.Seconds(r.From+r.Wall), human.Seconds(r.Run), program)
 	}
 	lost := human.Percent(r.LostShare()) + " of the core time was lost"
 	if r.Lost == 0 {
@@ -70,7 +71,7 @@ func freeCores(free, usable float64) string {
 	return fmt.Sprintf("%.4g of its %s were free.", free, cores(usable))
 }
 
-// stuck leads with a deadlock or a hang, and reports whether there was one.
+// stuck leads with a deadlock or a hang, and reports whether it took up most of the run.
 func (p *page) stuck(r *report.Report) bool {
 	const most = 8
 	for _, deadlock := range r.Deadlocks[:min(most, len(r.Deadlocks))] {
@@ -87,7 +88,11 @@ func (p *page) stuck(r *report.Report) bool {
 		p.stuckTable(r, r.Hung[:min(most, len(r.Hung))])
 		p.more(len(r.Hung)-most, "thread")
 	}
-	return len(r.Deadlocks)+len(r.Hung) > 0
+	waits := r.Hung
+	if len(r.Deadlocks) > 0 {
+		waits = r.Deadlocks[0].Threads
+	}
+	return len(waits) > 0 && !slices.ContainsFunc(waits, func(wait report.Stuck) bool { return wait.Since > r.From+r.Wall/2 })
 }
 
 func (p *page) stuckTable(r *report.Report, waits []report.Stuck) {
