@@ -1,0 +1,104 @@
+/* Translates the runtime's callbacks. The user's tool goes first, except where that would put its time
+ * inside a wait. */
+#include "callbacks.h"
+#include "core/real.h"
+#include "guest.h"
+#include "lock.h"
+#include "region.h"
+#include "runtime.h"
+#include "sync.h"
+
+#define TELL_GUEST(event, callback, ...)                                                                               \
+  ({                                                                                                                   \
+    __typeof__(&(callback)) guests_ = (__typeof__(&(callback)))PEEK(guest_callbacks[event]);                           \
+    if (unlikely(guests_)) guests_(__VA_ARGS__);                                                                       \
+  })
+
+/* Calls a function with the thread and its innermost scope, if the thread is traced. */
+#define IN_SCOPE(function, ...)                                                                                        \
+  ({                                                                                                                   \
+    struct thread *thread_ = traced_thread();                                                                          \
+    struct scope *top_ = likely(thread_) ? scope_top(thread_) : NULL;                                                  \
+    if (likely(top_)) function(thread_, top_, ##__VA_ARGS__);                                                          \
+  })
+
+static void on_thread_begin(int type, void *data) {
+  TELL_GUEST(ON_THREAD_BEGIN, on_thread_begin, type, data);
+  struct thread *thread = traced_thread();
+  if (thread && type == THREAD_IS_WORKER) pool_join(thread);
+}
+
+static void on_thread_end(void *data) {
+  IN_SCOPE(pool_leave);
+  TELL_GUEST(ON_THREAD_END, on_thread_end, data);
+}
+
+static void on_parallel_begin(void *task, const void *frame, void *team, unsigned requested, int flags,
+                              const void *construct) {
+  TELL_GUEST(ON_PARALLEL_BEGIN, on_parallel_begin, task, frame, team, requested, flags, construct);
+  IN_SCOPE(region_fork, requested, flags & PARALLEL_IS_LEAGUE, construct);
+}
+
+static void on_implicit_task(int endpoint, void *team, void *task, unsigned size, unsigned index, int flags) {
+  if (endpoint == ENDPOINT_BEGIN) {
+    region_forked();
+    IN_SCOPE(region_enter, team, size, flags & TASK_IS_INITIAL);
+  } else {
+    IN_SCOPE(region_leave, flags & TASK_IS_INITIAL);
+  }
+  TELL_GUEST(ON_IMPLICIT_TASK, on_implicit_task, endpoint, team, task, size, index, flags);
+}
+
+static void on_sync_wait(int kind, int endpoint, void *team, void *task, const void *construct) {
+  if (endpoint != ENDPOINT_BEGIN) IN_SCOPE(sync_end, !team); /* The team is gone after its closing barrier. */
+  TELL_GUEST(ON_SYNC_REGION_WAIT, on_sync_wait, kind, endpoint, team, task, construct);
+  if (endpoint == ENDPOINT_BEGIN)
+    IN_SCOPE(sync_begin, kind == SYNC_TASKWAIT || kind == SYNC_TASKGROUP ? SCOPE_TASKWAIT : SCOPE_BARRIER, construct);
+}
+
+/* A wait for dependences is reported as a task, from its creation to its completion. */
+static void on_task_create(void *parent, const void *frame, void *task, int flags, int depends, const void *construct) {
+  TELL_GUEST(ON_TASK_CREATE, on_task_create, parent, frame, task, flags, depends, construct);
+  if (unlikely(flags & TASK_IS_TASKWAIT)) IN_SCOPE(sync_begin, SCOPE_TASKWAIT, construct);
+}
+
+static void on_task_schedule(void *from, int status, void *to) {
+  if (status == STATUS_TASKWAIT_COMPLETE) IN_SCOPE(sync_end, false);
+  else if (to) IN_SCOPE(sync_switch_task, from, to, status == STATUS_SWITCH || status == STATUS_YIELD);
+  TELL_GUEST(ON_TASK_SCHEDULE, on_task_schedule, from, status, to);
+}
+
+static const void *lock_at(uint64_t wait_id) { return (const void *)(uintptr_t)wait_id; }
+
+static void on_acquire(int kind, unsigned hint, unsigned implementation, uint64_t wait_id, const void *construct) {
+  TELL_GUEST(ON_MUTEX_ACQUIRE, on_acquire, kind, hint, implementation, wait_id, construct);
+  struct thread *thread = traced_thread();
+  if (thread && !runtime_only_tests(kind, SITE)) lock_request(thread, kind, lock_at(wait_id), construct);
+}
+
+static void on_acquired(int kind, uint64_t wait_id, const void *construct) {
+  struct thread *thread = traced_thread();
+  if (thread) lock_acquired(thread, kind, lock_at(wait_id));
+  TELL_GUEST(ON_MUTEX_ACQUIRED, on_acquired, kind, wait_id, construct);
+}
+
+static void on_nest_lock(int endpoint, uint64_t wait_id, const void *construct) {
+  struct thread *thread = traced_thread();
+  if (thread && endpoint == ENDPOINT_BEGIN) lock_reacquired(thread, lock_at(wait_id));
+  TELL_GUEST(ON_NEST_LOCK, on_nest_lock, endpoint, wait_id, construct);
+}
+
+static void on_released(int kind, uint64_t wait_id, const void *construct) {
+  struct thread *thread = traced_thread();
+  if (thread) lock_released(thread, kind, lock_at(wait_id), construct);
+  TELL_GUEST(ON_MUTEX_RELEASED, on_released, kind, wait_id, construct);
+}
+
+const ompt_function probe_callbacks[OMPT_EVENTS] = {
+    [ON_THREAD_BEGIN] = (ompt_function)on_thread_begin,     [ON_THREAD_END] = (ompt_function)on_thread_end,
+    [ON_PARALLEL_BEGIN] = (ompt_function)on_parallel_begin, [ON_IMPLICIT_TASK] = (ompt_function)on_implicit_task,
+    [ON_SYNC_REGION_WAIT] = (ompt_function)on_sync_wait,    [ON_TASK_CREATE] = (ompt_function)on_task_create,
+    [ON_TASK_SCHEDULE] = (ompt_function)on_task_schedule,   [ON_MUTEX_ACQUIRE] = (ompt_function)on_acquire,
+    [ON_MUTEX_ACQUIRED] = (ompt_function)on_acquired,       [ON_NEST_LOCK] = (ompt_function)on_nest_lock,
+    [ON_MUTEX_RELEASED] = (ompt_function)on_released,
+};
