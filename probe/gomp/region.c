@@ -1,0 +1,62 @@
+#include "region.h"
+
+static void join_team(const struct region *region, bool master) {
+  member = (struct member){region, region->body, region->runtime, region->pid, .master = master};
+}
+
+static struct thread *recorded_member(void) { return in_recorded_team() ? traced_thread() : NULL; }
+
+void region_fork(struct region *region, const void *site) {
+  struct thread *thread = traced_thread();
+  region->pid = thread ? image.pid : 0;
+  if (likely(thread)) {
+    uint64_t ticks = release_begin(thread);
+    region->stack = team_stack_at(thread, (uintptr_t)region->body, member_stack(thread, site, ticks));
+    team_begin(thread, region, region->stack, ticks);
+  }
+  join_team(region, true);
+}
+
+/* The closing barrier is inside libgomp. A worker's wait goes on in the pool, until its next region. */
+static void arrive(const struct region *region) {
+  struct thread *thread = recorded_member();
+  if (likely(thread)) wait_open(thread, KIND_BARRIER, region, region->stack);
+}
+
+void region_master_arrive(const struct region *region) {
+  member.threads = (uint32_t)runtime_function(region->runtime, ID_omp_get_num_threads)(0);
+  arrive(region);
+}
+
+void region_join(const struct region *region) {
+  struct thread *thread = recorded_member();
+  if (likely(thread)) team_end(thread, region, member.threads);
+}
+
+void region_run(void *closure) {
+  const struct region *region = closure;
+  if (member.master && member.team == region) {
+    region->body(region->data);
+    return region_master_arrive(region);
+  }
+  struct thread *thread = traced_thread();
+  join_team(region, false);
+  if (likely(thread && region->pid)) team_enter(thread, region);
+  else if (thread) wait_close(thread);
+  region->body(region->data);
+  arrive(region);
+}
+
+static NOINLINE long run_region(body_function body, void *data, REGION_WORDS_8, struct runtime *runtime,
+                                enum gomp_function id, const void *site) {
+  struct region region = {id == ID_GOMP_parallel_reductions ? *(void **)data : NULL, body, data, .runtime = runtime};
+  struct member outer = member;
+  region_fork(&region, site);
+  long result = runtime_function(runtime, id)((long)region_run, &region, REGION_PASS_8);
+  region_join(&region);
+  member = outer;
+  return result;
+}
+
+#define REGION(name, version, words) REGION_WRAPPER(name, version, words, run_region)
+#include "functions.def"

@@ -1,0 +1,144 @@
+#include "runtime.h"
+
+#ifdef HOLDUP_STATIC
+
+static struct runtime linked;
+struct runtime *initial_runtime;
+
+struct runtime *runtime_search(const void *caller) {
+  extern void __kmpc_fork_call(void) __attribute__((weak));
+  (void)caller;
+  POKE(linked.has_ompt, __kmpc_fork_call != NULL);
+  __atomic_store_n(&initial_runtime, &linked, __ATOMIC_RELEASE);
+  return &linked;
+}
+
+static void *find_function(const struct runtime *runtime, enum gomp_function id) {
+  (void)runtime;
+  switch (id) {
+#define FUNCTION(name, version)                                                                                        \
+  case ID_##name:                                                                                                      \
+    return REAL_AS(void *, name, NULL);
+#include "functions.def"
+#define LOCK(set, unset, test)                                                                                         \
+  case ID_##set: return REAL_AS(void *, set, NULL);                                                                    \
+  case ID_##unset: return REAL_AS(void *, unset, NULL);                                                                \
+  case ID_##test: return REAL_AS(void *, test, NULL);                                                                  \
+      #include "locks.def"
+  default: return NULL;
+  }
+}
+
+#else
+
+#include "binding.h"
+#include "core/system.h"
+#include "member.h"
+
+static const struct {
+  const char *name, *version;
+} symbols[] = {
+#define FUNCTION(name, version) {#name, version},
+#include "functions.def"
+#define LOCK_VERSION(set, unset, test, version) {#set, version}, {#unset, version}, {#test, version},
+#define LOCK(set, unset, test) LOCK_VERSION(set, unset, test, "OMP_3.0") LOCK_VERSION(set, unset, test, "OMP_1.0")
+#include "locks.def"
+};
+
+struct runtime *initial_runtime;
+
+/* `unknown` and `linked` have no map, so they use the next definitions. The list's are never freed. */
+static struct runtime unknown __attribute__((aligned(PAGE))), linked __attribute__((aligned(PAGE))), *runtimes;
+
+static void *next_definition(enum gomp_function id) {
+  struct real real = {NULL, symbols[id].name, symbols[id].version};
+  real_resolve(&real);
+  return real.address;
+}
+
+/* From an archive, by `holdup link`. */
+static bool is_linked_in(void) {
+  const void *function = next_definition(ID_GOMP_barrier);
+  return function && binding_module_at(function) == _r_debug.r_map;
+}
+
+static struct runtime *runtime_in(const struct link_map *map) {
+  const void *identity = map ? binding_defines(map, "GOMP_barrier") : NULL;
+  if (!identity) return &unknown;
+  struct runtime *runtime = __atomic_load_n(&runtimes, __ATOMIC_ACQUIRE);
+  for (; runtime; runtime = runtime->next)
+    if (runtime->identity == identity && runtime->map == map) return runtime;
+  runtime = allocate_pages(sizeof *runtime);
+  if (!runtime) return &unknown;
+  runtime->has_ompt = binding_defines(map, "__kmpc_fork_call");
+  runtime->map = map, runtime->identity = identity, runtime->next = PEEK(runtimes);
+  while (!__atomic_compare_exchange_n(&runtimes, &runtime->next, runtime, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+    continue;
+  return runtime;
+}
+
+/* An entry is one word, so that it needs no lock: a tag, and the number of the runtime's page. */
+enum { CACHE_SIZE = 1 << 11, PAGE_NUMBER_BITS = 35 };
+static const uint64_t page_number_mask = (1ULL << PAGE_NUMBER_BITS) - 1;
+static uint64_t cache[CACHE_SIZE];
+
+static struct runtime *cached(uint64_t hash) {
+  uint64_t entry = __atomic_load_n(&cache[hash % CACHE_SIZE], __ATOMIC_ACQUIRE);
+  return (entry ^ hash) <= page_number_mask ? (struct runtime *)((entry & page_number_mask) * PAGE) : NULL;
+}
+
+static struct runtime *remember(uint64_t hash, struct runtime *runtime) {
+  uint64_t entry = (hash & ~page_number_mask) | (uintptr_t)runtime / PAGE;
+  __atomic_store_n(&cache[hash % CACHE_SIZE], entry, __ATOMIC_RELEASE);
+  return runtime;
+}
+
+static uint64_t key_of(uintptr_t value) { return hash_with(hash_with(1, PEEK(image.generation)), value); }
+
+static NOINLINE struct runtime *runtime_of_module(const void *caller) {
+  const struct link_map *first = binding_first_runtime();
+  if (first && binding_came_with_program(first)) {
+    static struct runtime initial;
+    POKE(initial.has_ompt, binding_defines(first, "__kmpc_fork_call") != NULL);
+    __atomic_store_n(&initial_runtime, &initial, __ATOMIC_RELEASE);
+    return &initial;
+  }
+  const struct link_map *module = binding_module_at(caller);
+  uint64_t key = key_of((uintptr_t)module);
+  struct runtime *runtime = cached(key);
+  /* A team's master may be inside dlopen, holding the loader's lock. */
+  if (!runtime) runtime = runtime_in(binding_runtime_of(module, !member.runtime));
+  if (runtime == &unknown && module == _r_debug.r_map && is_linked_in()) runtime = &linked;
+  /* A module that has not called the runtime yet may still do so. */
+  return runtime == &unknown ? runtime : remember(key, runtime);
+}
+
+struct runtime *runtime_search(const void *caller) {
+  uint64_t key = key_of((uintptr_t)caller);
+  struct runtime *runtime = cached(key);
+  if (unlikely(!runtime)) runtime = remember(key, runtime_of_module(caller));
+  if (likely(runtime != &unknown)) return runtime;
+  /* It was a tail call, which hides the caller. */
+  if (member.runtime) return member.runtime;
+  runtime = cached(key_of(0));
+  if (!runtime) runtime = runtime_in(binding_first_runtime());
+  return runtime == &unknown ? runtime : remember(key_of(0), runtime);
+}
+
+static void *find_function(const struct runtime *runtime, enum gomp_function id) {
+  void *address = find_symbol(runtime->map, symbols[id].name, symbols[id].version);
+  return address ? address : next_definition(id);
+}
+
+#endif
+
+/* Without a runtime, which only dlvsym can bring about, there is one thread and nothing to wait for. */
+static long do_nothing(void) { return 0; }
+static long run_alone(void (*body)(void *), void *data) { return body(data), 1; }
+
+void *runtime_resolve(struct runtime *runtime, enum gomp_function id) {
+  void *address = find_function(runtime, id);
+  if (!address) return id < ID_GOMP_parallel_start ? (void *)run_alone : (void *)do_nothing;
+  POKE(runtime->functions[id], address);
+  return address;
+}

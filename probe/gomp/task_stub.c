@@ -1,0 +1,71 @@
+#include "task_stub.h"
+#include "core/emit_gen.h"
+#include "member.h"
+
+#define STUB_COUNT 1024
+#define STUB_SIZE 16
+#define QUOTED_(text) #text
+#define QUOTED(text) QUOTED_(text)
+
+/* A hash table whose entries never change, since a queued task may still need its own. */
+static void *bodies[STUB_COUNT];
+
+HIDDEN void gomp_run_task(void *data, uint32_t stub);
+extern HIDDEN char gomp_task_stubs[STUB_COUNT][STUB_SIZE];
+
+/* Each stub passes its number as the second argument. */
+// clang-format off
+__asm__(".pushsection .text\n"
+        ".balign " QUOTED(STUB_SIZE) "\n"
+        ".globl gomp_task_stubs\n"
+        ".hidden gomp_task_stubs\n"
+        "gomp_task_stubs:\n"
+        ".cfi_startproc\n"
+        ".set .Lstub, 0\n"
+        ".rept " QUOTED(STUB_COUNT) "\n"
+        "  endbr64\n"
+        "  movl $.Lstub, %esi\n"
+        "  jmp gomp_run_task\n"
+        "  .balign " QUOTED(STUB_SIZE) "\n"
+        "  .set .Lstub, .Lstub + 1\n"
+        ".endr\n"
+        ".cfi_endproc\n"
+        ".popsection");
+// clang-format on
+
+__attribute__((used)) void gomp_run_task(void *data, uint32_t stub) {
+  void (*body)(void *) = PEEK(bodies[stub]);
+  const void *outer = member.body;
+  struct thread *thread = traced_thread();
+  struct paused_call paused;
+  pid_t paused_in = thread && wait_pause(thread, &paused) ? image.pid : 0;
+  member.body = body;
+  body(data);
+  member.body = outer;
+  /* The task may have forked. */
+  if (paused_in && paused_in == image.pid && thread == traced_thread()) wait_resume(thread, &paused);
+}
+
+static NOINLINE void give_up(void) {
+  static pid_t told_in;
+  struct thread *thread = traced_thread();
+  if (!thread || PEEK(told_in) == image.pid) return;
+  POKE(told_in, image.pid);
+  THREAD_ENTER(thread);
+  emit_gave_up(
+      &thread->definitions, ticks_now(),
+      text_of("the program has over " QUOTED(STUB_COUNT) " OpenMP task constructs; some may count as waiting"));
+  thread_leave(thread);
+}
+
+void *task_stub_for(void *body) {
+  uint64_t first = hash_with(0, (uintptr_t)body);
+  for (uint32_t step = 0; step < STUB_COUNT; step++) {
+    uint32_t stub = (first + step) % STUB_COUNT;
+    void *found = PEEK(bodies[stub]);
+    if (unlikely(!found)) found = __sync_val_compare_and_swap(&bodies[stub], NULL, body);
+    if (likely(found == body || !found)) return gomp_task_stubs[stub];
+  }
+  give_up();
+  return body;
+}
