@@ -34,18 +34,18 @@ static NOINLINE long start_region(body_function body, void *data, REGION_WORDS_8
   }
   legacy->region = (struct region){.body = body, .data = data, .runtime = runtime};
   legacy->outer = member;
-  region_fork(&legacy->region, site);
+  gomp_fork(&legacy->region, site);
   member.legacy = true;
-  return real((long)region_run, &legacy->region, REGION_PASS_8);
+  return real((long)gomp_run, &legacy->region, REGION_PASS_8);
 }
 
 #define REGION_START(name, version, words) REGION_WRAPPER(name, version, words, start_region)
 #include "functions.def"
 
 static NOINLINE long end_region(struct legacy_region *legacy) {
-  region_master_arrive(&legacy->region);
+  gomp_master_arrive(&legacy->region);
   runtime_function(legacy->region.runtime, ID_GOMP_parallel_end)(0);
-  region_join(&legacy->region);
+  gomp_join(&legacy->region);
   member = legacy->outer;
   __atomic_store_n(&legacy->taken, false, __ATOMIC_RELEASE);
   return 0;

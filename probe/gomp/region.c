@@ -6,7 +6,7 @@ static void join_team(const struct region *region, bool master) {
 
 static struct thread *recorded_member(void) { return in_recorded_team() ? traced_thread() : NULL; }
 
-void region_fork(struct region *region, const void *site) {
+void gomp_fork(struct region *region, const void *site) {
   struct thread *thread = traced_thread();
   region->pid = thread ? image.pid : 0;
   if (likely(thread)) {
@@ -23,21 +23,21 @@ static void arrive(const struct region *region) {
   if (likely(thread)) wait_open(thread, KIND_BARRIER, region, region->stack);
 }
 
-void region_master_arrive(const struct region *region) {
+void gomp_master_arrive(const struct region *region) {
   member.threads = (uint32_t)runtime_function(region->runtime, ID_omp_get_num_threads)(0);
   arrive(region);
 }
 
-void region_join(const struct region *region) {
+void gomp_join(const struct region *region) {
   struct thread *thread = recorded_member();
   if (likely(thread)) team_end(thread, region, member.threads);
 }
 
-void region_run(void *closure) {
+void gomp_run(void *closure) {
   const struct region *region = closure;
   if (member.master && member.team == region) {
     region->body(region->data);
-    return region_master_arrive(region);
+    return gomp_master_arrive(region);
   }
   struct thread *thread = traced_thread();
   join_team(region, false);
@@ -51,9 +51,9 @@ static NOINLINE long run_region(body_function body, void *data, REGION_WORDS_8, 
                                 enum gomp_function id, const void *site) {
   struct region region = {id == ID_GOMP_parallel_reductions ? *(void **)data : NULL, body, data, .runtime = runtime};
   struct member outer = member;
-  region_fork(&region, site);
-  long result = runtime_function(runtime, id)((long)region_run, &region, REGION_PASS_8);
-  region_join(&region);
+  gomp_fork(&region, site);
+  long result = runtime_function(runtime, id)((long)gomp_run, &region, REGION_PASS_8);
+  gomp_join(&region);
   member = outer;
   return result;
 }

@@ -16,16 +16,16 @@ struct region {
 } __attribute__((aligned(64)));
 
 /* Stands in for the body. */
-void region_run(void *region);
+void gomp_run(void *region);
 
 /* Makes the caller the master of a region whose body, data and runtime are set. */
-void region_fork(struct region *region, const void *site);
+void gomp_fork(struct region *region, const void *site);
 
 /* The master has done its part. */
-void region_master_arrive(const struct region *region);
+void gomp_master_arrive(const struct region *region);
 
 /* The runtime has joined the team. */
-void region_join(const struct region *region);
+void gomp_join(const struct region *region);
 
 /* The arguments that follow the body and its data, by how many there are in all. */
 #define REGION_WORDS_6 long c, long d, long e, long f

@@ -23,8 +23,7 @@ static void *find_function(const struct runtime *runtime, enum gomp_function id)
 #define LOCK(set, unset, test)                                                                                         \
   case ID_##set: return REAL_AS(void *, set, NULL);                                                                    \
   case ID_##unset: return REAL_AS(void *, unset, NULL);                                                                \
-  case ID_##test: return REAL_AS(void *, test, NULL);                                                                  \
-      #include "locks.def"
+  case ID_##test: return REAL_AS(void *, test, NULL); #include "locks.def"
   default: return NULL;
   }
 }
