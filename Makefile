@@ -1,11 +1,11 @@
 # The Debian packages that `make deps` installs.
 TEST_PACKAGES := gcc g++ gfortran clang rustc binutils dwz libc6-dev libjemalloc2 libclang-rt-dev \
-	util-linux mount pigz xz-utils make sysbench
+	util-linux mount pigz xz-utils make sysbench libomp-dev
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += gcc-multilib
 endif
 LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck
-BENCH_PACKAGES := pigz sysbench uftrace eztrace
+BENCH_PACKAGES := pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick
 
 GOLANGCI_VERSION := v2.15.0
 XDG_CACHE_HOME ?= $(HOME)/.cache
