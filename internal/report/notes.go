@@ -84,6 +84,9 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 	case spec.Spin:
 		return []string{doing, fmt.Sprintf("others wait in %v", waiter)}
 	case spec.Lock, spec.Signal:
+		if detail.InVain {
+			return []string{fmt.Sprintf("ran while threads that nobody woke sat in %v", waiter)}
+		}
 		name := variableName(b.ix.Objects[detail.Object])
 		if detail.Objects > 1 {
 			name = "across " + human.Plural(detail.Objects, "object")

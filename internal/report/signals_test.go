@@ -106,6 +106,15 @@ func TestPipelineLosesItsCoresToTheSlowestStage(t *testing.T) {
 	wantBlame(t, analyze(t, run), rows{"serial deflate": {0, 50}, "child copy": {50, 0}})
 }
 
+func TestWaitThatNeverEndsGoesToTheWorkingThreads(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("helper").Begin(tracetest.Wait{Kind: condition, On: "jobs", In: "helper"})
+	main.Work("main>serve", 20).Exit()
+	r := analyze(t, run)
+	wantBlame(t, r, rows{"condition serve": {20, 20}})
+	equal(t, "note", r.Blame[0].Note, "ran while threads that nobody woke sat in helper, app.c:6")
+}
+
 func TestWaitWithNoReleaseIsUnknown(t *testing.T) {
 	run, main := tracetest.New(2)
 	main.Create("consumer").Wait(semaphore, "ready", "consumer", 20).Finish()

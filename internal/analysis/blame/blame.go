@@ -77,6 +77,8 @@ type Detail struct {
 	Blocked format.WaitKind
 	// WakeUp says that the waits had been released already.
 	WakeUp bool
+	// InVain says that no thread ended them, so that the code only ran meanwhile.
+	InVain bool
 	Phase  Phase
 }
 
