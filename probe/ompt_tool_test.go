@@ -1,0 +1,87 @@
+package probe_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func omptTool(t *testing.T) string {
+	t.Helper()
+	libompPath(t)
+	return compile(t, "clang", "ompt_tool.c", "-shared", "-fPIC")
+}
+
+func (im *image) wantOmptExcuse(t *testing.T, phrase string) {
+	t.Helper()
+	if len(im.gaveUp) != 1 || !strings.Contains(im.gaveUp[0], phrase) {
+		t.Errorf("gave up with %q, not once with %q", im.gaveUp, phrase)
+	}
+}
+
+// The tool prints what it saw, so the same output as untraced shows that it works.
+func TestOmptHostsTheUsersTool(t *testing.T) {
+	tool, plain := omptTool(t), omptProgram(t, "clang")
+	linked := omptProgram(t, "clang", must[string](t)(filepath.Abs("testdata/programs/ompt_tool.c")))
+	for name, way := range map[string]struct {
+		launch
+		command []string
+	}{
+		"linked":          {launch{}, []string{linked}},
+		"preloaded first": {launch{before: tool}, []string{plain}},
+		"preloaded last":  {launch{after: tool}, []string{plain}},
+		"named":           {launch{}, []string{"OMP_TOOL_LIBRARIES=absent.so::" + tool, plain}},
+		"declining":       {launch{after: tool}, []string{"TOOL_DECLINES=1", plain}},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			im := omptRun(t, way.launch, append(way.command, "regions")...)[0]
+			im.wantOmptStory(t, omptRegions...)
+			if len(im.gaveUp) > 0 {
+				t.Errorf("gave up: %q", im.gaveUp)
+			}
+		})
+	}
+}
+
+func TestOmptStandsAsideWithoutRecording(t *testing.T) {
+	tool, command := omptTool(t), []string{omptProgram(t, "clang"), "regions"}
+	for _, setting := range []string{"LD_PRELOAD=", "OMP_TOOL_LIBRARIES="} {
+		want := launch{}.run(t, []string{setting + tool}, command)
+		preload := "LD_PRELOAD=" + buildProbe(t, "gcc")
+		settings := []string{preload, setting + tool}
+		if setting == "LD_PRELOAD=" {
+			settings = []string{preload + " " + tool}
+		}
+		if got := (launch{}).run(t, settings, command); got != want || !strings.Contains(got.output, "saw 2 2 4 1, spoiled 0") {
+			t.Errorf("%s: got %v, want %v", setting, got, want)
+		}
+	}
+}
+
+func TestOmptControlFindsNoTool(t *testing.T) {
+	omptRun(t, launch{}, omptProgram(t, "clang"), "control")
+}
+
+func TestOmptPrivateRuntimes(t *testing.T) {
+	first, second := libompPath(t), filepath.Join(t.TempDir(), "libomp-copy.so")
+	if err := os.WriteFile(second, must[[]byte](t)(os.ReadFile(first)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	host := compile(t, "gcc", "ompt_host.c", "-ldl")
+	omptRun(t, launch{}, host, "host", first)[0].wantOmptStory(t, omptMaster, omptWorker)
+	omptRun(t, launch{}, "KMP_DUPLICATE_LIB_OK=true", host, "host", first, second)[0].wantOmptStory(t,
+		omptMaster+" fork2 barrier2 join2/2", omptWorker, "pool enter2 barrier2")
+}
+
+func TestOmptSaysWhatKeepsItOut(t *testing.T) {
+	host, runtime := compile(t, "gcc", "ompt_host.c", "-ldl"), libompPath(t)
+	bare := compile(t, "gcc", "ompt_host.c", "-shared", "-fPIC", "-DBARE_RUNTIME")
+	omptRun(t, launch{}, "OMP_TOOL=disabled", omptProgram(t, "clang"), "regions")[0].wantOmptExcuse(t, "unset OMP_TOOL")
+	omptRun(t, launch{}, "OMP_TOOL=disabled", host, "host", runtime)[0].wantOmptExcuse(t, "unset OMP_TOOL")
+	omptRun(t, launch{after: bare}, host, "host")[0].wantOmptExcuse(t, "no tools interface")
+	omptRun(t, launch{before: omptTool(t)}, host, "host", runtime)[0].wantOmptExcuse(t, "its own OMPT tool")
+	if reasons := omptRun(t, launch{}, "OMP_TOOL=disabled", host, "host")[0].gaveUp; len(reasons) > 0 {
+		t.Errorf("without a runtime it gave up: %q", reasons)
+	}
+}
