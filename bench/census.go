@@ -22,6 +22,16 @@ func (c *census) lockEvents() int {
 	return c.lockWaits + c.byKind[format.KindRelease] + c.byKind[format.KindHold]
 }
 
+// covers fails if there are too few events for so many units of work.
+func (c *census) covers(perUnit map[format.Kind]int, units int) error {
+	for kind, count := range perUnit {
+		if c.byKind[kind] < count*units {
+			return fmt.Errorf("its trace holds %d of at least %d %v events", c.byKind[kind], count*units, kind)
+		}
+	}
+	return nil
+}
+
 // countEvents fails unless the trace is whole.
 func countEvents(dir string) (*census, error) {
 	paths, err := format.Streams(dir)

@@ -21,6 +21,7 @@ import (
 func measures() []measure {
 	return []measure{
 		uncontendedLock(), sysbenchMutex(), sysbenchThreads(), hotLock(), pigz(), recordingTrue(), idleThreads(),
+		emptyRegion(withLibgomp), emptyRegion(withLibomp), openMPBarrier(), graphicsMagick(),
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"regexp"
 	"time"
+
+	"holdup/internal/format"
 )
 
 // measure is a workload, and the rows of the table that come from running it.
@@ -17,6 +19,8 @@ type measure struct {
 	size, peerSize int
 	// callsPerUnit is how many calls of a unit a peer must record, or 0 if that is unknown.
 	callsPerUnit int
+	// leastEvents is how many events of a unit holdup must record, by kind.
+	leastEvents map[format.Kind]int
 	// prints captures the total that the program measures of itself. If nil, its output is discarded.
 	prints *regexp.Regexp
 	// extraRounds multiplies the rounds of a workload too short to time well.

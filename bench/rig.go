@@ -56,8 +56,12 @@ func (r *rig) provideHoldup(ctx context.Context) error {
 
 // compile is a set-up that builds programs/NAME.c into ./NAME.
 func compile(name string, flags ...string) func(context.Context, *rig) error {
+	return compileWith("cc", name, flags...)
+}
+
+func compileWith(compiler, name string, flags ...string) func(context.Context, *rig) error {
 	return func(ctx context.Context, r *rig) error {
-		command := append([]string{"cc", "-O2", "-pthread", "-o", name, "programs/" + name + ".c"}, flags...)
+		command := append([]string{compiler, "-O2", "-pthread", "-o", name, "programs/" + name + ".c"}, flags...)
 		_, err := r.execute(ctx, command, nil)
 		return err
 	}

@@ -54,8 +54,10 @@ func (r *run) readTrace(dir string, m measure, t tracer) (err error) {
 		return err
 	}
 	if !t.isPeer() {
-		r.events, err = countEvents(dir)
-		return err
+		if r.events, err = countEvents(dir); err != nil {
+			return err
+		}
+		return r.events.covers(m.leastEvents, r.size)
 	}
 	// The peers write each call uncompressed, with a timestamp of this size.
 	const leastBytesPerCall = 8

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"strconv"
+
+	"holdup/internal/format"
+)
+
+// openMPCompiler is a compiler, and EZTrace's module for the runtime that it links.
+type openMPCompiler struct{ name, eztraceModule string }
+
+var (
+	withLibgomp = openMPCompiler{"gcc", "openmp"}
+	withLibomp  = openMPCompiler{"clang", "ompt"}
+)
+
+const openMPTeamSize = 2
+
+func emptyRegion(compiler openMPCompiler) measure {
+	m := openMPConstruct("Empty OpenMP region", "regions", compiler, &target{1.0 / 4, "1/4"})
+	m.leastEvents = map[format.Kind]int{format.KindTeamBegin: 1, format.KindTeamEnter: openMPTeamSize - 1}
+	return m
+}
+
+func openMPBarrier() measure {
+	m := openMPConstruct("OpenMP barrier", "barriers", withLibomp, &target{1.0 / 2, "1/2"})
+	m.size = 100_000
+	m.leastEvents = map[format.Kind]int{format.KindBegin: openMPTeamSize}
+	return m
+}
+
+func openMPConstruct(name, construct string, compiler openMPCompiler, share *target) measure {
+	nanos := printedPer(1, "ns")
+	return measure{
+		name:    name + ", " + compiler.name,
+		setUp:   compileWith(compiler.name, "openmp", "-fopenmp"),
+		command: func(count int) []string { return []string{"./openmp", construct, strconv.Itoa(count)} },
+		size:    50_000, callsPerUnit: 2 * openMPTeamSize,
+		prints: labelled("nanoseconds"),
+		peers:  []tracer{eztrace(compiler.eztraceModule)},
+		rows: []row{
+			{label: "added ns", figure: nanos, compare: added},
+			{label: "share of EZTrace's added ns", figure: nanos, compare: shareOfBestPeersAdded, holdupOnly: true, target: share},
+			{label: "trace bytes", figure: traceBytesPerUnit, compare: asRead},
+		},
+	}
+}
+
+// graphicsMagick reads and writes an uncompressed format, so that its parallel loops take most of the time.
+func graphicsMagick() measure {
+	const input = "large.ppm"
+	return measure{
+		name: "GraphicsMagick resize and blur",
+		setUp: func(ctx context.Context, r *rig) error {
+			_, err := r.execute(ctx, []string{"gm", "convert", "-size", "4000x3000", "-depth", "8", "gradient:red-blue", input}, nil)
+			return err
+		},
+		command: func(int) []string {
+			return []string{"gm", "convert", input, "-resize", "75%", "-blur", "0x3", "ppm:-"}
+		},
+		size:        1,
+		leastEvents: map[format.Kind]int{format.KindTeamBegin: 1},
+		rows: []row{
+			{label: "whole command, times untraced", figure: wallTime, compare: times(untracedName), target: atMost(1.02)},
+		},
+	}
+}
