@@ -19,6 +19,8 @@ PROGRAM_FILES = $(call sources,examples bench,-name '*.c')
 
 # Those of probe.CompilerArgs that change how the source reads.
 PROBE_FLAGS := -std=gnu11 -O2 -Iprobe -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC -ffreestanding
+# The form that `holdup link` adds to a program, with one hook of each kind.
+STATIC_FLAGS := -DHOLDUP_STATIC -DHOLDUP_HOOKS='"testdata/hooks.list"'
 # Some warnings need the optimiser, so the files are compiled and not only parsed.
 STRICT_FLAGS := -O2 -Wall -Wextra -Werror -c -o /dev/null
 
@@ -49,6 +51,7 @@ lint-golangci: $(GOLANGCI)
 lint-gcc lint-clang: lint-%:
 	@echo $* $(STRICT_FLAGS)
 	@$(call for_each,$(PROBE_FILES),$* $(PROBE_FLAGS) $(STRICT_FLAGS) {})
+	@$(call for_each,$(PROBE_FILES),$* $(PROBE_FLAGS) $(STATIC_FLAGS) $(STRICT_FLAGS) {})
 	@$(call for_each,$(PROGRAM_FILES),$* $(STRICT_FLAGS) {})
 
 lint-format:

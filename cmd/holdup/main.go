@@ -54,7 +54,7 @@ It needs no rebuild, no root and no configuration.`,
 	root.SetVersionTemplate("holdup {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(newRunCommand(), newRecordCommand(), newReportCommand(), newDumpCommand(),
-		newPrepareCommand(), newDoctorCommand(), newDemoCommand())
+		newLinkCommand(), newFlagsCommand(), newPrepareCommand(), newDoctorCommand(), newDemoCommand())
 	return root
 }
 

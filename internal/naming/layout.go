@@ -25,9 +25,10 @@ func (l *Layout) Add(event *format.Event) {
 }
 
 // Find returns the module that held an address at a time, or nil. After dlclose, another may take its place.
+// Of those that were defined at once, the one with the highest id wins.
 func (l *Layout) Find(address, ticks uint64) *format.Module {
 	if !l.sorted {
-		slices.SortStableFunc(l.modules, func(a, b placed) int { return cmp.Compare(a.ticks, b.ticks) })
+		slices.SortFunc(l.modules, func(a, b placed) int { return cmp.Or(cmp.Compare(a.ticks, b.ticks), cmp.Compare(a.ID, b.ID)) })
 		l.sorted = true
 	}
 	var found *format.Module

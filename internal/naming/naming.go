@@ -8,8 +8,8 @@ import (
 	"holdup/internal/symbol"
 )
 
-// Names reads the files that a stream's program ran, and returns the symbol, variable and named
-// events that let the stream be read without them.
+// Names reads the files that a stream's program ran, and returns the module, symbol, variable and
+// named events that let the stream be read without them.
 func Names(stream *format.Stream, resolver *symbol.Resolver) []*format.Event {
 	n := namer{resolver: resolver, files: map[string]*symbol.File{}, events: []*format.Event{format.Named{}.At(0)}}
 	var layout Layout
@@ -18,6 +18,7 @@ func Names(stream *format.Stream, resolver *symbol.Resolver) []*format.Event {
 			layout.Add(event)
 		}
 	})
+	n.defineParts(&layout)
 	type place struct {
 		module *format.Module
 		pc     uint64
@@ -63,11 +64,13 @@ func (n *namer) nameObject(module *format.Module, object format.Object) {
 	}
 }
 
+func fileKey(module *format.Module) string { return module.Path + "\x00" + module.BuildID }
+
 func (n *namer) open(module *format.Module) *symbol.File {
 	if module == nil || !filepath.IsAbs(module.Path) {
 		return nil // generated code and the vDSO have no file
 	}
-	key := module.Path + "\x00" + module.BuildID
+	key := fileKey(module)
 	file, tried := n.files[key]
 	if !tried {
 		var err error

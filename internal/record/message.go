@@ -17,12 +17,12 @@ func cause(err error) error {
 // cannotWrite explains a failure to write in dir, which the flag chooses.
 func cannotWrite(dir, flag string, err error) error {
 	remedy := "choose"
-	switch cause(err) {
-	case syscall.ENOSPC, syscall.EDQUOT:
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		remedy = "free some space, or choose"
-	case syscall.EFBIG:
+	case errors.Is(err, syscall.EFBIG):
 		remedy = "raise `ulimit -f`, or choose"
-	case syscall.ENOENT:
+	case errors.Is(err, syscall.ENOENT):
 		remedy = "make the missing directory with `mkdir -p`, or choose"
 	}
 	return fmt.Errorf("cannot write the trace to %s: %w: %s another place with `%s DIR`", dir, cause(err), remedy, flag)

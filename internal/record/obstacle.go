@@ -7,11 +7,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"holdup/internal/record/host"
+	"holdup/probe"
 )
 
 // obstacle is what keeps the probe out of a program. The zero value is none.
@@ -49,12 +51,12 @@ func linkageObstacle(path, library string) obstacle {
 		return obstacle{}
 	}
 	defer func() { _ = program.Close() }()
-	if probe, err := elf.Open(library); err == nil {
-		defer func() { _ = probe.Close() }()
-		if program.Machine != probe.Machine || program.Class != probe.Class {
+	if built, err := elf.Open(library); err == nil {
+		defer func() { _ = built.Close() }()
+		if program.Machine != built.Machine || program.Class != built.Class {
 			return obstacle{
 				reason: "is built for " + architecture(program),
-				remedy: "rebuild it for " + architecture(probe), foreign: true,
+				remedy: "rebuild it for " + architecture(built), foreign: true,
 			}
 		}
 	}
@@ -63,10 +65,21 @@ func linkageObstacle(path, library string) obstacle {
 		return obstacle{reason: "uses musl", remedy: "rebuild it against glibc", foreign: true}
 	}
 	// The loader itself, when run as a program, asks for no loader but has a library's name.
-	if names, _ := program.DynString(elf.DT_SONAME); loader == "" && len(names) == 0 {
-		return obstacle{reason: "is statically linked", remedy: "link it dynamically, without -static"}
+	if names, _ := program.DynString(elf.DT_SONAME); loader == "" && len(names) == 0 && !isRelinked(program) {
+		return obstacle{reason: "is statically linked", remedy: "put `holdup link --` before the command that links it, or link it without -static"}
 	}
 	return obstacle{}
+}
+
+// isRelinked looks for the static probe's note among the segments, which stripping leaves.
+func isRelinked(program *elf.File) bool {
+	return slices.ContainsFunc(program.Progs, func(segment *elf.Prog) bool {
+		if segment.Type != elf.PT_NOTE {
+			return false
+		}
+		notes, _ := io.ReadAll(io.LimitReader(segment.Open(), 1<<16))
+		return bytes.Contains(notes, []byte(probe.HooksNote+"\x00"))
+	})
 }
 
 func architecture(file *elf.File) string {

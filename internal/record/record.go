@@ -83,7 +83,8 @@ func (r *recording) launch(path, library string, signals *relay) (program *os.Pr
 	if r.spool, err = openSpool(r.Spool, r.dir.path); err != nil {
 		return nil, err
 	}
-	environment, preload := os.Environ(), false
+	environment := os.Environ()
+	var preload bool
 	if r.obstacle, preload = untraceable(path, library); preload {
 		environment = withProbe(environment, library, r.streamDir())
 	}

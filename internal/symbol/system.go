@@ -12,11 +12,12 @@ func anyOf(prefix, suffix string, alternatives ...string) *regexp.Regexp {
 }
 
 // After the stem may come a version (libc-2.17.so) or a Python wheel's hash (libgomp-a34b3233.so.1).
-var systemModule = anyOf(`^`, `(-[0-9][0-9.]*|-[0-9a-f]{8,16})*\.so(\.|$)`,
+// An archive is a Part of a relinked program.
+var systemModule = anyOf(`^`, `(-[0-9][0-9.]*|-[0-9a-f]{8,16})*\.(so(\.|$)|a$)`,
 	`ld|ld64|ld-linux[\w-]*|ld-musl-\w+|linux-(vdso\w*|gate)`,
-	`lib(c|c\.musl-\w+|m|mvec|pthread|rt|dl|util|resolv|anl|nss_\w+|gcc_s|atomic)`,
+	`lib(c|c\.musl-\w+|m|mvec|pthread|rt|dl|util|resolv|anl|nss_\w+|gcc_s|gcc_eh|atomic)`,
 	`lib(stdc\+\+|c\+\+|c\+\+abi|unwind|std)`,
-	`lib(gomp|omp|omp5|iomp5|omptarget|tbb|tbb_debug|tbbmalloc\w*|tbbbind\w*)`,
+	`lib(gomp|omp|omp5|iomp5|omptarget|xlsmp|tbb|tbb_debug|tbbmalloc\w*|tbbbind\w*)`,
 	`lib(mpi|mpi_\w+|mpicxx|mpifort|mpich\w*|open-(pal|rte)|pmix|pmi2?|uc[mpst]|fabric|psm2)`,
 	`(lib)?mca_\w+`,
 	`libholdup`,
@@ -26,7 +27,7 @@ var systemModule = anyOf(`^`, `(-[0-9][0-9.]*|-[0-9a-f]{8,16})*\.so(\.|$)`,
 var systemFunction = anyOf(`^`, ``,
 	`(std|__gnu_cxx|__gnu_parallel|__gnu_debug|__cxxabiv1|__pstl|(oneapi::)?tbb::(detail|internal)|__rustc)::`,
 	`__gthread_|__cxa_|__gxx_|_Unwind_|__rust_|__rdl_|operator (new|delete)\b`,
-	`__libc_|__GI_|__pthread_|__lll_|__futex_|_dl_|_IO_|GOMP_|gomp_|__kmpc?_`,
+	`__libc_|__GI_|__pthread_|__lll_|__futex_|_dl_|_IO_|GOMP_|gomp_|__kmpc?_|_xlsmp`,
 	`(_start|_init|_fini|frame_dummy|(de)?register_tm_clones|__do_global_dtors_aux|`+pltName+`)$`,
 )
 

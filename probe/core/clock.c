@@ -39,7 +39,7 @@ void clock_start(void) {
   char source[16];
   read_start("/sys/devices/system/clocksource/clocksource0/current_clocksource", source, sizeof source);
   clock_state.cycles = same_string(source, CYCLE_CLOCK_SOURCE);
-  vdso_clock = find_symbol(_r_debug.r_map, VDSO_CLOCK, NULL);
+  vdso_clock = find_symbol(loaded_objects(), VDSO_CLOCK, NULL);
   read_pair(&clock_state.first_ticks, &clock_state.first_nanos);
 }
 

@@ -2,6 +2,7 @@
 #include "call.h"
 #include "emit_gen.h"
 #include "file.h"
+#include "hook.h"
 #include "interruption.h"
 #include "module.h"
 #include "real.h"
@@ -9,6 +10,7 @@
 #include "system.h"
 #include <linux/limits.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -44,13 +46,20 @@ static void open_stream(bool forked) {
   describe(thread, names.nodename, forked, ticks);
   clock_calibrate(&thread->definitions);
   if (!forked &&
-      (find_symbol(_r_debug.r_map, "__tsan_init", NULL) || find_symbol(_r_debug.r_map, "__msan_init", NULL))) {
+      (find_symbol(loaded_objects(), "__tsan_init", NULL) || find_symbol(loaded_objects(), "__msan_init", NULL))) {
     emit_gave_up(&thread->definitions, ticks,
                  text_of("it is built with a sanitizer that changes how threads wait; build it without -fsanitize"));
     sanitized = true;
     POKE(image_switch.recording, false);
     return;
   }
+#ifdef HOLDUP_STATIC
+  /* It asks for its tool by a call within one object, which the linker cannot wrap. */
+  extern void __kmpc_fork_call(void) __attribute__((weak));
+  if (!forked && __kmpc_fork_call)
+    emit_gave_up(&thread->definitions, ticks,
+                 text_of("a static program's libomp hides its waits, so they look like work; link it without -static"));
+#endif
   thread_attach(thread);
 }
 
@@ -77,10 +86,26 @@ void image_start_child(void) {
   if (image.directory && !sanitized && !image.filtered) open_stream(true);
 }
 
+#ifdef HOLDUP_STATIC
+/* The probe starts before the program's constructors, and ends after its destructors. */
+#define OUTERMOST (101)
+
+/* A dynamic program is the preloaded probe's. A setuid one must not write where its caller says. */
+static bool stands_down(void) {
+  struct module program = program_module();
+  return module_segment(&program, PT_INTERP) || getauxval(AT_SECURE);
+}
+#else
+#define OUTERMOST
+
+static bool stands_down(void) { return false; }
+#endif
+
 void image_start(void) {
   static char directory[PATH_MAX];
   static bool started;
   if (likely(PEEK(started)) || !environ || __atomic_exchange_n(&started, true, __ATOMIC_ACQ_REL)) return;
+  if (stands_down()) return;
   for (char **variable = environ; *variable && !image.directory; variable++) {
     const char *value = after_prefix(*variable, "HOLDUP_TRACE=");
     if (!value || *value != '/') continue;
@@ -94,6 +119,7 @@ void image_start(void) {
   modules_start();
   pthread_atfork(before_fork, after_fork_in_parent, image_start_child);
   open_stream(false);
+  if (image_recording()) hooks_take();
   errno = saved_errno;
 }
 
@@ -116,5 +142,5 @@ void image_exit(void) {
   thread_leave(thread);
 }
 
-__attribute__((constructor)) static void on_load(void) { image_start(); }
-__attribute__((destructor)) static void on_exit_handlers(void) { image_exit(); }
+__attribute__((constructor OUTERMOST)) static void on_load(void) { image_start(); }
+__attribute__((destructor OUTERMOST)) static void on_exit_handlers(void) { image_exit(); }

@@ -19,18 +19,34 @@ struct found_object {
 static int (*find_object)(uintptr_t address, struct found_object *found);
 static struct module program;
 static char program_path[PATH_MAX];
-static int walkers, unloaders;
 
+#ifdef HOLDUP_STATIC
+extern HIDDEN const char probe_text_start[], probe_text_end[];
+extern HIDDEN const ElfW(Ehdr) __ehdr_start;
+
+struct module program_module(void) {
+  return module_at(&__ehdr_start);
+}
+#else
 extern HIDDEN const char __ehdr_start[], _etext[];
+static const char *const probe_text_start = __ehdr_start, *const probe_text_end = _etext;
 
-bool in_probe(uintptr_t pc) { return pc - (uintptr_t)__ehdr_start < (uintptr_t)(_etext - __ehdr_start); }
+struct module program_module(void) {
+  return (struct module){loaded_objects()->l_addr, (const void *)getauxval(AT_PHDR), getauxval(AT_PHNUM)};
+}
+#endif
+
+bool in_probe(uintptr_t pc) {
+  return pc - (uintptr_t)probe_text_start < (uintptr_t)(probe_text_end - probe_text_start);
+}
+
 const char *executable_path(void) { return program_path; }
 
 void modules_start(void) {
 #ifndef WITHOUT_DL_FIND_OBJECT /* lets tests take the path of older systems */
-  find_object = find_symbol(_r_debug.r_map, "_dl_find_object", NULL);
+  find_object = find_symbol(loaded_objects(), "_dl_find_object", NULL);
 #endif
-  program = (struct module){_r_debug.r_map->l_addr, (const void *)getauxval(AT_PHDR), getauxval(AT_PHNUM)};
+  program = program_module();
   KERNEL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path, sizeof program_path - 1);
 }
 
@@ -38,6 +54,13 @@ const ElfW(Phdr) * module_segment(const struct module *module, uint32_t type) {
   for (size_t i = 0; i < module->segment_count; i++)
     if (module->segments[i].p_type == type) return &module->segments[i];
   return NULL;
+}
+
+struct module module_at(const ElfW(Ehdr) * header) {
+  struct module module = {0, (const void *)((const char *)header + header->e_phoff), header->e_phnum};
+  const ElfW(Phdr) *first = module_segment(&module, PT_LOAD);
+  if (first) module.bias = (uintptr_t)header - (first->p_vaddr - first->p_offset);
+  return module;
 }
 
 uintptr_t module_readable_end(const struct module *module, uintptr_t address) {
@@ -60,7 +83,7 @@ static bool read_headers(const struct link_map *map, uintptr_t start, struct mod
   return dynamic && map->l_addr + dynamic->p_vaddr == (uintptr_t)map->l_ld;
 }
 
-static struct text build_id(const struct module *module) {
+struct text module_note(const struct module *module, const char *name, uint32_t type) {
   for (size_t i = 0; i < module->segment_count; i++) {
     const ElfW(Phdr) *segment = &module->segments[i];
     if (segment->p_type != PT_NOTE) continue;
@@ -70,7 +93,8 @@ static struct text build_id(const struct module *module) {
       const ElfW(Nhdr) *note = (const void *)at;
       uintptr_t content = round_up(at + sizeof *note + note->n_namesz, align);
       if ((at = round_up(content + note->n_descsz, align)) > end) break;
-      if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == 4 && same_string((const char *)(note + 1), "GNU"))
+      if (note->n_type == type && note->n_namesz == text_of(name).size + 1 &&
+          same_string((const char *)(note + 1), name))
         return (struct text){(const char *)content, smaller(note->n_descsz, 64)};
     }
   }
@@ -100,7 +124,8 @@ static NOINLINE void define_module(struct thread *thread, const struct module *m
     if (!failed(size)) path[size] = 0, name = path;
   }
   uint32_t id = definition_new_id();
-  emit_module(&thread->definitions, ticks_now(), id, low, high, module->bias, text_of(name), build_id(module));
+  struct text build_id = module_note(module, "GNU", NT_GNU_BUILD_ID);
+  emit_module(&thread->definitions, ticks_now(), id, low, high, module->bias, text_of(name), build_id);
   definition_remember(hash, id);
   if (path) KERNEL(munmap, path, PATH_MAX);
 }
@@ -113,6 +138,16 @@ static enum module_search use(struct thread *thread, const struct link_map *map,
   define_module(thread, module, map->l_name);
   return MODULE_FOUND;
 }
+
+#ifdef HOLDUP_STATIC
+
+static enum module_search find_library(struct thread *thread, uintptr_t address, struct module *module) {
+  return use(thread, loaded_objects(), 0, address, module);
+}
+
+#else
+
+static int walkers, unloaders;
 
 /* Before glibc 2.35 there is only the loader's list, which is safe to walk unless it is changing. */
 static enum module_search walk(struct thread *thread, uintptr_t address, struct module *module) {
@@ -128,12 +163,7 @@ static enum module_search walk(struct thread *thread, uintptr_t address, struct 
   return result;
 }
 
-enum module_search module_find(struct thread *thread, uintptr_t address, struct module *module) {
-  if (module_readable_end(&program, address)) {
-    *module = program;
-    define_module(thread, module, program_path);
-    return MODULE_FOUND;
-  }
+static enum module_search find_library(struct thread *thread, uintptr_t address, struct module *module) {
   if (!find_object) return walk(thread, address, module);
   struct found_object found;
   return find_object(address, &found) ? MODULE_NONE : use(thread, found.map, found.start, address, module);
@@ -147,4 +177,13 @@ EXPORT int dlclose(void *handle) {
   __atomic_add_fetch(&image.generation, 1, __ATOMIC_SEQ_CST);
   __atomic_sub_fetch(&unloaders, 1, __ATOMIC_RELEASE);
   return result;
+}
+
+#endif
+
+enum module_search module_find(struct thread *thread, uintptr_t address, struct module *module) {
+  if (!module_readable_end(&program, address)) return find_library(thread, address, module);
+  *module = program;
+  define_module(thread, module, program_path);
+  return MODULE_FOUND;
 }

@@ -1,6 +1,8 @@
 #include "real.h"
+#include "module.h"
 #include "text.h"
 #include <errno.h>
+#include <sys/auxv.h>
 
 enum { VERSION_HIDDEN = 0x8000, BASE_VERSION = 1 };
 
@@ -79,11 +81,40 @@ void *find_symbol(const struct link_map *first, const char *name, const char *ve
   return NULL;
 }
 
+#ifdef HOLDUP_STATIC
+
+const struct link_map *loaded_objects(void) {
+  static struct link_map vdso = {.l_name = "linux-vdso.so.1"};
+  if (vdso.l_ld) return &vdso;
+  const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+  if (!header) return NULL;
+  struct module module = module_at(header);
+  const ElfW(Phdr) *dynamic = module_segment(&module, PT_DYNAMIC);
+  vdso.l_addr = module.bias;
+  vdso.l_ld = dynamic ? (void *)(module.bias + dynamic->p_vaddr) : NULL;
+  return &vdso;
+}
+
+const struct link_map *probe_link_map(void) { return NULL; }
+
+static const struct link_map *objects_after_probe(void) { return NULL; }
+
+#else
+
+const struct link_map *loaded_objects(void) { return _r_debug.r_map; }
+
 const struct link_map *probe_link_map(void) {
   const struct link_map *map = _r_debug.r_map;
   while (map && map->l_ld != _DYNAMIC) map = map->l_next;
   return map;
 }
+
+static const struct link_map *objects_after_probe(void) {
+  const struct link_map *probe = probe_link_map();
+  return probe ? probe->l_next : _r_debug.r_map;
+}
+
+#endif
 
 static long absent(void) {
   errno = ENOSYS;
@@ -91,8 +122,8 @@ static long absent(void) {
 }
 
 void *real_resolve(struct real *real) {
-  const struct link_map *probe = probe_link_map();
-  void *address = find_symbol(probe ? probe->l_next : _r_debug.r_map, real->name, real->version);
+  void *address = hooked_function(real->name);
+  if (!address) address = find_symbol(objects_after_probe(), real->name, real->version);
   if (!address) return absent;
   POKE(real->address, address);
   return address;

@@ -1,6 +1,7 @@
 /* Exporting wrappers, and finding the functions behind them. */
 #pragma once
 #include "base.h"
+#include "hook.h"
 #include <link.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -32,6 +33,10 @@ struct real {
  * Without a version it finds the default one. */
 void *find_symbol(const struct link_map *first, const char *name, const char *version);
 
+/* The first of the loaded objects. A static program has only the vDSO. */
+const struct link_map *loaded_objects(void);
+
+/* NULL for the static probe. */
 const struct link_map *probe_link_map(void);
 void *real_resolve(struct real *real);
 
@@ -40,10 +45,23 @@ static inline void *real_address(struct real *real) {
   return likely(address) ? address : real_resolve(real);
 }
 
+/* The static probe finds functions by their hooks, and has only their default versions. */
+#ifdef HOLDUP_STATIC
+#define ASK_FOR_HOOK(name) __asm__(".weak __real_" #name)
+#define LINKED_OR_NULL(name)                                                                                           \
+  ({                                                                                                                   \
+    ASK_FOR_HOOK(name);                                                                                                \
+    hooked_function(#name);                                                                                            \
+  })
+#else
+#define ASK_FOR_HOOK(name) (void)0
+#endif
+
 /* The next definition of a function. If there is none, it fails with ENOSYS. */
 #define REAL_AS(type, name, version)                                                                                   \
   ({                                                                                                                   \
     static struct real real_ = {NULL, #name, version};                                                                 \
+    ASK_FOR_HOOK(name);                                                                                                \
     (type) real_address(&real_);                                                                                       \
   })
 #define REAL_VERSION(name, version) REAL_AS(__typeof__(&(name)), name, version)

@@ -3,6 +3,7 @@
 #include "core/real.h"
 #include "core/system.h"
 #include "foreign.h"
+#include <linux/limits.h>
 #include <unistd.h>
 
 #define PRELOAD "LD_PRELOAD="
@@ -22,7 +23,28 @@ static size_t count_of(char *const *environment) {
   return count;
 }
 
+#ifdef HOLDUP_STATIC
+#define LIBRARY "/libholdup.so"
+
+/* For dynamic children, it is the library that this program was given. By default it is a file that is not there. */
+static char library[PATH_MAX] = "/dev/null" LIBRARY;
+
+__attribute__((constructor(101))) static void remember_library(void) {
+  const char *entry = environment_value(environ, PRELOAD);
+  for (const char *at = entry; at && *at; at++) {
+    if (*at == ':' || *at == ' ') entry = at + 1;
+    const char *end = after_prefix(at, LIBRARY);
+    if (!end) continue;
+    struct builder copy = builder_on(library, sizeof library);
+    append_text(&copy, (struct text){entry, end - entry});
+    return;
+  }
+}
+
+static const char *probe_path(void) { return library; }
+#else
 static const char *probe_path(void) { return probe_link_map()->l_name; }
+#endif
 
 bool environment_has_probe(char *const *environment) {
   const char *preload = environment_value(environment, PRELOAD);

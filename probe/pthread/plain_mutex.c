@@ -1,4 +1,5 @@
 #include "plain_mutex.h"
+#include "core/image.h"
 #include "core/real.h"
 #include "core/system.h"
 
@@ -10,12 +11,19 @@ static bool same_bytes(const pthread_mutex_t *a, const pthread_mutex_t *b) {
   return true;
 }
 
+#ifdef HOLDUP_STATIC
+/* A static program has one definition, and the comparison below tells whether it is glibc's. */
+static bool goes_to_glibc(const char *name, const void *next) {
+  return image_recording() && hooked_function(name) == next;
+}
+#else
 /* Whether the next definition of a function is the one in libc, or in libpthread before glibc 2.34. */
 static bool goes_to_glibc(const char *name, const void *next) {
   const struct link_map *map = _r_debug.r_map;
   while (map && !contains(map->l_name, "/libpthread.so.0") && !contains(map->l_name, "/libc.so.6")) map = map->l_next;
   return map && find_symbol(map, name, NULL) == next;
 }
+#endif
 
 __attribute__((constructor)) static void compare_with_glibc(void) {
   pthread_mutex_t theirs = PTHREAD_MUTEX_INITIALIZER, ours = PTHREAD_MUTEX_INITIALIZER;

@@ -20,7 +20,7 @@ func Library(notices io.Writer) (string, error) {
 		if preloadable(path) {
 			return path, nil
 		}
-		return ensure(digest(path, fileIdentity(path)), func(dir string) error { return copyLibrary(path, dir) })
+		return ensure(digest(path, fileIdentity(path)), probe.Library, func(dir string) error { return copyLibrary(path, dir) })
 	}
 	source := sourceKey()
 	compiler, err := FindCompiler()
@@ -33,7 +33,7 @@ func Library(notices io.Writer) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot build the probe: %w", err)
 	}
-	path, err := ensure(source+"-"+digest(compiler.identity()...), func(dir string) error {
+	path, err := ensure(source+"-"+digest(compiler.identity()...), probe.Library, func(dir string) error {
 		if err := os.CopyFS(dir, probe.Source); err != nil {
 			return unwritableError{err}
 		}

@@ -10,7 +10,6 @@ import (
 	"syscall"
 
 	"holdup/internal/record/host"
-	"holdup/probe"
 )
 
 var errNoRoot = errors.New("no cache directory can be written and hold programs: " +
@@ -29,11 +28,11 @@ func Scratch() (string, error) {
 	return "", errNoRoot
 }
 
-// ensure returns the library that is stored under key. If there is none, produce makes it in the
+// ensure returns the file that is stored under key and name. If there is none, produce makes it in the
 // directory that it is given.
-func ensure(key string, produce func(dir string) error) (string, error) {
+func ensure(key, name string, produce func(dir string) error) (string, error) {
 	for root := range roots() {
-		path := filepath.Join(root, key, probe.Library)
+		path := filepath.Join(root, key, name)
 		if isFile(path) {
 			return path, nil
 		}
@@ -67,7 +66,7 @@ func store(path string, produce func(dir string) error) error {
 	if err := produce(dir); err != nil {
 		return err
 	}
-	made := filepath.Join(dir, probe.Library)
+	made := filepath.Join(dir, filepath.Base(path))
 	if !isFile(made) {
 		return fmt.Errorf("the compiler wrote no library: name gcc or clang in %s", CompilerVariable)
 	}
