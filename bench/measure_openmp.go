@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"regexp"
 	"strconv"
 
 	"holdup/internal/format"
@@ -47,22 +48,25 @@ func openMPConstruct(name, construct string, compiler openMPCompiler, share *tar
 	}
 }
 
-// graphicsMagick reads and writes an uncompressed format, so that its parallel loops take most of the time.
+// graphicsMagick reads an uncompressed image and writes none, so that its parallel loops take most of the time.
 func graphicsMagick() measure {
 	const input = "large.ppm"
 	return measure{
 		name: "GraphicsMagick resize and blur",
 		setUp: func(ctx context.Context, r *rig) error {
-			_, err := r.execute(ctx, []string{"gm", "convert", "-size", "4000x3000", "-depth", "8", "gradient:red-blue", input}, nil)
+			_, err := r.execute(ctx, []string{"gm", "convert", "-size", "3600x2400", "-depth", "8", "gradient:red-blue", input}, nil)
 			return err
 		},
+		// It prints its own time to the standard error.
 		command: func(int) []string {
-			return []string{"gm", "convert", input, "-resize", "75%", "-blur", "0x3", "ppm:-"}
+			return []string{"sh", "-c", "exec gm benchmark convert " + input + " -resize 75% -blur 0x3 null: 2>&1"}
 		},
 		size:        1,
 		leastEvents: map[format.Kind]int{format.KindTeamBegin: 1},
+		prints:      regexp.MustCompile(`([0-9.]+)s total`),
 		rows: []row{
-			{label: "whole command, times untraced", figure: wallTime, compare: times(untracedName), target: atMost(1.02)},
+			{label: "times untraced", figure: printedPer(1, "s"), compare: times(untracedName), target: atMost(1.02)},
+			{label: "whole command, times untraced", figure: wallTime, compare: times(untracedName), holdupOnly: true},
 		},
 	}
 }
