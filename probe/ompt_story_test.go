@@ -122,6 +122,9 @@ func omptRun(t *testing.T, l launch, settingsAndCommand ...string) trace {
 func onLibomp(t *testing.T, name string, check func(t *testing.T, im *image)) {
 	for _, build := range omptBuilds {
 		for _, policy := range []string{"active", "passive"} {
+			if build == "clang++" && policy == "active" {
+				continue // It calls the runtime as C does.
+			}
 			parallel(t, name+" "+build+" "+policy, func(t *testing.T) {
 				images := omptRun(t, launch{}, "OMP_WAIT_POLICY="+policy, omptProgram(t, build), name)
 				for _, im := range images {

@@ -33,6 +33,9 @@ func TestOmptStories(t *testing.T) {
 			if name == "task_in_barrier" {
 				im.wantSamplesIn(t, "compute")
 			}
+			if name == "forks" && len(im.all(format.KindCreate)) != 1 {
+				t.Errorf("the worker is not created in %q", im.story())
+			}
 			if name == "uncontended" && len(im.all(format.KindRelease))+len(im.all(format.KindHold)) > 0 {
 				t.Errorf("lock events in %q", im.story())
 			}

@@ -14,7 +14,7 @@ static struct ompt_tool *guest;
 static ompt_lookup runtime_lookup;
 
 /* Before glibc 2.34 these are in libdl, which the runtime needs and the probe does not link. */
-#define LOADER(name) ((__typeof__(&(name)))find_symbol(_r_debug.r_map, #name, NULL))
+#define LOADER(name) ((__typeof__(&(name)))find_symbol(loaded_objects(), #name, NULL))
 
 static struct ompt_tool *start_library(const char *path, unsigned openmp_version, const char *runtime_version) {
   void *library = LOADER(dlopen) ? LOADER(dlopen)(path, RTLD_LAZY) : NULL;

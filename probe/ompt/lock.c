@@ -94,9 +94,10 @@ void lock_reacquired(struct thread *thread, const void *lock) {
 void lock_released(struct thread *thread, enum ompt_mutex kind, const void *lock, const void *construct) {
   struct slot *slot = slot_of(lock);
   if (kind != MUTEX_ORDERED) held_remove(thread->status, lock);
-  uint64_t ticks = crowded(PEEK(slot->entrants)) ? release_begin(thread) : 0;
-  if (!__sync_bool_compare_and_swap(&slot->holder, thread->tid, 0) && PEEK(slot->lock) == lock)
-    ticks = smaller(ticks ? ticks : release_begin(thread), PEEK(slot->taken_over)) | 1;
+  bool awaited = crowded(PEEK(slot->entrants));
+  uint64_t ticks = awaited ? release_begin(thread) : 0;
+  bool late = !__sync_bool_compare_and_swap(&slot->holder, thread->tid, 0) && PEEK(slot->lock) == lock;
+  if (late) ticks = smaller(awaited ? ticks : release_begin(thread), PEEK(slot->taken_over));
   depart(slot);
-  if (ticks) record_release(thread, &(struct release){construct ? construct : SITE, lock, false, 1, ticks});
+  if (awaited || late) record_release(thread, &(struct release){construct ? construct : SITE, lock, false, 1, ticks});
 }

@@ -16,7 +16,7 @@ static bool defines(const struct link_map *library, const char *name) {
 
 static const struct link_map *first_runtime(void) {
   const char *mark = "__kmpc_fork_call";
-  const struct link_map *library = find_symbol(_r_debug.r_map, mark, NULL) ? _r_debug.r_map : NULL;
+  const struct link_map *library = find_symbol(loaded_objects(), mark, NULL) ? loaded_objects() : NULL;
   while (library && !defines(library, mark)) library = library->l_next;
   return library;
 }
@@ -34,7 +34,7 @@ static const char *obstacle(const struct link_map *runtime) {
   if (!defines(runtime, "ompt_start_tool"))
     return "its OpenMP runtime has no tools interface, so its waits look like work; use a libomp with OMPT";
   /* A runtime inside the program comes first too, but passes the question on. */
-  if (tool_in_front() && !redirected && runtime != _r_debug.r_map)
+  if (tool_in_front() && !redirected && runtime != loaded_objects())
     return "its own OMPT tool hides its OpenMP waits, so they look like work; load that tool by OMP_TOOL_LIBRARIES";
   return NULL;
 }

@@ -8,14 +8,12 @@
 
 enum { LONGEST_STAND_BACK_MICROS = 100000 };
 
-static THREAD_LOCAL uint32_t largest_request;
-
 /* The process's id while one of its forks is in plain view. A forked child has another. */
 static pid_t growing;
 
 static bool claim_growth(uint32_t requested) {
-  if (likely(requested <= larger(largest_request, 1))) return false;
-  largest_request = requested;
+  if (likely(requested <= larger(scopes.largest_request, 1))) return false;
+  scopes.largest_request = requested;
   return __atomic_exchange_n(&growing, image.pid, __ATOMIC_RELAXED) != image.pid;
 }
 

@@ -19,7 +19,7 @@ static uint32_t added;
 static size_t runtime_count(void) { return smaller(PEEK(added), MAX_RUNTIMES); }
 
 static const struct link_map *library_of(const struct module *module) {
-  for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next)
+  for (const struct link_map *map = loaded_objects(); map; map = map->l_next)
     if (map->l_addr == module->bias) return map;
   return NULL;
 }
@@ -38,7 +38,7 @@ void runtime_add(struct thread *thread, uintptr_t code) {
   struct runtime *runtime = &runtimes[__atomic_fetch_add(&added, 1, __ATOMIC_RELAXED) % MAX_RUNTIMES];
   runtime->plain = find_lock_functions(library, "__kmpc_set_lock", "__kmpc_test_lock");
   runtime->nested = find_lock_functions(library, "__kmpc_set_nest_lock", "__kmpc_test_nest_lock");
-  if (library == _r_debug.r_map) return;
+  if (library == loaded_objects()) return;
   runtime->start = module.bias;
   runtime->size = module_readable_end(&module, code) - module.bias;
 }

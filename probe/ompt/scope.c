@@ -21,7 +21,7 @@ struct scope *scopes_start(const struct thread *thread) {
   struct scope *bottom = scopes_extend(NULL);
   if (!bottom) return NULL;
   bottom->alone = true;
-  scopes = (struct scopes){bottom, thread};
+  scopes = (struct scopes){.top = bottom, .owner = thread};
   return bottom;
 }
 

@@ -34,6 +34,7 @@ struct scope {
 extern HIDDEN THREAD_LOCAL struct scopes {
   struct scope *top;
   const struct thread *owner; /* differs in a forked child, which is inside none of its parent's */
+  uint32_t largest_request;   /* for threads, by any region that this thread has forked */
 } scopes;
 
 /* Each returns NULL, and stops the recording, when memory is out. */

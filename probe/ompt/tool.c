@@ -61,7 +61,7 @@ static ompt_starter first_tool_from(const struct link_map *map) {
 }
 
 ompt_starter tool_in_front(void) {
-  ompt_starter first = first_tool_from(_r_debug.r_map);
+  ompt_starter first = first_tool_from(loaded_objects());
   return in_probe((uintptr_t)first) ? NULL : first;
 }
 
