@@ -4,9 +4,6 @@
 #include "stack.h"
 #include "system.h"
 
-/* Taking a free lock through a runtime's callbacks lasts about this long at most. */
-enum { BRIEF_PER_MICROSECOND = 2 };
-
 uint32_t team_stack_at(struct thread *thread, uintptr_t pc, uint32_t callers) {
   THREAD_ENTER(thread);
   uint32_t stack = define_address(thread, pc, callers);

@@ -4,6 +4,9 @@
 #pragma once
 #include "call.h"
 
+/* Taking a free lock through a runtime's callbacks lasts about this long at most. */
+enum { BRIEF_PER_MICROSECOND = 2 };
+
 /* Returns the id of a stack that is only `pc`, an exact address, called from the stack `callers`. */
 uint32_t team_stack_at(struct thread *thread, uintptr_t pc, uint32_t callers);
 

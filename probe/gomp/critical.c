@@ -55,9 +55,11 @@ static ALWAYS_INLINE long enter_own(enum own_lock own, const void *lock, enum go
                                     const void *site) {
   struct runtime *runtime = runtime_of(site);
   gomp_function real = runtime_function(runtime, id);
-  if (runtime->has_ompt) return real(0);
-  enter(lock, real, kind, site);
-  if (likely(runtime == PEEK(initial_runtime))) return 0;
+  bool only_runtime = runtime == PEEK(initial_runtime);
+  if (runtime->has_ompt && only_runtime) return real(0);
+  if (runtime->has_ompt) real(0);
+  else enter(lock, real, kind, site);
+  if (likely(only_runtime)) return 0;
   runtime->held_before[own] = held_in[own];
   held_in[own] = runtime;
   return 0;

@@ -18,12 +18,14 @@ static void *find_function(const struct runtime *runtime, enum gomp_function id)
   switch (id) {
 #define FUNCTION(name, version)                                                                                        \
   case ID_##name:                                                                                                      \
-    return REAL_AS(void *, name, NULL);
+    return LINKED_OR_NULL(name);
 #include "functions.def"
-#define LOCK(set, unset, test)                                                                                         \
-  case ID_##set: return REAL_AS(void *, set, NULL);                                                                    \
-  case ID_##unset: return REAL_AS(void *, unset, NULL);                                                                \
-  case ID_##test: return REAL_AS(void *, test, NULL); #include "locks.def"
+#define FUNCTION(name, version)                                                                                        \
+  case ID_##name:                                                                                                      \
+    return LINKED_OR_NULL(name);
+#define LOCK(set, unset, test) FUNCTION(set, NULL) FUNCTION(unset, NULL) FUNCTION(test, NULL)
+#include "locks.def"
+#undef FUNCTION
   default: return NULL;
   }
 }
@@ -112,16 +114,28 @@ static NOINLINE struct runtime *runtime_of_module(const void *caller) {
   return runtime == &unknown ? runtime : remember(key, runtime);
 }
 
+/* What the thread used last, while no module has been closed. */
+static THREAD_LOCAL struct {
+  struct runtime *runtime;
+  uint64_t generation;
+} recent;
+
+/* A tail call hides its module. It is the body's if it returns to the probe, and otherwise most likely ends
+ * what the thread's last call began. */
+static struct runtime *runtime_of_tail_call(const void *site) {
+  if (member.runtime && in_probe((uintptr_t)site)) return member.runtime;
+  if (recent.runtime && recent.generation == PEEK(image.generation)) return recent.runtime;
+  return member.runtime ? member.runtime : runtime_in(binding_first_runtime());
+}
+
 struct runtime *runtime_search(const void *caller) {
   uint64_t key = key_of((uintptr_t)caller);
   struct runtime *runtime = cached(key);
   if (unlikely(!runtime)) runtime = remember(key, runtime_of_module(caller));
-  if (likely(runtime != &unknown)) return runtime;
-  /* It was a tail call, which hides the caller. */
-  if (member.runtime) return member.runtime;
-  runtime = cached(key_of(0));
-  if (!runtime) runtime = runtime_in(binding_first_runtime());
-  return runtime == &unknown ? runtime : remember(key_of(0), runtime);
+  if (unlikely(runtime == &unknown)) runtime = runtime_of_tail_call(caller);
+  recent.runtime = runtime == &unknown ? NULL : runtime;
+  recent.generation = PEEK(image.generation);
+  return runtime;
 }
 
 static void *find_function(const struct runtime *runtime, enum gomp_function id) {

@@ -80,6 +80,12 @@ func (v *validator) checkReferences(event *format.Event) {
 		stack = event.Sample().Stack
 	case format.KindFork:
 		stack = event.Fork().Stack
+	case format.KindTeamBegin:
+		object, stack = event.TeamBegin().Team, event.TeamBegin().Stack
+	case format.KindTeamEnter:
+		object = event.TeamEnter().Team
+	case format.KindTeamEnd:
+		object = event.TeamEnd().Team
 	}
 	v.refer(format.KindObject, object)
 	v.refer(format.KindStack, stack)

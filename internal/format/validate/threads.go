@@ -8,6 +8,7 @@ import (
 type thread struct {
 	ticks, cpu uint64
 	waits      []format.WaitKind // those that are open, innermost last
+	teams      int               // how many it is the master of
 	finished   bool
 	unsure     bool // events are missing, so any wait may be open
 }
@@ -27,6 +28,7 @@ func (v *validator) checkEvent(id uint32, event *format.Event) {
 	t.finished = event.Kind == format.KindFinish
 	v.checkClocks(t, event)
 	v.checkWaits(t, event)
+	v.checkTeams(t, event)
 	v.checkReferences(event)
 }
 
@@ -52,7 +54,8 @@ func (v *validator) checkWaits(t *thread, event *format.Event) {
 	switch event.Kind {
 	case format.KindBegin:
 		begin := event.Begin()
-		v.require(begin.Kind != format.WaitWork, "it has no kind")
+		v.require(begin.Kind != format.WaitWork || t.unsure || open > 0 && t.waits[open-1] != format.WaitWork,
+			"it has no kind, and is inside no wait")
 		v.require(begin.Object != 0 || !needsObject(begin.Kind), "it has no object")
 		t.waits = append(t.waits, begin.Kind)
 	case format.KindWithin:
@@ -64,6 +67,16 @@ func (v *validator) checkWaits(t *thread, event *format.Event) {
 		v.require(open == 0, "a wait is still open")
 	case format.KindGap:
 		t.waits, t.unsure = nil, true
+	}
+}
+
+func (v *validator) checkTeams(t *thread, event *format.Event) {
+	switch event.Kind {
+	case format.KindTeamBegin:
+		t.teams++
+	case format.KindTeamEnd:
+		v.require(t.teams > 0 || t.unsure, "the thread is no team's master")
+		t.teams = max(t.teams-1, 0)
 	}
 }
 

@@ -20,6 +20,9 @@ func TestFaults(t *testing.T) {
 	for _, c := range []struct{ events, fault string }{
 		{"20 1 begin kind=mutex object=1 stack=2\n30 1 end\n40 1 finish cpu=9", ""},
 		{"20 1 begin kind=sleep", ""},
+		{"20 1 team_begin team=1\n30 1 begin kind=taskwait\n40 1 begin\n50 1 end\n60 1 end\n70 1 team_end team=1", ""},
+		{"20 1 team_end team=1", "no team's master"},
+		{"20 1 team_enter team=9", "object 9 is not defined"},
 		{"20 1 create thread=9", ""},
 		{"20 1 gap\n30 1 within kind=sleep\n40 1 end", ""},
 		{"20 - stop code=28\n20 1 sample stack=9 cpu=5", ""},
