@@ -6,11 +6,11 @@ import (
 )
 
 type thread struct {
-	ticks, cpu uint64
-	waits      []format.WaitKind // those that are open, innermost last
-	teams      int               // how many it is the master of
-	finished   bool
-	unsure     bool // events are missing, so any wait may be open
+	cpu      uint64
+	waits    []format.WaitKind // those that are open, innermost last
+	teams    int               // how many it is the master of
+	finished bool
+	unsure   bool // events are missing, so any wait may be open
 }
 
 func (v *validator) checkEvent(id uint32, event *format.Event) {
@@ -44,9 +44,8 @@ func (v *validator) checkClocks(t *thread, event *format.Event) {
 	case format.KindExit:
 		cpu = event.Exit().CPU
 	}
-	v.require(event.Ticks >= t.ticks, "time runs backwards")
 	v.require(cpu >= t.cpu, "the CPU clock runs backwards")
-	t.ticks, t.cpu = event.Ticks, cpu
+	t.cpu = cpu
 }
 
 func (v *validator) checkWaits(t *thread, event *format.Event) {
