@@ -1,6 +1,6 @@
 # The Debian packages that `make deps` installs.
 TEST_PACKAGES := gcc g++ gfortran clang rustc binutils dwz libc6-dev libjemalloc2 libclang-rt-dev \
-	util-linux mount pigz xz-utils make sysbench libomp-dev
+	util-linux mount pigz xz-utils make sysbench libomp-dev lld
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += gcc-multilib
 endif

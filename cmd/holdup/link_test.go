@@ -65,6 +65,13 @@ func TestGoldLinksTheProbe(t *testing.T) {
 	expectCulprit(t, analyzed(t, program, "mutex"), "mutex", "culprit")
 }
 
+func TestLLDKeepsLibcApart(t *testing.T) {
+	testenv.Tool(t, "ld.lld", "lld")
+	r := analyzed(t, relinked(t, "gcc", "-static", "-fuse-ld=lld", "-g", "testdata/planted/threads.c"), "mutex")
+	expectCulprit(t, r, "mutex", "culprit")
+	expectOwnCodeOnly(t, r, "culprit", "decoy")
+}
+
 func TestRelinkedProgramBehavesAloneAndTraced(t *testing.T) {
 	source, err := filepath.Abs("testdata/linked/family.c")
 	check(t, err)

@@ -13,6 +13,7 @@ func TestIsSystem(t *testing.T) {
 		"libc.so.6": true, "libc-2.17.so": true, "ld-linux-x86-64.so.2": true, "linux-vdso.so.1": true,
 		"libgomp-a34b3233.so.1": true, "libiomp5.so": true, "libmpi_mpifh.so.40": true, "libstdc++.so.6.0.30": true,
 		"libholdup.so": true, "libstd-0123456789abcdef.so": true,
+		"libxlsmp.so.1": true, "libxlsmp.a": true, "libc.a": true, "libc.app": false,
 		"libcrypto.so.3": false, "libmagic.so.1": false, "libc-client.so.2007": false, "ld": false, "libz.so.1": false,
 	} {
 		verify(want, module, "work", "")

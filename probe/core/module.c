@@ -50,55 +50,14 @@ void modules_start(void) {
   KERNEL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path, sizeof program_path - 1);
 }
 
-const ElfW(Phdr) * module_segment(const struct module *module, uint32_t type) {
-  for (size_t i = 0; i < module->segment_count; i++)
-    if (module->segments[i].p_type == type) return &module->segments[i];
-  return NULL;
-}
-
-struct module module_at(const ElfW(Ehdr) * header) {
-  struct module module = {0, (const void *)((const char *)header + header->e_phoff), header->e_phnum};
-  const ElfW(Phdr) *first = module_segment(&module, PT_LOAD);
-  if (first) module.bias = (uintptr_t)header - (first->p_vaddr - first->p_offset);
-  return module;
-}
-
-uintptr_t module_readable_end(const struct module *module, uintptr_t address) {
-  for (size_t i = 0; i < module->segment_count; i++) {
-    const ElfW(Phdr) *segment = &module->segments[i];
-    uintptr_t start = module->bias + segment->p_vaddr;
-    if (segment->p_type == PT_LOAD && segment->p_flags & PF_R && address - start < segment->p_memsz)
-      return start + segment->p_memsz;
-  }
-  return 0;
-}
-
 static bool read_headers(const struct link_map *map, uintptr_t start, struct module *module) {
   const ElfW(Ehdr) *header = (const void *)start;
-  if (start % PAGE || !word_is_readable(start) || !after_prefix((const char *)header->e_ident, ELFMAG) ||
+  if (!start || start % PAGE || !word_is_readable(start) || !after_prefix((const char *)header->e_ident, ELFMAG) ||
       header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) > PAGE)
     return false;
   *module = (struct module){map->l_addr, (const void *)(start + header->e_phoff), header->e_phnum};
   const ElfW(Phdr) *dynamic = module_segment(module, PT_DYNAMIC);
   return dynamic && map->l_addr + dynamic->p_vaddr == (uintptr_t)map->l_ld;
-}
-
-struct text module_note(const struct module *module, const char *name, uint32_t type) {
-  for (size_t i = 0; i < module->segment_count; i++) {
-    const ElfW(Phdr) *segment = &module->segments[i];
-    if (segment->p_type != PT_NOTE) continue;
-    uintptr_t at = module->bias + segment->p_vaddr, align = segment->p_align == 8 ? 8 : 4;
-    uintptr_t end = smaller(at + segment->p_memsz, module_readable_end(module, at));
-    while (at + sizeof(ElfW(Nhdr)) <= end) {
-      const ElfW(Nhdr) *note = (const void *)at;
-      uintptr_t content = round_up(at + sizeof *note + note->n_namesz, align);
-      if ((at = round_up(content + note->n_descsz, align)) > end) break;
-      if (note->n_type == type && note->n_namesz == text_of(name).size + 1 &&
-          same_string((const char *)(note + 1), name))
-        return (struct text){(const char *)content, smaller(note->n_descsz, 64)};
-    }
-  }
-  return (struct text){0};
 }
 
 static NOINLINE void define_module(struct thread *thread, const struct module *module, const char *name) {

@@ -94,13 +94,20 @@ func linkerArguments(linker Linker, object, script string, symbols []elf.Symbol)
 		args = append(args, "--wrap="+name)
 	}
 	for _, name := range append(withPrefix(symbols, hookPrefix), weaklyUsed...) {
-		// This takes the function from an archive wherever that stands. GNU ld would then insist on it.
-		args = append(args, "--undefined="+name)
-		if linker == GNULinker {
-			args = append(args, "--ignore-unresolved-symbol="+name)
-		}
+		args = append(args, takeIfPresent(linker, name)...)
 	}
 	return strings.Join(args, "\n") + "\n"
+}
+
+// takeIfPresent takes a function from an archive wherever that stands, and does not insist on it.
+func takeIfPresent(linker Linker, name string) []string {
+	switch linker {
+	case GNULinker:
+		return []string{"--undefined=" + name, "--ignore-unresolved-symbol=" + name}
+	case LLVMLinker:
+		return []string{"--undefined-glob=" + name}
+	}
+	return []string{"--undefined=" + name}
 }
 
 // partsScript adds to the linker's own script a section for each system archive's code.
@@ -108,7 +115,7 @@ func partsScript() string {
 	var script strings.Builder
 	script.WriteString("SECTIONS {\n")
 	for _, archive := range systemArchives {
-		fmt.Fprintf(&script, "  %q : {\n", symbol.PartPrefix+archive+".a")
+		fmt.Fprintf(&script, "  %s : {\n", symbol.PartPrefix+archive+".a")
 		for _, pattern := range []string{archive + ".a", "*/" + archive + ".a", "*/" + archive + "-[0-9]*.a"} {
 			fmt.Fprintf(&script, "    %s:*(.text .text.*)\n", pattern)
 		}
