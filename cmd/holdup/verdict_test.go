@@ -49,9 +49,9 @@ func recorded(t *testing.T, command ...string) (dir string, stdout []byte) {
 	return dir, stdout
 }
 
-func reportOf(t *testing.T, dir string, flags ...string) (r report.Report) {
+func reportOf(t *testing.T, dir string) (r report.Report) {
 	t.Helper()
-	check(t, json.Unmarshal(output(t, append([]string{"holdup", "report", "--json", dir}, flags...)...), &r))
+	check(t, json.Unmarshal(output(t, "holdup", "report", "--json", dir), &r))
 	return r
 }
 

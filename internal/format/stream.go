@@ -121,7 +121,19 @@ func (s *Stream) Events(visit func(thread uint32, event *Event)) {
 		if c.Ticks < at.ticks {
 			s.damaged("a thread's time runs backwards")
 		}
+		var lastWait Event
 		_, err := signatures.decode(c, func(event *Event) {
+			switch {
+			case event.Kind == KindBegin && event.Begin().Kind != WaitWork:
+				lastWait.Kind, lastWait.Numbers = KindBegin, event.Numbers
+			case event.Kind == KindAgain && lastWait.Kind == 0:
+				s.damaged("%v", errBadEvent)
+				return
+			case event.Kind == KindAgain:
+				lastWait.Ticks = event.Ticks - min(event.Again().Length, event.Ticks-min(event.Ticks, at.ticks))
+				visit(c.Thread, &lastWait)
+				event.Kind, event.Numbers[0] = KindEnd, 0
+			}
 			at.ticks = event.Ticks
 			visit(c.Thread, event)
 		})

@@ -37,6 +37,7 @@ const (
 	KindAffinity   Kind = 31
 	KindExpired    Kind = 32
 	KindKilled     Kind = 33
+	KindAgain      Kind = 34
 )
 
 // The kinds of wait.
@@ -744,5 +745,22 @@ func (a Killed) At(ticks uint64) *Event {
 	e := &Event{Kind: KindKilled, Ticks: ticks}
 	e.Numbers[0] = a.PID
 	e.Numbers[1] = a.Signal
+	return e
+}
+
+// Again is the event again. Short for the chunk's last `begin` of a wait, `length` ticks ago, and an `end` with no error now. Readers give those two.
+type Again struct {
+	Length uint64
+}
+
+// Again returns the arguments of an event of KindAgain.
+func (e *Event) Again() Again {
+	return Again{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Again) At(ticks uint64) *Event {
+	e := &Event{Kind: KindAgain, Ticks: ticks}
+	e.Numbers[0] = a.Length
 	return e
 }

@@ -36,7 +36,7 @@ func (t *Trace) noteLosses(f *family) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(f.untraced)) {
 		t.Miss(fmt.Sprintf("%s ran untraced (%s): it is static, setuid or for another system, or could not write to the trace; "+
-			"a dynamically linked build of it can be traced", path, times(f.untraced[path])))
+			"if it is static, put `holdup link --` before the command that links it", path, times(f.untraced[path])))
 	}
 	if f.untracedForks > 0 {
 		t.Miss(fmt.Sprintf("a forked child left no trace (%s): it was killed at once, or could not write to the trace's directory",

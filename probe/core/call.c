@@ -10,19 +10,44 @@ enum {
   CALL_EVENTS_SIZE = 2 * EVENT_FRAME + 8 * MAX_VARINT,
 };
 
-void call_write_begin(struct thread *thread) {
+/* Takes the open call out of the status, as its events are about to speak for it. */
+static ALWAYS_INLINE struct wait_arguments take_from_status(struct thread *thread) {
   struct status *status = thread->status;
-  struct stream *out = &thread->events;
-  uint32_t kind = status->kind;
-  if (thread->call.written) return;
+  struct wait_arguments wait = {status->kind,   status->object, status->stack,     status->timed,
+                                status->holder, status->mutex,  status->held_count};
   thread->call.written = true;
   ORDER();
   status->kind = 0;
-  emit_begin(out, status->ticks, kind, status->object, status->stack, status->timed, status->holder, status->mutex,
-             status->held_count);
-  out->within.kind = kind;
-  out->within.object = status->object;
-  out->within.stack = status->stack;
+  return wait;
+}
+
+static void write_begin(struct stream *out, uint64_t ticks, const struct wait_arguments *wait) {
+  emit_begin(out, ticks, wait->kind, wait->object, wait->stack, wait->timed, wait->holder, wait->mutex, wait->held);
+  out->last_wait = *wait;
+  out->within = (struct within){wait->kind, wait->object, wait->stack};
+}
+
+void call_write_begin(struct thread *thread) {
+  if (thread->call.written) return;
+  struct wait_arguments wait = take_from_status(thread);
+  write_begin(&thread->events, thread->status->ticks, &wait);
+}
+
+/* A loop waits in the same way again and again, and the pages that its events fill are much of their cost. */
+static ALWAYS_INLINE bool can_repeat(const struct stream *out, const struct wait_arguments *wait) {
+  const struct wait_arguments *last = &out->last_wait;
+  return out->end - out->at >= EVENT_FRAME + MAX_VARINT && wait->kind == last->kind && wait->object == last->object &&
+         wait->stack == last->stack && wait->timed == last->timed && wait->holder == last->holder &&
+         wait->mutex == last->mutex && wait->held == last->held;
+}
+
+/* Returns whether one event has said it all. */
+static ALWAYS_INLINE bool write_begin_or_again(struct thread *thread, uint64_t ticks, bool plain_end) {
+  struct wait_arguments wait = take_from_status(thread);
+  uint64_t began = thread->status->ticks;
+  if (!plain_end || !can_repeat(&thread->events, &wait)) return write_begin(&thread->events, began, &wait), false;
+  emit_again(&thread->events, ticks, ticks - smaller(ticks, began));
+  return true;
 }
 
 static void calibrate_if_due(struct thread *thread, uint64_t now) {
@@ -30,8 +55,8 @@ static void calibrate_if_due(struct thread *thread, uint64_t now) {
 }
 
 void call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child) {
-  call_write_begin(thread);
-  emit_end(&thread->events, ticks, code, child);
+  if (thread->call.written || !write_begin_or_again(thread, ticks, !code && !child))
+    emit_end(&thread->events, ticks, code, child);
   thread->events.within.kind = 0;
   ORDER();
   thread->call.open = false;

@@ -231,3 +231,10 @@ static inline void emit_killed(struct stream *out, uint64_t ticks, uint64_t pid,
   at = put_number(at, signal);
   stream_commit(out, 33, at);
 }
+
+static inline void emit_again(struct stream *out, uint64_t ticks, uint64_t length) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, length);
+  stream_commit(out, 34, at);
+}

@@ -4,7 +4,7 @@
 
 #define FORMAT_VERSION 1
 #define RAW_MAGIC "holdup-r"
-#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnn,n,,nn,n,nn,nb,,nn"
+#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnn,n,,nn,n,nn,nb,,nn,n"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,

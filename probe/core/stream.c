@@ -20,6 +20,7 @@ bool stream_renew(struct stream *stream, size_t size) {
   *chunk = (struct chunk){0, size, stream->thread, stream->sequence++, stream->ticks, stream->role, 0};
   __atomic_store_n(&chunk->magic, CHUNK_MAGIC, __ATOMIC_RELEASE);
   stream->chunk = chunk;
+  stream->last_wait.kind = 0;
   stream->at = (uint8_t *)(chunk + 1);
   stream->end = (uint8_t *)chunk + size;
   if (stream->within.kind)

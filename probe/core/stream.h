@@ -11,6 +11,10 @@ struct within {
   uint32_t kind, object, stack;
 };
 
+struct wait_arguments {
+  uint32_t kind, object, stack, timed, holder, mutex, held;
+};
+
 struct stream {
   uint8_t *at, *end;
   uint64_t ticks; /* of the last event */
@@ -18,6 +22,7 @@ struct stream {
   struct chunk *chunk;
   uint32_t role, thread, sequence;
   struct within within;
+  struct wait_arguments last_wait; /* in this chunk; its kind is 0 if there is none */
 };
 
 struct addresses {

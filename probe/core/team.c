@@ -18,6 +18,11 @@ uint32_t team_stack_here(struct thread *thread, const void *site, uint64_t now) 
   return stack;
 }
 
+static ALWAYS_INLINE uint32_t team_id(struct thread *thread, const void *team) {
+  struct recent_id *recent = &thread->recent_team;
+  return likely(is_recent(recent, team)) ? recent->id : make_recent(recent, team, define_object(thread, team, false));
+}
+
 /* A runtime binds its threads after they start. */
 static NOINLINE void record_affinity(struct thread *thread, uint64_t now) {
   long size = KERNEL(sched_getaffinity, 0, sizeof thread->pcs, thread->pcs);
@@ -31,7 +36,7 @@ static bool in_unframed_wait(const struct thread *thread) {
 }
 
 /* Ends the wait of wait_open, if one is open, and gets the stream ready for another event. */
-static void close_at(struct thread *thread, uint64_t now) {
+static ALWAYS_INLINE void close_at(struct thread *thread, uint64_t now) {
   if (!in_unframed_wait(thread)) return call_before_event(thread, now);
   call_write_end(thread, now, 0, 0);
   thread->voluntary_switches = -1;
@@ -40,7 +45,7 @@ static void close_at(struct thread *thread, uint64_t now) {
 void team_begin(struct thread *thread, const void *team, uint32_t stack, uint64_t ticks) {
   THREAD_ENTER(thread);
   call_before_event(thread, ticks);
-  emit_team_begin(&thread->events, ticks, define_object(thread, team, false), stack);
+  emit_team_begin(&thread->events, ticks, team_id(thread, team), stack);
   release_end(thread, stack);
   thread_leave(thread);
 }
@@ -49,7 +54,7 @@ void team_enter(struct thread *thread, const void *team) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
   close_at(thread, now);
-  emit_team_enter(&thread->events, now, define_object(thread, team, false));
+  emit_team_enter(&thread->events, now, team_id(thread, team));
   if (unlikely(!thread->in_a_team_before)) record_affinity(thread, now);
   thread_leave(thread);
 }
@@ -58,7 +63,7 @@ void team_end(struct thread *thread, const void *team, uint32_t threads) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
   close_at(thread, now);
-  emit_team_end(&thread->events, now, define_object(thread, team, false), threads);
+  emit_team_end(&thread->events, now, team_id(thread, team), threads);
   if (unlikely(!thread->in_a_team_before)) record_affinity(thread, now);
   thread_leave(thread);
 }
@@ -66,11 +71,12 @@ void team_end(struct thread *thread, const void *team, uint32_t threads) {
 bool wait_open(struct thread *thread, enum wait_kind kind, const void *object, uint32_t stack) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
-  bool opens = !call_settle(thread, thread->busy, now);
+  bool opens = likely(!thread->call.open) || !call_settle(thread, thread->busy, now);
   if (likely(opens)) {
     struct status *status = thread->status;
+    thread->yield_end = 0;
     thread->call = (struct open_call){.frame = UNFRAMED, .open = true};
-    status->object = define_object(thread, object, false);
+    status->object = object ? team_id(thread, object) : 0;
     status->stack = stack;
     status->timed = status->holder = status->mutex = 0;
     status->ticks = now;

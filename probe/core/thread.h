@@ -22,11 +22,19 @@ struct open_call {
 
 #define UNFRAMED ((const struct call *)1)
 
+/* The id that an address was given last. */
+struct recent_id {
+  uintptr_t address;
+  uint64_t generation;
+  uint32_t id;
+};
+
 struct thread {
   struct status *status;
   volatile uintptr_t busy; /* the frame in which the probe works, which makes wrappers pass through */
   struct stream events, definitions;
   struct open_call call;
+  struct recent_id recent_team, recent_construct;
   bool in_a_team_before;
   bool releasing, sample_after_release;
   uintptr_t stack_low, stack_high;
@@ -73,6 +81,15 @@ static inline struct thread *traced_thread(void) {
 static inline void thread_leave(struct thread *thread) {
   ORDER();
   thread->busy = 0;
+}
+
+static inline bool is_recent(const struct recent_id *recent, const void *address) {
+  return recent->address == (uintptr_t)address && recent->generation == PEEK(image.generation);
+}
+
+static inline uint32_t make_recent(struct recent_id *recent, const void *address, uint32_t id) {
+  *recent = (struct recent_id){(uintptr_t)address, PEEK(image.generation), id};
+  return id;
 }
 
 static inline bool on_own_stack(const struct thread *thread, uintptr_t address) {

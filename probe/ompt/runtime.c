@@ -50,7 +50,7 @@ static bool is_programs(uintptr_t pc) {
   return pc && !in_probe(pc);
 }
 
-uint32_t construct_stack(struct thread *thread, const void *construct) {
+uint32_t find_construct_stack(struct thread *thread, const void *construct) {
   return is_programs((uintptr_t)construct) ? team_stack_at(thread, (uintptr_t)construct - 1, 0) : 0;
 }
 

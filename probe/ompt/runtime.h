@@ -7,7 +7,13 @@
 void runtime_add(struct thread *thread, uintptr_t code);
 
 /* Returns the stack of a construct's return address, or 0 if the runtime has lost it. */
-uint32_t construct_stack(struct thread *thread, const void *construct);
+uint32_t find_construct_stack(struct thread *thread, const void *construct);
+
+static inline uint32_t construct_stack(struct thread *thread, const void *construct) {
+  struct recent_id *recent = &thread->recent_construct;
+  return likely(is_recent(recent, construct)) ? recent->id
+                                              : make_recent(recent, construct, find_construct_stack(thread, construct));
+}
 
 /* The same, but it unwinds rather than return 0. */
 uint32_t construct_stack_or_here(struct thread *thread, const void *construct);

@@ -209,6 +209,11 @@ var Events = []Event{
 		Args: []Arg{{"pid", Number}, {"signal", Number}},
 		Doc:  "The child that the thread reaped had died of a signal.",
 	},
+	{
+		Name: "again",
+		Args: []Arg{{"length", Number}},
+		Doc:  "Short for the chunk's last `begin` of a wait, `length` ticks ago, and an `end` with no error now. Readers give those two.",
+	},
 }
 
 // Signature is an event's arguments as stored in a stream's header: n for a varint, b for a blob.

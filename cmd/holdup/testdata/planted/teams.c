@@ -1,0 +1,55 @@
+// OpenMP programs with one known bottleneck each, named after its kind. Usage: teams KIND
+#include <omp.h>
+#include <string.h>
+
+#include "work.h"
+
+WORK(culprit)
+WORK(decoy)
+
+static void serial(void) {
+  for (int step = 0; step < 2; step++) {
+#pragma omp parallel num_threads(2)
+    decoy(100);
+    culprit(150);
+  }
+}
+
+// The late thread is in the decoy while the other waits.
+static void barrier(void) {
+#pragma omp parallel for schedule(static) num_threads(2)
+  for (int row = 0; row < 2; row++) {
+    if (row == 1) culprit(400);
+    decoy(200);
+  }
+}
+
+static void critical(void) {
+  _Atomic int held = 0;
+#pragma omp parallel num_threads(2)
+  {
+    int first = omp_get_thread_num() == 0;
+    while (!first && !held) continue;
+#pragma omp critical(table)
+    if (first) held = 1, culprit(300);
+    decoy(200);
+  }
+}
+
+static void tasks(void) {
+#pragma omp parallel num_threads(2)
+#pragma omp single
+  for (int i = 0; i < 30; i++) {
+#pragma omp task
+    decoy(20);
+  }
+}
+
+int main(int argc, char **argv) {
+  const char *name = argv[argc - 1];
+  if (!strcmp(name, "serial")) serial();
+  else if (!strcmp(name, "barrier")) barrier();
+  else if (!strcmp(name, "critical")) critical();
+  else if (!strcmp(name, "tasks")) tasks();
+  else return 2;
+}
