@@ -52,7 +52,7 @@ func TestFailedExec(t *testing.T) {
 
 func TestOnlyReapingIsAWait(t *testing.T) {
 	const round = "fork in wait_forms, child in wait_forms = 0, "
-	runCase(t, "children.c", "wait_forms")[0].wantStory(t, "main: "+round+round+"exit")
+	runCase(t, "children.c", "wait_forms")[0].wantStory(t, "main: "+round+round+"killed, exit")
 }
 
 func TestUntracedShellIsReported(t *testing.T) {

@@ -29,8 +29,9 @@ func TestProbeAddsNoSymbols(t *testing.T) {
 	defer func() { _ = library.Close() }()
 	args := []string{program(t, "semantics.c"), "look_up"}
 	for _, symbol := range must[[]elf.Symbol](t)(library.DynamicSymbols()) {
-		// Only headers that rename scanf lead to these, so no program tests for them.
-		if !strings.HasPrefix(symbol.Name, "__isoc23_") {
+		// Only headers that rename scanf lead to the first, so no program tests for them. XL's names have
+		// no version to hide behind, and libomp looks for its tool by name.
+		if !strings.HasPrefix(symbol.Name, "__isoc23_") && !strings.HasPrefix(symbol.Name, "_xlsmp") && symbol.Name != "ompt_start_tool" {
 			args = append(args, symbol.Name)
 		}
 	}

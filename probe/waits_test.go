@@ -38,7 +38,7 @@ func TestWaitsAndReleases(t *testing.T) {
 		}{
 			{"mutex", "lock", 1, "locker", "mutex lock held by main"},
 			{"read_lock", "rwlock", 0, "reader", "rwlock rwlock"},
-			{"write_lock", "rwlock", 0, "writer", "rwlock rwlock"},
+			{"write_lock", "rwlock", 1, "writer", "rwlock rwlock"},
 			{"signal_one", "changed", 1, "listener", "condition changed with lock"},
 			{"signal_all", "changed", 0, "listener", "condition changed with lock"},
 			{"post", "semaphore", 1, "taker", "semaphore semaphore"},

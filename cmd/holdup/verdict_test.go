@@ -86,7 +86,20 @@ func TestPlantedBottlenecksAreNamed(t *testing.T) {
 			for _, kind := range []string{"mutex", "barrier", "condition", "semaphore"} {
 				expectCulprit(t, analyzed(t, program, kind), kind, "culprit")
 			}
+			expectCulprit(t, analyzed(t, program, "timeout"), "mutex", "culprit")
 		})
+	}
+}
+
+func TestSourceOutsideTheCompilersDirectoryKeepsItsPath(t *testing.T) {
+	prepareProbe(t)
+	source, err := filepath.Abs("testdata/planted/threads.c")
+	check(t, err)
+	compile := exec.Command(testenv.Tool(t, "clang", "clang"), "-g", "-O2", "-pthread", "-o", "planted", source)
+	compile.Dir = t.TempDir()
+	check(t, compile.Run())
+	if file := analyzed(t, filepath.Join(compile.Dir, "planted"), "semaphore").Profile[0].File; filepath.Clean(file) != source {
+		t.Errorf("%s is called %s", source, file)
 	}
 }
 

@@ -40,12 +40,16 @@ func (t *lineTable) parse(u *unit) {
 	}
 	// For DWARF 5, the reader leaves directories relative to the compiler's.
 	directory, _ := u.root.Val(dwarf.AttrCompDir).(string)
+	// And it puts that directory before the unit's own name, even if clang has made the name absolute.
+	source, _ := u.root.Val(dwarf.AttrName).(string)
 	paths := map[*dwarf.LineFile]string{}
 	for _, file := range reader.Files() {
 		if file != nil {
 			paths[file] = file.Name
 			if !path.IsAbs(file.Name) && path.IsAbs(directory) {
 				paths[file] = path.Join(directory, file.Name)
+			} else if path.IsAbs(source) && file.Name == path.Join(directory, source) {
+				paths[file] = source
 			}
 		}
 		t.files = append(t.files, paths[file])

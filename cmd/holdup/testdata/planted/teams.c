@@ -7,7 +7,8 @@
 WORK(culprit)
 WORK(decoy)
 
-static void serial(void) {
+// Not inlined: clang gives no line to a fork that it has merged with another.
+__attribute__((noinline)) static void serial(void) {
   for (int step = 0; step < 2; step++) {
 #pragma omp parallel num_threads(2)
     decoy(100);
@@ -16,7 +17,7 @@ static void serial(void) {
 }
 
 // The late thread is in the decoy while the other waits.
-static void barrier(void) {
+__attribute__((noinline)) static void barrier(void) {
 #pragma omp parallel for schedule(static) num_threads(2)
   for (int row = 0; row < 2; row++) {
     if (row == 1) culprit(400);
@@ -24,7 +25,7 @@ static void barrier(void) {
   }
 }
 
-static void critical(void) {
+__attribute__((noinline)) static void critical(void) {
   _Atomic int held = 0;
 #pragma omp parallel num_threads(2)
   {
@@ -36,7 +37,7 @@ static void critical(void) {
   }
 }
 
-static void tasks(void) {
+__attribute__((noinline)) static void tasks(void) {
 #pragma omp parallel num_threads(2)
 #pragma omp single
   for (int i = 0; i < 30; i++) {

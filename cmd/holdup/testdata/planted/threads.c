@@ -74,6 +74,27 @@ static void producer(void) {
   decoy(400);
 }
 
+// Its time runs out at once, but it cannot return until it has the mutex again.
+static void *impatient(void *unused) {
+  struct timespec soon;
+  pthread_mutex_lock(&table_lock);
+  sem_post(&first);
+  clock_gettime(CLOCK_REALTIME, &soon);
+  soon.tv_sec += (soon.tv_nsec += 20000000) / 1000000000;
+  soon.tv_nsec %= 1000000000;
+  while (!produced) pthread_cond_timedwait(&changed, &table_lock, &soon);
+  pthread_mutex_unlock(&table_lock);
+  return unused;
+}
+
+static void hog(void) {
+  sem_wait(&first);
+  pthread_mutex_lock(&table_lock);
+  culprit(400);
+  produced = 1;
+  pthread_mutex_unlock(&table_lock);
+}
+
 static void *relay(void *unused) {
   sem_wait(&first);
   sem_post(&second);
@@ -133,6 +154,7 @@ int main(int argc, char **argv) {
   else if (!strcmp(name, "barrier")) beside(early, late);
   else if (!strcmp(name, "condition")) beside(consumer, producer);
   else if (!strcmp(name, "semaphore")) beside(relay, chain);
+  else if (!strcmp(name, "timeout")) beside(impatient, hog);
   else if (!strcmp(name, "rand")) beside(draw, draw_too);
   else if (!strcmp(name, "deadlock")) beside(announce_deadlock, deadlock);
   else if (!strcmp(name, "server")) beside(relay, listen_for_requests);
