@@ -189,14 +189,14 @@ void release_end(struct thread *thread, uint32_t stack) {
 }
 
 void release_discard(struct thread *thread) {
-  if (thread != traced_thread()) return;
+  if (!thread || thread != traced_thread()) return;
   THREAD_ENTER(thread);
   release_end(thread, 0);
   thread_leave(thread);
 }
 
 void record_release(struct thread *thread, const struct release *release) {
-  if (thread != traced_thread()) return;
+  if (!thread || thread != traced_thread()) return;
   THREAD_ENTER(thread);
   call_before_event(thread, release->ticks);
   uint32_t stack = stack_or_site(thread, release->site, release->ticks);

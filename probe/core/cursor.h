@@ -9,7 +9,7 @@ struct cursor {
 
 static inline uint64_t read_fixed(struct cursor *cursor, unsigned size) {
   uint64_t value = 0;
-  if (cursor->at >= cursor->end || cursor->end - cursor->at < size) cursor->broken = true;
+  if (!cursor->at || cursor->at >= cursor->end || cursor->end - cursor->at < size) cursor->broken = true;
   if (cursor->broken) return 0;
   for (unsigned i = 0; i < size; i++) value |= (uint64_t)((const uint8_t *)cursor->at)[i] << 8 * i;
   cursor->at += size;
