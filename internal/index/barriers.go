@@ -33,6 +33,8 @@ func (l *linker) endBarrier(w *waiter) {
 		alone := len(barrier.arrivals) == 1
 		if l.closeRound(barrier); alone && barrier.team == nil {
 			w.finishUnreleased(w.span.Stack)
+		} else if alone && w.span.Length() > quickWait {
+			w.finish(Leg{Reason: Anyone}) // The barrier was cancelled.
 		}
 	}
 	w.finish(Leg{Reason: WakeUp, Stack: w.releaseStack})
@@ -54,7 +56,11 @@ func (l *linker) closeRound(barrier *objectState) {
 		if barrier.team != nil && (met < forked || !before) {
 			met = forked // A team meets when it starts.
 		}
-		w.add(last.span.Begin, Leg{Reason: Late, Cause: last.thread.ID, Stack: last.span.Stack, Met: met})
+		leg := Leg{Reason: Late, Cause: last.thread.ID, Stack: last.span.Stack, Met: met}
+		if last.span.Resumed {
+			leg.Reason, leg.Met = Awaited, 0 // It had come already, and the wait was for the task that it ran.
+		}
+		w.add(last.span.Begin, leg)
 		w.released, w.releaseStack = true, last.span.Stack
 	}
 	for _, w := range arrivals {

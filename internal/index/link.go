@@ -1,8 +1,6 @@
 package index
 
 import (
-	"cmp"
-
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
@@ -145,7 +143,10 @@ func (l *linker) begin(w *waiter) {
 	span := &w.span
 	w.from, w.released, w.master, w.region = span.Begin, false, nil, model.UnknownStack
 	if team := l.objects[span.Team].team; team != nil && team.running {
-		w.region, span.Stack = team.fork.Stack, cmp.Or(span.Stack, team.fork.Stack)
+		// A region's body that ends in a tail call leaves only the runtime's frames.
+		if w.region = team.fork.Stack; !l.Stacks.HasUserFrame(span.Stack) {
+			span.Stack = w.region
+		}
 	}
 	l.noteWait(span.Object, span.Stack)
 	object := &l.objects[span.Object]

@@ -31,6 +31,8 @@ type Span struct {
 	Kind    format.WaitKind
 	Outcome Outcome
 	Timed   bool
+	// Resumed says that it continues a wait which something interrupted.
+	Resumed bool
 	// Holding says that the thread holds some lock meanwhile.
 	Holding bool
 	// Untracked marks a lock that samples do not list among those held.

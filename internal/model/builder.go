@@ -17,8 +17,9 @@ type builder struct {
 	open []Span // innermost last; its Begin is where it last resumed
 	lost bool   // events are missing from now to the next one
 
-	teams  []openRegion // that it is the master of, innermost last
-	member ObjectID     // the team that it last entered as a member
+	teams   []openRegion // that it is the master of, innermost last
+	member  ObjectID     // the team that it last entered as a member
+	inTeams bool
 
 	timeouts, woken, releases int
 	asleep                    Nanos // in sleeps and timeouts, or waiting for a signal
@@ -60,7 +61,8 @@ func (b *builder) end(outcome Outcome, child uint64) {
 	}
 	b.emit(outcome)
 	if b.open = b.open[:len(b.open)-1]; len(b.open) > 0 {
-		b.open[len(b.open)-1].Begin = b.now
+		outer := &b.open[len(b.open)-1]
+		outer.Begin, outer.Resumed = b.now, true
 	}
 }
 
@@ -164,5 +166,5 @@ func (b *builder) close(end Nanos, outcome Outcome) {
 	t.End = b.now
 	t.OnlyTimesOut = b.timeouts > 0 && b.woken == 0
 	// A thread may well wake the others once or twice, to stop them.
-	t.Background = b.asleep > t.Length()/10*9 && b.woken == 0 && b.releases <= 2
+	t.Background = b.asleep > t.Length()/10*9 && b.woken == 0 && b.releases <= 2 && !b.inTeams
 }

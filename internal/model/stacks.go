@@ -99,6 +99,9 @@ func (s *Stacks) Site(stack StackID) Frame {
 	return s.frames[s.nodes[stack].frame].Frame
 }
 
+// HasUserFrame reports whether Site is the user's code.
+func (s *Stacks) HasUserFrame(stack StackID) bool { return s.nodes[stack].site != UnknownStack }
+
 // Function returns the function of a stack's site.
 func (s *Stacks) Function(stack StackID) Function {
 	site := s.Site(stack)

@@ -16,6 +16,7 @@ func (b *builder) team() ObjectID {
 }
 
 func (b *builder) applyTeam(e *Event) {
+	b.inTeams = true
 	switch e.Kind {
 	case format.KindTeamBegin:
 		if begin := e.TeamBegin(); len(b.teams) < maxNesting {

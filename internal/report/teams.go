@@ -25,12 +25,13 @@ func (b *builder) parallelRows() []ParallelRegion {
 
 // teamHints warns of what OpenMP's users really get wrong.
 func (b *builder) teamHints(r *Report) (hints []string) {
-	var threads, cores int
+	var threads, together, cores int
 	for _, region := range b.regions.ByLength {
 		threads = max(threads, region.Threads)
 	}
 	for _, p := range b.ix.Processes {
-		cores = max(cores, capacity.TeamCores(p))
+		// Nested teams, and those of several masters, add up.
+		cores, together = max(cores, capacity.TeamCores(p)), max(together, min(r.Width, parallel.Members(p.Threads[0])))
 	}
 	if b.ix.Quota > 0 && cores > 1 {
 		cores = min(cores, max(2, int(b.ix.Quota+0.5)))
@@ -39,11 +40,13 @@ func (b *builder) teamHints(r *Report) (hints []string) {
 	case len(b.regions.ByLength) == 0 && mayLackOpenMP(r):
 		hints = append(hints, "No parallel region ran. If the program uses OpenMP, compile and link it with -fopenmp")
 	case threads == 1:
-		hints = append(hints, "Every parallel region ran on one thread: check OMP_NUM_THREADS, and the cores that the launcher allows")
+		hints = append(hints, "Every parallel region ran on one thread: check OMP_NUM_THREADS, if and num_threads clauses, and the cores that the launcher allows")
 	case threads > 1 && cores == 1:
 		hints = append(hints, fmt.Sprintf("All %d threads were bound to one core: check OMP_PROC_BIND, OMP_PLACES and the launcher's binding", threads))
 	case threads > cores && cores > 0:
 		hints = append(hints, fmt.Sprintf("Teams of %d threads shared %d cores, so they wait for each other's turns: try OMP_NUM_THREADS=%d", threads, cores, cores))
+	case together > cores && cores > 0:
+		hints = append(hints, fmt.Sprintf("Several teams with %d threads in all shared %d cores: make them smaller, or do not nest them", together, cores))
 	}
 	if at := slices.IndexFunc(b.regions.ByLength, b.tooShort); at >= 0 {
 		region := b.regions.ByLength[at]

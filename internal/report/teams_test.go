@@ -83,6 +83,35 @@ func TestTaskInsideABarrierIsWork(t *testing.T) {
 	equal(t, "profile", byFunction(r.Profile), map[string]float64{"task_body": 65, "generate": 4})
 }
 
+func TestWaitForATaskInABarrierGoesToThatTask(t *testing.T) {
+	run, main := tracetest.New(2)
+	team := main.NewTeam(2)
+	team.Run("main>chain", func(i int, thread *tracetest.Thread) {
+		if i == 1 {
+			thread.Block(format.WaitSleep, "chain>slow", 20).Wait(barrier, team.Name, "chain", 20).Work("chain", 1)
+			return
+		}
+		thread.Begin(tracetest.Wait{Kind: barrier, On: team.Name, In: "chain"}).Pass(20).
+			Begin(tracetest.Wait{}).Block(format.WaitSleep, "slow", 20).Emit(format.End{}).Emit(format.End{}).Work("chain", 1)
+	})
+	main.Exit()
+	wantBlame(t, analyze(t, run), rows{"barrier slow": {40, 40}, "sleep slow": {0, 40}})
+}
+
+func TestRunKilledInsideARegion(t *testing.T) {
+	run, main := tracetest.New(2)
+	team := main.NewTeam(2)
+	team.Start("main>step", func(i int, thread *tracetest.Thread) {
+		if i == 1 {
+			thread.Begin(tracetest.Wait{Kind: format.WaitSleep, In: "libc:invoke_body"}).Die(50)
+		}
+	})
+	r := analyze(t, run)
+	wantBlame(t, r, rows{"barrier step": {50, 50}, "sleep step": {0, 50}})
+	region := r.ParallelRegions[0]
+	equal(t, "hung, threads and imbalance", [3]float64{float64(len(r.Hung)), float64(region.Threads), region.Imbalance / region.ThreadSeconds}, [3]float64{0, 2, 0.5})
+}
+
 func TestPoolOfAServerThatListensIsIdle(t *testing.T) {
 	run, main := tracetest.New(64)
 	main.NewTeam(8).Run("main>answer", func(_ int, thread *tracetest.Thread) { thread.Work("answer", 10) })

@@ -17,6 +17,24 @@ func (t *Thread) NewTeam(size int) *Team {
 
 // Run runs a parallel region. body scripts each thread's part, and the master's number is 0.
 func (team *Team) Run(region string, body func(number int, thread *Thread)) {
+	var join uint64
+	team.start(region, func(number int, thread *Thread) {
+		body(number, thread)
+		thread.Begin(Wait{Kind: format.WaitBarrier, On: team.Name})
+		join = max(join, thread.now)
+	})
+	master := team.threads[0]
+	master.now = join
+	master.Emit(format.End{}).Emit(format.TeamEnd{Team: master.process.object(team.Name), Threads: uint64(team.size)})
+}
+
+// Start begins a region that never ends: only its master reaches the closing barrier.
+func (team *Team) Start(region string, body func(number int, thread *Thread)) {
+	team.start(region, body)
+	team.threads[0].Begin(Wait{Kind: format.WaitBarrier, On: team.Name})
+}
+
+func (team *Team) start(region string, body func(number int, thread *Thread)) {
 	master := team.threads[0]
 	p := master.process
 	id, fork := p.object(team.Name), master.now
@@ -28,15 +46,10 @@ func (team *Team) Run(region string, body func(number int, thread *Thread)) {
 	for len(team.threads) < team.size {
 		team.threads = append(team.threads, master.Create("libc:pool_thread"))
 	}
-	var join uint64
 	for number, thread := range team.threads {
 		if p.define(format.Affinity{Thread: thread.number, CPUs: p.CPUs}.At(0)); number > 0 {
 			thread.Emit(format.TeamEnter{Team: id})
 		}
 		body(number, thread)
-		thread.Begin(Wait{Kind: format.WaitBarrier, On: team.Name})
-		join = max(join, thread.now)
 	}
-	master.now = join
-	master.Emit(format.End{}).Emit(format.TeamEnd{Team: id, Threads: uint64(team.size)})
 }

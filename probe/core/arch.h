@@ -30,6 +30,14 @@ static inline uint64_t cycle_counter(void) { return __builtin_ia32_rdtsc(); }
 #define CYCLE_CLOCK_SOURCE "tsc\n"
 #define VDSO_CLOCK "__vdso_clock_gettime"
 
+/* Where the call before a return address went, if it looks like a direct one; else 0. */
+enum { DIRECT_CALL_SIZE = 5 };
+static inline uintptr_t direct_call_target(uintptr_t return_address) {
+  int32_t offset;
+  __builtin_memcpy(&offset, (const void *)(return_address - sizeof offset), sizeof offset);
+  return *(const uint8_t *)(return_address - DIRECT_CALL_SIZE) == 0xe8 ? return_address + offset : 0;
+}
+
 struct registers {
   uintptr_t pc, sp, fp;
 };

@@ -1,4 +1,6 @@
 #include "runtime.h"
+#include "core/define.h"
+#include "core/eh_frame.h"
 #include "core/module.h"
 #include "core/real.h"
 #include "core/team.h"
@@ -50,8 +52,33 @@ static bool is_programs(uintptr_t pc) {
   return pc && !in_probe(pc);
 }
 
+/* A function that ends in a construct jumps to the runtime, which then reports the caller's address. So the
+ * function that was called there is the innermost frame. If it is a PLT stub or the runtime's, reports skip it. */
+static uintptr_t function_called_before(struct thread *thread, uintptr_t pc) {
+  struct module module;
+  struct frame_description frame;
+  if (module_find(thread, pc, &module) != MODULE_FOUND || module_readable_end(&module, pc - DIRECT_CALL_SIZE) < pc)
+    return 0;
+  uintptr_t target = direct_call_target(pc);
+  return target && eh_frame_find(&module, target, &frame) && frame.start == target ? target : 0;
+}
+
+static NOINLINE uint32_t define_construct(struct thread *thread, uintptr_t pc, uint64_t hash) {
+  THREAD_ENTER(thread);
+  uint32_t stack = define_address(thread, pc - 1, 0);
+  uintptr_t function = function_called_before(thread, pc);
+  if (function) stack = define_address(thread, function, stack);
+  definition_remember(hash, stack);
+  thread_leave(thread);
+  return stack;
+}
+
 uint32_t find_construct_stack(struct thread *thread, const void *construct) {
-  return is_programs((uintptr_t)construct) ? team_stack_at(thread, (uintptr_t)construct - 1, 0) : 0;
+  uintptr_t pc = (uintptr_t)construct;
+  if (!is_programs(pc)) return 0;
+  uint64_t hash = hash_with(definition_hash('c'), pc);
+  uint32_t stack = definition_find(hash);
+  return likely(stack) ? stack : define_construct(thread, pc, hash);
 }
 
 uint32_t construct_stack_or_here(struct thread *thread, const void *construct) {

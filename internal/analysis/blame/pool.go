@@ -112,7 +112,7 @@ func (p *pool) divide(stacks *model.Stacks) []share {
 	switch {
 	case p.purpose == forBarrier:
 		p.divided = p.sides.extraWork(stacks)
-	case p.purpose == forAnyone:
+	case p.purpose == forAnyone && len(p.same.samples)+len(p.same.nearby) > 0:
 		p.divided = p.same.divide(stacks)
 	case len(p.samples) > 0:
 		p.divided = p.samples.shares()

@@ -55,7 +55,7 @@ func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
 		return Stuck{}, false
 	}
 	wait, leg := Stuck{Span: span, Thread: thread}, legs.At(legs.Len()-1)
-	wait.Kind, wait.Object = leg.Kind, leg.Object // A condition wait may be stuck on its mutex.
+	wait.Kind, wait.Object, wait.Stack = leg.Kind, leg.Object, leg.Site // A condition wait may be stuck on its mutex.
 	if leg.HasCause() {
 		wait.Holder = ix.Threads[leg.Cause]
 	}

@@ -64,9 +64,12 @@ func Analyze(ix *index.Index, within model.Interval) *Regions {
 		for i := instances.After(within.Begin); i < instances.Len(); i++ {
 			if instance := instances.At(i); instance.Begin < within.End {
 				r, length := rs.ensure(instance.Stack), instance.Within(within).Length()
-				r.Instances, r.Threads = r.Instances+1, max(r.Threads, int(instance.Threads))
-				// One that never ended is taken to be as wide as the others.
-				r.Length, r.ThreadTime = r.Length+length, r.ThreadTime+length*model.Nanos(cmp.Or(int(instance.Threads), r.Threads))
+				threads := int(instance.Threads)
+				if threads == 0 { // It never ended, so it is taken to be as wide as the others, or as the pool.
+					threads = cmp.Or(r.Threads, Members(thread))
+				}
+				r.Instances, r.Threads = r.Instances+1, max(r.Threads, threads)
+				r.Length, r.ThreadTime = r.Length+length, r.ThreadTime+length*model.Nanos(threads)
 			}
 		}
 	}
@@ -77,6 +80,17 @@ func Analyze(ix *index.Index, within model.Interval) *Regions {
 	}
 	slices.SortStableFunc(rs.ByLength, func(a, b *Region) int { return cmp.Compare(b.Length, a.Length) })
 	return rs
+}
+
+// Members counts a master and the other threads of its process that were ever in a team.
+func Members(master *model.Thread) int {
+	count := 1
+	for _, thread := range master.Process.Threads {
+		if thread != master && thread.CPUs != nil {
+			count++
+		}
+	}
+	return count
 }
 
 func (rs *Regions) addWaits(ix *index.Index, thread *model.Thread, within model.Interval) {

@@ -7,7 +7,7 @@
 WORK(culprit)
 WORK(decoy)
 
-// Not inlined: clang gives no line to a fork that it has merged with another.
+// Not inlined, so that under clang a region at the end of one is a tail call.
 __attribute__((noinline)) static void serial(void) {
   for (int step = 0; step < 2; step++) {
 #pragma omp parallel num_threads(2)
