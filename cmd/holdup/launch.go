@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,8 @@ func launch(cmd *cobra.Command, options record.Options, command []string) (recor
 	// A reader that has closed standard error must not cost the trace, or the program's status.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	options.Command, options.Notices = command, cmd.ErrOrStderr()
+	// A short run is finished before a collection would pay, and a report wants the usual pace again.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	trace, err := record.Record(options)
 	if refused, ok := errors.AsType[*record.ProgramError](err); ok {
 		return trace, &exitError{refused.Status, err}

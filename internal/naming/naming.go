@@ -3,6 +3,10 @@ package naming
 import (
 	"encoding/hex"
 	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"holdup/internal/format"
 	"holdup/internal/symbol"
@@ -30,7 +34,7 @@ func Names(stream *format.Stream, resolver *symbol.Resolver) []*format.Event {
 			for _, pc := range event.Stack().PCs {
 				if at := (place{layout.Find(pc, event.Ticks), pc}); !done[at] {
 					done[at] = true
-					n.nameCode(at.module, pc)
+					n.addCode(at.module, pc)
 				}
 			}
 		case format.KindObject:
@@ -38,22 +42,52 @@ func Names(stream *format.Stream, resolver *symbol.Resolver) []*format.Event {
 			n.nameObject(layout.Find(object.Address, event.Ticks), object)
 		}
 	})
-	return n.events
+	// Reading a module's tables is most of the work of finishing a short run.
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	names := make([][]*format.Event, len(n.code))
+	for i, code := range n.code {
+		group.Go(func() error {
+			names[i] = code.names()
+			return nil
+		})
+	}
+	_ = group.Wait() // what cannot be read has no names
+	return append(n.events, slices.Concat(names...)...)
 }
 
 type namer struct {
 	resolver *symbol.Resolver
 	files    map[string]*symbol.File
+	code     []moduleCode
 	events   []*format.Event
 }
 
-func (n *namer) nameCode(module *format.Module, pc uint64) {
-	if file := n.open(module); file != nil {
-		for _, frame := range file.Frames(pc - module.Bias) {
-			name := format.Symbol{Module: module.ID, PC: pc, Function: frame.Function, File: frame.File, Line: uint64(frame.Line)}
-			n.events = append(n.events, name.At(0))
+// moduleCode is the addresses to name in one module.
+type moduleCode struct {
+	module *format.Module
+	file   *symbol.File
+	pcs    []uint64
+}
+
+func (n *namer) addCode(module *format.Module, pc uint64) {
+	at := slices.IndexFunc(n.code, func(code moduleCode) bool { return code.module == module })
+	if at < 0 {
+		at, n.code = len(n.code), append(n.code, moduleCode{module: module, file: n.open(module)})
+	}
+	if code := &n.code[at]; code.file != nil {
+		code.pcs = append(code.pcs, pc)
+	}
+}
+
+func (c moduleCode) names() (events []*format.Event) {
+	for _, pc := range c.pcs {
+		for _, frame := range c.file.Frames(pc - c.module.Bias) {
+			name := format.Symbol{Module: c.module.ID, PC: pc, Function: frame.Function, File: frame.File, Line: uint64(frame.Line)}
+			events = append(events, name.At(0))
 		}
 	}
+	return events
 }
 
 func (n *namer) nameObject(module *format.Module, object format.Object) {

@@ -113,7 +113,7 @@ func (d *debugInfo) frames(address uint64) []Frame {
 	// Assembly and split DWARF have lines alone. One in a system header would be of inlined code, and
 	// would make the whole function look like the system's.
 	for _, u := range units {
-		if at := u.value.lines().find(address); at.line != 0 && !systemSource.MatchString(at.file) {
+		if at := u.value.lines().find(address); at.line != 0 && !systemSource().MatchString(at.file) {
 			return []Frame{{File: at.file, Line: at.line}}
 		}
 	}

@@ -28,7 +28,7 @@ type File struct {
 
 func newFile(module string, binary *image, search debugSearch) *File {
 	// Reports show no lines of system code, and its debug files are large.
-	system := systemModule.MatchString(module)
+	system := systemModule().MatchString(module)
 	debugImage := sync.OnceValue(func() *image {
 		if !system && !binary.hasDWARF() {
 			if separate := search.forBinary(binary); separate != nil {

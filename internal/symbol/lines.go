@@ -93,7 +93,7 @@ func (t *lineTable) isSystem(file string) bool {
 		if t.systemFiles == nil {
 			t.systemFiles = map[string]bool{}
 		}
-		system = systemSource.MatchString(file)
+		system = systemSource().MatchString(file)
 		t.systemFiles[file] = system
 	}
 	return system

@@ -4,11 +4,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// anyOf compiles the alternatives between a prefix and a suffix.
-func anyOf(prefix, suffix string, alternatives ...string) *regexp.Regexp {
-	return regexp.MustCompile(prefix + "(?:" + strings.Join(alternatives, "|") + ")" + suffix)
+// anyOf matches the alternatives between a prefix and a suffix. It compiles them on first use, as
+// they would otherwise delay every launch.
+func anyOf(prefix, suffix string, alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(prefix + "(?:" + strings.Join(alternatives, "|") + ")" + suffix)
+	})
 }
 
 // After the stem may come a version (libc-2.17.so) or a Python wheel's hash (libgomp-a34b3233.so.1).
@@ -50,7 +54,7 @@ var (
 // or the C++ or Rust standard library, inlined or not. module is a base name. It judges by these
 // strings alone, so it works on a machine that lacks the files.
 func IsSystem(module, function, file string) bool {
-	if systemModule.MatchString(module) || systemFunction.MatchString(function) || systemSource.MatchString(file) {
+	if systemModule().MatchString(module) || systemFunction().MatchString(function) || systemSource().MatchString(file) {
 		return true
 	}
 	return (file == "" || strings.HasSuffix(file, ".rs")) && isRustLibrary(function)
@@ -78,7 +82,7 @@ var lockFunction = anyOf(`^`, `(::\{closure\})*$`,
 
 // IsLock reports whether a function is the contended path of a known lock that is built on a futex.
 // Waits on condition variables are not.
-func IsLock(function string) bool { return lockFunction.MatchString(function) }
+func IsLock(function string) bool { return lockFunction().MatchString(function) }
 
 // IsLibcLock reports whether a function is the contended path of a lock that glibc takes for itself.
 func IsLibcLock(function string) bool {

@@ -83,13 +83,15 @@ func anyBuild(source string) string {
 // sourceKey covers all that decides the library but the compiler. The loader stands for its libc.
 func sourceKey() string {
 	loader := host.SystemLoader()
-	parts := append(probe.CompilerArgs(probe.Library), loader, fileIdentity(loader))
+	// Every launch does this, so the source is not copied.
+	source, buffer := sha256.New(), make([]byte, 4096)
 	_ = fs.WalkDir(probe.Source, ".", func(path string, _ fs.DirEntry, _ error) error {
-		content, _ := probe.Source.ReadFile(path) // a directory has none
-		parts = append(parts, path, string(content))
+		file, _ := probe.Source.Open(path) // it is embedded
+		_, _ = io.WriteString(source, path+"\x00")
+		_, _ = io.CopyBuffer(source, file, buffer) // a directory has no content
 		return nil
 	})
-	return digest(parts...)
+	return digest(append(probe.CompilerArgs(probe.Library), loader, fileIdentity(loader), string(source.Sum(nil)))...)
 }
 
 // fileIdentity leaves out the inode, which differs among nodes that run one system image.
