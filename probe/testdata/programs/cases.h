@@ -76,12 +76,19 @@ static inline long millis_of(clockid_t clock) {
   return time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
+/* Repeats a statement for some CPU time. It seldom reads the CPU clock: each read lets a busy kernel preempt
+ * the thread, which can keep it off the CPU at every tick, and so unsampled. */
+#define FOR_CPU_MILLIS(millis)                                                                                         \
+  for (long end = millis_of(CLOCK_THREAD_CPUTIME_ID) + (millis), left;                                                 \
+       (left = end - millis_of(CLOCK_THREAD_CPUTIME_ID)) > 0;)                                                         \
+    for (long until = millis_of(CLOCK_MONOTONIC) + left; millis_of(CLOCK_MONOTONIC) < until;)
+
 /* Enough CPU time for several samples, at the slowest tick. */
-enum { SAMPLED_MILLIS = 80 };
+enum { SAMPLED_MILLIS = 100 };
 
 static NOINLINE __attribute__((unused)) void compute(void) {
-  for (long end = millis_of(CLOCK_THREAD_CPUTIME_ID) + SAMPLED_MILLIS; millis_of(CLOCK_THREAD_CPUTIME_ID) < end;)
-    for (volatile int i = 0; i < 200000; i = i + 1) continue;
+  FOR_CPU_MILLIS(SAMPLED_MILLIS)
+  for (volatile int i = 0; i < 200000; i = i + 1) continue;
 }
 
 static inline struct timespec after_millis(clockid_t clock, long millis) {

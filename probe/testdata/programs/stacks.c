@@ -79,8 +79,8 @@ CASE(deep) {
 
 /* Samples fall in the PLT, in libc and in its lock. */
 static NOINLINE void call_libc(void) {
-  for (long end = millis_of(CLOCK_THREAD_CPUTIME_ID) + SAMPLED_MILLIS; millis_of(CLOCK_THREAD_CPUTIME_ID) < end;)
-    for (int i = 0; i < 10000; i++) USE(rand()), USE(sched_getcpu());
+  FOR_CPU_MILLIS(SAMPLED_MILLIS)
+  for (int i = 0; i < 10000; i++) USE(rand()), USE(sched_getcpu());
 }
 
 THREAD(rival) { call_libc(); }

@@ -5,8 +5,8 @@
 enum { ROUNDS = 10 };
 
 #define BURN(millis)                                                                                                   \
-  for (long end = millis_of(CLOCK_THREAD_CPUTIME_ID) + (millis); millis_of(CLOCK_THREAD_CPUTIME_ID) < end;)            \
-    for (volatile int i = 0; i < 50000; i = i + 1) continue
+  FOR_CPU_MILLIS(millis)                                                                                               \
+  for (volatile int i = 0; i < 50000; i = i + 1) continue
 
 static NOINLINE void culprit(void) { BURN(30); }
 static NOINLINE void decoy(void) { BURN(10); }
