@@ -27,7 +27,7 @@ func relinked(t *testing.T, compiler string, args ...string) string {
 func expectOwnCodeOnly(t *testing.T, r report.Report, functions ...string) {
 	t.Helper()
 	for _, row := range r.Profile {
-		if row.Seconds > 0.015 && !strings.HasPrefix(row.Function, "<") && !slices.Contains(functions, row.Function) {
+		if row.Seconds > 0.015 && row.Function != "<unknown>" && !slices.Contains(functions, row.Function) {
 			t.Errorf("the profile has %+v", row)
 		}
 	}

@@ -129,7 +129,7 @@ func (r *reader) relateThreads() {
 			thread.Creator, thread.Created, thread.CreateStack = create.by, min(create.time, thread.Begin), create.stack
 		}
 	}
-	if len(r.renames)+len(r.detaches) == 0 {
+	if len(r.renames) == 0 {
 		return
 	}
 	handles := HandlesOf(r.process)
@@ -137,11 +137,6 @@ func (r *reader) relateThreads() {
 	for _, rename := range r.renames {
 		if thread := handles.At(rename.handle, rename.time); thread != nil {
 			thread.Name = rename.text
-		}
-	}
-	for _, detach := range r.detaches {
-		if thread := handles.At(detach.handle, detach.time); thread != nil {
-			thread.Detached = true
 		}
 	}
 }

@@ -119,7 +119,6 @@ type Thread struct {
 	CreateStack StackID
 	// Finished says that it ended by itself, and not with its process.
 	Finished bool
-	Detached bool
 
 	// Work is the CPU time of its working stretches, of which Unsampled is covered by no sample.
 	Work, Unsampled Nanos

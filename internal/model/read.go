@@ -57,9 +57,9 @@ type reader struct {
 	latest   Nanos
 	exited   bool
 
-	creates, forks, execs, renames, detaches []action
-	killed                                   []format.Killed
-	reaps                                    map[int]Nanos
+	creates, forks, execs, renames []action
+	killed                         []format.Killed
+	reaps                          map[int]Nanos
 }
 
 func (r *reader) read(previous *reader, sinkFor func(*Thread) Sink) {
@@ -131,9 +131,6 @@ func (r *reader) apply(b *builder, e *Event) {
 	case format.KindRename:
 		act.handle, act.text = e.ObjectOf(e.Rename().Handle), e.Rename().Name
 		r.renames = append(r.renames, act)
-	case format.KindDetach:
-		act.handle = e.ObjectOf(e.Detach().Handle)
-		r.detaches = append(r.detaches, act)
 	case format.KindKilled:
 		r.killed = append(r.killed, e.Killed())
 	case format.KindEnd:
