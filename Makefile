@@ -1,6 +1,7 @@
 # The Debian packages that `make deps` installs.
 TEST_PACKAGES := gcc g++ gfortran clang rustc binutils dwz libc6-dev libjemalloc2 libclang-rt-dev \
-	util-linux mount pigz xz-utils make sysbench libomp-dev lld
+	util-linux mount pigz xz-utils make sysbench libomp-dev lld openmpi-bin libopenmpi-dev mpich libmpich-dev \
+	python3-mpi4py lammps lammps-examples hpcc strace uftrace sqlite3 libsqlite3-dev zlib1g-dev libblas-dev
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += gcc-multilib
 endif

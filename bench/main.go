@@ -18,11 +18,13 @@ import (
 	"time"
 )
 
+var moreMeasures []measure
+
 func measures() []measure {
-	return []measure{
+	return append([]measure{
 		uncontendedLock(), sysbenchMutex(), sysbenchThreads(), hotLock(), pigz(), recordingTrue(), idleThreads(),
 		emptyRegion(withLibgomp), emptyRegion(withLibomp), openMPBarrier(), graphicsMagick(),
-	}
+	}, moreMeasures...)
 }
 
 type options struct {

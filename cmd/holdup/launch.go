@@ -12,6 +12,9 @@ import (
 	"holdup/internal/record"
 )
 
+// launchFeatures each add their flags to a command, and return what acts on them.
+var launchFeatures []func(*cobra.Command) record.Feature
+
 // addLaunchFlags makes cmd a command that takes a program to record.
 func addLaunchFlags(cmd *cobra.Command, options *record.Options) {
 	flags := cmd.Flags()
@@ -20,6 +23,9 @@ func addLaunchFlags(cmd *cobra.Command, options *record.Options) {
 	flags.BoolVar(&options.Force, "force", false, "replace an earlier trace in the output directory")
 	flags.StringVar(&options.Spool, "spool", "",
 		"record under the local `DIR` and copy to the output as the run goes (default on a network file system: $TMPDIR)")
+	for _, addFlags := range launchFeatures {
+		options.Features = append(options.Features, addFlags(cmd))
+	}
 	_ = cmd.MarkFlagDirname("output") // the flags exist
 	_ = cmd.MarkFlagDirname("spool")
 	cmd.DisableFlagsInUseLine = true

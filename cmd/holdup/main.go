@@ -39,6 +39,8 @@ type exitError struct {
 
 func (e *exitError) Error() string { return fmt.Sprintf("status %d: %v", e.status, e.cause) }
 
+var moreCommands []func() *cobra.Command
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "holdup",
@@ -55,6 +57,9 @@ It needs no rebuild, no root and no configuration.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(newRunCommand(), newRecordCommand(), newReportCommand(), newDumpCommand(),
 		newLinkCommand(), newFlagsCommand(), newPrepareCommand(), newDoctorCommand(), newDemoCommand())
+	for _, newCommand := range moreCommands {
+		root.AddCommand(newCommand())
+	}
 	return root
 }
 

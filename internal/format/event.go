@@ -4,6 +4,8 @@ package format
 
 import (
 	"encoding/binary"
+	"math"
+	"math/bits"
 
 	"holdup/internal/format/spec"
 )
@@ -36,6 +38,11 @@ func waitKindOf(code uint64) WaitKind {
 	}
 	return WaitKind(code)
 }
+
+// DecodeFloat reads an argument of type Float. Reversed, round numbers make short varints.
+func DecodeFloat(number uint64) float64 { return math.Float64frombits(bits.ReverseBytes64(number)) }
+
+func encodeFloat(value float64) uint64 { return bits.ReverseBytes64(math.Float64bits(value)) }
 
 func decodeAddresses(blob []byte) []uint64 {
 	var addresses []uint64

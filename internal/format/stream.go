@@ -121,18 +121,21 @@ func (s *Stream) Events(visit func(thread uint32, event *Event)) {
 		if c.Ticks < at.ticks {
 			s.damaged("a thread's time runs backwards")
 		}
-		var lastWait Event
+		var waits [spec.AgainSlots]Event
 		_, err := signatures.decode(c, func(event *Event) {
 			switch {
 			case event.Kind == KindBegin && event.Begin().Kind != WaitWork:
-				lastWait.Kind, lastWait.Numbers = KindBegin, event.Numbers
-			case event.Kind == KindAgain && lastWait.Kind == 0:
-				s.damaged("%v", errBadEvent)
-				return
+				wait := &waits[(event.Begin().Stack+event.Begin().Holder)%spec.AgainSlots]
+				wait.Kind, wait.Numbers = KindBegin, event.Numbers
 			case event.Kind == KindAgain:
+				lastWait := &waits[event.Again().Slot%spec.AgainSlots]
+				if lastWait.Kind == 0 {
+					s.damaged("%v", errBadEvent)
+					return
+				}
 				lastWait.Ticks = event.Ticks - min(event.Again().Length, event.Ticks-min(event.Ticks, at.ticks))
-				visit(c.Thread, &lastWait)
-				event.Kind, event.Numbers[0] = KindEnd, 0
+				visit(c.Thread, lastWait)
+				event.Kind, event.Numbers = KindEnd, [spec.MaxArgs]uint64{}
 			}
 			at.ticks = event.Ticks
 			visit(c.Thread, event)
@@ -162,7 +165,7 @@ func (s *StatusRecord) events(lastTicks uint64, visit func(uint32, *Event)) {
 	if s.Kind != 0 {
 		begin := Begin{
 			Kind: waitKindOf(uint64(s.Kind)), Object: uint64(s.Object), Stack: uint64(s.Stack),
-			Timed: uint64(s.Timed), Holder: uint64(s.Holder), Mutex: uint64(s.Mutex), Held: uint64(s.HeldCount),
+			Timed: uint64(s.Timed), Holder: uint64(s.Holder), Mutex: uint64(s.Mutex), Held: uint64(s.HeldCount), Name: uint64(s.Name),
 		}
 		visit(s.Thread, begin.At(max(s.Ticks, lastTicks)))
 	}

@@ -114,7 +114,7 @@ func TestUnknownKindsAndArgumentsAreSkipped(t *testing.T) {
 
 func TestAgainRepeatsTheLastWait(t *testing.T) {
 	const first = "1 1 begin kind=barrier object=2 stack=3\n2 1 begin\n3 1 end\n4 1 end code=4\n"
-	got := textOf(mustOpen(t, "a.events", []byte(first+"9 1 again length=3\n10 1 again length=5")))
+	got := textOf(mustOpen(t, "a.events", []byte(first+"9 1 again length=3 slot=3\n10 1 again length=5 slot=3")))
 	if want := first + "6 1 begin kind=barrier object=2 stack=3\n9 1 end\n9 1 begin kind=barrier object=2 stack=3\n10 1 end\n"; got != want {
 		t.Errorf("got %q", got)
 	}

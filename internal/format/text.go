@@ -39,6 +39,8 @@ func (e *Event) ArgText(i int) string {
 		return fmt.Sprintf("%#x", e.Numbers[i])
 	case argType == spec.Wait:
 		return waitKindOf(e.Numbers[i]).String()
+	case argType == spec.Float:
+		return strconv.FormatFloat(DecodeFloat(e.Numbers[i]), 'g', -1, 64)
 	case argType == spec.Text:
 		return strconv.Quote(string(e.Blobs[i]))
 	case argType == spec.Addresses:
@@ -137,6 +139,12 @@ func (e *Event) setArg(i int, argType spec.Type, value string) (err error) {
 	switch argType {
 	case spec.Text:
 		e.Blobs[i] = []byte(value)
+	case spec.Float:
+		number, err := strconv.ParseFloat(value, 64)
+		if err != nil {
+			return fmt.Errorf("%q is not a number", value)
+		}
+		e.Numbers[i] = encodeFloat(number)
 	case spec.Wait:
 		code := slices.IndexFunc(spec.Waits, func(w spec.WaitKind) bool { return w.Name == value })
 		if code < 0 {

@@ -4,70 +4,99 @@ package format
 
 // The kinds of event.
 const (
-	KindProcess    Kind = 1
-	KindClock      Kind = 2
-	KindModule     Kind = 3
-	KindStack      Kind = 4
-	KindObject     Kind = 5
-	KindThread     Kind = 6
-	KindGaveUp     Kind = 7
-	KindStop       Kind = 8
-	KindSymbol     Kind = 9
-	KindVariable   Kind = 10
-	KindNamed      Kind = 11
-	KindStart      Kind = 12
-	KindFinish     Kind = 13
-	KindCreate     Kind = 14
-	KindDetach     Kind = 15
-	KindRename     Kind = 16
-	KindBegin      Kind = 17
-	KindEnd        Kind = 18
-	KindRelease    Kind = 19
-	KindSample     Kind = 20
-	KindFork       Kind = 21
-	KindExec       Kind = 22
-	KindExecFailed Kind = 23
-	KindExit       Kind = 24
-	KindWithin     Kind = 25
-	KindHold       Kind = 26
-	KindGap        Kind = 27
-	KindTeamBegin  Kind = 28
-	KindTeamEnter  Kind = 29
-	KindTeamEnd    Kind = 30
-	KindAffinity   Kind = 31
-	KindExpired    Kind = 32
-	KindKilled     Kind = 33
-	KindAgain      Kind = 34
+	KindProcess     Kind = 1
+	KindClock       Kind = 2
+	KindModule      Kind = 3
+	KindStack       Kind = 4
+	KindObject      Kind = 5
+	KindThread      Kind = 6
+	KindGaveUp      Kind = 7
+	KindStop        Kind = 8
+	KindSymbol      Kind = 9
+	KindVariable    Kind = 10
+	KindNamed       Kind = 11
+	KindStart       Kind = 12
+	KindFinish      Kind = 13
+	KindCreate      Kind = 14
+	KindDetach      Kind = 15
+	KindRename      Kind = 16
+	KindBegin       Kind = 17
+	KindEnd         Kind = 18
+	KindRelease     Kind = 19
+	KindSample      Kind = 20
+	KindFork        Kind = 21
+	KindExec        Kind = 22
+	KindExecFailed  Kind = 23
+	KindExit        Kind = 24
+	KindWithin      Kind = 25
+	KindHold        Kind = 26
+	KindGap         Kind = 27
+	KindTeamBegin   Kind = 28
+	KindTeamEnter   Kind = 29
+	KindTeamEnd     Kind = 30
+	KindAffinity    Kind = 31
+	KindExpired     Kind = 32
+	KindKilled      Kind = 33
+	KindAgain       Kind = 34
+	KindName        Kind = 35
+	KindClockSource Kind = 36
+	KindRank        Kind = 37
+	KindGroup       Kind = 38
+	KindSend        Kind = 39
+	KindPost        Kind = 40
+	KindReceive     Kind = 41
+	KindPeek        Kind = 42
+	KindCollective  Kind = 43
+	KindComplete    Kind = 44
+	KindRegion      Kind = 45
+	KindEnter       Kind = 46
+	KindLeave       Kind = 47
+	KindPush        Kind = 48
+	KindPop         Kind = 49
+	KindRangeStart  Kind = 50
+	KindRangeStop   Kind = 51
+	KindMark        Kind = 52
+	KindValue       Kind = 53
 )
 
 // The kinds of wait.
 const (
-	WaitWork      WaitKind = 0
-	WaitMutex     WaitKind = 1
-	WaitRwlock    WaitKind = 2
-	WaitSpinlock  WaitKind = 3
-	WaitOnce      WaitKind = 4
-	WaitCondition WaitKind = 5
-	WaitSemaphore WaitKind = 6
-	WaitFutex     WaitKind = 7
-	WaitBarrier   WaitKind = 8
-	WaitJoin      WaitKind = 9
-	WaitChild     WaitKind = 10
-	WaitYield     WaitKind = 11
-	WaitSleep     WaitKind = 12
-	WaitPipe      WaitKind = 13
-	WaitCall      WaitKind = 14
-	WaitFile      WaitKind = 15
-	WaitSocket    WaitKind = 16
-	WaitTerminal  WaitKind = 17
-	WaitPoll      WaitKind = 18
-	WaitSignal    WaitKind = 19
-	WaitCritical  WaitKind = 20
-	WaitAtomic    WaitKind = 21
-	WaitOrdered   WaitKind = 22
-	WaitTaskwait  WaitKind = 23
-	WaitWorkshare WaitKind = 24
-	WaitPool      WaitKind = 25
+	WaitWork         WaitKind = 0
+	WaitMutex        WaitKind = 1
+	WaitRwlock       WaitKind = 2
+	WaitSpinlock     WaitKind = 3
+	WaitOnce         WaitKind = 4
+	WaitCondition    WaitKind = 5
+	WaitSemaphore    WaitKind = 6
+	WaitFutex        WaitKind = 7
+	WaitBarrier      WaitKind = 8
+	WaitJoin         WaitKind = 9
+	WaitChild        WaitKind = 10
+	WaitYield        WaitKind = 11
+	WaitSleep        WaitKind = 12
+	WaitPipe         WaitKind = 13
+	WaitCall         WaitKind = 14
+	WaitFile         WaitKind = 15
+	WaitSocket       WaitKind = 16
+	WaitTerminal     WaitKind = 17
+	WaitPoll         WaitKind = 18
+	WaitSignal       WaitKind = 19
+	WaitCritical     WaitKind = 20
+	WaitAtomic       WaitKind = 21
+	WaitOrdered      WaitKind = 22
+	WaitTaskwait     WaitKind = 23
+	WaitWorkshare    WaitKind = 24
+	WaitPool         WaitKind = 25
+	WaitInit         WaitKind = 26
+	WaitFinalize     WaitKind = 27
+	WaitMessage      WaitKind = 28
+	WaitCollective   WaitKind = 29
+	WaitWindow       WaitKind = 30
+	WaitTransfer     WaitKind = 31
+	WaitLateSender   WaitKind = 32
+	WaitLateReceiver WaitKind = 33
+	WaitGIL          WaitKind = 34
+	WaitCustom       WaitKind = 35
 )
 
 // HeaderRecord opens a stream.
@@ -101,7 +130,7 @@ type StatusRecord struct {
 	Stack     uint32
 	Holder    uint32
 	Mutex     uint32
-	Reserved  uint32
+	Name      uint32
 	HeldCount uint32
 	Ticks     uint64
 	Held      [23]uint64
@@ -435,7 +464,7 @@ func (a Rename) At(ticks uint64) *Event {
 	return e
 }
 
-// Begin is the event begin. A wait or blocked call begins, or with kind 0 some work inside a wait. `holder` is the tid that holds the lock, or the child's pid. A condition wait retakes `mutex`. The thread holds `held` locks.
+// Begin is the event begin. A wait or blocked call begins, or with kind 0 some work inside a wait. `holder` is the tid that holds the lock, the child's pid, or one more than the peer's rank in the group `object`. A condition wait retakes `mutex`. The thread holds `held` locks. A call with a `name` is also a region.
 type Begin struct {
 	Kind   WaitKind
 	Object uint64
@@ -444,11 +473,12 @@ type Begin struct {
 	Holder uint64
 	Mutex  uint64
 	Held   uint64
+	Name   uint64
 }
 
 // Begin returns the arguments of an event of KindBegin.
 func (e *Event) Begin() Begin {
-	return Begin{waitKindOf(e.Numbers[0]), e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4], e.Numbers[5], e.Numbers[6]}
+	return Begin{waitKindOf(e.Numbers[0]), e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4], e.Numbers[5], e.Numbers[6], e.Numbers[7]}
 }
 
 // At returns the event with these arguments.
@@ -461,6 +491,7 @@ func (a Begin) At(ticks uint64) *Event {
 	e.Numbers[4] = a.Holder
 	e.Numbers[5] = a.Mutex
 	e.Numbers[6] = a.Held
+	e.Numbers[7] = a.Name
 	return e
 }
 
@@ -602,11 +633,12 @@ type Within struct {
 	Kind   WaitKind
 	Object uint64
 	Stack  uint64
+	Name   uint64
 }
 
 // Within returns the arguments of an event of KindWithin.
 func (e *Event) Within() Within {
-	return Within{waitKindOf(e.Numbers[0]), e.Numbers[1], e.Numbers[2]}
+	return Within{waitKindOf(e.Numbers[0]), e.Numbers[1], e.Numbers[2], e.Numbers[3]}
 }
 
 // At returns the event with these arguments.
@@ -615,6 +647,7 @@ func (a Within) At(ticks uint64) *Event {
 	e.Numbers[0] = uint64(a.Kind)
 	e.Numbers[1] = a.Object
 	e.Numbers[2] = a.Stack
+	e.Numbers[3] = a.Name
 	return e
 }
 
@@ -748,19 +781,409 @@ func (a Killed) At(ticks uint64) *Event {
 	return e
 }
 
-// Again is the event again. Short for the chunk's last `begin` of a wait, `length` ticks ago, and an `end` with no error now. Readers give those two.
+// Again is the event again. Short for a `begin`, `length` ticks ago, and an `end` with no error now. Readers give those two. It repeats the chunk's last wait whose `stack` and `holder` add up to `slot`, modulo 16.
 type Again struct {
 	Length uint64
+	Slot   uint64
 }
 
 // Again returns the arguments of an event of KindAgain.
 func (e *Event) Again() Again {
-	return Again{e.Numbers[0]}
+	return Again{e.Numbers[0], e.Numbers[1]}
 }
 
 // At returns the event with these arguments.
 func (a Again) At(ticks uint64) *Event {
 	e := &Event{Kind: KindAgain, Ticks: ticks}
 	e.Numbers[0] = a.Length
+	e.Numbers[1] = a.Slot
+	return e
+}
+
+// Name is the event name. A text that events refer to.
+type Name struct {
+	ID   uint64
+	Text string
+}
+
+// Name returns the arguments of an event of KindName.
+func (e *Event) Name() Name {
+	return Name{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a Name) At(ticks uint64) *Event {
+	e := &Event{Kind: KindName, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Blobs[1] = []byte(a.Text)
+	return e
+}
+
+// ClockSource is the event clock_source. Processes with one `id` share their `CLOCK_MONOTONIC`; without the event, those of one host do. `wall` is `CLOCK_REALTIME` at this tick.
+type ClockSource struct {
+	ID   string
+	Wall uint64
+}
+
+// ClockSource returns the arguments of an event of KindClockSource.
+func (e *Event) ClockSource() ClockSource {
+	return ClockSource{string(e.Blobs[0]), e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a ClockSource) At(ticks uint64) *Event {
+	e := &Event{Kind: KindClockSource, Ticks: ticks}
+	e.Blobs[0] = []byte(a.ID)
+	e.Numbers[1] = a.Wall
+	return e
+}
+
+// Rank is the event rank. The process is this rank of the `size` in its world. Those of one world have the same `job`.
+type Rank struct {
+	Rank    uint64
+	Size    uint64
+	Job     string
+	Library string
+}
+
+// Rank returns the arguments of an event of KindRank.
+func (e *Event) Rank() Rank {
+	return Rank{e.Numbers[0], e.Numbers[1], string(e.Blobs[2]), string(e.Blobs[3])}
+}
+
+// At returns the event with these arguments.
+func (a Rank) At(ticks uint64) *Event {
+	e := &Event{Kind: KindRank, Ticks: ticks}
+	e.Numbers[0] = a.Rank
+	e.Numbers[1] = a.Size
+	e.Blobs[2] = []byte(a.Job)
+	e.Blobs[3] = []byte(a.Library)
+	return e
+}
+
+// Group is the event group. An object that is a communicator, window or file. `members` and `remote` list world ranks as runs: first, count and stride, modulo 2^64. Processes mean the same group if they agree on its `parent`, its two sides and its `ordinal`, which counts those that agree on the rest.
+type Group struct {
+	ID      uint64
+	Parent  uint64
+	Ordinal uint64
+	Members []uint64
+	Remote  []uint64
+}
+
+// Group returns the arguments of an event of KindGroup.
+func (e *Event) Group() Group {
+	return Group{e.Numbers[0], e.Numbers[1], e.Numbers[2], decodeAddresses(e.Blobs[3]), decodeAddresses(e.Blobs[4])}
+}
+
+// At returns the event with these arguments.
+func (a Group) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGroup, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Numbers[1] = a.Parent
+	e.Numbers[2] = a.Ordinal
+	e.Blobs[3] = encodeAddresses(a.Members)
+	e.Blobs[4] = encodeAddresses(a.Remote)
+	return e
+}
+
+// Send is the event send. The call that has just ended started a message when it began. With a `request`, a later `complete` ends it. A request's number is unique among the process's open ones.
+type Send struct {
+	Group   uint64
+	Peer    uint64
+	Tag     uint64
+	Bytes   uint64
+	Request uint64
+}
+
+// Send returns the arguments of an event of KindSend.
+func (e *Event) Send() Send {
+	return Send{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4]}
+}
+
+// At returns the event with these arguments.
+func (a Send) At(ticks uint64) *Event {
+	e := &Event{Kind: KindSend, Ticks: ticks}
+	e.Numbers[0] = a.Group
+	e.Numbers[1] = a.Peer
+	e.Numbers[2] = a.Tag
+	e.Numbers[3] = a.Bytes
+	e.Numbers[4] = a.Request
+	return e
+}
+
+// Post is the event post. The call posted a receive when it began. Here `peer` is one more than the rank, or 0 for any.
+type Post struct {
+	Group   uint64
+	Peer    uint64
+	Request uint64
+}
+
+// Post returns the arguments of an event of KindPost.
+func (e *Event) Post() Post {
+	return Post{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a Post) At(ticks uint64) *Event {
+	e := &Event{Kind: KindPost, Ticks: ticks}
+	e.Numbers[0] = a.Group
+	e.Numbers[1] = a.Peer
+	e.Numbers[2] = a.Request
+	return e
+}
+
+// Receive is the event receive. The call received a message. Without a `request`, it also posted the receive.
+type Receive struct {
+	Group   uint64
+	Peer    uint64
+	Tag     uint64
+	Bytes   uint64
+	Request uint64
+}
+
+// Receive returns the arguments of an event of KindReceive.
+func (e *Event) Receive() Receive {
+	return Receive{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4]}
+}
+
+// At returns the event with these arguments.
+func (a Receive) At(ticks uint64) *Event {
+	e := &Event{Kind: KindReceive, Ticks: ticks}
+	e.Numbers[0] = a.Group
+	e.Numbers[1] = a.Peer
+	e.Numbers[2] = a.Tag
+	e.Numbers[3] = a.Bytes
+	e.Numbers[4] = a.Request
+	return e
+}
+
+// Peek is the event peek. The call found a message and left it to a later receive.
+type Peek struct {
+	Group uint64
+	Peer  uint64
+	Tag   uint64
+}
+
+// Peek returns the arguments of an event of KindPeek.
+func (e *Event) Peek() Peek {
+	return Peek{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a Peek) At(ticks uint64) *Event {
+	e := &Event{Kind: KindPeek, Ticks: ticks}
+	e.Numbers[0] = a.Group
+	e.Numbers[1] = a.Peer
+	e.Numbers[2] = a.Tag
+	return e
+}
+
+// Collective is the event collective. The call began the group's collective number `round`, from 0, and gave it `bytes`. Who needs whom is its `shape`: 0 all need all, 1 all need the root, 2 the root needs all, 3 each needs those before it, 4 unknown.
+type Collective struct {
+	Group   uint64
+	Round   uint64
+	Shape   uint64
+	Root    uint64
+	Bytes   uint64
+	Request uint64
+}
+
+// Collective returns the arguments of an event of KindCollective.
+func (e *Event) Collective() Collective {
+	return Collective{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4], e.Numbers[5]}
+}
+
+// At returns the event with these arguments.
+func (a Collective) At(ticks uint64) *Event {
+	e := &Event{Kind: KindCollective, Ticks: ticks}
+	e.Numbers[0] = a.Group
+	e.Numbers[1] = a.Round
+	e.Numbers[2] = a.Shape
+	e.Numbers[3] = a.Root
+	e.Numbers[4] = a.Bytes
+	e.Numbers[5] = a.Request
+	return e
+}
+
+// Complete is the event complete. The call saw a send or a collective end. If `outcome` is 1, the request, of any sort, was cancelled or failed; if 2, it was freed and goes on unseen.
+type Complete struct {
+	Request uint64
+	Outcome uint64
+}
+
+// Complete returns the arguments of an event of KindComplete.
+func (e *Event) Complete() Complete {
+	return Complete{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Complete) At(ticks uint64) *Event {
+	e := &Event{Kind: KindComplete, Ticks: ticks}
+	e.Numbers[0] = a.Request
+	e.Numbers[1] = a.Outcome
+	return e
+}
+
+// Region is the event region. Something to enter, push or mark. The `track` says who made it, such as `roctx`. Without a `name`, it is the function at `stack`.
+type Region struct {
+	ID    uint64
+	Track uint64
+	Name  string
+	Stack uint64
+}
+
+// Region returns the arguments of an event of KindRegion.
+func (e *Event) Region() Region {
+	return Region{e.Numbers[0], e.Numbers[1], string(e.Blobs[2]), e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a Region) At(ticks uint64) *Event {
+	e := &Event{Kind: KindRegion, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Numbers[1] = a.Track
+	e.Blobs[2] = []byte(a.Name)
+	e.Numbers[3] = a.Stack
+	return e
+}
+
+// Enter is the event enter. A function is called. These nest as the thread's frames do.
+type Enter struct {
+	Region uint64
+}
+
+// Enter returns the arguments of an event of KindEnter.
+func (e *Event) Enter() Enter {
+	return Enter{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Enter) At(ticks uint64) *Event {
+	e := &Event{Kind: KindEnter, Ticks: ticks}
+	e.Numbers[0] = a.Region
+	return e
+}
+
+// Leave is the event leave. The innermost function that was entered returns, or is jumped out of.
+type Leave struct {
+}
+
+// At returns the event with these arguments.
+func (a Leave) At(ticks uint64) *Event {
+	e := &Event{Kind: KindLeave, Ticks: ticks}
+	return e
+}
+
+// Push is the event push. An annotation begins at this depth, from 0. Each track nests by itself within a thread.
+type Push struct {
+	Region uint64
+	Level  uint64
+}
+
+// Push returns the arguments of an event of KindPush.
+func (e *Event) Push() Push {
+	return Push{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Push) At(ticks uint64) *Event {
+	e := &Event{Kind: KindPush, Ticks: ticks}
+	e.Numbers[0] = a.Region
+	e.Numbers[1] = a.Level
+	return e
+}
+
+// Pop is the event pop. The track's innermost annotation ends, unless there was none.
+type Pop struct {
+	Track     uint64
+	Level     uint64
+	Unmatched uint64
+}
+
+// Pop returns the arguments of an event of KindPop.
+func (e *Event) Pop() Pop {
+	return Pop{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a Pop) At(ticks uint64) *Event {
+	e := &Event{Kind: KindPop, Ticks: ticks}
+	e.Numbers[0] = a.Track
+	e.Numbers[1] = a.Level
+	e.Numbers[2] = a.Unmatched
+	return e
+}
+
+// RangeStart is the event range_start. An annotation begins that any thread of the process may end.
+type RangeStart struct {
+	Region uint64
+	Range  uint64
+}
+
+// RangeStart returns the arguments of an event of KindRangeStart.
+func (e *Event) RangeStart() RangeStart {
+	return RangeStart{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a RangeStart) At(ticks uint64) *Event {
+	e := &Event{Kind: KindRangeStart, Ticks: ticks}
+	e.Numbers[0] = a.Region
+	e.Numbers[1] = a.Range
+	return e
+}
+
+// RangeStop is the event range_stop. That range ends.
+type RangeStop struct {
+	Track uint64
+	Range uint64
+}
+
+// RangeStop returns the arguments of an event of KindRangeStop.
+func (e *Event) RangeStop() RangeStop {
+	return RangeStop{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a RangeStop) At(ticks uint64) *Event {
+	e := &Event{Kind: KindRangeStop, Ticks: ticks}
+	e.Numbers[0] = a.Track
+	e.Numbers[1] = a.Range
+	return e
+}
+
+// Mark is the event mark. An instant.
+type Mark struct {
+	Region uint64
+}
+
+// Mark returns the arguments of an event of KindMark.
+func (e *Event) Mark() Mark {
+	return Mark{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Mark) At(ticks uint64) *Event {
+	e := &Event{Kind: KindMark, Ticks: ticks}
+	e.Numbers[0] = a.Region
+	return e
+}
+
+// Value is the event value. A curve of the program's own takes this value.
+type Value struct {
+	Region uint64
+	Value  float64
+}
+
+// Value returns the arguments of an event of KindValue.
+func (e *Event) Value() Value {
+	return Value{e.Numbers[0], DecodeFloat(e.Numbers[1])}
+}
+
+// At returns the event with these arguments.
+func (a Value) At(ticks uint64) *Event {
+	e := &Event{Kind: KindValue, Ticks: ticks}
+	e.Numbers[0] = a.Region
+	e.Numbers[1] = encodeFloat(a.Value)
 	return e
 }

@@ -15,6 +15,9 @@ import (
 func (r *recording) finish(ctx context.Context) {
 	found := awaitStreams(r.streamDir())
 	copyErr := r.spool.stopCopying()
+	for _, finish := range r.plan.Finishers {
+		r.plan.Warnings = append(r.plan.Warnings, finish(found.ended)...)
+	}
 	_ = r.dir.reserve.Close()
 	// Packing may take long, and holdup may be killed meanwhile.
 	r.describe(found.all(), found.running())
@@ -47,7 +50,8 @@ func (r *recording) finish(ctx context.Context) {
 
 // describe lists the streams in the manifest, and what is missing from them.
 func (r *recording) describe(streams []string, running int) {
-	var names, warnings []string
+	var names []string
+	warnings := slices.Clone(r.plan.Warnings)
 	for _, path := range streams {
 		names = append(names, format.StreamName(path))
 	}

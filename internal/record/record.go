@@ -3,9 +3,11 @@ package record
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -28,6 +30,8 @@ type Options struct {
 	Force bool
 	// Spool is a local directory for the probe to write under, or empty to decide by Output.
 	Spool string
+	// Features are what further flags ask for.
+	Features []Feature
 	// Notices takes holdup's own messages.
 	Notices io.Writer
 }
@@ -44,6 +48,7 @@ type recording struct {
 	dir      *directory
 	spool    *spool
 	manifest format.Manifest
+	plan     Launch
 	// obstacle is the warning for a program that cannot be traced.
 	obstacle string
 }
@@ -83,15 +88,19 @@ func (r *recording) launch(path, library string, signals *relay) (program *os.Pr
 	if r.spool, err = openSpool(r.Spool, r.dir.path); err != nil {
 		return nil, err
 	}
+	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.path, StreamDir: r.streamDir(), Notices: r.Notices}
+	if err := r.plan.prepare(r.Features); err != nil {
+		return nil, err
+	}
 	environment := os.Environ()
 	var preload bool
 	if r.obstacle, preload = untraceable(path, library); preload {
-		environment = withProbe(environment, library, r.streamDir())
+		environment = r.plan.environment(environment)
 	}
 	hostname, _ := os.Hostname()
-	r.manifest = format.Manifest{Command: r.Command, Host: hostname, Quota: host.Quota(), Start: monotonicNanos()}
+	r.manifest = format.Manifest{Command: r.Command, Host: hostname, Quota: host.Quota(), Start: monotonicNanos(), Warnings: slices.Clone(r.plan.Warnings)}
 	if r.obstacle != "" {
-		r.manifest.Warnings = []string{r.obstacle}
+		r.manifest.Warnings = append(r.manifest.Warnings, r.obstacle)
 	}
 	if err := r.manifest.Write(r.dir.path); err != nil {
 		return nil, cannotWrite(r.dir.name, "-o", err)
@@ -110,6 +119,11 @@ func (r *recording) supervise(program *os.Process, signals *relay) {
 	var discarding sync.WaitGroup
 	discarding.Go(r.dir.keep)
 	defer discarding.Wait()
+	running, stop := context.WithCancel(context.Background())
+	defer stop()
+	for _, watch := range r.plan.Watchers {
+		discarding.Go(func() { watch(running) })
+	}
 
 	state, err := program.Wait()
 	r.manifest.End = monotonicNanos()

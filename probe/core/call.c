@@ -7,46 +7,53 @@
 
 enum {
   LONG_WAIT_MICROS = 200, /* worth a whole stack, whatever the budget */
-  CALL_EVENTS_SIZE = 2 * EVENT_FRAME + 8 * MAX_VARINT,
+  CALL_EVENTS_SIZE = 2 * EVENT_FRAME + 10 * MAX_VARINT,
 };
 
 /* Takes the open call out of the status, as its events are about to speak for it. */
 static ALWAYS_INLINE struct wait_arguments take_from_status(struct thread *thread) {
   struct status *status = thread->status;
-  struct wait_arguments wait = {status->kind,   status->object, status->stack,     status->timed,
-                                status->holder, status->mutex,  status->held_count};
+  struct wait_arguments wait = {status->kind,   status->object, status->stack,      status->timed,
+                                status->holder, status->mutex,  status->held_count, status->name};
   thread->call.written = true;
   ORDER();
   status->kind = 0;
   return wait;
 }
 
-static void write_begin(struct stream *out, uint64_t ticks, const struct wait_arguments *wait) {
-  emit_begin(out, ticks, wait->kind, wait->object, wait->stack, wait->timed, wait->holder, wait->mutex, wait->held);
-  out->last_wait = *wait;
-  out->within = (struct within){wait->kind, wait->object, wait->stack};
+static inline uint32_t slot_of(const struct wait_arguments *wait) { return (wait->stack + wait->holder) % AGAIN_SLOTS; }
+
+static void write_begin(struct thread *thread, uint64_t ticks, const struct wait_arguments *wait) {
+  struct stream *out = &thread->events;
+  emit_begin(out, ticks, wait->kind, wait->object, wait->stack, wait->timed, wait->holder, wait->mutex, wait->held,
+             wait->name);
+  thread->recent_waits[slot_of(wait)] = *wait;
+  out->repeatable |= 1U << slot_of(wait);
+  out->within = (struct within){wait->kind, wait->object, wait->stack, wait->name};
 }
 
 void call_write_begin(struct thread *thread) {
   if (thread->call.written) return;
   struct wait_arguments wait = take_from_status(thread);
-  write_begin(&thread->events, thread->status->ticks, &wait);
+  write_begin(thread, thread->status->ticks, &wait);
 }
 
-/* A loop waits in the same way again and again, and the pages that its events fill are much of their cost. */
-static ALWAYS_INLINE bool can_repeat(const struct stream *out, const struct wait_arguments *wait) {
-  const struct wait_arguments *last = &out->last_wait;
-  return out->end - out->at >= EVENT_FRAME + MAX_VARINT && wait->kind == last->kind && wait->object == last->object &&
-         wait->stack == last->stack && wait->timed == last->timed && wait->holder == last->holder &&
-         wait->mutex == last->mutex && wait->held == last->held;
+/* A loop waits in the same ways again and again, and the pages that its events fill are much of their cost. */
+static ALWAYS_INLINE bool can_repeat(const struct thread *thread, const struct wait_arguments *wait) {
+  const struct stream *out = &thread->events;
+  const struct wait_arguments *last = &thread->recent_waits[slot_of(wait)];
+  return out->end - out->at >= EVENT_FRAME + 2 * MAX_VARINT && out->repeatable >> slot_of(wait) & 1 &&
+         wait->kind == last->kind && wait->object == last->object && wait->stack == last->stack &&
+         wait->timed == last->timed && wait->holder == last->holder && wait->mutex == last->mutex &&
+         wait->held == last->held && wait->name == last->name;
 }
 
 /* Returns whether one event has said it all. */
 static ALWAYS_INLINE bool write_begin_or_again(struct thread *thread, uint64_t ticks, bool plain_end) {
   struct wait_arguments wait = take_from_status(thread);
   uint64_t began = thread->status->ticks;
-  if (!plain_end || !can_repeat(&thread->events, &wait)) return write_begin(&thread->events, began, &wait), false;
-  emit_again(&thread->events, ticks, ticks - smaller(ticks, began));
+  if (!plain_end || !can_repeat(thread, &wait)) return write_begin(thread, began, &wait), false;
+  emit_again(&thread->events, ticks, ticks - smaller(ticks, began), slot_of(&wait));
   return true;
 }
 
@@ -118,6 +125,7 @@ void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
   status->stack = stack ? stack : stack_of_site(thread, call->site);
   status->timed = call->timed;
   status->holder = call->holder;
+  status->name = call->name;
   status->ticks = ticks;
   ORDER();
   status->kind = call->kind;

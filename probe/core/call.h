@@ -13,6 +13,7 @@ struct call {
   const void *site;
   const volatile void *object, *mutex;
   pid_t holder;
+  uint32_t name;
   bool timed, shared;
   struct thread *thread; /* set by call_begin; NULL if the call is not recorded */
   uint64_t canary;
@@ -76,6 +77,14 @@ bool call_settle_at(struct thread *thread, const struct registers *interrupted, 
 
 /* Gets the stream ready for an event that is no part of a call. */
 void call_before_event(struct thread *thread, uint64_t now);
+
+/* Enters the probe for such events, and returns their time. thread_leave must follow. */
+static ALWAYS_INLINE uint64_t event_begin(struct thread *thread) {
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  call_before_event(thread, now);
+  return now;
+}
 
 /* Closes the open call in any case. */
 void call_abandon(struct thread *thread, uint64_t now);

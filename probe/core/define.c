@@ -79,3 +79,32 @@ uint32_t define_object(struct thread *thread, const volatile void *address, bool
   if (unlikely(!id)) definition_remember(hash, id = define_new_object(thread, (uintptr_t)address, maybe_shared));
   return id;
 }
+
+static uint64_t hash_text(struct thread *thread, uint64_t hash, struct text *text) {
+  static uint64_t warned_in;
+  if (unlikely(text->size > MAX_NAME)) {
+    text->size = MAX_NAME;
+    if (__atomic_exchange_n(&warned_in, (uint64_t)image.pid, __ATOMIC_RELAXED) != (uint64_t)image.pid)
+      emit_gave_up(&thread->definitions, ticks_now(), text_of("a name was cut to its first 4096 bytes; shorten it"));
+  }
+  for (size_t i = 0; i < text->size; i++) hash = hash_with(hash, (uint8_t)text->bytes[i]);
+  return hash_with(hash, text->size);
+}
+
+uint32_t define_name(struct thread *thread, struct text text) {
+  uint64_t hash = hash_text(thread, definition_hash('n'), &text);
+  uint32_t id = definition_find(hash);
+  if (likely(id)) return id;
+  emit_name(&thread->definitions, ticks_now(), id = definition_new_id(), text);
+  definition_remember(hash, id);
+  return id;
+}
+
+uint32_t define_region(struct thread *thread, uint32_t track, struct text name, uint32_t stack) {
+  uint64_t hash = hash_text(thread, hash_with(hash_with(definition_hash('r'), track), stack), &name);
+  uint32_t id = definition_find(hash);
+  if (likely(id)) return id;
+  emit_region(&thread->definitions, ticks_now(), id = definition_new_id(), track, name, stack);
+  definition_remember(hash, id);
+  return id;
+}

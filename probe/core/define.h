@@ -8,6 +8,13 @@ uint32_t define_address(struct thread *thread, uint64_t pc, uint32_t callers);
 /* It never reads the object, which may be gone by now. */
 uint32_t define_object(struct thread *thread, const volatile void *address, bool maybe_shared);
 
+/* Text past MAX_NAME bytes is cut. */
+enum { MAX_NAME = 4096 };
+uint32_t define_name(struct thread *thread, struct text text);
+
+/* `track` is a name's id. Without a name, the region is the function at `stack`. */
+uint32_t define_region(struct thread *thread, uint32_t track, struct text name, uint32_t stack);
+
 /* For other definitions: what was remembered under a hash, or 0. */
 uint64_t definition_hash(char what);
 uint32_t definition_find(uint64_t hash);

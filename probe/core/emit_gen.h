@@ -109,8 +109,8 @@ static inline void emit_rename(struct stream *out, uint64_t ticks, uint64_t hand
   stream_commit(out, 16, at);
 }
 
-static inline void emit_begin(struct stream *out, uint64_t ticks, uint64_t kind, uint64_t object, uint64_t stack, uint64_t timed, uint64_t holder, uint64_t mutex, uint64_t held) {
-  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)7);
+static inline void emit_begin(struct stream *out, uint64_t ticks, uint64_t kind, uint64_t object, uint64_t stack, uint64_t timed, uint64_t holder, uint64_t mutex, uint64_t held, uint64_t name) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)8);
   if (!at) return;
   at = put_number(at, kind);
   at = put_number(at, object);
@@ -119,6 +119,7 @@ static inline void emit_begin(struct stream *out, uint64_t ticks, uint64_t kind,
   at = put_number(at, holder);
   at = put_number(at, mutex);
   at = put_number(at, held);
+  at = put_number(at, name);
   stream_commit(out, 17, at);
 }
 
@@ -178,12 +179,13 @@ static inline void emit_exit(struct stream *out, uint64_t ticks, uint64_t cpu) {
   stream_commit(out, 24, at);
 }
 
-static inline void emit_within(struct stream *out, uint64_t ticks, uint64_t kind, uint64_t object, uint64_t stack) {
-  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+static inline void emit_within(struct stream *out, uint64_t ticks, uint64_t kind, uint64_t object, uint64_t stack, uint64_t name) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4);
   if (!at) return;
   at = put_number(at, kind);
   at = put_number(at, object);
   at = put_number(at, stack);
+  at = put_number(at, name);
   stream_commit(out, 25, at);
 }
 
@@ -232,9 +234,178 @@ static inline void emit_killed(struct stream *out, uint64_t ticks, uint64_t pid,
   stream_commit(out, 33, at);
 }
 
-static inline void emit_again(struct stream *out, uint64_t ticks, uint64_t length) {
-  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+static inline void emit_again(struct stream *out, uint64_t ticks, uint64_t length, uint64_t slot) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
   if (!at) return;
   at = put_number(at, length);
+  at = put_number(at, slot);
   stream_commit(out, 34, at);
+}
+
+static inline void emit_name(struct stream *out, uint64_t ticks, uint64_t id, struct text text) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + text.size);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_text(at, text);
+  stream_commit(out, 35, at);
+}
+
+static inline void emit_clock_source(struct stream *out, uint64_t ticks, struct text id, uint64_t wall) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + id.size);
+  if (!at) return;
+  at = put_text(at, id);
+  at = put_number(at, wall);
+  stream_commit(out, 36, at);
+}
+
+static inline void emit_rank(struct stream *out, uint64_t ticks, uint64_t rank, uint64_t size, struct text job, struct text library) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4 + job.size + library.size);
+  if (!at) return;
+  at = put_number(at, rank);
+  at = put_number(at, size);
+  at = put_text(at, job);
+  at = put_text(at, library);
+  stream_commit(out, 37, at);
+}
+
+static inline void emit_group(struct stream *out, uint64_t ticks, uint64_t id, uint64_t parent, uint64_t ordinal, struct addresses members, struct addresses remote) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5 + MAX_VARINT * members.count + MAX_VARINT * remote.count);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_number(at, parent);
+  at = put_number(at, ordinal);
+  at = put_addresses(at, members);
+  at = put_addresses(at, remote);
+  stream_commit(out, 38, at);
+}
+
+static inline void emit_send(struct stream *out, uint64_t ticks, uint64_t group, uint64_t peer, uint64_t tag, uint64_t bytes, uint64_t request) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
+  if (!at) return;
+  at = put_number(at, group);
+  at = put_number(at, peer);
+  at = put_number(at, tag);
+  at = put_number(at, bytes);
+  at = put_number(at, request);
+  stream_commit(out, 39, at);
+}
+
+static inline void emit_post(struct stream *out, uint64_t ticks, uint64_t group, uint64_t peer, uint64_t request) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, group);
+  at = put_number(at, peer);
+  at = put_number(at, request);
+  stream_commit(out, 40, at);
+}
+
+static inline void emit_receive(struct stream *out, uint64_t ticks, uint64_t group, uint64_t peer, uint64_t tag, uint64_t bytes, uint64_t request) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
+  if (!at) return;
+  at = put_number(at, group);
+  at = put_number(at, peer);
+  at = put_number(at, tag);
+  at = put_number(at, bytes);
+  at = put_number(at, request);
+  stream_commit(out, 41, at);
+}
+
+static inline void emit_peek(struct stream *out, uint64_t ticks, uint64_t group, uint64_t peer, uint64_t tag) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, group);
+  at = put_number(at, peer);
+  at = put_number(at, tag);
+  stream_commit(out, 42, at);
+}
+
+static inline void emit_collective(struct stream *out, uint64_t ticks, uint64_t group, uint64_t round, uint64_t shape, uint64_t root, uint64_t bytes, uint64_t request) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)6);
+  if (!at) return;
+  at = put_number(at, group);
+  at = put_number(at, round);
+  at = put_number(at, shape);
+  at = put_number(at, root);
+  at = put_number(at, bytes);
+  at = put_number(at, request);
+  stream_commit(out, 43, at);
+}
+
+static inline void emit_complete(struct stream *out, uint64_t ticks, uint64_t request, uint64_t outcome) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, request);
+  at = put_number(at, outcome);
+  stream_commit(out, 44, at);
+}
+
+static inline void emit_region(struct stream *out, uint64_t ticks, uint64_t id, uint64_t track, struct text name, uint64_t stack) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4 + name.size);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_number(at, track);
+  at = put_text(at, name);
+  at = put_number(at, stack);
+  stream_commit(out, 45, at);
+}
+
+static inline void emit_enter(struct stream *out, uint64_t ticks, uint64_t region) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, region);
+  stream_commit(out, 46, at);
+}
+
+static inline void emit_leave(struct stream *out, uint64_t ticks) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
+  if (!at) return;
+  stream_commit(out, 47, at);
+}
+
+static inline void emit_push(struct stream *out, uint64_t ticks, uint64_t region, uint64_t level) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, region);
+  at = put_number(at, level);
+  stream_commit(out, 48, at);
+}
+
+static inline void emit_pop(struct stream *out, uint64_t ticks, uint64_t track, uint64_t level, uint64_t unmatched) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, track);
+  at = put_number(at, level);
+  at = put_number(at, unmatched);
+  stream_commit(out, 49, at);
+}
+
+static inline void emit_range_start(struct stream *out, uint64_t ticks, uint64_t region, uint64_t range) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, region);
+  at = put_number(at, range);
+  stream_commit(out, 50, at);
+}
+
+static inline void emit_range_stop(struct stream *out, uint64_t ticks, uint64_t track, uint64_t range) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, track);
+  at = put_number(at, range);
+  stream_commit(out, 51, at);
+}
+
+static inline void emit_mark(struct stream *out, uint64_t ticks, uint64_t region) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, region);
+  stream_commit(out, 52, at);
+}
+
+static inline void emit_value(struct stream *out, uint64_t ticks, uint64_t region, double value) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, region);
+  at = put_float(at, value);
+  stream_commit(out, 53, at);
 }

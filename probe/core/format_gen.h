@@ -4,13 +4,14 @@
 
 #define FORMAT_VERSION 1
 #define RAW_MAGIC "holdup-r"
-#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnn,n,,nn,n,nn,nb,,nn,n"
+#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
   CHUNK_ALIGN = 256,
   MAX_CHUNK = 262144,
   MAX_HELD = 23,
+  AGAIN_SLOTS = 16,
   ROLE_EVENTS = 1,
   ROLE_DEFINITIONS = 2,
   ROLE_STATUS = 3,
@@ -43,6 +44,16 @@ enum wait_kind {
   KIND_TASKWAIT = 23,
   KIND_WORKSHARE = 24,
   KIND_POOL = 25,
+  KIND_INIT = 26,
+  KIND_FINALIZE = 27,
+  KIND_MESSAGE = 28,
+  KIND_COLLECTIVE = 29,
+  KIND_WINDOW = 30,
+  KIND_TRANSFER = 31,
+  KIND_LATE_SENDER = 32,
+  KIND_LATE_RECEIVER = 33,
+  KIND_GIL = 34,
+  KIND_CUSTOM = 35,
 };
 
 struct header {
@@ -73,7 +84,7 @@ struct status {
   uint32_t stack;
   uint32_t holder;
   uint32_t mutex;
-  uint32_t reserved;
+  uint32_t name;
   uint32_t held_count;
   uint64_t ticks;
   uint64_t held[23];

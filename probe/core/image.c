@@ -7,6 +7,7 @@
 #include "module.h"
 #include "real.h"
 #include "sampler.h"
+#include "settings.h"
 #include "system.h"
 #include <linux/limits.h>
 #include <pthread.h>
@@ -60,6 +61,7 @@ static void open_stream(bool forked) {
     emit_gave_up(&thread->definitions, ticks,
                  text_of("a static program's libomp hides its waits, so they look like work; link it without -static"));
 #endif
+  TELL_AREAS(image_start, thread, forked);
   thread_attach(thread);
 }
 
@@ -115,6 +117,8 @@ void image_start(void) {
   }
   if (!image.directory) return;
   int saved_errno = errno;
+  for (char **variable = environ; *variable && !settings_text(); variable++)
+    settings_start(after_prefix(*variable, "HOLDUP_SETTINGS="));
   clock_start();
   modules_start();
   pthread_atfork(before_fork, after_fork_in_parent, image_start_child);
@@ -137,6 +141,7 @@ void image_exit(void) {
   THREAD_ENTER(thread);
   uint64_t ticks = ticks_now();
   call_abandon(thread, ticks);
+  TELL_AREAS(thread_end, thread, ticks, true);
   emit_exit(&thread->events, ticks, cpu_nanos());
   clock_calibrate(&thread->definitions);
   thread_leave(thread);

@@ -2,7 +2,7 @@
 #include "file.h"
 #include "image.h"
 
-enum { WITHIN_SIZE = EVENT_FRAME + 3 * MAX_VARINT };
+enum { WITHIN_SIZE = EVENT_FRAME + 4 * MAX_VARINT };
 
 void stream_close(struct stream *stream) {
   if (stream->chunk) file_seal(stream->chunk);
@@ -20,11 +20,12 @@ bool stream_renew(struct stream *stream, size_t size) {
   *chunk = (struct chunk){0, size, stream->thread, stream->sequence++, stream->ticks, stream->role, 0};
   __atomic_store_n(&chunk->magic, CHUNK_MAGIC, __ATOMIC_RELEASE);
   stream->chunk = chunk;
-  stream->last_wait.kind = 0;
+  stream->repeatable = 0;
   stream->at = (uint8_t *)(chunk + 1);
   stream->end = (uint8_t *)chunk + size;
   if (stream->within.kind)
-    emit_within(stream, stream->ticks, stream->within.kind, stream->within.object, stream->within.stack);
+    emit_within(stream, stream->ticks, stream->within.kind, stream->within.object, stream->within.stack,
+                stream->within.name);
   return true;
 }
 

@@ -8,11 +8,11 @@ enum { MAX_VARINT = 10, EVENT_FRAME = 1 + MAX_VARINT + 1 };
 
 /* The wait that has begun and not ended. */
 struct within {
-  uint32_t kind, object, stack;
+  uint32_t kind, object, stack, name;
 };
 
 struct wait_arguments {
-  uint32_t kind, object, stack, timed, holder, mutex, held;
+  uint32_t kind, object, stack, timed, holder, mutex, held, name;
 };
 
 struct stream {
@@ -22,7 +22,7 @@ struct stream {
   struct chunk *chunk;
   uint32_t role, thread, sequence;
   struct within within;
-  struct wait_arguments last_wait; /* in this chunk; its kind is 0 if there is none */
+  uint32_t repeatable; /* a bit for each of the thread's recent waits that began in this chunk */
 };
 
 struct addresses {
@@ -42,6 +42,12 @@ static inline uint8_t *put_number(uint8_t *at, uint64_t number) {
   for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
   *at++ = (uint8_t)number;
   return at;
+}
+
+static inline uint8_t *put_float(uint8_t *at, double value) {
+  uint64_t bits;
+  __builtin_memcpy(&bits, &value, sizeof bits);
+  return put_number(at, __builtin_bswap64(bits));
 }
 
 static inline uint8_t *put_text(uint8_t *at, struct text text) {

@@ -78,7 +78,7 @@ bool wait_open(struct thread *thread, enum wait_kind kind, const void *object, u
     thread->call = (struct open_call){.frame = UNFRAMED, .open = true};
     status->object = object ? team_id(thread, object) : 0;
     status->stack = stack;
-    status->timed = status->holder = status->mutex = 0;
+    status->timed = status->holder = status->mutex = status->name = 0;
     status->ticks = now;
     ORDER();
     status->kind = kind;
@@ -110,7 +110,7 @@ bool wait_pause(struct thread *thread, struct paused_call *paused) {
   uint64_t now = ticks_now();
   call_write_begin(thread);
   *paused = (struct paused_call){thread->call, thread->events.within};
-  emit_begin(&thread->events, now, KIND_WORK, 0, 0, 0, 0, 0, 0);
+  emit_begin(&thread->events, now, KIND_WORK, 0, 0, 0, 0, 0, 0, 0);
   thread->events.within.kind = KIND_WORK;
   thread->call.open = false;
   thread_leave(thread);

@@ -74,6 +74,7 @@ static void retire(struct thread *thread) {
   if (thread->busy) call_recover(thread);
   uint64_t ticks = ticks_now();
   call_abandon(thread, ticks);
+  TELL_AREAS(thread_end, thread, ticks, false);
   emit_finish(&thread->events, ticks, cpu_nanos());
   stream_close(&thread->events);
   thread->status->thread = 0;
@@ -156,6 +157,7 @@ void thread_attach(struct thread *thread) {
   uint32_t handle = define_object(thread, (void *)pthread_self(), false);
   emit_thread(&thread->definitions, ticks, thread->id, thread->tid, handle, entry, text_of(name));
   emit_start(&thread->events, ticks, cpu_nanos());
+  TELL_AREAS(thread_start, thread, ticks);
   pthread_setspecific(exit_key, thread);
   sampler_start(thread);
   thread_leave(thread);

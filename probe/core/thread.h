@@ -1,5 +1,6 @@
 /* The probe's state for one thread. It is never freed, only reused by a later thread. */
 #pragma once
+#include "area.h"
 #include "image.h"
 #include "stream.h"
 
@@ -56,6 +57,8 @@ struct thread {
     bool unpadded;
   } start;
   struct thread *next, *next_free;
+  void *area_states[AREA_COUNT]; /* each area's own, kept for the next thread */
+  struct wait_arguments recent_waits[AGAIN_SLOTS];
   uint64_t memo_keys[MEMO_COUNT];
   struct memo memos[MEMO_COUNT];
   uint64_t pcs[MAX_DEPTH];

@@ -56,11 +56,12 @@ var tables = map[string]any{
 	"Events": spec.Events, "Waits": spec.Waits, "Records": spec.Records, "Signatures": spec.Signatures(),
 	"Version": spec.Version, "RawMagic": spec.RawMagic, "PackedMagic": spec.PackedMagic,
 	"ChunkMagic": spec.ChunkMagic, "ChunkAlign": spec.ChunkAlign, "MaxChunk": spec.MaxChunk, "MaxHeld": spec.MaxHeld,
+	"AgainSlots": spec.AgainSlots,
 	"RoleEvents": spec.RoleEvents, "RoleDefinitions": spec.RoleDefinitions, "RoleStatus": spec.RoleStatus,
 }
 
 var functions = template.FuncMap{
-	"upper": strings.ToUpper,
+	"upper": func(name string) string { return strings.ToUpper(strings.ReplaceAll(name, "-", "_")) },
 	"camel": camel,
 	"is":    func(arg spec.Arg, name string) bool { return typeNames[arg.Type] == name },
 	"type":  func(arg spec.Arg) string { return typeNames[arg.Type] },
@@ -74,13 +75,14 @@ var functions = template.FuncMap{
 
 var typeNames = map[spec.Type]string{
 	spec.Number: "number", spec.Address: "address", spec.Wait: "wait", spec.Text: "text", spec.Addresses: "addresses",
+	spec.Float: "float",
 }
 
-var initialisms = map[string]string{"id": "ID", "pid": "PID", "tid": "TID", "cpu": "CPU", "cpus": "CPUs", "pc": "PC", "pcs": "PCs"}
+var initialisms = map[string]string{"id": "ID", "pid": "PID", "tid": "TID", "cpu": "CPU", "cpus": "CPUs", "pc": "PC", "pcs": "PCs", "gil": "GIL"}
 
 func camel(snake string) string {
 	var name strings.Builder
-	for word := range strings.SplitSeq(snake, "_") {
+	for word := range strings.SplitSeq(strings.ReplaceAll(snake, "-", "_"), "_") {
 		if initialism, ok := initialisms[word]; ok {
 			name.WriteString(initialism)
 		} else {

@@ -12,6 +12,8 @@ const (
 	HeaderSize = 1024
 	MaxChunk   = 256 << 10
 	MaxHeld    = 23
+	// AgainSlots is how many different waits a chunk can repeat.
+	AgainSlots = 16
 )
 
 // What a chunk holds.
@@ -64,7 +66,7 @@ var Records = []Record{
 		{"stack", 32, 0, "As in `begin`"},
 		{"holder", 32, 0, "As in `begin`"},
 		{"mutex", 32, 0, "As in `begin`"},
-		{"reserved", 32, 0, "Zero"},
+		{"name", 32, 0, "As in `begin`"},
 		{"held_count", 32, 0, "How many of `held` are in use"},
 		{"ticks", 64, 0, "When the call began"},
 		{"held", 64, MaxHeld, "The addresses of the locks that it holds"},

@@ -11,6 +11,7 @@ const (
 	Join    Rule = "join"    // a thread that ends
 	Child   Rule = "child"   // a process that ends
 	Pool    Rule = "pool"    // the thread that starts parallel regions
+	Message Rule = "message" // the ranks that the call sent to, received from or met
 	Spin    Rule = "spin"    // nobody in particular
 	Idle    Rule = "idle"    // blocked, with nothing to do
 	Storage Rule = "storage" // blocked on a regular file
@@ -51,4 +52,14 @@ var Waits = []WaitKind{
 	{"taskwait", Spin},
 	{"workshare", Spin},
 	{"pool", Pool},
+	{"init", Outside},
+	{"finalize", Message},
+	{"message", Message},
+	{"collective", Message},
+	{"window", Message},
+	{"transfer", Message},
+	{"late-sender", Message},
+	{"late-receiver", Message},
+	{"gil", Signal},
+	{"custom", Signal},
 }

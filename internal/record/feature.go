@@ -1,0 +1,67 @@
+package record
+
+import (
+	"context"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// settingsVariable gives the probe a line KEY=VALUE for each setting.
+const settingsVariable = "HOLDUP_SETTINGS"
+
+// Feature prepares something that a flag asked for. An error stops the launch.
+type Feature func(*Launch) error
+
+// Launch is what a feature may look at and add to, before the program starts.
+type Launch struct {
+	// Program is the file to run, and Probe the probe's library.
+	Program, Probe string
+	// Dir is the trace, and StreamDir where the probe writes. Both are absolute.
+	Dir, StreamDir string
+	Notices        io.Writer
+
+	// Settings go to the probe. A value has no newline.
+	Settings map[string]string
+	// Preload lists libraries to load after the probe.
+	Preload []string
+	// Environment has further variables.
+	Environment map[string]string
+	// Warnings are kept in the trace, and make it incomplete.
+	Warnings []string
+	// Watchers each run beside the program, until the context ends with it.
+	Watchers []func(context.Context)
+	// Finishers get the program's raw streams once it has ended, and return warnings.
+	Finishers []func(streams []string) []string
+}
+
+func (l *Launch) prepare(features []Feature) error {
+	l.Settings, l.Environment = map[string]string{}, map[string]string{}
+	for _, feature := range features {
+		if err := feature(l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// environment adds the probe, and what the features need.
+func (l *Launch) environment(environment []string) []string {
+	environment = withProbe(environment, l.Probe, l.StreamDir)
+	environment = edit(environment, "LD_PRELOAD", func(old string) string {
+		return strings.Join(append([]string{l.Probe}, l.Preload...), ":") + strings.TrimPrefix(old, l.Probe)
+	})
+	environment = slices.DeleteFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, settingsVariable+"=") })
+	var lines []string
+	for _, key := range slices.Sorted(maps.Keys(l.Settings)) {
+		lines = append(lines, key+"="+l.Settings[key])
+	}
+	if len(lines) > 0 {
+		environment = append(environment, settingsVariable+"="+strings.Join(lines, "\n"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Environment)) {
+		environment = edit(environment, name, func(string) string { return l.Environment[name] })
+	}
+	return environment
+}
