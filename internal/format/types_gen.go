@@ -57,6 +57,8 @@ const (
 	KindRangeStop   Kind = 51
 	KindMark        Kind = 52
 	KindValue       Kind = 53
+	KindReading     Kind = 54
+	KindCounted     Kind = 55
 )
 
 // The kinds of wait.
@@ -1185,5 +1187,47 @@ func (a Value) At(ticks uint64) *Event {
 	e := &Event{Kind: KindValue, Ticks: ticks}
 	e.Numbers[0] = a.Region
 	e.Numbers[1] = encodeFloat(a.Value)
+	return e
+}
+
+// Reading is the event reading. How much a counter rose since the thread's last reading of it. It comes just before the edge that it was read at, with the same time.
+type Reading struct {
+	Counter uint64
+	Delta   uint64
+}
+
+// Reading returns the arguments of an event of KindReading.
+func (e *Event) Reading() Reading {
+	return Reading{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Reading) At(ticks uint64) *Event {
+	e := &Event{Kind: KindReading, Ticks: ticks}
+	e.Numbers[0] = a.Counter
+	e.Numbers[1] = a.Delta
+	return e
+}
+
+// Counted is the event counted. A thread's whole count, once it or its process ends. It is `scaled` up if the counter had to take turns with others.
+type Counted struct {
+	Thread  uint64
+	Counter uint64
+	Total   uint64
+	Scaled  uint64
+}
+
+// Counted returns the arguments of an event of KindCounted.
+func (e *Event) Counted() Counted {
+	return Counted{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a Counted) At(ticks uint64) *Event {
+	e := &Event{Kind: KindCounted, Ticks: ticks}
+	e.Numbers[0] = a.Thread
+	e.Numbers[1] = a.Counter
+	e.Numbers[2] = a.Total
+	e.Numbers[3] = a.Scaled
 	return e
 }

@@ -409,3 +409,21 @@ static inline void emit_value(struct stream *out, uint64_t ticks, uint64_t regio
   at = put_float(at, value);
   stream_commit(out, 53, at);
 }
+
+static inline void emit_reading(struct stream *out, uint64_t ticks, uint64_t counter, uint64_t delta) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, counter);
+  at = put_number(at, delta);
+  stream_commit(out, 54, at);
+}
+
+static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t counter, uint64_t total, uint64_t scaled) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4);
+  if (!at) return;
+  at = put_number(at, thread);
+  at = put_number(at, counter);
+  at = put_number(at, total);
+  at = put_number(at, scaled);
+  stream_commit(out, 55, at);
+}

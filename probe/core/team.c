@@ -1,4 +1,5 @@
 #include "team.h"
+#include "counters/counters.h"
 #include "define.h"
 #include "emit_gen.h"
 #include "stack.h"
@@ -35,9 +36,15 @@ static bool in_unframed_wait(const struct thread *thread) {
   return thread->call.open && thread->call.frame == UNFRAMED;
 }
 
+/* Counters are read around these, so that a team's work can be told from its spinning. */
+static bool parts_work(uint32_t kind) { return kind == KIND_BARRIER || kind == KIND_POOL; }
+
 /* Ends the wait of wait_open, if one is open, and gets the stream ready for another event. */
 static ALWAYS_INLINE void close_at(struct thread *thread, uint64_t now) {
   if (!in_unframed_wait(thread)) return call_before_event(thread, now);
+  if (counters_wanted(EDGE_OPENMP) &&
+      parts_work(thread->call.written ? thread->events.within.kind : thread->status->kind))
+    counters_read(thread, now);
   call_write_end(thread, now, 0, 0);
   thread->voluntary_switches = -1;
 }
@@ -45,6 +52,7 @@ static ALWAYS_INLINE void close_at(struct thread *thread, uint64_t now) {
 void team_begin(struct thread *thread, const void *team, uint32_t stack, uint64_t ticks) {
   THREAD_ENTER(thread);
   call_before_event(thread, ticks);
+  counters_at(thread, EDGE_OPENMP, ticks);
   emit_team_begin(&thread->events, ticks, team_id(thread, team), stack);
   release_end(thread, stack);
   thread_leave(thread);
@@ -54,6 +62,7 @@ void team_enter(struct thread *thread, const void *team) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
   close_at(thread, now);
+  counters_at(thread, EDGE_OPENMP, now);
   emit_team_enter(&thread->events, now, team_id(thread, team));
   if (unlikely(!thread->in_a_team_before)) record_affinity(thread, now);
   thread_leave(thread);
@@ -63,6 +72,7 @@ void team_end(struct thread *thread, const void *team, uint32_t threads) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
   close_at(thread, now);
+  counters_at(thread, EDGE_OPENMP, now);
   emit_team_end(&thread->events, now, team_id(thread, team), threads);
   if (unlikely(!thread->in_a_team_before)) record_affinity(thread, now);
   thread_leave(thread);
@@ -74,6 +84,7 @@ bool wait_open(struct thread *thread, enum wait_kind kind, const void *object, u
   bool opens = likely(!thread->call.open) || !call_settle(thread, thread->busy, now);
   if (likely(opens)) {
     struct status *status = thread->status;
+    if (counters_wanted(EDGE_OPENMP) && parts_work(kind)) counters_read(thread, now);
     thread->yield_end = 0;
     thread->call = (struct open_call){.frame = UNFRAMED, .open = true};
     status->object = object ? team_id(thread, object) : 0;
