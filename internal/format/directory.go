@@ -15,11 +15,16 @@ import (
 const ManifestName = "run.json"
 
 // Manifest is what the recorder knows and the probe cannot. It is written before the launch and
-// again at the end. Times are nanoseconds of CLOCK_MONOTONIC.
+// again at the end. Times are nanoseconds of that recorder's CLOCK_MONOTONIC.
 type Manifest struct {
 	Format  int      `json:"format"`
 	Command []string `json:"command"`
 	Host    string   `json:"host"`
+	// Job is the same for all recorders that one launcher started, and empty for a plain run.
+	Job string `json:"job,omitempty"`
+	// Rank is the recorder's number among the job's Size. Size is 0 for a plain run.
+	Rank int `json:"rank,omitempty"`
+	Size int `json:"size,omitempty"`
 	// Quota is the cgroup's limit in cores, or 0.
 	Quota float64 `json:"quota,omitempty"`
 	PID   int     `json:"pid,omitempty"`
@@ -33,12 +38,17 @@ type Manifest struct {
 	Streams []string `json:"streams,omitempty"`
 	// Warnings say what the recorder knows to be missing from the trace.
 	Warnings []string `json:"warnings,omitempty"`
+
+	// Dir is where the manifest was read. The streams there are this recorder's.
+	Dir string `json:"-"`
+	// Damage says why ReadManifests could not read a rank's. Only Dir, Job, Rank and Size are then set.
+	Damage error `json:"-"`
 }
 
 // ReadManifest reads the manifest of the trace in dir.
 func ReadManifest(dir string) (Manifest, error) {
 	const limit = 256 << 20
-	var manifest Manifest
+	manifest := Manifest{Dir: dir}
 	file, _, err := openRegular(filepath.Join(dir, ManifestName))
 	if err != nil {
 		return manifest, err
@@ -80,10 +90,27 @@ func WriteWhole(path string, write func(io.Writer) error) error {
 	return err
 }
 
-// Streams returns the paths of the streams in dir. A packed stream hides its raw form.
+// Streams returns the paths of the streams of the trace in dir, a job's by rank.
 func Streams(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	ranks, err := ranksAmong(dir, entries)
+	if len(ranks) == 0 {
+		return streamsAmong(dir, entries), err
+	}
 	var paths []string
+	for _, rank := range ranks {
+		// A rank that cannot be listed shows in its manifest, as damage or as missing streams.
+		entries, _ := os.ReadDir(rank.Dir)
+		paths = append(paths, streamsAmong(rank.Dir, entries)...)
+	}
+	return paths, nil
+}
+
+// streamsAmong lets a packed stream hide its raw form.
+func streamsAmong(dir string, entries []os.DirEntry) (paths []string) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		// The listing is sorted, so a packed form comes just before its raw one.
@@ -94,7 +121,7 @@ func Streams(dir string) ([]string, error) {
 			paths = append(paths, path)
 		}
 	}
-	return paths, err
+	return paths
 }
 
 // StreamName returns a stream's name without its directory and ending.
