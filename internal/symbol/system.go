@@ -15,15 +15,21 @@ func anyOf(prefix, suffix string, alternatives ...string) func() *regexp.Regexp 
 	})
 }
 
-// After the stem may come a version (libc-2.17.so) or a Python wheel's hash (libgomp-a34b3233.so.1).
+// afterStem ends a library's name. First may come a version (libc-2.17.so) or a Python wheel's hash (libgomp-a34b3233.so.1).
 // An archive is a Part of a relinked program.
-var systemModule = anyOf(`^`, `(-[0-9][0-9.]*|-[0-9a-f]{8,16})*\.(so(\.|$)|a$)`,
+const afterStem = `(-[0-9][0-9.]*|-[0-9a-f]{8,16})*\.(so(\.|$)|a$)`
+
+var systemModule = anyOf(`^`, afterStem,
 	`ld|ld64|ld-linux[\w-]*|ld-musl-\w+|linux-(vdso\w*|gate)`,
 	`lib(c|c\.musl-\w+|m|mvec|pthread|rt|dl|util|resolv|anl|nss_\w+|gcc_s|gcc_eh|atomic)`,
 	`lib(stdc\+\+|c\+\+|c\+\+abi|unwind|std)`,
 	`lib(gomp|omp|omp5|iomp5|omptarget|xlsmp|tbb|tbb_debug|tbbmalloc\w*|tbbbind\w*)`,
-	`lib(mpi|mpi_\w+|mpicxx|mpifort|mpich\w*|open-(pal|rte)|pmix|pmi2?|uc[mpst]|fabric|psm2)`,
-	`(lib)?mca_\w+`,
+	`lib(mpi|mpi_\w+|mpicxx|mpifort|mpich\w*|mpl|opa|open-(pal|rte)|prrte|oshmem)(-gfortran)?`,
+	`(lib|pmix_|prte_)?mca_\w+|libpmix|libpmi2?|libmunge|libhwloc|hwloc_\w+|libevent_(core|pthreads)`,
+	`lib(uc[cmpst]|uc[cmst]_\w+|hcoll|xpmem|fabric|\w+-fi|psm2|psm_infinipath|infinipath)`,
+	`lib(ibverbs|rdmacm|mlx[45]|efa|\w+-rdmav\d+)`,
+	`lib(roctx64|rocprofiler-(register|sdk|sdk-roctx)|nvToolsExt|nvtx3interop)`,
+	`lib(seq|mpi|(pt|omp|newomp|nanos|smpss|cuda|hip|ocl|oacc|gaspi|openshmem)(mpi)?|(new|cuda|hip)?ompi)trace(f|cf)?`,
 	`libholdup`,
 )
 
@@ -32,6 +38,7 @@ var systemFunction = anyOf(`^`, ``,
 	`(std|__gnu_cxx|__gnu_parallel|__gnu_debug|__cxxabiv1|__pstl|(oneapi::)?tbb::(detail|internal)|__rustc)::`,
 	`__gthread_|__cxa_|__gxx_|_Unwind_|__rust_|__rdl_|operator (new|delete)\b`,
 	`__libc_|__GI_|__pthread_|__lll_|__futex_|_dl_|_IO_|GOMP_|gomp_|__kmpc?_|_xlsmp`,
+	`nvtx3::|nvtx(Mark|Range|Domain)\w+$`,
 	`(_start|_init|_fini|frame_dummy|(de)?register_tm_clones|__do_global_dtors_aux|`+pltName+`)$`,
 )
 
@@ -40,7 +47,7 @@ var systemSource = anyOf(``, ``,
 	`/lib/gcc/.*/include/|/lib/clang/[\d.]+/include/`,
 	`/usr/include/([\w-]+/)?bits/`,
 	`^/usr/include/(stdlib|stdio|string|ctype|pthread|wchar)\.h$`,
-	`/include/(oneapi/)?tbb/`,
+	`/include/(oneapi/)?tbb/|/nvtx3/`,
 	`^/rustc/[0-9a-f]+/(library|src)/|^/rust/deps/|/rustc-[\d.]+[^/]*/library/|/rustlib/src/rust/library/`,
 )
 
@@ -50,9 +57,9 @@ var (
 	rustImpl        = regexp.MustCompile(`^<+(?:&|\*const |\*|mut |dyn |\[|\()*(.*?)(?: as ([^<>]*))?>::`)
 )
 
-// IsSystem reports whether a frame is in libc, the vDSO, a parallel runtime, the probe, a PLT stub,
-// or the C++ or Rust standard library, inlined or not. module is a base name. It judges by these
-// strings alone, so it works on a machine that lacks the files.
+// IsSystem reports whether a frame is in libc, the vDSO, a parallel runtime, a marker library, the probe,
+// a PLT stub, or the C++ or Rust standard library, inlined or not. module is a base name. It judges by
+// these strings alone, so it works on a machine that lacks the files.
 func IsSystem(module, function, file string) bool {
 	if systemModule().MatchString(module) || systemFunction().MatchString(function) || systemSource().MatchString(file) {
 		return true

@@ -14,6 +14,11 @@ func TestIsSystem(t *testing.T) {
 		"libgomp-a34b3233.so.1": true, "libiomp5.so": true, "libmpi_mpifh.so.40": true, "libstdc++.so.6.0.30": true,
 		"libholdup.so": true, "libstd-0123456789abcdef.so": true,
 		"libxlsmp.so.1": true, "libxlsmp.a": true, "libc.a": true, "libc.app": false,
+		"mca_btl_vader.so": true, "libmca_common_sm.so.40": true, "pmix_mca_prm_default.so": true, "libopen-pal.so.40.30.2": true,
+		"libmpi_usempif08-gfortran.so.40": true, "libmpichfort.so.12": true, "libevent_core-2.1.so.7": true, "hwloc_pci.so": true,
+		"libuct_cma.so.0": true, "libpsm3-fi.so": true, "libmlx5-rdmav34.so": true, "libhwloc.so.15": true,
+		"libroctx64.so.4": true, "librocprofiler-sdk-roctx.so.1": true, "libseqtrace-5.1.2.so": true, "libompitracecf-4.0.so": true,
+		"libtrace.so": false, "libevent-2.1.so.7": false, "libucl.so.1": false,
 		"libcrypto.so.3": false, "libmagic.so.1": false, "libc-client.so.2007": false, "ld": false, "libz.so.1": false,
 	} {
 		verify(want, module, "work", "")
