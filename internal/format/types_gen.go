@@ -4,61 +4,84 @@ package format
 
 // The kinds of event.
 const (
-	KindProcess     Kind = 1
-	KindClock       Kind = 2
-	KindModule      Kind = 3
-	KindStack       Kind = 4
-	KindObject      Kind = 5
-	KindThread      Kind = 6
-	KindGaveUp      Kind = 7
-	KindStop        Kind = 8
-	KindSymbol      Kind = 9
-	KindVariable    Kind = 10
-	KindNamed       Kind = 11
-	KindStart       Kind = 12
-	KindFinish      Kind = 13
-	KindCreate      Kind = 14
-	KindDetach      Kind = 15
-	KindRename      Kind = 16
-	KindBegin       Kind = 17
-	KindEnd         Kind = 18
-	KindRelease     Kind = 19
-	KindSample      Kind = 20
-	KindFork        Kind = 21
-	KindExec        Kind = 22
-	KindExecFailed  Kind = 23
-	KindExit        Kind = 24
-	KindWithin      Kind = 25
-	KindHold        Kind = 26
-	KindGap         Kind = 27
-	KindTeamBegin   Kind = 28
-	KindTeamEnter   Kind = 29
-	KindTeamEnd     Kind = 30
-	KindAffinity    Kind = 31
-	KindExpired     Kind = 32
-	KindKilled      Kind = 33
-	KindAgain       Kind = 34
-	KindName        Kind = 35
-	KindClockSource Kind = 36
-	KindRank        Kind = 37
-	KindGroup       Kind = 38
-	KindSend        Kind = 39
-	KindPost        Kind = 40
-	KindReceive     Kind = 41
-	KindPeek        Kind = 42
-	KindCollective  Kind = 43
-	KindComplete    Kind = 44
-	KindRegion      Kind = 45
-	KindEnter       Kind = 46
-	KindLeave       Kind = 47
-	KindPush        Kind = 48
-	KindPop         Kind = 49
-	KindRangeStart  Kind = 50
-	KindRangeStop   Kind = 51
-	KindMark        Kind = 52
-	KindValue       Kind = 53
-	KindReading     Kind = 54
-	KindCounted     Kind = 55
+	KindProcess        Kind = 1
+	KindClock          Kind = 2
+	KindModule         Kind = 3
+	KindStack          Kind = 4
+	KindObject         Kind = 5
+	KindThread         Kind = 6
+	KindGaveUp         Kind = 7
+	KindStop           Kind = 8
+	KindSymbol         Kind = 9
+	KindVariable       Kind = 10
+	KindNamed          Kind = 11
+	KindStart          Kind = 12
+	KindFinish         Kind = 13
+	KindCreate         Kind = 14
+	KindDetach         Kind = 15
+	KindRename         Kind = 16
+	KindBegin          Kind = 17
+	KindEnd            Kind = 18
+	KindRelease        Kind = 19
+	KindSample         Kind = 20
+	KindFork           Kind = 21
+	KindExec           Kind = 22
+	KindExecFailed     Kind = 23
+	KindExit           Kind = 24
+	KindWithin         Kind = 25
+	KindHold           Kind = 26
+	KindGap            Kind = 27
+	KindTeamBegin      Kind = 28
+	KindTeamEnter      Kind = 29
+	KindTeamEnd        Kind = 30
+	KindAffinity       Kind = 31
+	KindExpired        Kind = 32
+	KindKilled         Kind = 33
+	KindAgain          Kind = 34
+	KindName           Kind = 35
+	KindClockSource    Kind = 36
+	KindRank           Kind = 37
+	KindGroup          Kind = 38
+	KindSend           Kind = 39
+	KindPost           Kind = 40
+	KindReceive        Kind = 41
+	KindPeek           Kind = 42
+	KindCollective     Kind = 43
+	KindComplete       Kind = 44
+	KindRegion         Kind = 45
+	KindEnter          Kind = 46
+	KindLeave          Kind = 47
+	KindPush           Kind = 48
+	KindPop            Kind = 49
+	KindRangeStart     Kind = 50
+	KindRangeStop      Kind = 51
+	KindMark           Kind = 52
+	KindValue          Kind = 53
+	KindTyped          Kind = 54
+	KindTypeLabel      Kind = 55
+	KindValueLabel     Kind = 56
+	KindStackedType    Kind = 57
+	KindCodeType       Kind = 58
+	KindAddressLabel   Kind = 59
+	KindCallers        Kind = 60
+	KindUserSend       Kind = 61
+	KindUserReceive    Kind = 62
+	KindTask           Kind = 63
+	KindVirtualResume  Kind = 64
+	KindVirtualSuspend Kind = 65
+	KindSetAside       Kind = 66
+	KindPushAgain      Kind = 67
+	KindOptions        Kind = 68
+	KindThreadNumber   Kind = 69
+	KindNumberLabel    Kind = 70
+	KindTIDLabel       Kind = 71
+	KindThreadID       Kind = 72
+	KindDeviceLabel    Kind = 73
+	KindAttributes     Kind = 74
+	KindCategoryLabel  Kind = 75
+	KindObjectLabel    Kind = 76
+	KindReading        Kind = 77
+	KindCounted        Kind = 78
 )
 
 // The kinds of wait.
@@ -1187,6 +1210,450 @@ func (a Value) At(ticks uint64) *Event {
 	e := &Event{Kind: KindValue, Ticks: ticks}
 	e.Numbers[0] = a.Region
 	e.Numbers[1] = encodeFloat(a.Value)
+	return e
+}
+
+// Typed is the event typed. One of Extrae's events, as it was given. Any `pop` and `push` on the track `extrae:TYPE` follow at the same tick. Such a region's name is the value in decimal, or `*` for any beyond the type's first 1024 different ones, or empty if the value is an address of code.
+type Typed struct {
+	Type  uint64
+	Value uint64
+}
+
+// Typed returns the arguments of an event of KindTyped.
+func (e *Event) Typed() Typed {
+	return Typed{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Typed) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTyped, Ticks: ticks}
+	e.Numbers[0] = a.Type
+	e.Numbers[1] = a.Value
+	return e
+}
+
+// TypeLabel is the event type_label. What one of Extrae's types is called.
+type TypeLabel struct {
+	Type  uint64
+	Label string
+}
+
+// TypeLabel returns the arguments of an event of KindTypeLabel.
+func (e *Event) TypeLabel() TypeLabel {
+	return TypeLabel{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a TypeLabel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTypeLabel, Ticks: ticks}
+	e.Numbers[0] = a.Type
+	e.Blobs[1] = []byte(a.Label)
+	return e
+}
+
+// ValueLabel is the event value_label. What a value of that type is called.
+type ValueLabel struct {
+	Type  uint64
+	Value uint64
+	Label string
+}
+
+// ValueLabel returns the arguments of an event of KindValueLabel.
+func (e *Event) ValueLabel() ValueLabel {
+	return ValueLabel{e.Numbers[0], e.Numbers[1], string(e.Blobs[2])}
+}
+
+// At returns the event with these arguments.
+func (a ValueLabel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindValueLabel, Ticks: ticks}
+	e.Numbers[0] = a.Type
+	e.Numbers[1] = a.Value
+	e.Blobs[2] = []byte(a.Label)
+	return e
+}
+
+// StackedType is the event stacked_type. From now on the type's values nest, and 0 ends the innermost. Otherwise each ends the one before.
+type StackedType struct {
+	Type uint64
+}
+
+// StackedType returns the arguments of an event of KindStackedType.
+func (e *Event) StackedType() StackedType {
+	return StackedType{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a StackedType) At(ticks uint64) *Event {
+	e := &Event{Kind: KindStackedType, Ticks: ticks}
+	e.Numbers[0] = a.Type
+	return e
+}
+
+// CodeType is the event code_type. From now on the values of `line_type` are addresses of code, which Paraver shows under both types.
+type CodeType struct {
+	FunctionType uint64
+	LineType     uint64
+}
+
+// CodeType returns the arguments of an event of KindCodeType.
+func (e *Event) CodeType() CodeType {
+	return CodeType{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a CodeType) At(ticks uint64) *Event {
+	e := &Event{Kind: KindCodeType, Ticks: ticks}
+	e.Numbers[0] = a.FunctionType
+	e.Numbers[1] = a.LineType
+	return e
+}
+
+// AddressLabel is the event address_label. What such a value is called. The address need not be real.
+type AddressLabel struct {
+	Address  uint64
+	Function string
+	File     string
+	Line     uint64
+}
+
+// AddressLabel returns the arguments of an event of KindAddressLabel.
+func (e *Event) AddressLabel() AddressLabel {
+	return AddressLabel{e.Numbers[0], string(e.Blobs[1]), string(e.Blobs[2]), e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a AddressLabel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindAddressLabel, Ticks: ticks}
+	e.Numbers[0] = a.Address
+	e.Blobs[1] = []byte(a.Function)
+	e.Blobs[2] = []byte(a.File)
+	e.Numbers[3] = a.Line
+	return e
+}
+
+// Callers is the event callers. The stack that the program asked for with its events of this tick.
+type Callers struct {
+	Stack uint64
+}
+
+// Callers returns the arguments of an event of KindCallers.
+func (e *Event) Callers() Callers {
+	return Callers{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Callers) At(ticks uint64) *Event {
+	e := &Event{Kind: KindCallers, Ticks: ticks}
+	e.Numbers[0] = a.Stack
+	return e
+}
+
+// UserSend is the event user_send. The program says that it sends to the task `partner`, which is its own if 2^32-1. A task is a process's rank, or else 0.
+type UserSend struct {
+	Partner uint64
+	Tag     uint64
+	Bytes   uint64
+	ID      uint64
+}
+
+// UserSend returns the arguments of an event of KindUserSend.
+func (e *Event) UserSend() UserSend {
+	return UserSend{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a UserSend) At(ticks uint64) *Event {
+	e := &Event{Kind: KindUserSend, Ticks: ticks}
+	e.Numbers[0] = a.Partner
+	e.Numbers[1] = a.Tag
+	e.Numbers[2] = a.Bytes
+	e.Numbers[3] = a.ID
+	return e
+}
+
+// UserReceive is the event user_receive. It receives the oldest send from `partner` with this `id` and `tag`, which is any if 2^32-1.
+type UserReceive struct {
+	Partner uint64
+	Tag     uint64
+	Bytes   uint64
+	ID      uint64
+}
+
+// UserReceive returns the arguments of an event of KindUserReceive.
+func (e *Event) UserReceive() UserReceive {
+	return UserReceive{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a UserReceive) At(ticks uint64) *Event {
+	e := &Event{Kind: KindUserReceive, Ticks: ticks}
+	e.Numbers[0] = a.Partner
+	e.Numbers[1] = a.Tag
+	e.Numbers[2] = a.Bytes
+	e.Numbers[3] = a.ID
+	return e
+}
+
+// Task is the event task. The program's runtime says which task the process is, and of how many if it knows.
+type Task struct {
+	Task  uint64
+	Tasks uint64
+}
+
+// Task returns the arguments of an event of KindTask.
+func (e *Event) Task() Task {
+	return Task{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Task) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTask, Ticks: ticks}
+	e.Numbers[0] = a.Task
+	e.Numbers[1] = a.Tasks
+	return e
+}
+
+// VirtualResume is the event virtual_resume. The thread runs this virtual thread. A `push_again` follows for each of its stacked values.
+type VirtualResume struct {
+	ID uint64
+}
+
+// VirtualResume returns the arguments of an event of KindVirtualResume.
+func (e *Event) VirtualResume() VirtualResume {
+	return VirtualResume{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a VirtualResume) At(ticks uint64) *Event {
+	e := &Event{Kind: KindVirtualResume, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	return e
+}
+
+// VirtualSuspend is the event virtual_suspend. The thread stops running its virtual thread. A `set_aside` came before for each of its stacked values.
+type VirtualSuspend struct {
+}
+
+// At returns the event with these arguments.
+func (a VirtualSuspend) At(ticks uint64) *Event {
+	e := &Event{Kind: KindVirtualSuspend, Ticks: ticks}
+	return e
+}
+
+// SetAside is the event set_aside. Like `pop`, but the annotation may go on later, in any thread of the process.
+type SetAside struct {
+	Track uint64
+	Level uint64
+}
+
+// SetAside returns the arguments of an event of KindSetAside.
+func (e *Event) SetAside() SetAside {
+	return SetAside{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a SetAside) At(ticks uint64) *Event {
+	e := &Event{Kind: KindSetAside, Ticks: ticks}
+	e.Numbers[0] = a.Track
+	e.Numbers[1] = a.Level
+	return e
+}
+
+// PushAgain is the event push_again. Like `push`, for an annotation that was set aside after `earlier` nanoseconds in all. It is not another call.
+type PushAgain struct {
+	Region  uint64
+	Level   uint64
+	Earlier uint64
+}
+
+// PushAgain returns the arguments of an event of KindPushAgain.
+func (e *Event) PushAgain() PushAgain {
+	return PushAgain{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a PushAgain) At(ticks uint64) *Event {
+	e := &Event{Kind: KindPushAgain, Ticks: ticks}
+	e.Numbers[0] = a.Region
+	e.Numbers[1] = a.Level
+	e.Numbers[2] = a.Earlier
+	return e
+}
+
+// Options is the event options. The program sets Extrae's option bits.
+type Options struct {
+	Mask uint64
+}
+
+// Options returns the arguments of an event of KindOptions.
+func (e *Event) Options() Options {
+	return Options{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Options) At(ticks uint64) *Event {
+	e := &Event{Kind: KindOptions, Ticks: ticks}
+	e.Numbers[0] = a.Mask
+	return e
+}
+
+// ThreadNumber is the event thread_number. What the program's runtime calls a thread. Without any, threads count from 0 in the order of their creation.
+type ThreadNumber struct {
+	Thread uint64
+	Number uint64
+}
+
+// ThreadNumber returns the arguments of an event of KindThreadNumber.
+func (e *Event) ThreadNumber() ThreadNumber {
+	return ThreadNumber{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a ThreadNumber) At(ticks uint64) *Event {
+	e := &Event{Kind: KindThreadNumber, Ticks: ticks}
+	e.Numbers[0] = a.Thread
+	e.Numbers[1] = a.Number
+	return e
+}
+
+// NumberLabel is the event number_label. A name for the thread with that number.
+type NumberLabel struct {
+	Number uint64
+	Label  string
+}
+
+// NumberLabel returns the arguments of an event of KindNumberLabel.
+func (e *Event) NumberLabel() NumberLabel {
+	return NumberLabel{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a NumberLabel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindNumberLabel, Ticks: ticks}
+	e.Numbers[0] = a.Number
+	e.Blobs[1] = []byte(a.Label)
+	return e
+}
+
+// TIDLabel is the event tid_label. A name for the thread with that `tid`.
+type TIDLabel struct {
+	TID   uint64
+	Label string
+}
+
+// TIDLabel returns the arguments of an event of KindTIDLabel.
+func (e *Event) TIDLabel() TIDLabel {
+	return TIDLabel{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a TIDLabel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTIDLabel, Ticks: ticks}
+	e.Numbers[0] = a.TID
+	e.Blobs[1] = []byte(a.Label)
+	return e
+}
+
+// ThreadID is the event thread_id. What `roctxGetThreadId` answered.
+type ThreadID struct {
+	TID uint64
+}
+
+// ThreadID returns the arguments of an event of KindThreadID.
+func (e *Event) ThreadID() ThreadID {
+	return ThreadID{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a ThreadID) At(ticks uint64) *Event {
+	e := &Event{Kind: KindThreadID, Ticks: ticks}
+	e.Numbers[0] = a.TID
+	return e
+}
+
+// DeviceLabel is the event device_label. A name for a GPU's `agent`, `device` or `stream`.
+type DeviceLabel struct {
+	Sort   string
+	Device uint64
+	Label  string
+}
+
+// DeviceLabel returns the arguments of an event of KindDeviceLabel.
+func (e *Event) DeviceLabel() DeviceLabel {
+	return DeviceLabel{string(e.Blobs[0]), e.Numbers[1], string(e.Blobs[2])}
+}
+
+// At returns the event with these arguments.
+func (a DeviceLabel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindDeviceLabel, Ticks: ticks}
+	e.Blobs[0] = []byte(a.Sort)
+	e.Numbers[1] = a.Device
+	e.Blobs[2] = []byte(a.Label)
+	return e
+}
+
+// Attributes is the event attributes. More about the `push`, `range_start` or `mark` just before. `color` is ARGB, or 0. `payload_type` is NVTX's: 0 none, then u64, i64, double, u32, i32 and float.
+type Attributes struct {
+	Category    uint64
+	Color       uint64
+	PayloadType uint64
+	PayloadBits uint64
+	Payload     float64
+}
+
+// Attributes returns the arguments of an event of KindAttributes.
+func (e *Event) Attributes() Attributes {
+	return Attributes{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], DecodeFloat(e.Numbers[4])}
+}
+
+// At returns the event with these arguments.
+func (a Attributes) At(ticks uint64) *Event {
+	e := &Event{Kind: KindAttributes, Ticks: ticks}
+	e.Numbers[0] = a.Category
+	e.Numbers[1] = a.Color
+	e.Numbers[2] = a.PayloadType
+	e.Numbers[3] = a.PayloadBits
+	e.Numbers[4] = encodeFloat(a.Payload)
+	return e
+}
+
+// CategoryLabel is the event category_label. What a category of that track is called.
+type CategoryLabel struct {
+	Track    uint64
+	Category uint64
+	Label    string
+}
+
+// CategoryLabel returns the arguments of an event of KindCategoryLabel.
+func (e *Event) CategoryLabel() CategoryLabel {
+	return CategoryLabel{e.Numbers[0], e.Numbers[1], string(e.Blobs[2])}
+}
+
+// At returns the event with these arguments.
+func (a CategoryLabel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindCategoryLabel, Ticks: ticks}
+	e.Numbers[0] = a.Track
+	e.Numbers[1] = a.Category
+	e.Blobs[2] = []byte(a.Label)
+	return e
+}
+
+// ObjectLabel is the event object_label. What the program calls a lock of its own making.
+type ObjectLabel struct {
+	Object uint64
+	Label  string
+}
+
+// ObjectLabel returns the arguments of an event of KindObjectLabel.
+func (e *Event) ObjectLabel() ObjectLabel {
+	return ObjectLabel{e.Numbers[0], string(e.Blobs[1])}
+}
+
+// At returns the event with these arguments.
+func (a ObjectLabel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindObjectLabel, Ticks: ticks}
+	e.Numbers[0] = a.Object
+	e.Blobs[1] = []byte(a.Label)
 	return e
 }
 

@@ -410,12 +410,202 @@ static inline void emit_value(struct stream *out, uint64_t ticks, uint64_t regio
   stream_commit(out, 53, at);
 }
 
+static inline void emit_typed(struct stream *out, uint64_t ticks, uint64_t type, uint64_t value) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, type);
+  at = put_number(at, value);
+  stream_commit(out, 54, at);
+}
+
+static inline void emit_type_label(struct stream *out, uint64_t ticks, uint64_t type, struct text label) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + label.size);
+  if (!at) return;
+  at = put_number(at, type);
+  at = put_text(at, label);
+  stream_commit(out, 55, at);
+}
+
+static inline void emit_value_label(struct stream *out, uint64_t ticks, uint64_t type, uint64_t value, struct text label) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3 + label.size);
+  if (!at) return;
+  at = put_number(at, type);
+  at = put_number(at, value);
+  at = put_text(at, label);
+  stream_commit(out, 56, at);
+}
+
+static inline void emit_stacked_type(struct stream *out, uint64_t ticks, uint64_t type) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, type);
+  stream_commit(out, 57, at);
+}
+
+static inline void emit_code_type(struct stream *out, uint64_t ticks, uint64_t function_type, uint64_t line_type) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, function_type);
+  at = put_number(at, line_type);
+  stream_commit(out, 58, at);
+}
+
+static inline void emit_address_label(struct stream *out, uint64_t ticks, uint64_t address, struct text function, struct text file, uint64_t line) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4 + function.size + file.size);
+  if (!at) return;
+  at = put_number(at, address);
+  at = put_text(at, function);
+  at = put_text(at, file);
+  at = put_number(at, line);
+  stream_commit(out, 59, at);
+}
+
+static inline void emit_callers(struct stream *out, uint64_t ticks, uint64_t stack) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, stack);
+  stream_commit(out, 60, at);
+}
+
+static inline void emit_user_send(struct stream *out, uint64_t ticks, uint64_t partner, uint64_t tag, uint64_t bytes, uint64_t id) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4);
+  if (!at) return;
+  at = put_number(at, partner);
+  at = put_number(at, tag);
+  at = put_number(at, bytes);
+  at = put_number(at, id);
+  stream_commit(out, 61, at);
+}
+
+static inline void emit_user_receive(struct stream *out, uint64_t ticks, uint64_t partner, uint64_t tag, uint64_t bytes, uint64_t id) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4);
+  if (!at) return;
+  at = put_number(at, partner);
+  at = put_number(at, tag);
+  at = put_number(at, bytes);
+  at = put_number(at, id);
+  stream_commit(out, 62, at);
+}
+
+static inline void emit_task(struct stream *out, uint64_t ticks, uint64_t task, uint64_t tasks) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, task);
+  at = put_number(at, tasks);
+  stream_commit(out, 63, at);
+}
+
+static inline void emit_virtual_resume(struct stream *out, uint64_t ticks, uint64_t id) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, id);
+  stream_commit(out, 64, at);
+}
+
+static inline void emit_virtual_suspend(struct stream *out, uint64_t ticks) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
+  if (!at) return;
+  stream_commit(out, 65, at);
+}
+
+static inline void emit_set_aside(struct stream *out, uint64_t ticks, uint64_t track, uint64_t level) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, track);
+  at = put_number(at, level);
+  stream_commit(out, 66, at);
+}
+
+static inline void emit_push_again(struct stream *out, uint64_t ticks, uint64_t region, uint64_t level, uint64_t earlier) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, region);
+  at = put_number(at, level);
+  at = put_number(at, earlier);
+  stream_commit(out, 67, at);
+}
+
+static inline void emit_options(struct stream *out, uint64_t ticks, uint64_t mask) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, mask);
+  stream_commit(out, 68, at);
+}
+
+static inline void emit_thread_number(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t number) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, thread);
+  at = put_number(at, number);
+  stream_commit(out, 69, at);
+}
+
+static inline void emit_number_label(struct stream *out, uint64_t ticks, uint64_t number, struct text label) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + label.size);
+  if (!at) return;
+  at = put_number(at, number);
+  at = put_text(at, label);
+  stream_commit(out, 70, at);
+}
+
+static inline void emit_tid_label(struct stream *out, uint64_t ticks, uint64_t tid, struct text label) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + label.size);
+  if (!at) return;
+  at = put_number(at, tid);
+  at = put_text(at, label);
+  stream_commit(out, 71, at);
+}
+
+static inline void emit_thread_id(struct stream *out, uint64_t ticks, uint64_t tid) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, tid);
+  stream_commit(out, 72, at);
+}
+
+static inline void emit_device_label(struct stream *out, uint64_t ticks, struct text sort, uint64_t device, struct text label) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3 + sort.size + label.size);
+  if (!at) return;
+  at = put_text(at, sort);
+  at = put_number(at, device);
+  at = put_text(at, label);
+  stream_commit(out, 73, at);
+}
+
+static inline void emit_attributes(struct stream *out, uint64_t ticks, uint64_t category, uint64_t color, uint64_t payload_type, uint64_t payload_bits, double payload) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
+  if (!at) return;
+  at = put_number(at, category);
+  at = put_number(at, color);
+  at = put_number(at, payload_type);
+  at = put_number(at, payload_bits);
+  at = put_float(at, payload);
+  stream_commit(out, 74, at);
+}
+
+static inline void emit_category_label(struct stream *out, uint64_t ticks, uint64_t track, uint64_t category, struct text label) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3 + label.size);
+  if (!at) return;
+  at = put_number(at, track);
+  at = put_number(at, category);
+  at = put_text(at, label);
+  stream_commit(out, 75, at);
+}
+
+static inline void emit_object_label(struct stream *out, uint64_t ticks, uint64_t object, struct text label) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + label.size);
+  if (!at) return;
+  at = put_number(at, object);
+  at = put_text(at, label);
+  stream_commit(out, 76, at);
+}
+
 static inline void emit_reading(struct stream *out, uint64_t ticks, uint64_t counter, uint64_t delta) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
   if (!at) return;
   at = put_number(at, counter);
   at = put_number(at, delta);
-  stream_commit(out, 54, at);
+  stream_commit(out, 77, at);
 }
 
 static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t counter, uint64_t total, uint64_t scaled) {
@@ -425,5 +615,5 @@ static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thr
   at = put_number(at, counter);
   at = put_number(at, total);
   at = put_number(at, scaled);
-  stream_commit(out, 55, at);
+  stream_commit(out, 78, at);
 }
