@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdup/internal/record"
+	"holdup/internal/record/launcher"
 )
 
 // launchFeatures each add their flags to a command, and return what acts on them.
@@ -40,7 +41,7 @@ func addLaunchFlags(cmd *cobra.Command, options *record.Options) {
 
 // launchUsageError keeps holdup's own failure apart from the statuses that programs use.
 func launchUsageError(cmd *cobra.Command, err error) error {
-	return &exitError{record.StatusFailed, usageError(cmd, err)}
+	return refuse(cmd, record.StatusFailed, usageError(cmd, err))
 }
 
 func launch(cmd *cobra.Command, options record.Options, command []string) (record.Trace, error) {
@@ -49,13 +50,20 @@ func launch(cmd *cobra.Command, options record.Options, command []string) (recor
 	options.Command, options.Notices = command, cmd.ErrOrStderr()
 	// A short run is finished before a collection would pay, and a report wants the usual pace again.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	options.Rank = launcher.Identify(os.Getenv)
 	trace, err := record.Record(options)
 	if refused, ok := errors.AsType[*record.ProgramError](err); ok {
-		return trace, &exitError{refused.Status, err}
+		return trace, refuse(cmd, refused.Status, err)
 	} else if err != nil {
-		return trace, &exitError{record.StatusFailed, err}
+		return trace, refuse(cmd, record.StatusFailed, err)
 	}
 	return trace, nil
+}
+
+// refuse ends holdup before the launch. The ranks on a host give a reason that they share only once.
+func refuse(cmd *cobra.Command, status int, reason error) error {
+	launcher.Identify(os.Getenv).Once(reason.Error(), func() { cmd.PrintErrln("holdup:", reason) })
+	return &exitError{status: status}
 }
 
 func printWarnings(cmd *cobra.Command, trace record.Trace) {

@@ -16,14 +16,19 @@ func newRecordCommand() *cobra.Command {
 
 holdup ends with the program's status, or 128+N after signal N. If the program does not start, the
 status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
-		Example: "  holdup record -o before.trace -- ./app --threads 8",
+		Example: `  holdup record -o before.trace -- ./app --threads 8
+  mpirun -n 64 holdup record -o job.trace -- ./app`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			trace, err := launch(cmd, options, args)
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd, trace)
-			cmd.PrintErrf("holdup: recorded; read it with `holdup report %s`\n", human.ShellWord(trace.Dir))
+			if trace.First {
+				printWarnings(cmd, trace) // the report has those of other ranks
+			}
+			if trace.Job == "" {
+				cmd.PrintErrf("holdup: recorded; read it with `holdup report %s`\n", human.ShellWord(trace.Dir))
+			}
 			return endLike(trace)
 		},
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func newRunCommand() *cobra.Command {
-	var options record.Options
+	options := record.Options{FindLast: true}
 	var cores float64
 	cmd := &cobra.Command{
 		Use:   "run [flags] [--] PROGRAM [ARGUMENT...]",
@@ -17,7 +17,8 @@ func newRunCommand() *cobra.Command {
 holdup ends with the program's status, or 128+N after signal N. If the program does not start, the
 status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 		Example: `  holdup run -- ./app --threads 8
-  holdup run -- make -j8`,
+  holdup run -- make -j8
+  mpirun -n 4 holdup run -- ./app`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkCores(cores); err != nil {
 				return launchUsageError(cmd, err)
@@ -26,7 +27,10 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 			if err != nil {
 				return err
 			}
-			if len(trace.Streams) == 0 {
+			if !trace.Last {
+				return endLike(trace)
+			}
+			if len(trace.Streams) == 0 && trace.Job == "" {
 				printWarnings(cmd, trace) // they are all that there is to report
 			} else if err := printReport(cmd.ErrOrStderr(), trace.Dir, cores); err != nil {
 				printWarnings(cmd, trace)

@@ -2,7 +2,9 @@ package format
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,16 +65,34 @@ func ReadManifest(dir string) (Manifest, error) {
 
 // Write replaces the manifest of the trace in dir, in one step.
 func (m Manifest) Write(dir string) error {
-	m.Format = spec.Version
-	return WriteWhole(filepath.Join(dir, ManifestName), func(out io.Writer) error {
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(m)
+	return WriteWhole(filepath.Join(dir, ManifestName), m.encode)
+}
+
+// WriteNew is Write, but fails with fs.ErrExist if there is a manifest.
+func (m Manifest) WriteNew(dir string) error {
+	return writeAside(filepath.Join(dir, ManifestName), m.encode, func(partial, path string) error {
+		err := os.Link(partial, path)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			return os.Rename(partial, path) // the file system has no links
+		}
+		_ = os.Remove(partial)
+		return err
 	})
+}
+
+func (m Manifest) encode(out io.Writer) error {
+	m.Format = spec.Version
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(m)
 }
 
 // WriteWhole gives a file its name only once all of it is written.
 func WriteWhole(path string, write func(io.Writer) error) error {
+	return writeAside(path, write, os.Rename)
+}
+
+func writeAside(path string, write func(io.Writer) error, move func(partial, path string) error) error {
 	file, err := os.CreateTemp(filepath.Dir(path), ".partial-")
 	if err != nil {
 		return err
@@ -82,7 +102,7 @@ func WriteWhole(path string, write func(io.Writer) error) error {
 		err = closeErr
 	}
 	if err == nil {
-		err = os.Rename(file.Name(), path)
+		err = move(file.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(file.Name())

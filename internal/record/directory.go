@@ -18,7 +18,9 @@ import (
 type directory struct {
 	// name is the path as the user knows it, and path is absolute.
 	name, path string
-	made       bool
+	// subject is the trace that messages speak of: a rank's is the job's.
+	subject string
+	made    bool
 	// lock tells other recorders that the trace is in use.
 	lock *os.File
 	// reserve holds room for the last manifest, in case the run fills the disk.
@@ -66,6 +68,7 @@ func claimDirectory(name, program string, force bool) (d *directory, err error) 
 	} else if err != nil {
 		return nil, cannotWrite(name, "-o", err)
 	}
+	d.subject = d.name
 	if err := d.claim(force); err != nil {
 		d.abandon()
 		return nil, err
@@ -75,20 +78,20 @@ func claimDirectory(name, program string, force bool) (d *directory, err error) 
 
 func (d *directory) claim(force bool) (err error) {
 	if d.path, err = absolute(d.name); err != nil {
-		return cannotWrite(d.name, "-o", err)
+		return cannotWrite(d.subject, "-o", err)
 	}
 	if d.lock, err = os.OpenFile(d.path, os.O_RDONLY|syscall.O_DIRECTORY, 0); err != nil {
-		return cannotWrite(d.name, "-o", err)
+		return cannotWrite(d.subject, "-o", err)
 	}
 	if !tryLock(d.lock) {
 		d.made = false // whoever made it, it is the other recorder's now
-		return stillRecording(d.name)
+		return stillRecording(d.subject)
 	}
-	if d.earlier, err = setAside(d.name, force); err != nil {
+	if d.earlier, err = setAside(d.name, d.subject, force); err != nil {
 		return err
 	}
 	if d.reserve, err = reserveSpace(d.path); err != nil {
-		return cannotWrite(d.name, "-o", err)
+		return cannotWrite(d.subject, "-o", err)
 	}
 	return nil
 }

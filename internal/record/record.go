@@ -14,7 +14,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"holdup/internal/format"
+	"holdup/internal/human"
 	"holdup/internal/record/host"
+	"holdup/internal/record/launcher"
 	"holdup/internal/record/probecache"
 )
 
@@ -30,6 +32,10 @@ type Options struct {
 	Force bool
 	// Spool is a local directory for the probe to write under, or empty to decide by Output.
 	Spool string
+	// Rank is this recorder's place in a job, whose ranks share Output.
+	Rank launcher.Rank
+	// FindLast asks which of a job's ranks is the last to finish.
+	FindLast bool
 	// Features are what further flags ask for.
 	Features []Feature
 	// Notices takes holdup's own messages.
@@ -40,11 +46,16 @@ type Options struct {
 type Trace struct {
 	// Dir is the trace directory, as the user would name it.
 	Dir string
+	// First and Last say that this recorder began the trace, and that it completed it. In a job they
+	// hold for at most one rank each.
+	First, Last bool
 	format.Manifest
 }
 
 type recording struct {
 	Options
+	job      *job
+	roll     *roll
 	dir      *directory
 	spool    *spool
 	manifest format.Manifest
@@ -67,21 +78,29 @@ func Record(options Options) (Trace, error) {
 	signals := startRelay()
 	defer signals.stop()
 	r := &recording{Options: options}
-	if r.dir, err = claimDirectory(options.Output, options.Command[0], options.Force); err != nil {
+	if options.Rank.InJob() {
+		r.job, r.dir, err = claimRank(options)
+	} else {
+		r.dir, err = claimDirectory(options.Output, options.Command[0], options.Force)
+	}
+	if err != nil {
 		return Trace{}, err
 	}
 	program, err := r.launch(path, library, signals)
 	if err != nil {
 		r.spool.remove(survey{})
 		r.dir.abandon()
+		r.roll.strike()
+		r.job.abandon()
 		return Trace{}, err
 	}
+	defer r.job.release()
 	defer r.dir.release()
 	r.supervise(program, signals)
 	ctx, cancel := signals.untilInterrupted()
 	defer cancel()
 	r.finish(ctx)
-	return Trace{r.dir.name, r.manifest}, nil
+	return Trace{Dir: r.dir.subject, First: r.job == nil || r.job.founded, Last: r.job == nil || r.roll.leave(), Manifest: r.manifest}, nil
 }
 
 func (r *recording) launch(path, library string, signals *relay) (program *os.Process, err error) {
@@ -99,11 +118,15 @@ func (r *recording) launch(path, library string, signals *relay) (program *os.Pr
 	}
 	hostname, _ := os.Hostname()
 	r.manifest = format.Manifest{Command: r.Command, Host: hostname, Quota: host.Quota(), Start: monotonicNanos(), Warnings: slices.Clone(r.plan.Warnings)}
+	r.manifest.Job, r.manifest.Rank, r.manifest.Size = r.Rank.Job, r.Rank.Number, r.Rank.Size
 	if r.obstacle != "" {
 		r.manifest.Warnings = append(r.manifest.Warnings, r.obstacle)
 	}
 	if err := r.manifest.Write(r.dir.path); err != nil {
-		return nil, cannotWrite(r.dir.name, "-o", err)
+		return nil, cannotWrite(r.dir.subject, "-o", err)
+	}
+	if r.job != nil && r.FindLast {
+		r.roll = r.job.signRoll()
 	}
 	signals.expectLaunch()
 	r.manifest.Start = monotonicNanos()
@@ -117,7 +140,7 @@ func (r *recording) supervise(program *os.Process, signals *relay) {
 	signals.passTo(program, ended, r.spool.hurry)
 	r.spool.startCopying()
 	var discarding sync.WaitGroup
-	discarding.Go(r.dir.keep)
+	discarding.Go(r.keep)
 	defer discarding.Wait()
 	running, stop := context.WithCancel(context.Background())
 	defer stop()
@@ -135,6 +158,16 @@ func (r *recording) supervise(program *os.Process, signals *relay) {
 		r.manifest.Status, r.manifest.Signal = 128+int(status.Signal()), int(status.Signal())
 	} else {
 		r.manifest.Status = status.ExitStatus()
+	}
+}
+
+// keep makes the trace this run's. A job is announced now, since a launcher may kill it without warning.
+func (r *recording) keep() {
+	r.dir.keep()
+	if err := r.job.keep(); err != nil {
+		r.notice("cannot replace the earlier trace in %s (%v): rank %d is in %s", r.dir.subject, cause(err), r.Rank.Number, r.dir.name)
+	} else if r.job != nil && r.job.founded {
+		r.notice("recording the job; read it with `holdup report %s`", human.ShellWord(r.dir.subject))
 	}
 }
 

@@ -53,6 +53,9 @@ func (r *relay) passTo(program *os.Process, ended <-chan struct{}, terminating f
 			case <-ended:
 				return
 			case first := <-r.caught:
+				if first == syscall.SIGTERM {
+					terminating() // SIGKILL may follow at once
+				}
 				since := time.Now().Add(-settle)
 				burst := r.gather(first, ended)
 				for _, seen := range r.witness.seen() {

@@ -55,9 +55,10 @@ func (s *spool) startCopying() {
 		return
 	}
 	s.copying.Go(func() {
-		for {
+		// Early copies come sooner, since a job that fails often does so at once.
+		for pause := copyInterval / 16; ; pause = min(2*pause, copyInterval) {
 			select {
-			case <-time.After(copyInterval):
+			case <-time.After(pause):
 			case <-s.hurried:
 			case <-s.stopped:
 				return
