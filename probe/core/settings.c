@@ -2,11 +2,14 @@
 #include "system.h"
 #include "text.h"
 
-static char *whole, *values, *end;
+static char *entry, *whole, *values, *end;
 
 void settings_start(const char *lines) {
   size_t size = text_of(lines).size + 1;
-  if (size == 1 || !(whole = allocate_pages(2 * size))) return;
+  if (size == 1 || !(entry = allocate_pages(sizeof SETTINGS_VARIABLE + 2 * size))) return;
+  struct builder name = builder_on(entry, sizeof SETTINGS_VARIABLE);
+  append(&name, SETTINGS_VARIABLE);
+  whole = name.at;
   values = whole + size;
   end = values + size;
   for (size_t i = 0; i < size; i++) {
@@ -16,6 +19,7 @@ void settings_start(const char *lines) {
 }
 
 const char *settings_text(void) { return whole; }
+const char *settings_entry(void) { return entry; }
 
 const char *setting(const char *key) {
   for (const char *line = values; line < end; line += text_of(line).size + 1) {

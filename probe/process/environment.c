@@ -1,6 +1,7 @@
 #include "environment.h"
 #include "core/image.h"
 #include "core/real.h"
+#include "core/settings.h"
 #include "core/system.h"
 #include "foreign.h"
 #include <linux/limits.h>
@@ -10,6 +11,8 @@
 #define TRACE "HOLDUP_TRACE="
 #define ASAN "ASAN_OPTIONS="
 #define ASAN_ALLOWS_PRELOAD "verify_asan_link_order=0" /* or gcc's ASan refuses to start */
+
+enum { OWN_VARIABLES = 4 }; /* those three, and the settings */
 
 const char *environment_value(char *const *environment, const char *prefix) {
   const char *value = NULL;
@@ -48,7 +51,8 @@ static const char *probe_path(void) { return probe_link_map()->l_name; }
 
 bool environment_has_probe(char *const *environment) {
   const char *preload = environment_value(environment, PRELOAD);
-  return preload && contains(preload, probe_path()) && environment_value(environment, TRACE);
+  return preload && contains(preload, probe_path()) && environment_value(environment, TRACE) &&
+         (!settings_entry() || environment_value(environment, SETTINGS_VARIABLE));
 }
 
 bool will_load_probe(const char *program, bool search) {
@@ -57,60 +61,128 @@ bool will_load_probe(const char *program, bool search) {
   return !KERNEL(faccessat, AT_FDCWD, probe_path(), R_OK) && !is_foreign(program, search);
 }
 
-static size_t pointers_size(char *const *environment) { return (count_of(environment) + 4) * sizeof(char *); }
+/* The libraries that features load after the probe, separated by colons. */
+static const char *extra_preloads(void) { return setting("preload="); }
+
+/* The variables that features set are the settings variable.0=NAME=VALUE, variable.1 and so on. */
+static const char *feature_variable(size_t index) {
+  char key[32];
+  struct builder out = builder_on(key, sizeof key);
+  append(&out, "variable.");
+  append_number(&out, index, 10);
+  append(&out, "=");
+  return setting(key);
+}
+
+static size_t pointers_size(char *const *environment) {
+  size_t features = 0;
+  while (feature_variable(features)) features++;
+  return (count_of(environment) + OWN_VARIABLES + features + 1) * sizeof(char *);
+}
 
 size_t environment_room(char *const *environment) {
-  return pointers_size(environment) + sizeof(PRELOAD ": " TRACE " " ASAN ":" ASAN_ALLOWS_PRELOAD) +
-         text_of(probe_path()).size + text_of(image.directory).size +
+  return pointers_size(environment) + sizeof(PRELOAD ":: " TRACE " " ASAN ":" ASAN_ALLOWS_PRELOAD) +
+         text_of(probe_path()).size + text_of(extra_preloads()).size + text_of(image.directory).size +
          text_of(environment_value(environment, PRELOAD)).size + text_of(environment_value(environment, ASAN)).size;
 }
 
 struct edit {
   char **variables;
   struct builder strings;
+  bool changed;
 };
+
+/* The place of the variable that an entry NAME=... names, which is the list's end if there is none. */
+static char **place_of(const struct edit *edit, const char *entry) {
+  char **place = edit->variables;
+  for (; *place; place++)
+    for (size_t i = 0; entry[i] && entry[i] == (*place)[i]; i++)
+      if (entry[i] == '=') return place;
+  return place;
+}
+
+static void put(struct edit *edit, char **place, const char *entry) {
+  if (!*place) place[1] = NULL;
+  *place = (char *)entry;
+  edit->changed = true;
+}
+
+static void put_if_missing(struct edit *edit, const char *entry) {
+  char **place = place_of(edit, entry);
+  if (!*place) put(edit, place, entry);
+}
 
 /* Starts a variable's new value, in the place of the old one. */
 static void start_variable(struct edit *edit, const char *prefix) {
-  char **place = edit->variables;
-  while (*place && !after_prefix(*place, prefix)) place++;
-  if (!*place) place[1] = NULL;
-  *place = ++edit->strings.at;
+  put(edit, place_of(edit, prefix), ++edit->strings.at);
   append(&edit->strings, prefix);
 }
 
-static void set_list(struct edit *edit, const char *prefix, const char *first, const char *rest) {
-  start_variable(edit, prefix);
-  append(&edit->strings, first);
-  if (rest && *rest) append(&edit->strings, ":"), append(&edit->strings, rest);
+static void append_item(struct edit *edit, struct text item) {
+  if (item.size && edit->strings.at[-1] != '=') append(&edit->strings, ":");
+  append_text(&edit->strings, item);
+}
+
+/* Takes the first library off a list. It is empty at the end. */
+static struct text next_library(const char **list) {
+  if (!*list) return text_of(NULL);
+  while (**list == ':' || **list == ' ') ++*list;
+  struct text library = {*list, 0};
+  for (; **list && **list != ':' && **list != ' '; ++*list) library.size++;
+  return library;
+}
+
+static bool lists(const char *list, struct text library) {
+  for (struct text other; (other = next_library(&list)).size;) {
+    size_t same = 0;
+    while (same < smaller(other.size, library.size) && other.bytes[same] == library.bytes[same]) same++;
+    if (same == larger(other.size, library.size)) return true;
+  }
+  return false;
+}
+
+static bool lists_all(const char *list, const char *wanted) {
+  for (struct text library; (library = next_library(&wanted)).size;)
+    if (!lists(list, library)) return false;
+  return true;
+}
+
+static void set_preload(struct edit *edit, bool with_probe, const char *old) {
+  start_variable(edit, PRELOAD);
+  if (with_probe) append_item(edit, text_of(probe_path())), append_item(edit, text_of(extra_preloads()));
+  for (struct text library; (library = next_library(&old)).size;)
+    if (!lists(probe_path(), library) && !lists(extra_preloads(), library)) append_item(edit, library);
+}
+
+static void add_probe(struct edit *edit, const char *preload) {
+  const char *asan = environment_value(edit->variables, ASAN);
+  if (!lists_all(preload, probe_path()) || !lists_all(preload, extra_preloads())) set_preload(edit, true, preload);
+  if (!environment_value(edit->variables, TRACE)) start_variable(edit, TRACE), append(&edit->strings, image.directory);
+  if (!asan || !contains(asan, ASAN_ALLOWS_PRELOAD)) {
+    start_variable(edit, ASAN);
+    append(&edit->strings, ASAN_ALLOWS_PRELOAD);
+    append_item(edit, text_of(asan));
+  }
+  if (settings_entry()) put_if_missing(edit, settings_entry());
+  for (size_t i = 0; feature_variable(i); i++) put_if_missing(edit, feature_variable(i));
 }
 
 static void remove_probe(struct edit *edit, const char *preload) {
-  start_variable(edit, PRELOAD);
-  while (*preload) {
-    const char *rest = after_prefix(preload, probe_path());
-    if (!rest) append_text(&edit->strings, (struct text){preload, 1});
-    preload = rest ? rest : preload + 1;
-  }
+  const char *rest = preload;
+  for (struct text library; (library = next_library(&rest)).size;)
+    if (lists(probe_path(), library) || lists(extra_preloads(), library)) return set_preload(edit, false, preload);
 }
 
 char *const *environment_for(bool loads_probe, char *const *environment, void *room) {
-  const char *preload = environment_value(environment, PRELOAD), *trace = environment_value(environment, TRACE),
-             *asan = environment_value(environment, ASAN);
-  bool preloaded = preload && contains(preload, probe_path()),
-       asan_allows = asan && contains(asan, ASAN_ALLOWS_PRELOAD);
+  const char *trace = environment_value(environment, TRACE);
   bool another_recording = trace && image.directory && !same_string(trace, image.directory);
-  if (!image.directory || another_recording || (loads_probe ? preloaded && trace && asan_allows : !preloaded))
-    return environment;
+  if (!image.directory || another_recording) return environment;
 
   size_t count = count_of(environment), pointers = pointers_size(environment);
-  struct edit edit = {room, builder_on((char *)room + pointers, environment_room(environment) - pointers)};
+  struct edit edit = {room, builder_on((char *)room + pointers, environment_room(environment) - pointers), false};
   edit.strings.at--; /* Each variable starts by stepping over the end of the one before. */
   for (size_t i = 0; i < count; i++) edit.variables[i] = environment[i];
   edit.variables[count] = NULL;
-  if (!loads_probe) return remove_probe(&edit, preload), edit.variables;
-  if (!preloaded) set_list(&edit, PRELOAD, probe_path(), preload);
-  if (!trace) set_list(&edit, TRACE, image.directory, NULL);
-  if (!asan_allows) set_list(&edit, ASAN, ASAN_ALLOWS_PRELOAD, asan);
-  return edit.variables;
+  (loads_probe ? add_probe : remove_probe)(&edit, environment_value(environment, PRELOAD));
+  return edit.changed ? edit.variables : environment;
 }
