@@ -50,6 +50,9 @@ func launch(cmd *cobra.Command, options record.Options, command []string) (recor
 	options.Command, options.Notices = command, cmd.ErrOrStderr()
 	// A short run is finished before a collection would pay, and a report wants the usual pace again.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	if err := checkReach(command, options.Notices); err != nil {
+		return record.Trace{}, refuse(cmd, record.StatusFailed, err)
+	}
 	options.Rank = launcher.Identify(os.Getenv)
 	trace, err := record.Record(options)
 	if refused, ok := errors.AsType[*record.ProgramError](err); ok {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -26,7 +27,7 @@ type Launch struct {
 	Settings map[string]string
 	// Preload lists libraries to load after the probe.
 	Preload []string
-	// Environment has further variables.
+	// Environment has further variables. A value has no newline.
 	Environment map[string]string
 	// Warnings are kept in the trace, and make it incomplete.
 	Warnings []string
@@ -53,6 +54,13 @@ func (l *Launch) environment(environment []string) []string {
 		return strings.Join(append([]string{l.Probe}, l.Preload...), ":") + strings.TrimPrefix(old, l.Probe)
 	})
 	environment = slices.DeleteFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, settingsVariable+"=") })
+	// The probe puts these back into an environment that the program has cleared.
+	if len(l.Preload) > 0 {
+		l.Settings["preload"] = strings.Join(l.Preload, ":")
+	}
+	for i, name := range slices.Sorted(maps.Keys(l.Environment)) {
+		l.Settings["variable."+strconv.Itoa(i)] = name + "=" + l.Environment[name]
+	}
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(l.Settings)) {
 		lines = append(lines, key+"="+l.Settings[key])
