@@ -82,6 +82,7 @@ const (
 	KindObjectLabel    Kind = 76
 	KindReading        Kind = 77
 	KindCounted        Kind = 78
+	KindWindow         Kind = 79
 )
 
 // The kinds of wait.
@@ -131,7 +132,8 @@ type HeaderRecord struct {
 	StopCode   uint32
 	StopTicks  uint64
 	Size       uint64
-	Reserved   [32]uint8
+	Control    uint64
+	Earlier    [3]uint64
 	Signatures [960]uint8
 }
 
@@ -1696,5 +1698,26 @@ func (a Counted) At(ticks uint64) *Event {
 	e.Numbers[1] = a.Counter
 	e.Numbers[2] = a.Total
 	e.Numbers[3] = a.Scaled
+	return e
+}
+
+// Window is the event window. From this `CLOCK_MONOTONIC` on, the process, or one `thread`, is paused for these reasons: 1 the program's wish, 2 the user's, 4 no room. With none it records. Paused time counts for nothing, whatever events lie in it.
+type Window struct {
+	Nanos  uint64
+	Paused uint64
+	Thread uint64
+}
+
+// Window returns the arguments of an event of KindWindow.
+func (e *Event) Window() Window {
+	return Window{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a Window) At(ticks uint64) *Event {
+	e := &Event{Kind: KindWindow, Ticks: ticks}
+	e.Numbers[0] = a.Nanos
+	e.Numbers[1] = a.Paused
+	e.Numbers[2] = a.Thread
 	return e
 }

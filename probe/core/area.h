@@ -23,6 +23,8 @@ struct area {
   /* After the thread's start event, and before its finish or exit event. */
   void (*thread_start)(struct thread *thread, uint64_t ticks);
   void (*thread_end)(struct thread *thread, uint64_t ticks, bool exiting);
+  /* In the thread's first traced_thread() after a pause that may have hidden calls. Use call_before_event. */
+  void (*thread_resume)(struct thread *thread);
 };
 
 #define AREA(...)                                                                                                      \

@@ -62,7 +62,9 @@ static void calibrate_if_due(struct thread *thread, uint64_t now) {
 }
 
 void call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child) {
-  if (thread->call.written || !write_begin_or_again(thread, ticks, !code && !child))
+  if (unlikely(thread->call.began_in) && !thread->call.written && thread->call.began_in == current_pause(thread))
+    thread->status->kind = 0;
+  else if (thread->call.written || !write_begin_or_again(thread, ticks, !code && !child))
     emit_end(&thread->events, ticks, code, child);
   thread->events.within.kind = 0;
   ORDER();
@@ -119,7 +121,7 @@ void call_before_event(struct thread *thread, uint64_t now) {
 void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
   struct status *status = thread->status;
   uint32_t stack = stack_within_budget(thread, call->site, ticks);
-  thread->call = (struct open_call){.open = true, .partial_stack = !stack};
+  thread->call = (struct open_call){.began_in = current_pause(thread), .open = true, .partial_stack = !stack};
   status->mutex = define_object(thread, call->mutex, call->shared);
   status->object = define_object(thread, call->object, call->shared);
   status->stack = stack ? stack : stack_of_site(thread, call->site);
@@ -132,7 +134,7 @@ void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
 }
 
 void call_begin(struct call *call) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   call->thread = NULL;
   call->canary = 0; /* An earlier call may have been abandoned in this very place. */
   if (!thread) return;
@@ -152,7 +154,7 @@ void call_begin(struct call *call) {
 /* Returns the thread, entered, unless the call was closed meanwhile or a fork came between. */
 static ALWAYS_INLINE struct thread *enter_to_close(struct call *call) {
   struct thread *thread = call->thread;
-  if (!thread || unlikely(thread != traced_thread())) return NULL;
+  if (!thread || unlikely(thread != followed_thread())) return NULL;
   THREAD_ENTER(thread);
   if (likely(thread->call.open && thread->call.frame == call)) return thread;
   thread_leave(thread);
@@ -197,14 +199,14 @@ void release_end(struct thread *thread, uint32_t stack) {
 }
 
 void release_discard(struct thread *thread) {
-  if (!thread || thread != traced_thread()) return;
+  if (!thread || thread != followed_thread()) return;
   THREAD_ENTER(thread);
   release_end(thread, 0);
   thread_leave(thread);
 }
 
 void record_release(struct thread *thread, const struct release *release) {
-  if (!thread || thread != traced_thread()) return;
+  if (!thread || thread != traced_thread()) return release_discard(thread);
   THREAD_ENTER(thread);
   call_before_event(thread, release->ticks);
   uint32_t stack = stack_or_site(thread, release->site, release->ticks);

@@ -617,3 +617,12 @@ static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thr
   at = put_number(at, scaled);
   stream_commit(out, 78, at);
 }
+
+static inline void emit_window(struct stream *out, uint64_t ticks, uint64_t nanos, uint64_t paused, uint64_t thread) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, nanos);
+  at = put_number(at, paused);
+  at = put_number(at, thread);
+  stream_commit(out, 79, at);
+}

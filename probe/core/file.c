@@ -100,6 +100,10 @@ struct chunk *file_allocate(uint32_t size) {
   return chunk;
 }
 
+struct header *file_header(void) {
+  return file.header;
+}
+
 void file_seal(struct chunk *chunk) {
   uintptr_t first = round_up((uintptr_t)chunk, PAGE), last = ((uintptr_t)chunk + chunk->size) / PAGE * PAGE;
   __atomic_store_n(&chunk->sealed, 1, __ATOMIC_RELEASE);

@@ -6,6 +6,8 @@
 /* Starts a new file in the directory. After a fork, this forgets the parent's. */
 bool file_create(const char *directory, const char *host, long pid);
 
+struct header *file_header(void);
+
 /* Returns zeroed space that is safe to write. If there is none, it stops the recording. */
 struct chunk *file_allocate(uint32_t size);
 

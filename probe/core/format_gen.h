@@ -4,7 +4,7 @@
 
 #define FORMAT_VERSION 1
 #define RAW_MAGIC "holdup-r"
-#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn"
+#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
@@ -15,6 +15,10 @@ enum {
   ROLE_EVENTS = 1,
   ROLE_DEFINITIONS = 2,
   ROLE_STATUS = 3,
+  PAUSED_BY_PROGRAM = 1,
+  PAUSED_BY_USER = 2,
+  PAUSED_FOR_ROOM = 4,
+  REASON_BITS = 3,
 };
 
 enum wait_kind {
@@ -62,7 +66,8 @@ struct header {
   uint32_t stop_code;
   uint64_t stop_ticks;
   uint64_t size;
-  uint8_t reserved[32];
+  uint64_t control;
+  uint64_t earlier[3];
   uint8_t signatures[960];
 };
 

@@ -39,6 +39,7 @@ static void open_stream(bool forked) {
   image.pid = (pid_t)KERNEL(getpid, 0);
   image.generation++;
   if (!file_create(image.directory, names.nodename, image.pid)) return;
+  pause_start(&file_header()->control, forked);
   KERNEL(madvise, &image_switch, sizeof image_switch, WIPE_ON_FORK);
   struct thread *thread = thread_first();
   if (!thread) return file_mark_stopped(ENOMEM);
@@ -70,7 +71,7 @@ static void open_stream(bool forked) {
 static THREAD_LOCAL bool forking;
 
 static void before_fork(void) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   forking = thread;
   if (!thread) return;
   sampler_pause(thread);
@@ -136,7 +137,7 @@ void image_stop(int code) {
 bool image_is_mine(void) { return KERNEL(getpid, 0) == image.pid; }
 
 void image_exit(void) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread || !image_is_mine()) return;
   THREAD_ENTER(thread);
   uint64_t ticks = ticks_now();

@@ -45,6 +45,7 @@ static void sample(struct thread *thread, const ucontext_t *context) {
     if (interrupted_by_sampling(context, thread->call.frame)) thread->call.interrupted = true;
     return;
   }
+  if (is_paused(thread)) return pause_log(thread);
   /* Only once, in case the thread has jumped out of the release. */
   thread->sample_after_release = thread->releasing;
   thread->releasing = false;

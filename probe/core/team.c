@@ -86,7 +86,7 @@ bool wait_open(struct thread *thread, enum wait_kind kind, const void *object, u
     struct status *status = thread->status;
     if (counters_wanted(EDGE_OPENMP) && parts_work(kind)) counters_read(thread, now);
     thread->yield_end = 0;
-    thread->call = (struct open_call){.frame = UNFRAMED, .open = true};
+    thread->call = (struct open_call){.frame = UNFRAMED, .began_in = current_pause(thread), .open = true};
     status->object = object ? team_id(thread, object) : 0;
     status->stack = stack;
     status->timed = status->holder = status->mutex = status->name = 0;

@@ -1,5 +1,5 @@
 /* Teams of threads, and waits that a runtime reports by two callbacks or runs tasks inside: what a
- * parallel runtime is lowered to, beside call.h. Every function takes the result of traced_thread(),
+ * parallel runtime is lowered to, beside call.h. Every function takes the result of followed_thread(),
  * which must not be NULL. A team is known by an address that no other team has while it lasts. */
 #pragma once
 #include "call.h"

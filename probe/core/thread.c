@@ -146,6 +146,9 @@ void thread_attach(struct thread *thread) {
   thread->call = (struct open_call){0};
   thread->unwind_again = thread->yield_end = thread->exit_rounds = thread->private_mapping.until = 0;
   thread->voluntary_switches = -1;
+  thread->pause.switches = thread->pause.cpu_read = thread->pause.cpu_skipped = 0;
+  thread->pause.awake_in = PEEK(*pause_word);
+  if (word_is_paused(thread->pause.awake_in)) thread->pause.awake_in = NOT_AWAKE;
   thread->in_a_team_before = thread->releasing = thread->sample_after_release = false;
   for (int i = 0; i < MEMO_COUNT; i++) thread->memo_keys[i] = 0;
   thread->status->kind = thread->status->held_count = 0;
@@ -156,6 +159,7 @@ void thread_attach(struct thread *thread) {
   uint32_t entry = thread->start.routine ? define_address(thread, (uintptr_t)thread->start.routine, 0) : 0;
   uint32_t handle = define_object(thread, (void *)pthread_self(), false);
   emit_thread(&thread->definitions, ticks, thread->id, thread->tid, handle, entry, text_of(name));
+  pause_log(thread);
   emit_start(&thread->events, ticks, cpu_nanos());
   TELL_AREAS(thread_start, thread, ticks);
   pthread_setspecific(exit_key, thread);

@@ -2,6 +2,7 @@
 #pragma once
 #include "area.h"
 #include "image.h"
+#include "pause.h"
 #include "stream.h"
 
 enum { MAX_DEPTH = 256, MEMO_COUNT = 16, MEMO_DEPTH = 40 };
@@ -17,10 +18,12 @@ struct memo {
 struct open_call {
   const struct call *frame; /* NULL in a yield loop; UNFRAMED in a wait that outlives the function that opened it */
   uint64_t canary;
+  uint64_t began_in; /* the result of current_pause */
   bool open, written, partial_stack;
   bool sample_due, interrupted; /* set by the sampler */
 };
 
+#define NOT_AWAKE (UINT64_MAX << REASON_BITS)
 #define UNFRAMED ((const struct call *)1)
 
 /* The id that an address was given last. */
@@ -33,6 +36,11 @@ struct recent_id {
 struct thread {
   struct status *status;
   volatile uintptr_t busy; /* the frame in which the probe works, which makes wrappers pass through */
+  struct {
+    uint64_t awake_in; /* the control word under which the thread last recorded, or NOT_AWAKE */
+    uint32_t switches; /* of the thread's own flag, so odd while that pauses it */
+    uint64_t cpu_read, cpu_skipped;
+  } pause;
   struct stream events, definitions;
   struct open_call call;
   struct recent_id recent_team, recent_construct;
@@ -71,12 +79,28 @@ struct thread *thread_adopt(void);
 
 static inline bool is_ready(const struct thread *thread) { return image_recording() && thread && !thread->busy; }
 
-/* Returns the calling thread, or NULL if a wrapper should only forward its call. */
-static inline struct thread *traced_thread(void) {
+/* Returns the calling thread, even if it is paused, or NULL if a wrapper should only forward its call. */
+static inline struct thread *followed_thread(void) {
   struct thread *thread = self;
   if (unlikely(!image_recording())) return NULL;
   if (unlikely(!thread)) return thread_adopt();
   return unlikely(thread->busy) ? NULL : thread;
+}
+
+static inline bool is_paused(const struct thread *thread) {
+  return word_is_paused(PEEK(*pause_word)) || PEEK(thread->pause.switches) % 2;
+}
+
+/* Tells one pause from the next. It is 0 while the thread records. */
+static inline uint64_t current_pause(const struct thread *thread) {
+  return unlikely(is_paused(thread)) ? PEEK(*pause_word) + ((uint64_t)PEEK(thread->pause.switches) << 32) : 0;
+}
+
+/* Like followed_thread, but NULL during a pause too. */
+static inline struct thread *traced_thread(void) {
+  struct thread *thread = followed_thread();
+  if (unlikely(!thread) || likely(PEEK(*pause_word) == PEEK(thread->pause.awake_in))) return thread;
+  return is_paused(thread) ? NULL : pause_wake(thread);
 }
 
 #define THREAD_ENTER(thread) ((thread)->busy = registers_here().sp, ORDER())

@@ -19,12 +19,12 @@ static NOINLINE void enter_slowly(const void *lock, gomp_function real, enum wai
 static ALWAYS_INLINE void enter(const void *lock, gomp_function real, enum wait_kind kind, const void *site) {
   if (likely(!__atomic_fetch_add(waiters_of(lock), 1, __ATOMIC_RELAXED))) real((long)lock);
   else enter_slowly(lock, real, kind, site);
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (likely(thread)) held_add(thread->status, lock);
 }
 
 static long leave(const void *lock, gomp_function real, const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   bool awaited = __atomic_sub_fetch(waiters_of(lock), 1, __ATOMIC_RELAXED);
   if (likely(thread)) held_remove(thread->status, lock);
   if (likely(!awaited || !thread)) return real((long)lock);

@@ -12,7 +12,7 @@ static NOINLINE void set_slowly(void *lock, gomp_function real, const void *site
 
 static long set_lock(void *lock, enum gomp_function id, enum gomp_function test_id, const void *site) {
   struct runtime *runtime = runtime_of(site);
-  struct thread *thread = runtime->has_ompt ? NULL : traced_thread();
+  struct thread *thread = runtime->has_ompt ? NULL : followed_thread();
   if (unlikely(!thread)) return runtime_function(runtime, id)((long)lock);
   if (unlikely(!(int)runtime_function(runtime, test_id)((long)lock)))
     set_slowly(lock, runtime_function(runtime, id), site);
@@ -22,7 +22,7 @@ static long set_lock(void *lock, enum gomp_function id, enum gomp_function test_
 
 static long test_lock(void *lock, enum gomp_function id, const void *site) {
   struct runtime *runtime = runtime_of(site);
-  struct thread *thread = runtime->has_ompt ? NULL : traced_thread();
+  struct thread *thread = runtime->has_ompt ? NULL : followed_thread();
   if (unlikely(!thread)) return runtime_function(runtime, id)((long)lock);
   long result = runtime_function(runtime, id)((long)lock);
   if ((int)result) held_add(thread->status, lock);
@@ -32,7 +32,7 @@ static long test_lock(void *lock, enum gomp_function id, const void *site) {
 static long unset_lock(void *lock, enum gomp_function id, const void *site) {
   struct runtime *runtime = runtime_of(site);
   gomp_function real = runtime_function(runtime, id);
-  struct thread *thread = runtime->has_ompt ? NULL : traced_thread();
+  struct thread *thread = runtime->has_ompt ? NULL : followed_thread();
   if (unlikely(!thread)) return real((long)lock);
   held_remove(thread->status, lock);
   /* A nest lock is listed once for each time that it was set. */

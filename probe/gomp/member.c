@@ -11,14 +11,14 @@ uint32_t member_stack(struct thread *thread, const void *site, uint64_t now) {
 
 void member_call_end_unless_brief(struct call *call) {
   struct thread *thread = call->thread;
-  if (!thread || thread != traced_thread()) return;
+  if (!thread || thread != followed_thread()) return;
   if (thread->call.written || ticks_now() - thread->status->ticks > microseconds(1) / BRIEF_PER_MICROSECOND)
     call_end(call, 0);
   else call_discard(call);
 }
 
 void member_release(struct thread *thread, const void *object, const void *site, uint64_t ticks) {
-  if (!thread || thread != traced_thread()) return;
+  if (!thread || thread != traced_thread()) return release_discard(thread);
   uint32_t stack = member_stack(thread, site, ticks);
   THREAD_ENTER(thread);
   call_before_event(thread, ticks);

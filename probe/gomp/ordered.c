@@ -7,7 +7,7 @@
 static const void *team_turn(void) { return (const char *)member.team + 1; }
 
 static struct thread *ordered_thread(const struct runtime *runtime) {
-  return runtime == member.runtime && in_recorded_team() ? traced_thread() : NULL;
+  return runtime == member.runtime && in_recorded_team() ? followed_thread() : NULL;
 }
 
 static NOINLINE long await_turn(long first, long last, gomp_function real, const void *site) {

@@ -4,10 +4,10 @@ static void join_team(const struct region *region, bool master) {
   member = (struct member){region, region->body, region->runtime, region->pid, .master = master};
 }
 
-static struct thread *recorded_member(void) { return in_recorded_team() ? traced_thread() : NULL; }
+static struct thread *recorded_member(void) { return in_recorded_team() ? followed_thread() : NULL; }
 
 void gomp_fork(struct region *region, const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   region->pid = thread ? image.pid : 0;
   if (likely(thread)) {
     uint64_t ticks = release_begin(thread);
@@ -39,7 +39,7 @@ void gomp_run(void *closure) {
     region->body(region->data);
     return gomp_master_arrive(region);
   }
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   join_team(region, false);
   if (likely(thread && region->pid)) team_enter(thread, region);
   else if (thread) wait_close(thread);

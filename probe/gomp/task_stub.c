@@ -36,19 +36,19 @@ __asm__(".pushsection .text\n"
 __attribute__((used)) void gomp_run_task(void *data, uint32_t stub) {
   void (*body)(void *) = PEEK(bodies[stub]);
   const void *outer = member.body;
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   struct paused_call paused;
   pid_t paused_in = thread && wait_pause(thread, &paused) ? image.pid : 0;
   member.body = body;
   body(data);
   member.body = outer;
   /* The task may have forked. */
-  if (paused_in && paused_in == image.pid && thread == traced_thread()) wait_resume(thread, &paused);
+  if (paused_in && paused_in == image.pid && thread == followed_thread()) wait_resume(thread, &paused);
 }
 
 static NOINLINE void give_up(void) {
   static pid_t told_in;
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread || PEEK(told_in) == image.pid) return;
   POKE(told_in, image.pid);
   THREAD_ENTER(thread);

@@ -39,7 +39,7 @@ static NOINLINE long voluntary_switches(void) {
 }
 
 void blocking_begin(struct blocking *blocking, int kind, int fd, const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   blocking->call.thread = NULL;
   if (!thread) return;
   blocking->fd = kind == BY_DESCRIPTOR ? fd : -1;
@@ -56,7 +56,7 @@ void blocking_begin(struct blocking *blocking, int kind, int fd, const void *sit
 
 void blocking_end(struct blocking *blocking, int code) {
   struct thread *thread = blocking->call.thread;
-  if (!thread || thread != traced_thread()) return;
+  if (!thread || thread != followed_thread()) return;
   uint64_t now = ticks_now();
   if (likely(now - thread->status->ticks < microseconds(SHORTEST_SLEEP_MICROS))) return call_discard(&blocking->call);
   long switches = voluntary_switches();

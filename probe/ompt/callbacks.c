@@ -17,14 +17,14 @@
 /* Calls a function with the thread and its innermost scope, if the thread is traced. */
 #define IN_SCOPE(function, ...)                                                                                        \
   ({                                                                                                                   \
-    struct thread *thread_ = traced_thread();                                                                          \
+    struct thread *thread_ = followed_thread();                                                                          \
     struct scope *top_ = likely(thread_) ? scope_top(thread_) : NULL;                                                  \
     if (likely(top_)) function(thread_, top_, ##__VA_ARGS__);                                                          \
   })
 
 static void on_thread_begin(int type, void *data) {
   TELL_GUEST(ON_THREAD_BEGIN, on_thread_begin, type, data);
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (thread && type == THREAD_IS_WORKER) pool_join(thread);
 }
 
@@ -72,24 +72,24 @@ static const void *lock_at(uint64_t wait_id) { return (const void *)(uintptr_t)w
 
 static void on_acquire(int kind, unsigned hint, unsigned implementation, uint64_t wait_id, const void *construct) {
   TELL_GUEST(ON_MUTEX_ACQUIRE, on_acquire, kind, hint, implementation, wait_id, construct);
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (thread && !runtime_only_tests(kind, SITE)) lock_request(thread, kind, lock_at(wait_id), construct);
 }
 
 static void on_acquired(int kind, uint64_t wait_id, const void *construct) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (thread) lock_acquired(thread, kind, lock_at(wait_id));
   TELL_GUEST(ON_MUTEX_ACQUIRED, on_acquired, kind, wait_id, construct);
 }
 
 static void on_nest_lock(int endpoint, uint64_t wait_id, const void *construct) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (thread && endpoint == ENDPOINT_BEGIN) lock_reacquired(thread, lock_at(wait_id));
   TELL_GUEST(ON_NEST_LOCK, on_nest_lock, endpoint, wait_id, construct);
 }
 
 static void on_released(int kind, uint64_t wait_id, const void *construct) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (thread) lock_released(thread, kind, lock_at(wait_id), construct);
   TELL_GUEST(ON_MUTEX_RELEASED, on_released, kind, wait_id, construct);
 }

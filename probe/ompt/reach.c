@@ -41,7 +41,7 @@ static const char *obstacle(const struct link_map *runtime) {
 
 static void check_reach(bool at_start) {
   static bool reported;
-  struct thread *thread = reported || tool_started() ? NULL : traced_thread();
+  struct thread *thread = reported || tool_started() ? NULL : followed_thread();
   const struct link_map *runtime = thread ? first_runtime() : NULL;
   if (!runtime) return;
   THREAD_ENTER(thread);

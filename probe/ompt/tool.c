@@ -26,7 +26,7 @@ static int initialize(ompt_lookup lookup, int initial_device, void *data) {
   (void)data;
   ompt_set_callback set = (ompt_set_callback)lookup("ompt_set_callback");
   bool complete = register_callbacks(set);
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (thread) runtime_add(thread, (uintptr_t)lookup);
   if (thread && !complete) {
     THREAD_ENTER(thread);

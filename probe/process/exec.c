@@ -15,7 +15,7 @@ int execveat(int, const char *, char *const[], char *const[], int);
 /* A vfork child writes into the stream of its parent's thread, which sleeps meanwhile. A NULL path says
  * that the exec failed. */
 static void announce(uint64_t ticks, pid_t pid, const char *path) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return;
   THREAD_ENTER(thread);
   call_before_event(thread, ticks);
@@ -25,14 +25,14 @@ static void announce(uint64_t ticks, pid_t pid, const char *path) {
 }
 
 static void before_exec(const char *path) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return;
   if (image_is_mine()) sampler_pause(thread); /* The new program has no handler yet. */
   announce(ticks_now(), (pid_t)KERNEL(getpid, 0), word_is_readable((uintptr_t)path & -sizeof(long)) ? path : "");
 }
 
 static int after_exec(int result) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return result;
   announce(ticks_now(), (pid_t)KERNEL(getpid, 0), NULL);
   if (image_is_mine()) sampler_resume(thread);

@@ -12,7 +12,7 @@
 pid_t _Fork(void);
 
 static long record_fork(long pid, uint64_t ticks, const void *site) {
-  struct thread *thread = pid > 0 ? traced_thread() : NULL;
+  struct thread *thread = pid > 0 ? followed_thread() : NULL;
   if (!thread) return pid;
   THREAD_ENTER(thread);
   call_before_event(thread, ticks);

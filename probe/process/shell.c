@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static void record_untraced_shell(void) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return;
   THREAD_ENTER(thread);
   emit_gave_up(&thread->definitions, ticks_now(),

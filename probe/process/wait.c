@@ -10,7 +10,7 @@
   { KIND_CHILD, SITE, .holder = (pid) > 0 ? (pid) : 0, .timed = (options)&WNOHANG }
 
 static void record_killed(pid_t child, int signal) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return;
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();

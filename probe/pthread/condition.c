@@ -34,7 +34,7 @@ static void note_overrun(struct call *call, const struct timespec *deadline) {
 
 static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, struct deadline deadline, bool old,
                    const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread || !deadline_is_plain(deadline)) return real_wait(condition, mutex, deadline, old);
   struct call call = {KIND_CONDITION,
                       site,
@@ -47,12 +47,12 @@ static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, struct dea
   int result = real_wait(condition, mutex, deadline, old);
   if (result == ETIMEDOUT && deadline.time) note_overrun(&call, deadline.time);
   counted_end(&call, result);
-  if (result != EPERM && result != ENOTRECOVERABLE && thread == traced_thread()) held_add(thread->status, mutex);
+  if (result != EPERM && result != ENOTRECOVERABLE && thread == followed_thread()) held_add(thread->status, mutex);
   return result;
 }
 
 static int wake(pthread_cond_t *condition, bool all, bool old, const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return real_wake(condition, all, old);
   return RELEASING(thread, condition, !old && is_shared(condition, sharing_marks.condition), !all, site,
                    real_wake(condition, all, old));

@@ -24,7 +24,7 @@ static long wait_on(const long a[6], enum wait_kind kind, const void *site) {
 
 /* The result says how many threads woke, except when a priority-inheriting lock is handed over. */
 static long wake(const long a[6], long least_result, const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   uint64_t ticks = thread ? release_begin(thread) : 0;
   long result = real_futex(a);
   if (thread && result >= least_result)

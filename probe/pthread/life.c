@@ -41,7 +41,7 @@ static const pthread_attr_t *plan_stack(const pthread_attr_t *attributes, pthrea
 int traced_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*routine)(void *), void *argument,
                   const void *site) {
   image_start();
-  struct thread *creator = traced_thread(), *thread = creator ? thread_take() : NULL;
+  struct thread *creator = followed_thread(), *thread = creator ? thread_take() : NULL;
   if (!thread) return REAL(pthread_create)(handle, attributes, routine, argument);
   pthread_attr_t padded;
   attributes = plan_stack(attributes, &padded, &thread->start.stack_size);
@@ -95,7 +95,7 @@ EXPORT int pthread_tryjoin_np(pthread_t handle, void **result) {
 
 /* Without a name, it records a detach. */
 static void record_change(pthread_t handle, const char *name) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return;
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();

@@ -51,16 +51,16 @@ static NOINLINE int lock_slowly(struct thread *thread, pthread_mutex_t *mutex, s
 }
 
 NOINLINE int traced_mutex_lock(pthread_mutex_t *mutex, struct deadline deadline, const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread || !deadline_is_plain(deadline)) return real_lock(mutex, deadline);
   int result = may_try(mutex) ? REAL(pthread_mutex_trylock)(mutex) : EBUSY;
   return result == EBUSY ? lock_slowly(thread, mutex, deadline, site) : note_held(thread, mutex, result);
 }
 
 NOINLINE int traced_mutex_unlock(pthread_mutex_t *mutex, const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (thread) held_remove(thread->status, mutex);
-  if (!thread || !wakes_sleeper(mutex)) return REAL(pthread_mutex_unlock)(mutex);
+  if (!thread || !wakes_sleeper(mutex) || is_paused(thread)) return REAL(pthread_mutex_unlock)(mutex);
   struct release release = {site, mutex, kind_of(mutex) & SHARED, 1, release_begin(thread)};
   int result = REAL(pthread_mutex_unlock)(mutex);
   if (result) release_discard(thread);
@@ -91,7 +91,7 @@ EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex) {
 }
 
 EXPORT int pthread_mutex_trylock(pthread_mutex_t *mutex) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   int result = REAL(pthread_mutex_trylock)(mutex);
   return thread ? note_held(thread, mutex, result) : result;
 }

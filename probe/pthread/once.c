@@ -18,13 +18,13 @@ static void run_routine(void) {
   attempt->ran = true;
   call_discard(&attempt->call);
   __atomic_sub_fetch(waiters_of(once), 1, __ATOMIC_RELAXED);
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (thread) {
     held_remove(thread->status, once); /* An earlier attempt may have thrown. */
     held_add(thread->status, once);
   }
   attempt->routine();
-  if (!(thread = traced_thread())) return;
+  if (!(thread = followed_thread())) return;
   held_remove(thread->status, once);
   if (PEEK(*waiters_of(once)))
     record_release(thread, &(struct release){attempt->call.site, once, false, 0, ticks_now()});
@@ -42,7 +42,7 @@ static NOINLINE int run_or_wait(pthread_once_t *once, void (*routine)(void), con
 }
 
 int traced_once(pthread_once_t *once, void (*routine)(void), const void *site) {
-  if (likely(PEEK(*once) & DONE) || !traced_thread()) return REAL(pthread_once)(once, routine);
+  if (likely(PEEK(*once) & DONE) || !followed_thread()) return REAL(pthread_once)(once, routine);
   return run_or_wait(once, routine, site);
 }
 

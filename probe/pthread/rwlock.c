@@ -32,7 +32,7 @@ static NOINLINE int lock_slowly(struct thread *thread, pthread_rwlock_t *lock, e
 }
 
 static ALWAYS_INLINE int take(pthread_rwlock_t *lock, enum access access, struct deadline deadline, const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (unlikely(!thread || !deadline_is_plain(deadline))) return real_lock(lock, access, deadline);
   int result = try_lock(thread, lock, access);
   return likely(result != EBUSY) ? result : lock_slowly(thread, lock, access, deadline, site);
@@ -41,7 +41,7 @@ static ALWAYS_INLINE int take(pthread_rwlock_t *lock, enum access access, struct
 #define RWLOCK_WRAPPERS(mode, access)                                                                                  \
   EXPORT int pthread_rwlock_##mode##lock(pthread_rwlock_t *lock) { return take(lock, access, NEVER, SITE); }           \
   EXPORT int pthread_rwlock_try##mode##lock(pthread_rwlock_t *lock) {                                                  \
-    return try_lock(traced_thread(), lock, access);                                                                    \
+    return try_lock(followed_thread(), lock, access);                                                                    \
   }                                                                                                                    \
   EXPORT int pthread_rwlock_timed##mode##lock(pthread_rwlock_t *lock, const struct timespec *time) {                   \
     return take(lock, access, AT(time), SITE);                                                                         \
@@ -55,7 +55,7 @@ RWLOCK_WRAPPERS(rd, READ);
 RWLOCK_WRAPPERS(wr, WRITE);
 
 EXPORT int pthread_rwlock_unlock(pthread_rwlock_t *lock) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (unlikely(!thread)) return REAL(pthread_rwlock_unlock)(lock);
   held_remove(thread->status, lock);
   bool reader = PEEK(((const pid_t *)lock)[WRITER_WORD]) != thread->tid;

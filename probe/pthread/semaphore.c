@@ -9,7 +9,7 @@ static int real_wait(sem_t *semaphore, struct deadline deadline) {
 }
 
 static int wait_on(sem_t *semaphore, struct deadline deadline, const void *site) {
-  if (!traced_thread() || !deadline_is_plain(deadline)) return real_wait(semaphore, deadline);
+  if (!followed_thread() || !deadline_is_plain(deadline)) return real_wait(semaphore, deadline);
   /* glibc acts on a cancellation here even if the semaphore is free, except in the clock form. */
   if (!deadline.has_clock) pthread_testcancel();
   int saved_errno = errno, result = sem_trywait(semaphore);
@@ -32,7 +32,7 @@ static int clock_wait(sem_t *semaphore, clockid_t clock, const struct timespec *
 EXPORT_SINCE(clock_wait, sem_clockwait, "2.30");
 
 EXPORT int sem_post(sem_t *semaphore) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return REAL(sem_post)(semaphore);
   return RELEASING(thread, semaphore, is_shared(semaphore, sharing_marks.semaphore), 1, SITE,
                    REAL(sem_post)(semaphore));

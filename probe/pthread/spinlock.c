@@ -18,16 +18,16 @@ static NOINLINE int lock_slowly(struct thread *thread, pthread_spinlock_t *lock,
 }
 
 EXPORT int pthread_spin_lock(pthread_spinlock_t *lock) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (unlikely(!thread)) return REAL(pthread_spin_lock)(lock);
   int result = try_lock(thread, lock);
   return likely(result != EBUSY) ? result : lock_slowly(thread, lock, SITE);
 }
 
-EXPORT int pthread_spin_trylock(pthread_spinlock_t *lock) { return try_lock(traced_thread(), lock); }
+EXPORT int pthread_spin_trylock(pthread_spinlock_t *lock) { return try_lock(followed_thread(), lock); }
 
 EXPORT int pthread_spin_unlock(pthread_spinlock_t *lock) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (unlikely(!thread)) return REAL(pthread_spin_unlock)(lock);
   held_remove(thread->status, lock);
   return RELEASING(thread, lock, false, 1, SITE, REAL(pthread_spin_unlock)(lock));

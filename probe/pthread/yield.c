@@ -9,7 +9,7 @@ static NOINLINE void open_loop(struct thread *thread, const void *site) {
 }
 
 int traced_yield(const void *site) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   if (unlikely(!thread)) return REAL(sched_yield)();
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();

@@ -15,12 +15,12 @@ static NOINLINE long idle(many_word_function real, const long *words, enum wait_
 }
 
 static NOINLINE long work(many_word_function real, const long *words) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread();
   struct paused_call paused;
   pid_t paused_in = thread && wait_pause(thread, &paused) ? image.pid : 0;
   long result = call_with_words(real, words);
   /* The chunk may have forked. */
-  if (paused_in && paused_in == image.pid && thread == traced_thread()) wait_resume(thread, &paused);
+  if (paused_in && paused_in == image.pid && thread == followed_thread()) wait_resume(thread, &paused);
   return result;
 }
 

@@ -46,7 +46,8 @@ var Records = []Record{
 		{"stop_code", 32, 0, "The `errno` that stopped the recording, or 0"},
 		{"stop_ticks", 64, 0, "When it stopped"},
 		{"size", 64, 0, "How much of the file is in use"},
-		{"reserved", 8, 32, "Zero"},
+		{"control", 64, 0, "The last `window` of the process: its `nanos`, shifted left by 3, plus `paused`. Other processes may change it"},
+		{"earlier", 64, 3, "Values that they replaced, in case the process has not seen them"},
 		{"signatures", 8, HeaderSize - 64, "Each event's arguments by code, separated by commas"},
 	}},
 	{"chunk", "opens each run of events, and each status.", []Field{
