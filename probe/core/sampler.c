@@ -6,6 +6,7 @@
 #include "call.h"
 #include "define.h"
 #include "emit_gen.h"
+#include "frames.h"
 #include "interruption.h"
 #include "module.h"
 #include "unwind.h"
@@ -50,6 +51,7 @@ static void sample(struct thread *thread, const ucontext_t *context) {
   thread->sample_after_release = thread->releasing;
   thread->releasing = false;
   if (thread->sample_after_release) return;
+  frames_settle(thread, now, at.sp);
   call_before_event(thread, now);
   /* Samples differ mostly in their innermost frame, so the rest is a stack of its own. */
   struct addresses pcs = unwind(thread, at, NULL);
