@@ -15,7 +15,8 @@ import (
 func newReportCommand() *cobra.Command {
 	var options report.Options
 	var span timeSpan
-	var asJSON, threads bool
+	var asJSON bool
+	var show text.Options
 	cmd := &cobra.Command{
 		Use:   "report [flags] [DIR]",
 		Short: "Say what held a recorded program up",
@@ -40,7 +41,8 @@ func newReportCommand() *cobra.Command {
 				return err
 			}
 			if !asJSON {
-				return text.Write(cmd.OutOrStdout(), answer, text.Options{Dir: dir, Threads: threads})
+				show.Dir = dir
+				return text.Write(cmd.OutOrStdout(), answer, show)
 			}
 			encoder := json.NewEncoder(cmd.OutOrStdout())
 			encoder.SetIndent("", "  ")
@@ -50,7 +52,13 @@ func newReportCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&asJSON, "json", false, "print everything, as one JSON object")
-	flags.BoolVar(&threads, "threads", false, "show each thread's time working, waiting and blocked")
+	flags.BoolVar(&show.Threads, "threads", false, "show each thread's time working, waiting and blocked")
+	flags.BoolVar(&show.Ranks, "ranks", false, "show the ranks' balance, their calls and who sent to whom")
+	flags.BoolVar(&show.Regions, "regions", false, "show the instrumented functions, annotations and wrapped calls")
+	flags.BoolVar(&show.Tree, "tree", false, "show those regions as a call tree")
+	flags.BoolVar(&show.Counters, "counters", false, "show the counters, by thread and by region")
+	flags.BoolVar(&show.IO, "io", false, "show I/O by file and by code")
+	flags.BoolVar(&show.Memory, "memory", false, "show the heap's curve, and what filled it at its peak")
 	flags.StringVar(&options.Callers, "callers", "", "show the paths by which `FUNCTION` was reached")
 	flags.IntVar(&options.Slowest, "slowest", 0, "explain the `N` longest single waits")
 	addCoresFlag(cmd, &options.Cores)

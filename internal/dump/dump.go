@@ -4,13 +4,16 @@ package dump
 import (
 	"bufio"
 	"cmp"
+	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/symbol"
 )
 
 // Options says what to list, and how.
@@ -34,9 +37,11 @@ type track struct {
 }
 
 type dumper struct {
-	trace   *model.Trace
-	blobs   [][]byte
-	blobIDs map[string]uint64
+	trace    *model.Trace
+	resolver *symbol.Resolver
+	store    *index.Store
+	blobs    [][]byte
+	blobIDs  map[string]uint64
 }
 
 // Write lists all threads' events in time order, with names. It returns what is missing from them.
@@ -45,11 +50,15 @@ func Write(out io.Writer, dir string, options Options) (warnings []string, err e
 	if err != nil {
 		return nil, err
 	}
-	d := dumper{trace: trace, blobIDs: map[string]uint64{}}
-	store := index.NewStore(index.DefaultBudget)
+	// The first pass aligns the clocks, and finds out what is missing.
+	ix, err := index.Read(trace, index.DefaultBudget/2, true, nil)
+	if err != nil {
+		return nil, err
+	}
+	d := dumper{trace: trace, blobIDs: map[string]uint64{}, resolver: symbol.NewResolver(), store: index.NewStore(index.DefaultBudget / 2)}
 	var agenda index.Agenda[*track]
 	for _, p := range trace.Processes {
-		for _, t := range d.read(p, store, options.Within) {
+		for _, t := range d.read(p, options.Within) {
 			agenda.Add(t.rows.At(0).time, 0, t)
 		}
 	}
@@ -63,42 +72,43 @@ func Write(out io.Writer, dir string, options Options) (warnings []string, err e
 			agenda.Drop()
 		}
 	}
-	return trace.Missing, cmp.Or(store.Close(), err, buffered.Flush())
+	return trace.Missing, cmp.Or(ix.Close(), d.store.Close(), err, buffered.Flush())
 }
 
-func (d *dumper) read(p *model.Process, store *index.Store, within model.Interval) (tracks []*track) {
-	var slot model.Slot[*track]
-	problem := d.trace.Events(p, func(e *model.Event) {
-		if e.Time < within.Begin || e.Time > within.End {
-			return
+func (d *dumper) read(p *model.Process, within model.Interval) []*track {
+	source, err := model.OpenSource(p.Stream, d.resolver)
+	if err != nil {
+		d.trace.Miss(fmt.Sprintf("%s cannot be read: %v", filepath.Base(p.Stream), err))
+		return nil
+	}
+	defer source.Close()
+	tracks, byNumber := make([]*track, len(p.Threads)), map[uint32]*track{}
+	for i, thread := range p.Threads {
+		tracks[i] = &track{thread: thread, rows: index.NewSeries(d.store, func(r *row) model.Nanos { return r.time })}
+		byNumber[uint32(thread.Number)] = tracks[i]
+	}
+	source.Events(func(thread uint32, e *format.Event) {
+		time := p.Translation.Time(source.TimeOf(e.Ticks))
+		if t := byNumber[thread]; t != nil && time >= within.Begin && time <= within.End {
+			r := row{time: time, kind: e.Kind, values: source.Args(e)}
+			p.Translation.Args(e.Kind, &r.values)
+			d.keepBlobs(e, &r)
+			t.rows.Append(r)
 		}
-		slot.Ensure(&e.Thread.Slots, func() *track {
-			tracks = append(tracks, &track{thread: e.Thread, rows: index.NewSeries(store, func(r *row) model.Nanos { return r.time })})
-			return tracks[len(tracks)-1]
-		}).rows.Append(d.rowOf(e))
 	})
-	if problem != "" {
-		d.trace.Miss(problem)
-	}
-	return tracks
+	return slices.DeleteFunc(tracks, func(t *track) bool { return t.rows.Len() == 0 })
 }
 
-func (d *dumper) rowOf(e *model.Event) row {
-	r := row{time: e.Time, kind: e.Kind, values: e.Numbers}
+func (d *dumper) keepBlobs(e *format.Event, r *row) {
 	for i, arg := range spec.Events[e.Kind].Args {
-		switch {
-		case arg.Type == spec.Stack:
-			r.values[i] = uint64(e.StackOf(e.Numbers[i]))
-		case arg.Type == spec.Object:
-			r.values[i] = uint64(e.ObjectOf(e.Numbers[i]))
-		case arg.Type.Blob():
-			id, known := d.blobIDs[string(e.Blobs[i])]
-			if !known {
-				id, d.blobs = uint64(len(d.blobs)), append(d.blobs, slices.Clone(e.Blobs[i]))
-				d.blobIDs[string(e.Blobs[i])] = id
-			}
-			r.values[i] = id
+		if !arg.Type.Blob() {
+			continue
 		}
+		id, known := d.blobIDs[string(e.Blobs[i])]
+		if !known {
+			id, d.blobs = uint64(len(d.blobs)), append(d.blobs, slices.Clone(e.Blobs[i]))
+			d.blobIDs[string(e.Blobs[i])] = id
+		}
+		r.values[i] = id
 	}
-	return r
 }

@@ -28,7 +28,7 @@ func TestEventsComeInTimeOrderWithNames(t *testing.T) {
 `: {Within: model.Interval{Begin: 1, End: model.Second}},
 		`{"seconds":0.001000000,"pid":100,"tid":101,"event":"begin","kind":"mutex","object":"lock","stack":[` +
 			`{"function":"get","file":"/src/app.c","module":"","line":3},{"function":"worker","file":"/src/app.c","module":"","line":6}],` +
-			`"timed":0,"holder":0,"mutex":"","held":0}` + "\n": {JSON: true, Within: model.Interval{Begin: 1, End: model.Millisecond}},
+			`"timed":0,"holder":0,"mutex":"","held":0,"name":""}` + "\n": {JSON: true, Within: model.Interval{Begin: 1, End: model.Millisecond}},
 	} {
 		var got strings.Builder
 		warnings, err := dump.Write(&got, dir, options)

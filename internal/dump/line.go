@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -52,6 +53,11 @@ type frame struct {
 	Line     int    `json:"line"`
 }
 
+type region struct {
+	Track string `json:"track"`
+	Name  string `json:"name"`
+}
+
 func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
 	switch argType {
 	case spec.Number:
@@ -62,6 +68,15 @@ func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
 		return strings.FieldsFunc(event.ArgText(i), func(r rune) bool { return r == ',' })
 	case spec.Object:
 		return d.objectName(model.ObjectID(event.Numbers[i]))
+	case spec.Name:
+		return d.trace.Names[event.Numbers[i]]
+	case spec.Region:
+		id := model.RegionID(event.Numbers[i])
+		return region{d.trace.Names[d.trace.Regions[id].Track], d.trace.RegionName(id)}
+	case spec.Float:
+		if number := format.DecodeFloat(event.Numbers[i]); !math.IsNaN(number) && !math.IsInf(number, 0) {
+			return number
+		}
 	case spec.Stack:
 		frames := []frame{}
 		for f := range d.trace.Stacks.Frames(model.StackID(event.Numbers[i])) {
@@ -76,6 +91,10 @@ func (d *dumper) text(event *format.Event, i int, argType spec.Type) string {
 	switch number := event.Numbers[i]; {
 	case argType == spec.Object && number != 0:
 		return fmt.Sprintf("%q", d.objectName(model.ObjectID(number)))
+	case argType == spec.Name && number != 0:
+		return fmt.Sprintf("%q", d.trace.Names[number])
+	case argType == spec.Region && number != 0:
+		return fmt.Sprintf("%q track=%q", d.trace.RegionName(model.RegionID(number)), d.trace.Names[d.trace.Regions[number].Track])
 	case argType == spec.Stack && number != 0:
 		site := d.trace.Stacks.Site(model.StackID(number))
 		if site.Line == 0 {
@@ -91,5 +110,8 @@ func (d *dumper) objectName(id model.ObjectID) string {
 		return ""
 	}
 	object := d.trace.Objects[id]
+	if object.Group != nil {
+		return fmt.Sprintf("group %d of %d ranks", id, object.Group.Size())
+	}
 	return cmp.Or(object.Variable, fmt.Sprintf("%#x", object.Address))
 }

@@ -123,6 +123,7 @@ const (
 	WaitLateReceiver WaitKind = 33
 	WaitGIL          WaitKind = 34
 	WaitCustom       WaitKind = 35
+	WaitUnrecorded   WaitKind = 36
 )
 
 // HeaderRecord opens a stream.

@@ -56,9 +56,9 @@ func (l *linker) closeRound(barrier *objectState) {
 		if barrier.team != nil && (met < forked || !before) {
 			met = forked // A team meets when it starts.
 		}
-		leg := Leg{Reason: Late, Cause: last.thread.ID, Stack: last.span.Stack, Met: met}
+		leg := Leg{Reason: Late, Cause: last.thread.ID, Stack: last.span.Stack, Met: met, CauseMet: met}
 		if last.span.Resumed {
-			leg.Reason, leg.Met = Awaited, 0 // It had come already, and the wait was for the task that it ran.
+			leg.Reason, leg.Met, leg.CauseMet = Awaited, 0, 0 // It had come already, and the wait was for the task that it ran.
 		}
 		w.add(last.span.Begin, leg)
 		w.released, w.releaseStack = true, last.span.Stack

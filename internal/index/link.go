@@ -182,6 +182,8 @@ func (l *linker) end(w *waiter) {
 		l.endJoin(w)
 	case spec.Pool:
 		l.endFirstPoolWait(w)
+	case spec.Unseen:
+		w.finish(Leg{Reason: Unrecorded})
 	case spec.Spin:
 		w.finish(Leg{Reason: Anyone})
 	case spec.Idle, spec.Storage, spec.Outside:

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"iter"
 	"sort"
 	"unsafe"
 
@@ -8,7 +9,7 @@ import (
 )
 
 const (
-	blockLength  = 256
+	blockLength  = 64
 	cachedBlocks = 4
 )
 
@@ -17,10 +18,12 @@ const (
 type Series[T any] struct {
 	store  *Store
 	timeOf func(*T) model.Nanos
-	blocks []block[T]
-	tail   []T
-	cache  *blockCache[T]
-	finger int // where the last search ended
+	// translate is applied to what is read from the file.
+	translate func(*T)
+	blocks    []block[T]
+	tail      []T
+	cache     *blockCache[T]
+	finger    int // where the last search ended
 }
 
 type block[T any] struct {
@@ -64,6 +67,36 @@ func (s *Series[T]) Append(record T) {
 
 // At returns a record.
 func (s *Series[T]) At(i int) T { return s.records(i / blockLength)[i%blockLength] }
+
+// All yields the records in order. Each lasts for one turn.
+func (s *Series[T]) All() iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		for i := range s.Len() {
+			if !yield(&s.records(i / blockLength)[i%blockLength]) {
+				return
+			}
+		}
+	}
+}
+
+// Translate changes every record, in a way that keeps their order. Nothing may be stored afterwards.
+func (s *Series[T]) Translate(translate func(*T), time func(model.Nanos) model.Nanos) {
+	s.translate, s.cache = translate, nil
+	for i := range s.blocks {
+		s.blocks[i].last = time(s.blocks[i].last)
+		s.translateAll(s.blocks[i].records)
+	}
+	s.translateAll(s.tail)
+}
+
+func (s *Series[T]) translateAll(records []T) {
+	for i := 0; s.translate != nil && i < len(records); i++ {
+		s.translate(&records[i])
+	}
+}
+
+// Forget frees what it has read from the file. Thousands of threads cannot all keep theirs.
+func (s *Series[T]) Forget() { s.cache = nil }
 
 // Set replaces a record by one with the same time.
 func (s *Series[T]) Set(i int, record T) {
@@ -117,5 +150,6 @@ func (s *Series[T]) records(number int) []T {
 	}
 	c.numbers[i] = number + 1
 	s.store.read(bytesOf(c.records[i]), s.blocks[number].offset)
+	s.translateAll(c.records[i])
 	return c.records[i]
 }

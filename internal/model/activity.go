@@ -1,6 +1,9 @@
 package model
 
-import "holdup/internal/format"
+import (
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+)
 
 // Outcome says how a wait ended.
 type Outcome uint8
@@ -26,7 +29,10 @@ type Span struct {
 	Team ObjectID
 	// Mutex is what a condition wait takes again before it ends.
 	Mutex ObjectID
-	// Peer is the tid that held the lock when the wait began, or the pid of the child.
+	// Name is that of the call, if it has one.
+	Name NameID
+	// Peer is the tid that held the lock when the wait began, the pid of the child, or one more than
+	// the world rank that the call is for.
 	Peer    int32
 	Kind    format.WaitKind
 	Outcome Outcome
@@ -37,6 +43,19 @@ type Span struct {
 	Holding bool
 	// Untracked marks a lock that samples do not list among those held.
 	Untracked bool
+}
+
+// KindSet is a set of kinds of wait.
+type KindSet uint64
+
+// Has reports whether the set has a kind that follows a rule.
+func (s KindSet) Has(rule spec.Rule) bool {
+	for code, kind := range spec.Waits {
+		if s>>code&1 != 0 && kind.Rule == rule {
+			return true
+		}
+	}
+	return false
 }
 
 // Sample stands for the working time around it.
@@ -53,10 +72,17 @@ type Sample struct {
 // LockSet may claim a lock that it does not have, but never denies one that it has.
 type LockSet uint32
 
-func lockBit(lock ObjectID) LockSet { return 1 << (uint32(lock) % 32) }
+// lockBit goes by what every process that shares the lock knows of it.
+func (o *ObjectDigest) lockBit() LockSet {
+	const golden = 0x9e3779b97f4a7c15
+	if o.Place.Device != 0 {
+		return 1 << (o.Place.Offset * golden >> 59)
+	}
+	return 1 << (o.Address * golden >> 59)
+}
 
 // Has reports whether the set may contain the lock.
-func (s LockSet) Has(lock ObjectID) bool { return s&lockBit(lock) != 0 }
+func (s LockSet) Has(lock *Object) bool { return s&lock.bit != 0 }
 
 // Act says what a Release does.
 type Act uint8
@@ -78,8 +104,8 @@ type Release struct {
 	Act   Act
 }
 
-// Region is one run of a parallel region, as its master saw it.
-type Region struct {
+// Parallel is one run of a parallel region, as its master saw it.
+type Parallel struct {
 	Interval
 	Stack StackID
 	// Threads is the team's size, or 0 if the region never ended.
@@ -91,5 +117,7 @@ type Sink interface {
 	AddSpan(Span)
 	AddSample(Sample)
 	AddRelease(Release)
-	AddRegion(Region) // in the order of their ends
+	AddParallel(Parallel) // in the order of their ends
+	AddStep(Step)
+	AddNote(Note)
 }

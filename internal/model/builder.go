@@ -10,83 +10,101 @@ import (
 // maxNesting bounds the states that a damaged trace can pile up.
 const maxNesting = 1 << 16
 
-// builder flattens one thread's nested states into spans.
-type builder struct {
-	weigher
-	now  Nanos
-	open []Span // innermost last; its Begin is where it last resumed
-	lost bool   // events are missing from now to the next one
+// ThreadDigest flattens one thread's nested states into spans. Unless the thread has finished it stays
+// open after its last event, because only the other processes can tell how long it lasted.
+type ThreadDigest struct {
+	ThreadFacts
+	Weights
+	// Attached is the time of its first event, and Now that of its last.
+	Attached, Now Nanos
+	Open          []Span // innermost last; its Begin is where it last resumed
+	Lost          bool   // events are missing from Now to the next one
 
-	teams   []openRegion // that it is the master of, innermost last
-	member  ObjectID     // the team that it last entered as a member
-	inTeams bool
+	Teams   []OpenTeam // that it is the master of, innermost last
+	Member  ObjectID   // the team that it last entered as a member
+	InTeams bool
 
-	timeouts, woken, releases int
-	asleep                    Nanos // in sleeps and timeouts, or waiting for a signal
+	Timeouts, Woken, Releases int
+	Asleep                    Nanos // in sleeps and timeouts, or waiting for a signal
+
+	lastCall Span // what the details of a message or collective refer to
+	source   *Source
+	sink     Sink
 }
 
 // advance moves to the time of an event.
-func (b *builder) advance(now Nanos) {
-	now = max(now, b.now)
-	if b.lost {
-		b.sink.AddSpan(Span{Interval: Interval{b.now, now}, Kind: format.WaitCall})
-		b.lost = false
-	} else if len(b.open) == 0 || b.open[len(b.open)-1].Kind == format.WaitWork {
-		b.work(now - b.now)
+func (b *ThreadDigest) advance(now Nanos) {
+	now = max(now, b.Now)
+	if b.Lost {
+		b.addSpan(Span{Interval: Interval{b.Now, now}, Kind: format.WaitUnrecorded})
+		b.Lost = false
+	} else if len(b.Open) == 0 || b.Open[len(b.Open)-1].Kind == format.WaitWork {
+		b.work(now - b.Now)
 	}
-	b.now = now
+	b.Now = now
 }
 
-func (b *builder) begin(span Span) {
-	if len(b.open) == maxNesting {
+func (b *ThreadDigest) begin(span Span) {
+	if len(b.Open) == maxNesting {
 		return
 	}
-	if span.Kind == format.WaitFutex && b.stacks.nodes[span.Stack].inLock {
+	if span.Kind == format.WaitFutex && b.source.Stacks.nodes[span.Stack].inLock {
 		span.Kind, span.Untracked = format.WaitMutex, true
 	}
-	if len(b.open) > 0 {
+	if span.Name != 0 {
+		b.beginNamed(&span)
+	}
+	if len(b.Open) > 0 {
 		b.emit(Paused)
 	}
-	span.Begin, span.Team = b.now, b.team()
+	span.Begin, span.Team = b.Now, b.team()
 	span.Untracked = span.Untracked || span.Kind == format.WaitOrdered
-	b.open = append(b.open, span)
+	b.Open = append(b.Open, span)
 }
 
-func (b *builder) end(outcome Outcome, child uint64) {
-	if len(b.open) == 0 {
+func (b *ThreadDigest) end(outcome Outcome, child uint64) {
+	if len(b.Open) == 0 {
 		return
 	}
 	if child != 0 {
-		b.open[len(b.open)-1].Peer = int32(child)
+		b.Open[len(b.Open)-1].Peer = int32(child)
 	}
 	b.emit(outcome)
-	if b.open = b.open[:len(b.open)-1]; len(b.open) > 0 {
-		outer := &b.open[len(b.open)-1]
-		outer.Begin, outer.Resumed = b.now, true
+	if b.Open = b.Open[:len(b.Open)-1]; len(b.Open) > 0 {
+		outer := &b.Open[len(b.Open)-1]
+		outer.Begin, outer.Resumed = b.Now, true
 	}
 }
 
 // emit closes the current part of the innermost state.
-func (b *builder) emit(outcome Outcome) {
-	span := b.open[len(b.open)-1]
-	span.End, span.Outcome = b.now, outcome
+func (b *ThreadDigest) emit(outcome Outcome) {
+	span := b.Open[len(b.Open)-1]
+	span.End, span.Outcome = b.Now, outcome
 	switch rule := span.Kind.Rule(); {
 	case span.Kind == format.WaitWork:
 		return
 	case span.Kind == format.WaitSleep, span.Kind == format.WaitSignal:
-		b.asleep += span.Length()
-	case span.Kind == format.WaitPoll && (outcome == GaveUp || outcome == Unfinished && b.asleep > 0):
-		b.asleep += span.Length()
+		b.Asleep += span.Length()
+	case span.Kind == format.WaitPoll && (outcome == GaveUp || outcome == Unfinished && b.Asleep > 0):
+		b.Asleep += span.Length()
 	case rule == spec.Signal && span.Timed && outcome != Done:
-		b.timeouts, b.asleep = b.timeouts+1, b.asleep+span.Length()
-	case rule == spec.Signal, rule == spec.Barrier:
-		b.woken++
+		b.Timeouts, b.Asleep = b.Timeouts+1, b.Asleep+span.Length()
+	case rule == spec.Signal, rule == spec.Barrier, rule == spec.Message:
+		b.Woken++
 	}
+	b.addSpan(span)
+}
+
+func (b *ThreadDigest) addSpan(span Span) {
+	if b.Kinds |= 1 << span.Kind; span.Kind == format.WaitUnrecorded {
+		b.Gaps = append(b.Gaps, span.Interval)
+	}
+	b.lastCall = span
 	b.sink.AddSpan(span)
 }
 
-func (b *builder) endAll(outcome Outcome) {
-	for len(b.open) > 0 {
+func (b *ThreadDigest) endAll(outcome Outcome) {
+	for len(b.Open) > 0 {
 		b.end(outcome, 0)
 	}
 }
@@ -102,69 +120,80 @@ func outcomeOf(code uint64) Outcome {
 }
 
 // apply takes an event that concerns this thread alone.
-func (b *builder) apply(e *Event) {
+func (b *ThreadDigest) apply(e *format.Event) {
 	switch e.Kind {
 	case format.KindBegin:
 		begin := e.Begin()
 		b.begin(Span{
-			Kind: begin.Kind, Stack: e.StackOf(begin.Stack), Object: e.ObjectOf(begin.Object),
-			Mutex: e.ObjectOf(begin.Mutex), Peer: int32(begin.Holder), Timed: begin.Timed != 0, Holding: begin.Held > 0,
+			Kind: begin.Kind, Stack: b.source.StackOf(begin.Stack), Object: b.source.ObjectOf(begin.Object),
+			Mutex: b.source.ObjectOf(begin.Mutex), Peer: int32(begin.Holder), Timed: begin.Timed != 0, Holding: begin.Held > 0,
+			Name: b.source.NameOf(begin.Name),
 		})
 	case format.KindWithin:
-		if within := e.Within(); len(b.open) == 0 {
-			b.begin(Span{Kind: within.Kind, Stack: e.StackOf(within.Stack), Object: e.ObjectOf(within.Object)})
+		if within := e.Within(); len(b.Open) == 0 {
+			b.begin(Span{Kind: within.Kind, Stack: b.source.StackOf(within.Stack), Object: b.source.ObjectOf(within.Object), Name: b.source.NameOf(within.Name)})
 		}
 	case format.KindEnd:
 		end := e.End()
-		b.end(outcomeOf(end.Code), end.Child)
+		if end.Child != 0 {
+			b.source.Reaps[int(end.Child)] = b.Now
+		}
+		if b.end(outcomeOf(end.Code), end.Child); b.lastCall.Kind == format.WaitInit {
+			b.source.Initializing, b.source.Session.Begin = b.lastCall.Begin, b.lastCall.End
+		}
+	case format.KindSend, format.KindPost, format.KindReceive, format.KindPeek, format.KindCollective, format.KindComplete:
+		b.addStep(e)
+	case format.KindStart, format.KindDetach:
 	case format.KindRelease:
 		release := e.Release()
-		b.sink.AddRelease(Release{b.now, e.StackOf(release.Stack), e.ObjectOf(release.Object), int32(release.Wakes), Wake})
-		b.releases++
+		b.sink.AddRelease(Release{b.Now, b.source.StackOf(release.Stack), b.source.ObjectOf(release.Object), int32(release.Wakes), Wake})
+		b.Releases++
 	case format.KindExpired:
-		if len(b.open) > 0 {
-			b.open[len(b.open)-1].Expired = b.now
+		if len(b.Open) > 0 {
+			b.Open[len(b.Open)-1].Expired = b.Now
 		}
 	case format.KindTeamBegin, format.KindTeamEnter, format.KindTeamEnd:
 		b.applyTeam(e)
 	case format.KindSample:
 		b.takeSample(e)
 	case format.KindHold:
-		if lock := e.stream.addresses[e.Hold().Address]; lock != 0 {
-			b.thread.Holds = append(b.thread.Holds, lock)
+		if lock := b.source.addresses[e.Hold().Address]; lock != 0 {
+			b.Holds = append(b.Holds, lock)
 		}
 	case format.KindGap:
 		b.endAll(Failed)
-		b.lost = true
+		b.Lost = true
+	default:
+		b.sink.AddNote(Note{Time: b.Now, Kind: e.Kind, Args: b.source.Args(e)})
 	}
 }
 
-func (b *builder) takeSample(e *Event) {
+func (b *ThreadDigest) takeSample(e *format.Event) {
 	stored := e.Sample()
-	if len(b.open) > 0 && b.open[len(b.open)-1].Kind != format.WaitWork {
+	if len(b.Open) > 0 && b.Open[len(b.Open)-1].Kind != format.WaitWork {
 		b.read(stored.CPU)
 		return
 	}
-	sample := Sample{Time: b.now, Stack: e.StackOf(stored.Stack)}
+	sample := Sample{Time: b.Now, Stack: b.source.StackOf(stored.Stack)}
 	for _, address := range stored.Held {
-		if lock := e.stream.addresses[address]; lock != 0 {
-			sample.Held |= lockBit(lock)
+		if lock := b.source.addresses[address]; lock != 0 {
+			sample.Held |= b.source.Objects[lock].lockBit()
 		}
 	}
-	b.sample(sample, stored.CPU)
+	b.sample(sample, stored.CPU, b.source.Stacks.InLibcLock(sample.Stack))
 }
 
 // close ends the thread.
-func (b *builder) close(end Nanos, outcome Outcome) {
+func (b *ThreadDigest) close(end Nanos, outcome Outcome) {
 	b.advance(end)
 	b.endAll(outcome)
-	for len(b.teams) > 0 {
+	for len(b.Teams) > 0 {
 		b.leaveTeam(0)
 	}
 	b.finish()
-	t := b.thread
-	t.End = b.now
-	t.OnlyTimesOut = b.timeouts > 0 && b.woken == 0
+	t := &b.ThreadFacts
+	t.End = b.Now
+	t.OnlyTimesOut = b.Timeouts > 0 && b.Woken == 0
 	// A thread may well wake the others once or twice, to stop them.
-	t.Background = b.asleep > t.Length()/10*9 && b.woken == 0 && b.releases <= 2 && !b.inTeams
+	t.Background = b.Asleep > t.Length()/10*9 && b.Woken == 0 && b.Releases <= 2 && !b.InTeams
 }

@@ -4,38 +4,50 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sort"
 
 	"holdup/internal/format"
 )
 
-type processKey struct {
-	host string
-	pid  int
+// family relates processes to each other once all are read: who made each, and when it ended.
+// Until it has, a process's interval is from the probe's start to the last event.
+type family struct {
+	trace  *Trace
+	all    []*Process
+	images map[Kin][]*Process // in the order of their starts
+	// untraced lists the programs that were started and left no stream. A fork has no path.
+	untraced []untraced
 }
 
-// family relates processes to each other once all are read: who made each, and when it ended.
-type family struct {
-	trace   *Trace
-	readers []*reader
-	images  map[processKey][]*reader // in the order of their starts
-	// untraced counts the programs that were started and left no stream, by path.
-	untraced      map[string]int
-	untracedForks int
+type untraced struct {
+	parent *Process
+	Action
 }
 
 func newFamily(t *Trace) *family {
-	f := &family{trace: t, images: map[processKey][]*reader{}, untraced: map[string]int{}}
+	f := &family{trace: t, all: slices.Clone(t.Processes), images: map[Kin][]*Process{}}
 	for _, p := range t.Processes {
-		started := Nanos(p.stream.started - t.origin)
-		r := &reader{
-			trace: t, process: p, started: started, latest: started,
-			builders: map[*Thread]*builder{}, reaps: map[int]Nanos{},
+		earlier := f.images[p.Kin(p.PID)]
+		if len(earlier) > 0 {
+			// The CPU clock that dates a program back has also run in the image before.
+			p.Translation.floor = min(p.Begin, earlier[len(earlier)-1].End)
 		}
-		key := processKey{p.Host, p.PID}
-		f.readers, f.images[key] = append(f.readers, r), append(f.images[key], r)
+		f.images[p.Kin(p.PID)] = append(earlier, p)
+		for _, thread := range p.Threads {
+			thread.Begin, thread.Handle = p.Translation.Time(thread.Begin), p.Translation.object(thread.Handle)
+			thread.Created, thread.CreateStack = thread.Begin, p.Translation.stack(thread.Entry)
+		}
+		if len(p.Threads) > 0 {
+			p.Last = cmp.Or(p.numbered(p.digest.ExitedBy), p.Threads[0])
+		}
 	}
 	return f
+}
+
+func (p *Process) numbered(number int) *Thread {
+	if at, found := slices.BinarySearchFunc(p.Threads, number, func(t *Thread, number int) int { return cmp.Compare(t.Number, number) }); found {
+		return p.Threads[at]
+	}
+	return nil
 }
 
 // measure finds the run's length.
@@ -43,125 +55,100 @@ func (f *family) measure() {
 	// The kernel takes a while to free a huge process, but not this long.
 	const longestTeardown = 60 * Second
 	t := f.trace
-	for _, r := range f.readers {
-		t.Length = max(t.Length, r.latest)
-		if r.exited && r.process.PID == t.launchPID && t.reapedAt > r.latest+longestTeardown {
-			t.Miss(fmt.Sprintf("%s says that the program ended %.0f s after its exit, which is not believed", format.ManifestName, (t.reapedAt - r.latest).Seconds()))
-			t.reapedAt = 0
+	for _, p := range f.all {
+		t.Length = max(t.Length, p.End)
+		if r := p.recorder; p.digest.ExitedBy != 0 && p.PID == r.PID && r.reaped > p.End+longestTeardown {
+			t.Miss(fmt.Sprintf("%s says that the program ended %.0f s after its exit, which is not believed", format.ManifestName, (r.reaped - p.End).Seconds()))
+			r.reaped = 0
 		}
 	}
-	t.Length = max(t.Length, t.reapedAt)
+	for _, r := range t.recorders {
+		t.Length = max(t.Length, r.reaped)
+	}
 }
 
 func (f *family) relate() {
 	f.measure()
-	for _, r := range f.readers {
-		r.relateThreads()
-		for _, fork := range r.forks {
-			if !f.adopt(r, fork, true) {
-				f.untracedForks++
-			}
+	for _, p := range f.all {
+		p.relateThreads()
+		for _, fork := range p.digest.Forks {
+			f.adopt(p, fork, true)
 		}
-		for _, exec := range r.execs {
-			traced := f.adopt(r, exec, false)
-			if !traced {
-				f.untraced[exec.text]++
-			}
-			if exec.target == r.process.PID {
-				r.exited, r.process.Last, r.process.Vanished = true, exec.by, !traced
+		for _, exec := range p.digest.Execs {
+			if traced := f.adopt(p, exec, false); exec.Target == p.PID {
+				p.digest.ExitedBy, p.Last, p.Vanished = exec.By, cmp.Or(p.numbered(exec.By), p.Last), !traced
 			}
 		}
 	}
-	for _, r := range f.readers {
-		r.process.End = max(r.latest, f.endOf(r))
+	for _, p := range f.all {
+		p.End = max(p.End, f.endOf(p))
 	}
 }
 
 // adopt finds the image that a fork or exec started.
-func (f *family) adopt(parent *reader, act action, forked bool) bool {
+func (f *family) adopt(parent *Process, act Action, forked bool) bool {
 	// A fork or spawn is recorded once it has returned, and the child may have started by then.
 	const skew = Second
-	for _, child := range f.images[processKey{parent.process.Host, act.target}] {
-		early := child.started < act.time-skew || child.started <= parent.started && act.target == parent.process.PID
-		if early || child.process.Forked != forked || len(child.process.Threads) == 0 {
+	time, by := parent.Translation.Time(act.Time), parent.numbered(act.By)
+	for _, child := range f.images[parent.Kin(act.Target)] {
+		early := child.Begin < time-skew || child.Begin <= parent.Begin && act.Target == parent.PID
+		if early || child.Forked != forked || len(child.Threads) == 0 || by == nil {
 			continue
 		}
-		if main := child.process.Threads[0]; main.Creator == nil {
-			main.Creator, main.Created, main.CreateStack = act.by, min(act.time, main.Begin), cmp.Or(act.stack, child.process.stream.startup)
+		if main := child.Threads[0]; main.Creator == nil {
+			main.Creator, main.Created, main.Runtime = by, min(time, main.Begin), act.ByRuntime || by.Runtime
+			main.CreateStack = cmp.Or(parent.Translation.stack(act.Stack), child.Translation.stack(child.digest.Startup))
 			return true
 		}
 	}
+	f.untraced = append(f.untraced, untraced{parent, act})
 	return false
 }
 
 // endOf says when a process ended, if that was later than its last event.
-func (f *family) endOf(r *reader) Nanos {
-	p, t := r.process, f.trace
+func (f *family) endOf(p *Process) Nanos {
+	d, t := p.digest, f.trace
 	switch {
-	case p.stream.stop != nil:
+	case d.StopCode != 0:
 		p.Vanished = true
-		return min(t.timeOf(p, p.stream.stop.Ticks), t.Length)
-	case r.exited || r.problem != "":
+		return min(p.Translation.Time(d.Stopped), t.Length)
+	case d.ExitedBy != 0 || d.Damage != "":
 		return 0
-	case p.PID == t.launchPID && t.reapedAt > 0:
-		return t.reapedAt
+	case p.PID == p.recorder.PID && p.recorder.reaped > 0:
+		return p.recorder.reaped
 	}
-	for _, parent := range f.images[processKey{p.Host, p.ParentPID}] {
-		if reaped := parent.reaps[p.PID]; reaped >= r.latest {
-			return reaped
+	for _, parent := range f.images[p.Kin(p.ParentPID)] {
+		if reaped, seen := parent.digest.Reaps[p.PID]; seen && parent.Translation.Time(reaped) >= p.End {
+			return parent.Translation.Time(reaped)
 		}
 	}
 	// Nobody saw it die. A thread that works leaves samples, so only one that waits can have lasted.
-	for thread, b := range r.builders {
-		if !thread.Finished && len(b.open) == 0 {
-			return 0
-		}
+	if slices.ContainsFunc(d.Threads, func(b *ThreadDigest) bool { return !b.Finished && len(b.Open) == 0 && !b.Lost }) {
+		return 0
 	}
 	return t.Length
 }
 
-func (r *reader) relateThreads() {
-	threads := r.process.Threads
-	for _, create := range r.creates {
-		at, found := slices.BinarySearchFunc(threads, create.target, func(t *Thread, number int) int { return cmp.Compare(t.Number, number) })
-		if found && threads[at] != create.by {
-			thread := threads[at]
-			thread.Creator, thread.Created, thread.CreateStack = create.by, min(create.time, thread.Begin), create.stack
+func (p *Process) relateThreads() {
+	d, translate := p.digest, &p.Translation
+	if p.World != nil {
+		p.Threads[0].Runtime = false // It may have been spawned by another rank's runtime.
+	}
+	slices.SortStableFunc(d.Creates, func(a, b Action) int { return cmp.Compare(a.Target, b.Target) })
+	for _, create := range d.Creates {
+		if thread, by := p.numbered(create.Target), p.numbered(create.By); thread != nil && by != nil && thread != by {
+			thread.Creator, thread.Created, thread.CreateStack = by, min(translate.Time(create.Time), thread.Begin), translate.stack(create.Stack)
+			thread.Runtime = create.ByRuntime || by.Runtime
 		}
 	}
-	if len(r.renames) == 0 {
+	if len(d.Renames) == 0 {
 		return
 	}
-	handles := HandlesOf(r.process)
-	slices.SortStableFunc(r.renames, func(a, b action) int { return cmp.Compare(a.time, b.time) })
-	for _, rename := range r.renames {
-		if thread := handles.At(rename.handle, rename.time); thread != nil {
-			thread.Name = rename.text
+	handles := HandlesOf(p)
+	slices.SortStableFunc(d.Renames, func(a, b Action) int { return cmp.Compare(a.Time, b.Time) })
+	for _, rename := range d.Renames {
+		if thread := handles.At(translate.object(rename.Handle), translate.Time(rename.Time)); thread != nil {
+			thread.Name = rename.Text
 		}
 	}
-}
-
-// Handles finds a process's threads by their handles, which libc uses again and again.
-type Handles map[ObjectID][]*Thread
-
-// HandlesOf lists a process's threads.
-func HandlesOf(p *Process) Handles {
-	handles := Handles{}
-	for _, thread := range p.Threads {
-		handles[thread.Handle] = append(handles[thread.Handle], thread)
-	}
-	delete(handles, 0)
-	for _, threads := range handles {
-		slices.SortStableFunc(threads, func(a, b *Thread) int { return cmp.Compare(a.Created, b.Created) })
-	}
-	return handles
-}
-
-// At returns the thread that had a handle at a time, or nil.
-func (h Handles) At(handle ObjectID, time Nanos) *Thread {
-	threads := h[handle]
-	if len(threads) == 0 {
-		return nil
-	}
-	return threads[max(0, sort.Search(len(threads), func(i int) bool { return threads[i].Created > time })-1)]
 }

@@ -3,10 +3,13 @@ package model
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"holdup/internal/human"
 )
 
 // noteLosses says what the trace is known to lack.
@@ -15,44 +18,77 @@ func (t *Trace) noteLosses(f *family) {
 		t.Miss(fmt.Sprintf("the program was cut short by %s; the trace holds everything until then",
 			unix.SignalName(syscall.Signal(t.Signal))))
 	}
-	stopped := map[string]bool{}
-	for _, r := range f.readers {
-		p := r.process
-		if r.problem != "" {
-			t.Miss(r.problem)
+	launchers, stopped := map[*Process]bool{}, map[string]bool{}
+	for _, p := range t.Launchers {
+		launchers[p] = true
+	}
+	for _, p := range f.all {
+		d := p.digest
+		if d.Damage != "" {
+			t.Miss(fmt.Sprintf("%s is damaged, and only its sound parts are used: %s", filepath.Base(p.Stream), d.Damage))
 		}
-		for _, child := range r.killed {
-			t.noteCrash(f.images[processKey{p.Host, int(child.PID)}], syscall.Signal(child.Signal))
-		}
-		if stop := p.stream.stop; stop != nil {
-			if what := p.Name() + " " + stopReason(syscall.Errno(stop.Stop().Code)); !stopped[what] {
-				stopped[what] = true
-				t.Miss(fmt.Sprintf("recording stopped after %.2f s: %s", p.End.Seconds(), what))
+		for _, child := range d.Killed {
+			if images := f.images[p.Kin(int(child.PID))]; len(images) > 0 && !launchers[images[len(images)-1]] {
+				t.noteCrash(images[len(images)-1], syscall.Signal(child.Signal))
 			}
+		}
+		if launchers[p] {
+			continue
+		}
+		for _, complaint := range d.Complaints {
+			t.Miss(p.Name() + ": " + complaint)
+		}
+		if what := p.Name() + " " + stopReason(syscall.Errno(d.StopCode)); d.StopCode != 0 && !stopped[what] {
+			stopped[what] = true
+			t.Miss(fmt.Sprintf("recording stopped after %.2f s: %s", p.End.Seconds(), what))
 		}
 		if slices.ContainsFunc(p.Threads, func(thread *Thread) bool { return thread.Unsampled > 10*longestTick }) {
 			t.Miss(p.Name() + " had a thread that ran without being sampled, as when a program blocks signals without libc")
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(f.untraced)) {
-		t.Miss(fmt.Sprintf("%s ran untraced (%s): it is static, setuid or for another system, or could not write to the trace; "+
-			"if it is static, put `holdup link --` before the command that links it", path, times(f.untraced[path])))
-	}
-	if f.untracedForks > 0 {
-		t.Miss(fmt.Sprintf("a forked child left no trace (%s): it was killed at once, or could not write to the trace's directory",
-			times(f.untracedForks)))
-	}
+	t.noteUnfinalized()
+	t.noteUntraced(slices.DeleteFunc(f.untraced, func(u untraced) bool { return launchers[u.parent] || u.ByRuntime }))
 	if len(t.Threads) == 0 && len(t.Missing) == 0 {
 		t.Miss("no process was recorded")
 	}
 }
 
+func (t *Trace) noteUnfinalized() {
+	for _, w := range t.Worlds {
+		var ranks []int
+		for _, p := range w.Ranks {
+			if !p.digest.Finalized && p.digest.StopCode == 0 {
+				ranks = append(ranks, p.Rank)
+			}
+		}
+		if len(ranks) > 0 {
+			t.Miss(fmt.Sprintf("%s did not reach MPI_Finalize; the trace holds everything until then", human.Ranks(ranks)))
+		}
+	}
+}
+
+func (t *Trace) noteUntraced(starts []untraced) {
+	counts := map[string]int{}
+	for _, start := range starts {
+		counts[start.Text]++
+	}
+	forks := counts[""]
+	delete(counts, "")
+	for _, path := range slices.Sorted(maps.Keys(counts)) {
+		t.Miss(fmt.Sprintf("%s ran untraced (%s): it is static, setuid or for another system, or could not write to the trace; "+
+			"if it is static, put `holdup link --` before the command that links it", path, times(counts[path])))
+	}
+	if forks > 0 {
+		t.Miss(fmt.Sprintf("a forked child left no trace (%s): it was killed at once, or could not write to the trace's directory", times(forks)))
+	}
+}
+
 // noteCrash passes over the signals that programs end their children with in the usual course.
-func (t *Trace) noteCrash(images []*reader, signal syscall.Signal) {
+func (t *Trace) noteCrash(child *Process, signal syscall.Signal) {
 	crashes := []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGILL, syscall.SIGFPE, syscall.SIGSYS, syscall.SIGKILL}
-	if len(images) > 0 && slices.Contains(crashes, signal) {
+	if slices.Contains(crashes, signal) {
 		t.Miss(fmt.Sprintf("a child, %s, was cut short by %s; the trace holds everything until then",
-			images[len(images)-1].process.Name(), unix.SignalName(signal)))
+			child.Name(), unix.SignalName(signal)))
 	}
 }
 

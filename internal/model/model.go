@@ -1,4 +1,9 @@
 // Package model turns a trace's events into processes, threads and what each thread did.
+//
+// Each stream is first reduced by itself to a Digest, with ids and a clock of its own, so that this
+// can happen in parallel or on the rank's node. A Trace then takes the digests in: Add merges their
+// tables, Assemble finds what ranks share, and Settle, once the clocks are aligned, relates the
+// processes. What went to a Sink still has the stream's ids and times, until a Translation is applied.
 package model
 
 import (
@@ -39,7 +44,10 @@ func (i Interval) Within(other Interval) Interval {
 type Trace struct {
 	Dir     string
 	Command []string
-	Length  Nanos
+	// Streams are the paths of the streams to reduce and add.
+	Streams     []string
+	StreamSizes []int64
+	Length      Nanos
 	// Quota is the cgroup's limit in cores, or 0.
 	Quota float64
 	// Signal is the signal that killed the program, or 0.
@@ -47,13 +55,16 @@ type Trace struct {
 	Processes []*Process
 	Threads   []*Thread // indexed by ThreadID
 	Objects   []Object  // indexed by ObjectID
-	Stacks    *Stacks
+	Tables
+	Worlds []*World
+	Clocks []*Clock
+	// Launchers are the processes that were left out, because they only started the ranks.
+	Launchers []*Process
 	// Missing says what was cut short, dropped or not traced.
 	Missing []string
 
-	origin    int64
-	reapedAt  Nanos // when the recorder saw the program end, or 0
-	launchPID int
+	recorders map[string]*recorder // by directory
+	shared    map[sharedPlace]ObjectID
 }
 
 // Miss notes something that the trace lacks, once.
@@ -63,28 +74,55 @@ func (t *Trace) Miss(what string) {
 	}
 }
 
-// Process is one process image: an exec starts another.
-type Process struct {
-	Slots
-	Interval
+// ProcessFacts is what a process's own stream says of it.
+type ProcessFacts struct {
 	PID, ParentPID int
 	Host           string
 	Executable     string
 	Command        []string
 	// CPUs is the affinity bit mask that it started with.
-	CPUs    []byte
-	Forked  bool
+	CPUs   []byte
+	Forked bool
+	// Modules are the file names of the code that it was seen to use.
+	Modules []string
+	// Notes are the definitions that the model itself has no use for.
+	Notes []Definition
+	// Session lasts from the end of its runtime's start to the start of its end, if it is a rank.
+	Session Interval
+}
+
+// Process is one process image: an exec starts another.
+type Process struct {
+	Slots
+	Interval
+	ProcessFacts
+	// Stream is the path of its stream.
+	Stream  string
 	Threads []*Thread // the first is the main thread
 	// Last is the thread that ended it, by exit or exec, or else the main thread.
 	Last *Thread
 	// Vanished says that it lived on unrecorded after End.
 	Vanished bool
+	// World is nil unless it is a rank.
+	World       *World
+	Rank        int
+	Translation Translation
 
-	stream *stream
+	digest   *Digest
+	recorder *recorder
 }
 
+// Kin identifies a process or thread by its number, which is unique only under one recorder.
+type Kin struct {
+	recorder *recorder
+	id       int
+}
+
+// Kin returns the key of a pid or tid that the process speaks of.
+func (p *Process) Kin(id int) Kin { return Kin{p.recorder, id} }
+
 // Name is the program's file name.
-func (p *Process) Name() string {
+func (p *ProcessFacts) Name() string {
 	if len(p.Command) > 0 && p.Command[0] != "" {
 		return filepath.Base(p.Command[0])
 	}
@@ -100,9 +138,22 @@ type ThreadID int32
 // Thread is one thread of one process image.
 type Thread struct {
 	Slots
-	Interval
+	ThreadFacts
 	ID      ThreadID
 	Process *Process
+
+	// Creator made it at the time Created, from CreateStack. A main thread's creator is the thread that
+	// forked, spawned or exec'd its process.
+	Creator     *Thread
+	Created     Nanos
+	CreateStack StackID
+	// Runtime says that an MPI or GPU runtime started it, inside a call of its own.
+	Runtime bool
+}
+
+// ThreadFacts is what a thread's own events say of it.
+type ThreadFacts struct {
+	Interval
 	// Number counts the process's threads in the order of their creation, from 1.
 	Number int
 	TID    int
@@ -111,12 +162,6 @@ type Thread struct {
 	Handle ObjectID
 	// Entry is its start routine. A main thread's is an unknown function of its executable.
 	Entry StackID
-
-	// Creator made it at the time Created, from CreateStack. A main thread's creator is the thread that
-	// forked, spawned or exec'd its process.
-	Creator     *Thread
-	Created     Nanos
-	CreateStack StackID
 	// Finished says that it ended by itself, and not with its process.
 	Finished bool
 
@@ -130,10 +175,14 @@ type Thread struct {
 	OnlyTimesOut bool
 	// CPUs is its affinity bit mask, if it took part in a team.
 	CPUs []byte
-	// Background says that it does little but sleep, time out or wait for signals.
+	// Background says that it does little but sleep, time out or wait for signals, or is a runtime's.
 	Background bool
 	// Holds lists the locks, of those that were waited for, that it held at the end.
 	Holds []ObjectID
+	// Kinds are those of its spans, so that an analysis can pass over a thread that has none for it.
+	Kinds KindSet
+	// Gaps are the stretches that were not recorded.
+	Gaps []Interval
 }
 
 // ObjectID is an object's place in Trace.Objects. 0 is none.
@@ -146,4 +195,8 @@ type Object struct {
 	// Variable is its name, if it is a global.
 	Variable string
 	Shared   bool
+	// Group is nil unless it is a communicator, window or file.
+	Group *Group
+
+	bit LockSet
 }

@@ -5,93 +5,115 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"holdup/internal/format"
-	"holdup/internal/symbol"
+	"holdup/internal/human"
 )
 
-// Open reads a trace's definitions: its processes, stacks and objects. Whatever is damaged is left
-// out and noted in Missing. Read then adds what the threads did.
+// recorder is one `holdup record`: the only one, or a rank's.
+type recorder struct {
+	format.Manifest
+	clock     *Clock
+	sawLaunch bool
+	reaped    Nanos // when it saw its program end, or 0
+}
+
+func (t *Trace) recorderOf(dir string) *recorder {
+	if t.recorders[dir] == nil {
+		t.recorders[dir] = &recorder{}
+	}
+	return t.recorders[dir]
+}
+
+// Open reads a trace's manifests, and lists its streams. Whatever is damaged is noted in Missing.
 func Open(dir string) (*Trace, error) {
 	paths, err := format.Streams(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the trace: %w; name the directory that `holdup record` wrote", err)
 	}
-	t := &Trace{Dir: dir, Stacks: newStacks(), Objects: make([]Object, 1), origin: math.MaxInt64}
-	manifest, err := t.readManifest(paths)
-	if err != nil {
-		return nil, err
+	t := &Trace{
+		Dir: dir, Streams: paths, Tables: newTables(), Objects: make([]Object, 1),
+		recorders: map[string]*recorder{}, shared: map[sharedPlace]ObjectID{},
 	}
-	loader := loader{trace: t, resolver: symbol.NewResolver(), shared: map[sharedPlace]ObjectID{}}
 	for _, path := range paths {
-		var newer *format.NewerError
-		if err := loader.load(path); errors.As(err, &newer) {
-			return nil, err
-		} else if err != nil {
-			t.Miss(fmt.Sprintf("%s cannot be read: %v", filepath.Base(path), err))
+		var size int64
+		if info, err := os.Stat(path); err == nil {
+			size = info.Size()
 		}
+		t.StreamSizes = append(t.StreamSizes, size)
 	}
-	for _, p := range t.Processes {
-		t.origin = min(t.origin, p.stream.started)
-	}
-	slices.SortStableFunc(t.Processes, func(a, b *Process) int { return cmp.Compare(a.stream.started, b.stream.started) })
-	if manifest.End > 0 {
-		t.reapedAt = Nanos(max(0, min(manifest.End, math.MaxInt64/4)-t.origin))
-	}
-	if len(t.Command) == 0 && len(t.Processes) > 0 {
-		t.Command = t.Processes[0].Command
+	manifests, err := format.ReadManifests(dir)
+	var newer *format.NewerError
+	switch {
+	case errors.As(err, &newer):
+		return nil, err
+	case errors.Is(err, fs.ErrNotExist) && len(paths) == 0:
+		return nil, fmt.Errorf("%s is not a trace: it has no %s; name the directory that `holdup record` wrote", dir, format.ManifestName)
+	case errors.Is(err, os.ErrPermission):
+		return nil, fmt.Errorf("cannot read the trace: %w; ask its owner for a copy", err)
+	case err != nil:
+		t.Miss(fmt.Sprintf("%s is missing or damaged, so it is not known how the run ended", format.ManifestName))
+	default:
+		t.addRecorders(manifests)
 	}
 	return t, nil
 }
 
-func (t *Trace) readManifest(paths []string) (format.Manifest, error) {
-	manifest, err := format.ReadManifest(t.Dir)
-	var newer *format.NewerError
+func (t *Trace) addRecorders(manifests []format.Manifest) {
+	var damaged, unended []int
+	for _, m := range manifests {
+		if m.Damage != nil {
+			damaged = append(damaged, m.Rank)
+			continue
+		}
+		if m.End == 0 {
+			unended = append(unended, m.Rank)
+		}
+		if t.recorderOf(filepath.Clean(m.Dir)).Manifest = m; t.Command == nil {
+			t.Command = m.Command
+		}
+		t.Quota, t.Signal = max(t.Quota, m.Quota), cmp.Or(t.Signal, m.Signal)
+	}
 	switch {
-	case errors.As(err, &newer):
-		return manifest, err
-	case errors.Is(err, fs.ErrNotExist) && len(paths) == 0:
-		return manifest, fmt.Errorf("%s is not a trace: it has no %s; name the directory that `holdup record` wrote",
-			t.Dir, format.ManifestName)
-	case errors.Is(err, os.ErrPermission):
-		return manifest, fmt.Errorf("cannot read the trace: %w; ask its owner for a copy", err)
-	case err != nil:
-		t.Miss(fmt.Sprintf("%s is missing or damaged, so it is not known how the run ended", format.ManifestName))
-		return format.Manifest{}, nil
-	case manifest.End == 0:
+	case len(unended) > 0 && manifests[0].Size == 0:
 		t.Miss("the recording has not ended: it is still running, or holdup was killed")
+	case len(unended) > 0:
+		t.Miss(fmt.Sprintf("the recording of %s has not ended: it is still running, or holdup was killed", human.Ranks(unended)))
 	}
-	t.Command, t.Quota, t.Signal, t.launchPID = manifest.Command, max(0, manifest.Quota), manifest.Signal, manifest.PID
-	if manifest.Start > 0 {
-		t.origin = manifest.Start
+	if len(damaged) > 0 {
+		t.Miss(fmt.Sprintf("the %s of %s is missing or damaged, so it is not known how that ended", format.ManifestName, human.Ranks(damaged)))
 	}
-	for _, warning := range manifest.Warnings {
-		t.Miss(warning)
+	for _, m := range manifests {
+		for _, warning := range m.Warnings {
+			t.Miss(warning)
+		}
 	}
-	t.checkStreams(manifest.Streams, paths)
-	return manifest, nil
+	t.checkStreams(manifests)
 }
 
-func (t *Trace) checkStreams(expected, paths []string) {
+func (t *Trace) checkStreams(manifests []format.Manifest) {
 	present := map[string]bool{}
-	for _, path := range paths {
-		present[format.StreamName(path)] = true
+	for _, path := range t.Streams {
+		present[filepath.Join(filepath.Dir(path), format.StreamName(path))] = true
 	}
-	absent := slices.DeleteFunc(slices.Clone(expected), func(name string) bool { return present[name] })
+	var expected int
+	var absent []string
+	for _, m := range manifests {
+		expected += len(m.Streams)
+		absent = append(absent, slices.DeleteFunc(slices.Clone(m.Streams), func(name string) bool { return present[filepath.Join(m.Dir, name)] })...)
+	}
 	if len(absent) > 0 {
-		t.Miss(fmt.Sprintf("%d of the trace's %d streams are missing, such as %s; copy the whole directory",
-			len(absent), len(expected), absent[0]))
+		t.Miss(fmt.Sprintf("%d of the trace's %d streams are missing, such as %s; copy the whole directory", len(absent), expected, absent[0]))
 	}
 }
 
-// Size is the number of bytes that Read goes through.
+// Size is the number of bytes in all streams.
 func (t *Trace) Size() (size int64) {
-	for _, p := range t.Processes {
-		size += p.stream.size
+	for _, one := range t.StreamSizes {
+		size += one
 	}
 	return size
 }

@@ -62,7 +62,9 @@ func newStacks() *Stacks {
 }
 
 // push returns the stack in which caller calls frame.
-func (s *Stacks) push(caller StackID, frame Frame) StackID {
+func (s *Stacks) push(caller StackID, frame Frame) StackID { return s.pushID(caller, s.frame(frame)) }
+
+func (s *Stacks) frame(frame Frame) int32 {
 	id, known := s.frameIDs[frame]
 	if !known {
 		id = int32(len(s.frames))
@@ -70,6 +72,22 @@ func (s *Stacks) push(caller StackID, frame Frame) StackID {
 		system := symbol.IsSystem(frame.Module, frame.Function, frame.File)
 		s.frames = append(s.frames, frameInfo{frame, system, symbol.IsLock(frame.Function), symbol.IsLibcLock(frame.Function)})
 	}
+	return id
+}
+
+// merge takes in another tree, and returns the new ids of its stacks.
+func (s *Stacks) merge(other *Stacks) []StackID {
+	frames, stacks := make([]int32, len(other.frames)), make([]StackID, len(other.nodes))
+	for id := 1; id < len(frames); id++ {
+		frames[id] = s.frame(other.frames[id].Frame)
+	}
+	for id := 1; id < len(stacks); id++ {
+		stacks[id] = s.pushID(stacks[other.nodes[id].caller], frames[other.nodes[id].frame])
+	}
+	return stacks
+}
+
+func (s *Stacks) pushID(caller StackID, id int32) StackID {
 	key := stackKey{id, caller}
 	stack, known := s.nodeIDs[key]
 	if known {
@@ -83,7 +101,7 @@ func (s *Stacks) push(caller StackID, frame Frame) StackID {
 		if above.site == caller {
 			node.callee = id
 		}
-	} else if above.inLock && frame.Module == s.frames[above.frame].Module {
+	} else if above.inLock && s.frames[id].Module == s.frames[above.frame].Module {
 		node.inLock = true // a lock from a library of the user's choice parks in its own frames
 	}
 	s.nodes, s.nodeIDs[key] = append(s.nodes, node), stack

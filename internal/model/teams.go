@@ -2,41 +2,42 @@ package model
 
 import "holdup/internal/format"
 
-type openRegion struct {
-	Region
-	team ObjectID
+// OpenTeam is a parallel region that has not ended yet.
+type OpenTeam struct {
+	Parallel
+	Team ObjectID
 }
 
 // team returns the innermost team that the thread is in.
-func (b *builder) team() ObjectID {
-	if len(b.teams) > 0 {
-		return b.teams[len(b.teams)-1].team
+func (b *ThreadDigest) team() ObjectID {
+	if len(b.Teams) > 0 {
+		return b.Teams[len(b.Teams)-1].Team
 	}
-	return b.member
+	return b.Member
 }
 
-func (b *builder) applyTeam(e *Event) {
-	b.inTeams = true
+func (b *ThreadDigest) applyTeam(e *format.Event) {
+	b.InTeams = true
 	switch e.Kind {
 	case format.KindTeamBegin:
-		if begin := e.TeamBegin(); len(b.teams) < maxNesting {
-			open := openRegion{Region{Interval: Interval{Begin: b.now}, Stack: e.StackOf(begin.Stack)}, e.ObjectOf(begin.Team)}
-			b.teams = append(b.teams, open)
-			b.sink.AddRelease(Release{Time: b.now, Stack: open.Stack, Object: open.team, Act: Fork})
+		if begin := e.TeamBegin(); len(b.Teams) < maxNesting {
+			open := OpenTeam{Parallel{Interval: Interval{Begin: b.Now}, Stack: b.source.StackOf(begin.Stack)}, b.source.ObjectOf(begin.Team)}
+			b.Teams = append(b.Teams, open)
+			b.sink.AddRelease(Release{Time: b.Now, Stack: open.Stack, Object: open.Team, Act: Fork})
 		}
 	case format.KindTeamEnter:
-		b.member = e.ObjectOf(e.TeamEnter().Team)
+		b.Member = b.source.ObjectOf(e.TeamEnter().Team)
 	case format.KindTeamEnd:
-		if len(b.teams) > 0 {
-			b.sink.AddRelease(Release{Time: b.now, Object: b.team(), Act: Join})
+		if len(b.Teams) > 0 {
+			b.sink.AddRelease(Release{Time: b.Now, Object: b.team(), Act: Join})
 			b.leaveTeam(int32(e.TeamEnd().Threads))
 		}
 	}
 }
 
-func (b *builder) leaveTeam(threads int32) {
-	region := b.teams[len(b.teams)-1].Region
-	region.End, region.Threads = b.now, max(0, threads)
-	b.sink.AddRegion(region)
-	b.teams = b.teams[:len(b.teams)-1]
+func (b *ThreadDigest) leaveTeam(threads int32) {
+	region := b.Teams[len(b.Teams)-1].Parallel
+	region.End, region.Threads = b.Now, max(0, threads)
+	b.sink.AddParallel(region)
+	b.Teams = b.Teams[:len(b.Teams)-1]
 }

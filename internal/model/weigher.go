@@ -3,51 +3,49 @@ package model
 // longestTick is the longest that a running thread goes between samples, outside a system call.
 const longestTick = 10 * Millisecond
 
-// weigher shares a thread's working time among its samples, by its CPU clock.
+// Weights share a thread's working time among its samples, by its CPU clock.
 //
 // Each stretch between two samples is split at its middle. Giving all of it to the later one would
 // favour the end of every burst of work. But a long system call puts off its own sample, so what
 // goes beyond a tick belongs to the later one.
-type weigher struct {
-	thread *Thread
-	sink   Sink
-	stacks *Stacks
-
-	latest  Sample // held back until the next one fixes its weight
-	sampled bool
-	clock   uint64 // the CPU clock at its last reading
-	unread  Nanos  // working time since that reading
-	// working and running are the read working time since the latest sample, and its part on a CPU.
-	working, running Nanos
+type Weights struct {
+	Latest  Sample // held back until the next one fixes its weight
+	Sampled bool
+	// LatestInLibcLock says that it contends for one of libc's own locks.
+	LatestInLibcLock bool
+	Clock            uint64 // the CPU clock at its last reading
+	Unread           Nanos  // working time since that reading
+	// Working and Running are the read working time since the latest sample, and its part on a CPU.
+	Working, Running Nanos
 }
 
-func (w *weigher) work(length Nanos) { w.unread += length }
+func (b *ThreadDigest) work(length Nanos) { b.Unread += length }
 
 // read takes a reading of the CPU clock. Waits use some CPU too, but work never uses more than it lasts.
-func (w *weigher) read(clock uint64) {
-	w.working += w.unread
-	if clock > w.clock {
-		w.running += Nanos(min(clock-w.clock, uint64(w.unread)))
+func (b *ThreadDigest) read(clock uint64) {
+	b.Working += b.Unread
+	if clock > b.Clock {
+		b.Running += Nanos(min(clock-b.Clock, uint64(b.Unread)))
 	}
-	w.clock, w.unread = clock, 0
+	b.Clock, b.Unread = clock, 0
 }
 
 // take ends the stretch since the latest sample.
-func (w *weigher) take() (cpu, offCPU Nanos) {
-	cpu, offCPU = w.running, w.working-w.running
-	w.working, w.running = 0, 0
+func (b *ThreadDigest) take() (cpu, offCPU Nanos) {
+	cpu, offCPU = b.Running, b.Working-b.Running
+	b.Working, b.Running = 0, 0
 	return cpu, offCPU
 }
 
 // give adds to a sample's weight, and returns the CPU time that counts as work. What is burnt on libc's
 // own locks does not: its wake-up calls mostly return at once, so they would pass for a busy core.
-func (w *weigher) give(sample *Sample, cpu, offCPU Nanos) Nanos {
-	if w.stacks.InLibcLock(sample.Stack) {
-		w.thread.InLibcLocks += cpu + offCPU
+func (b *ThreadDigest) give(sample *Sample, inLibcLock bool, cpu, offCPU Nanos) Nanos {
+	if inLibcLock {
+		b.InLibcLocks += cpu + offCPU
 		cpu, offCPU = 0, cpu+offCPU
 	}
 	sample.CPU, sample.OffCPU = sample.CPU+cpu, sample.OffCPU+offCPU
-	w.thread.Work += cpu
+	b.Work += cpu
 	return cpu
 }
 
@@ -58,31 +56,31 @@ func share(part, whole Nanos) float32 {
 	return float32(float64(part) / float64(whole))
 }
 
-func (w *weigher) sample(sample Sample, clock uint64) {
-	w.read(clock)
-	cpu, offCPU := w.take()
+func (b *ThreadDigest) sample(sample Sample, clock uint64, inLibcLock bool) {
+	b.read(clock)
+	cpu, offCPU := b.take()
 	var earlierCPU, earlierOffCPU, work Nanos
-	if w.sampled {
+	if b.Sampled {
 		earlierCPU, earlierOffCPU = min(cpu, longestTick)/2, offCPU/2
-		work = w.give(&w.latest, earlierCPU, earlierOffCPU)
-		w.sink.AddSample(w.latest)
+		work = b.give(&b.Latest, b.LatestInLibcLock, earlierCPU, earlierOffCPU)
+		b.sink.AddSample(b.Latest)
 	}
-	work += w.give(&sample, cpu-earlierCPU, offCPU-earlierOffCPU)
+	work += b.give(&sample, inLibcLock, cpu-earlierCPU, offCPU-earlierOffCPU)
 	sample.Running = share(work, cpu+offCPU)
-	w.latest, w.sampled = sample, true
+	b.Latest, b.LatestInLibcLock, b.Sampled = sample, inLibcLock, true
 }
 
-func (w *weigher) finish() {
+func (b *ThreadDigest) finish() {
 	// A thread that died unread cannot have run for more than a tick, or it would have been sampled.
-	w.read(w.clock + uint64(longestTick))
-	cpu, offCPU := w.take()
+	b.read(b.Clock + uint64(longestTick))
+	cpu, offCPU := b.take()
 	var near, work Nanos
-	if w.sampled {
+	if b.Sampled {
 		near = min(cpu, 2*longestTick)
-		work = w.give(&w.latest, near, offCPU)
-		w.sink.AddSample(w.latest)
+		work = b.give(&b.Latest, b.LatestInLibcLock, near, offCPU)
+		b.sink.AddSample(b.Latest)
 	}
-	w.thread.Unsampled = cpu - near
-	w.thread.Work += w.thread.Unsampled
-	w.thread.TailRunning = share(work+w.thread.Unsampled, cpu+offCPU)
+	b.Unsampled = cpu - near
+	b.Work += b.Unsampled
+	b.TailRunning = share(work+b.Unsampled, cpu+offCPU)
 }

@@ -17,7 +17,7 @@ func (w *weights) AddSample(sample Sample) {
 
 func TestSamplesShareWorkByTheCPUClock(t *testing.T) {
 	sink := &weights{}
-	w := weigher{thread: &Thread{}, sink: sink, stacks: newStacks()}
+	w := ThreadDigest{sink: sink}
 	for _, step := range []struct{ work, clock Nanos }{
 		{2, 2},
 		{4, 6},     // split at the middle
@@ -26,7 +26,7 @@ func TestSamplesShareWorkByTheCPUClock(t *testing.T) {
 		{500, 550}, // a long system call put its sample off
 	} {
 		w.work(step.work * Millisecond)
-		w.sample(Sample{}, uint64(step.clock*Millisecond))
+		w.sample(Sample{}, uint64(step.clock*Millisecond), false)
 	}
 	w.work(Second) // killed while stuck, with no last reading
 	w.finish()

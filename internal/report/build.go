@@ -35,10 +35,14 @@ type Options struct {
 // builder holds what the parts of a report share.
 type builder struct {
 	ix      *index.Index
-	within  model.Interval
-	hosts   []capacity.Host
-	objects []*contention.Object
-	regions *parallel.Regions
+	options Options
+	// within is the part of the run to report, and counted the part of that in which time can be lost.
+	within, counted model.Interval
+	blamed          blame.Result
+	cpu             map[model.StackID]float64
+	hosts           []capacity.Host
+	objects         []*contention.Object
+	regions         *parallel.Regions
 }
 
 // Build reads and analyses the trace in dir.
@@ -50,7 +54,10 @@ func Build(dir string, options Options) (*Report, error) {
 	const passes = 3
 	bar := progress.New(options.Progress, "analysing", passes*trace.Size())
 	defer bar.Done()
-	ix := index.Build(trace, index.DefaultBudget, bar)
+	ix, err := index.Build(trace, index.DefaultBudget, bar)
+	if err != nil {
+		return nil, err
+	}
 	report, err := build(ix, options, bar.Part(trace.Size(), int64(trace.Length)))
 	return report, cmp.Or(ix.Close(), err)
 }
@@ -59,18 +66,20 @@ func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, 
 	if options.From > 0 && options.From >= ix.Length {
 		return nil, fmt.Errorf("the run is only %.3f s long: give --from a time before that", ix.Length.Seconds())
 	}
-	b := builder{ix: ix, hosts: capacity.Analyze(ix, options.Cores)}
+	b := builder{ix: ix, options: options, hosts: capacity.Analyze(ix, options.Cores)}
 	b.within = model.Interval{Begin: options.From, End: min(cmp.Or(options.To, ix.Length), ix.Length)}
+	b.counted = b.within.Within(ix.Session())
 	b.objects = contention.Objects(ix, b.within, objectsPerRule)
 	b.regions = parallel.Analyze(ix, b.within)
-	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.within, Progress: sweeping})
+	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.counted, Progress: sweeping})
 	cpu := profile.Analyze(ix, b.within)
+	b.blamed, b.cpu = blamed, cpu
 	r := &Report{
 		Schema: Schema, Command: append([]string{}, ix.Command...), From: b.within.Begin.Seconds(), Wall: b.within.Length().Seconds(),
 		Run: ix.Length.Seconds(), Wait: blamed.Wait, Lost: blamed.Lost, Idle: blamed.Idle,
-		Complete: len(ix.Missing) == 0, Warnings: append([]string{}, ix.Missing...),
+		Warnings:  append([]string{}, ix.Missing...),
 		Processes: b.processes(), Threads: b.threads(), Blame: b.blameRows(blamed.Charges),
-		Profile: b.costs(cpu), Idleness: b.costs(blamed.Idleness), Regions: []Region{}, Objects: b.objectRows(),
+		Profile: b.costs(cpu), Idleness: b.costs(blamed.Idleness), Objects: b.objectRows(),
 		ParallelRegions: b.parallelRows(),
 	}
 	for _, host := range b.hosts {
@@ -78,6 +87,12 @@ func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, 
 	}
 	r.Deadlocks, r.Hung = b.stuckThreads()
 	r.Hints = append(append([]string{}, b.teamHints(r)...), hints(r, blamed.Denied-b.inLibcLocks())...)
+	r.CoreSeconds = r.Cores*b.counted.Length().Seconds() - blamed.Unrecorded
+	b.addRegions(r)
+	b.addMarkers(r)
+	b.addResources(r)
+	b.addWindows(r)
+	r.Complete = len(r.Warnings) == 0
 	if options.Slowest > 0 {
 		r.Slowest = b.slowest(options.Slowest)
 	}
@@ -111,7 +126,7 @@ func (b *builder) threads() []Thread {
 		totals := states.Of(thread, b.within)
 		row := Thread{
 			ThreadName: nameOf(thread), Work: totals.Work.Seconds(), Wait: totals.Wait.Seconds(),
-			Blocked: totals.Blocked.Seconds(), OffCPU: totals.OffCPU.Seconds(),
+			Blocked: totals.Blocked.Seconds(), OffCPU: totals.OffCPU.Seconds(), Unrecorded: totals.Unrecorded.Seconds(),
 		}
 		if entry := b.ix.Stacks.Site(thread.Entry).Function; entry != model.Unknown {
 			row.Entry = entry

@@ -101,10 +101,12 @@ func TestFailedExecIsNoLoss(t *testing.T) {
 	equal(t, "warnings", analyze(t, run).Warnings, []string{})
 }
 
-func TestMissingEventsAreUnknownAndNotWork(t *testing.T) {
+func TestMissingEventsAreNeitherWorkNorLoss(t *testing.T) {
 	run, main := tracetest.New(1)
 	main.Work("main", 5).Sample("main").Emit(format.Gap{}).Pass(30).Sample("main").Work("main", 5).Exit()
-	wantBlame(t, analyze(t, run), rows{"call <unknown>": {0, 30}})
+	r := analyze(t, run)
+	wantBlame(t, r, rows{})
+	equal(t, "work, unrecorded and counted", []float64{ms(r.Threads[0].Work), ms(r.Threads[0].Unrecorded), ms(r.CoreSeconds)}, []float64{10, 30, 10})
 }
 
 func TestNewerFormatIsRefusedByName(t *testing.T) {

@@ -59,7 +59,7 @@ func (r *Report) LostShare() float64 {
 	if r.Lost == 0 {
 		return 0
 	}
-	return r.Lost / (r.Cores * r.Wall)
+	return r.Lost / r.CoreSeconds
 }
 
 // LittleLost reports whether the profile says more than the blame does.

@@ -17,6 +17,8 @@ type Report struct {
 	Cores       float64 `json:"cores"`
 	UsableCores float64 `json:"usable_cores"`
 	Width       int     `json:"width"`
+	// CoreSeconds is the core time in which loss is counted.
+	CoreSeconds float64 `json:"core_seconds"`
 	Wait        float64 `json:"wait_seconds"`
 	Lost        float64 `json:"lost_seconds"`
 	Idle        float64 `json:"idle_seconds"`
@@ -29,11 +31,14 @@ type Report struct {
 	Blame           []Blame          `json:"blame"`
 	Profile         []Cost           `json:"profile"`
 	Idleness        []Cost           `json:"idleness"`
-	Regions         []Region         `json:"regions"`
 	ParallelRegions []ParallelRegion `json:"parallel_regions"`
 	Objects         []Object         `json:"objects"`
 	Deadlocks       []Deadlock       `json:"deadlocks"`
 	Hung            []Stuck          `json:"hung"`
+	Instrumented
+	Markers
+	Resources
+	Windows
 	// Callers and Slowest are there only when they were asked for.
 	Callers []CallPath `json:"callers,omitzero"`
 	Slowest []SlowWait `json:"slowest,omitzero"`
@@ -72,11 +77,12 @@ type ThreadName struct {
 type Thread struct {
 	ThreadName
 	// Entry is its start routine, or "" for a main thread.
-	Entry   string  `json:"entry"`
-	Work    float64 `json:"work_seconds"`
-	Wait    float64 `json:"wait_seconds"`
-	Blocked float64 `json:"blocked_seconds"`
-	OffCPU  float64 `json:"off_cpu_seconds"`
+	Entry      string  `json:"entry"`
+	Work       float64 `json:"work_seconds"`
+	Wait       float64 `json:"wait_seconds"`
+	Blocked    float64 `json:"blocked_seconds"`
+	OffCPU     float64 `json:"off_cpu_seconds"`
+	Unrecorded float64 `json:"unrecorded_seconds"`
 }
 
 // Blame is the time charged to one function for one reason. Its line is the one with the largest share.
@@ -85,6 +91,8 @@ type Blame struct {
 	Kind string  `json:"kind"`
 	Wait float64 `json:"wait_seconds"`
 	Lost float64 `json:"lost_seconds"`
+	// Region is the instrumented region around the code, if it is in one.
+	Region string `json:"region"`
 	// Note says more, in words that may change.
 	Note string `json:"note"`
 }
@@ -93,14 +101,6 @@ type Blame struct {
 type Cost struct {
 	Code
 	Seconds float64 `json:"seconds"`
-}
-
-// Region is an instrumented part of the program.
-type Region struct {
-	Name    string  `json:"name"`
-	Calls   int     `json:"calls"`
-	Seconds float64 `json:"seconds"`
-	Self    float64 `json:"self_seconds"`
 }
 
 // ParallelRegion sums all instances of one parallel region. Seconds is its length; the other times are

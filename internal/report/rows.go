@@ -90,7 +90,7 @@ func (b *builder) blameRows(charges []blame.Charge) []Blame {
 	}
 	rows := []Blame{}
 	for at, g := range groups {
-		rows = append(rows, Blame{g.place.best, at.kind.String(), g.wait, g.lost, b.note(at.kind, g)})
+		rows = append(rows, Blame{Code: g.place.best, Kind: at.kind.String(), Wait: g.wait, Lost: g.lost, Note: b.note(at.kind, g)})
 	}
 	slices.SortFunc(rows, func(a, b Blame) int {
 		return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait), byName(a.Code, b.Code), cmp.Compare(a.Kind, b.Kind))

@@ -58,6 +58,7 @@ enum wait_kind {
   KIND_LATE_RECEIVER = 33,
   KIND_GIL = 34,
   KIND_CUSTOM = 35,
+  KIND_UNRECORDED = 36,
 };
 
 struct header {

@@ -35,7 +35,7 @@ func (ps *pools) barrier(leg *index.Leg) *pool {
 func compareSides(ix *index.Index, ps *pools, waiter *model.Thread, leg *index.Leg) {
 	s := ps.barrier(leg).sides
 	s.wait += leg.Length()
-	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.Met, End: leg.End})
+	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.CauseMet, End: leg.End})
 	s.waiting.add(ix, ps, waiter, model.Interval{Begin: leg.Met, End: leg.Begin})
 }
 

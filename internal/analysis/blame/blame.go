@@ -88,8 +88,10 @@ type Result struct {
 	// Idle is core time that was free because there was nothing to do.
 	Idle float64
 	// Denied is core time that was free while threads that had work were off the CPU.
-	Denied  float64
-	Charges []Charge
+	Denied float64
+	// Unrecorded is core time that nothing is known of.
+	Unrecorded float64
+	Charges    []Charge
 	// Idleness is the undirected metric: waiting threads per working one, for each second of work.
 	Idleness map[model.StackID]float64
 }

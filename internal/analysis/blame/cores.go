@@ -36,6 +36,8 @@ type cores struct {
 	idle, unclaimed float64
 	// denied is the free core time that off-cpu threads were ready to use.
 	denied float64
+	// unrecorded is the core time that nothing is known of.
+	unrecorded float64
 }
 
 // runningShare is never 0, so that serial time always has a working thread to go to.
@@ -67,13 +69,21 @@ func (c *cores) lossRate(role role) float64 {
 
 func (c *cores) advance(now model.Nanos) {
 	seconds := (now - c.now).Seconds()
-	if c.now = now; seconds <= 0 || c.count[working]+c.waiters+c.blocked == 0 {
+	if c.now = now; seconds <= 0 {
 		return
 	}
+	capacity := max(0, c.capacity-float64(c.count[unrecorded]))
+	if c.count[working]+c.waiters+c.blocked == 0 {
+		if c.current = (rates{}); c.count[unrecorded] > 0 {
+			c.unrecorded += c.capacity * seconds
+		}
+		return
+	}
+	c.unrecorded += (c.capacity - capacity) * seconds
 	running := float64(c.running) / whole
 	offCPU := float64(c.count[working]) - running
 	credited := c.settleCredit(running, offCPU, seconds)
-	free := max(0, c.capacity-running-credited)
+	free := max(0, capacity-running-credited)
 	c.denied += min(free, offCPU-credited) * seconds
 
 	r := rates{}

@@ -76,7 +76,7 @@ func (f *follower) activity(thread *model.Thread, during model.Interval, work *p
 			return f.leg(thread, part, &leg)
 		}
 		for sample := range timeline.SamplesIn(part) {
-			if lock != 0 && !sample.Held.Has(lock) {
+			if lock != 0 && !sample.Held.Has(&f.ix.Objects[lock]) {
 				sample.Stack = work.stack
 			}
 			f.sample = sample

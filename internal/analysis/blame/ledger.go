@@ -28,7 +28,7 @@ type ledger struct {
 	places   map[entry]int
 	idleness map[*pool]float64
 
-	idle, denied float64
+	idle, denied, unrecorded float64
 }
 
 func newLedger(stacks *model.Stacks) *ledger {
@@ -75,7 +75,7 @@ func (l *ledger) summaries() []*summary {
 }
 
 func (l *ledger) close() Result {
-	result := Result{Idle: l.idle, Denied: l.denied, Idleness: map[model.StackID]float64{}}
+	result := Result{Idle: l.idle, Denied: l.denied, Unrecorded: l.unrecorded, Idleness: map[model.StackID]float64{}}
 	for _, sum := range l.summaries() {
 		result.Wait, result.Lost = result.Wait+sum.wait, result.Lost+sum.lost
 		detail := &Detail{

@@ -13,14 +13,15 @@ import (
 type role uint8
 
 const (
-	contending role = iota // waits on a lock or barrier
+	contending role = iota // waits on a lock, barrier or message
 	idle                   // has nothing to do
 	waiting                // waits in any other way
 	stalled                // blocked on a regular file; the off-cpu part of work counts here too
 	spare                  // idle, but not counted in the width: no claim
 	outside                // blocked in any other way: no claim
 	working
-	absent // between shared legs, or a thread that one stands for
+	unrecorded // takes its core out of the capacity
+	absent     // between shared legs, or a thread that one stands for
 	roleCount
 )
 
@@ -54,9 +55,11 @@ func pieceOf(during model.Interval, leg *index.Leg, cause *pool) piece {
 	switch rule := leg.Kind.Rule(); {
 	case leg.Reason == index.Known:
 		p.role, p.Running = working, 1
+	case leg.Reason == index.Unrecorded:
+		p.role = unrecorded
 	case leg.Reason == index.Blocked:
 		p.role = blockedRole(leg.Kind)
-	case rule == spec.Lock, rule == spec.Barrier:
+	case rule == spec.Lock, rule == spec.Barrier, rule == spec.Message, leg.Kind == format.WaitGIL:
 		p.role = contending
 	case cause.isBlocked() && blockedRole(cause.blocked) == idle:
 		p.role, p.kind = idle, Idle
@@ -87,7 +90,9 @@ func (s *sweep) pieces(thread *model.Thread, legs *index.Series[index.Leg], with
 		f.found = func(part model.Interval, cause *pool) bool {
 			p := pieceOf(part, &own, cause)
 			p.After, p.Weight = f.sample.Stack, f.sample.CPU+f.sample.OffCPU
-			if p.role == idle && thread != nil && thread.Background {
+			if thread != nil && thread.Background && p.role == unrecorded {
+				p.role = absent
+			} else if thread != nil && thread.Background && p.role == idle {
 				p.role = spare
 			}
 			return emit(p)

@@ -85,11 +85,14 @@ func (s *sweep) run() {
 	if s.options.Only == nil {
 		s.books.charge(entry{cause: s.pools.stack(model.UnknownStack), kind: Serial}, 0, s.cores.unclaimed)
 		s.books.idle, s.books.denied = s.books.idle+s.cores.idle, s.books.denied+s.cores.denied
+		s.books.unrecorded += s.cores.unrecorded
 	}
 }
 
 func (s *sweep) count(r *runner, p *piece, sign int) {
-	if p.role != absent {
+	if p.role == unrecorded {
+		s.cores.count[unrecorded] += sign
+	} else if p.role != absent {
 		s.cores.add(p, sign)
 		s.countInProcess(r, p, sign)
 	}
@@ -101,7 +104,7 @@ func (s *sweep) close(r *runner, p *piece) {
 		s.sampleProcess(r.process, p)
 	}
 	s.count(r, p, -1)
-	if !s.counts(r.thread) || p.forAnyone() || p.role == absent {
+	if !s.counts(r.thread) || p.forAnyone() || p.role >= unrecorded {
 		return
 	}
 	if p.role == working {

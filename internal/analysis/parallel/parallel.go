@@ -60,7 +60,7 @@ func (rs *Regions) ensure(stack model.StackID) *Region {
 func Analyze(ix *index.Index, within model.Interval) *Regions {
 	rs := &Regions{stacks: ix.Stacks, bySite: map[model.Frame]*Region{}, byStack: map[model.StackID]*Region{}}
 	for _, thread := range ix.Threads {
-		instances := &index.Of(thread).Regions
+		instances := &index.Of(thread).Parallels
 		for i := instances.After(within.Begin); i < instances.Len(); i++ {
 			if instance := instances.At(i); instance.Begin < within.End {
 				r, length := rs.ensure(instance.Stack), instance.Within(within).Length()

@@ -8,7 +8,7 @@ import (
 
 // Totals add up to the thread's life.
 type Totals struct {
-	Work, OffCPU, Wait, Blocked model.Nanos
+	Work, OffCPU, Wait, Blocked, Unrecorded model.Nanos
 }
 
 // Of totals a thread's states within an interval.
@@ -25,6 +25,8 @@ func Of(thread *model.Thread, within model.Interval) Totals {
 			}
 		case leg.Waits():
 			totals.Wait += during.Length()
+		case leg.Reason == index.Unrecorded:
+			totals.Unrecorded += during.Length()
 		case leg.Reason == index.Blocked:
 			totals.Blocked += during.Length()
 		default:

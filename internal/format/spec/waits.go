@@ -15,6 +15,7 @@ const (
 	Spin    Rule = "spin"    // nobody in particular
 	Idle    Rule = "idle"    // blocked, with nothing to do
 	Storage Rule = "storage" // blocked on a regular file
+	Unseen  Rule = "unseen"  // nothing is known of the thread
 	Outside Rule = "outside" // blocked on anything else
 )
 
@@ -62,4 +63,5 @@ var Waits = []WaitKind{
 	{"late-receiver", Message},
 	{"gil", Signal},
 	{"custom", Signal},
+	{"unrecorded", Unseen},
 }

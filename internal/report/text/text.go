@@ -14,6 +14,13 @@ type Options struct {
 	// Dir is the trace, for the next command.
 	Dir     string
 	Threads bool
+	// These ask for a part in full, in place of the overview.
+	Ranks, Regions, Tree, Counters, IO, Memory bool
+}
+
+// detailed reports whether some part was asked for, so that the others stay out.
+func (o Options) detailed(r *report.Report) bool {
+	return o != Options{Dir: o.Dir} || r.Callers != nil || r.Slowest != nil
 }
 
 // Write prints the report.
@@ -21,6 +28,7 @@ func Write(out io.Writer, r *report.Report, options Options) error {
 	p := newPage(out)
 	stuck := p.stuck(r)
 	p.verdict(r)
+	p.windows(r, options)
 	if options.Threads {
 		p.threads(r)
 	}
@@ -30,10 +38,13 @@ func Write(out io.Writer, r *report.Report, options Options) error {
 	if r.Slowest != nil {
 		p.slowest(r)
 	}
-	detailed := options.Threads || r.Callers != nil || r.Slowest != nil
+	detailed := options.detailed(r)
 	if !detailed && !stuck {
 		p.overview(r)
 	}
+	p.regions(r, options)
+	p.markers(r, options)
+	p.resources(r, options)
 	p.warnings(r)
 	p.gap()
 	p.line("Next: %s", nextCommand(r, options, detailed || stuck))

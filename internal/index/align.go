@@ -1,0 +1,6 @@
+package index
+
+// Alignment says how well the clocks agree.
+type Alignment struct{}
+
+func align(*Index) Alignment { return Alignment{} }

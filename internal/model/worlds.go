@@ -1,0 +1,101 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"holdup/internal/human"
+)
+
+// World is the ranks that one launch started.
+type World struct {
+	Size    int
+	Library string
+	// Ranks are those that left a trace, in order.
+	Ranks  []*Process
+	byRank ids[*Process]
+}
+
+// Process returns a rank's process, or nil if it left no trace.
+func (w *World) Process(rank int32) *Process { return w.byRank.get(uint64(rank)) }
+
+// joinWorlds sorts the ranks into worlds. Without a job's name, the second rank 0 is of a second world.
+func (t *Trace) joinWorlds() {
+	type key struct {
+		job        string
+		size, turn uint64
+	}
+	ranks := slices.DeleteFunc(slices.Clone(t.Processes), func(p *Process) bool {
+		rank := p.digest.Rank
+		return rank == nil || len(p.Threads) == 0 || rank.Rank >= rank.Size || rank.Size > MaxRanks
+	})
+	slices.SortStableFunc(ranks, func(a, b *Process) int {
+		return cmp.Compare(a.digest.Started+a.digest.ToWall, b.digest.Started+b.digest.ToWall)
+	})
+	worlds, members := map[key]*World{}, map[*World]map[uint64]*Process{}
+	for _, p := range ranks {
+		rank := p.digest.Rank
+		at := key{job: rank.Job, size: rank.Size}
+		for members[worlds[at]][rank.Rank] != nil {
+			at.turn++
+		}
+		if worlds[at] == nil {
+			worlds[at] = &World{Size: int(rank.Size), Library: rank.Library}
+			t.Worlds, members[worlds[at]] = append(t.Worlds, worlds[at]), map[uint64]*Process{}
+		}
+		p.World, p.Rank = worlds[at], int(rank.Rank)
+		p.World.Ranks, members[p.World][rank.Rank] = append(p.World.Ranks, p), p
+	}
+	for _, w := range t.Worlds {
+		w.byRank = idsOf(members[w])
+		slices.SortFunc(w.Ranks, func(a, b *Process) int { return cmp.Compare(a.Rank, b.Rank) })
+		t.noteAbsentRanks(w)
+	}
+}
+
+func (t *Trace) noteAbsentRanks(w *World) {
+	if len(w.Ranks) == w.Size {
+		return
+	}
+	var absent []int
+	for rank := range w.Size {
+		if w.Process(int32(rank)) == nil {
+			absent = append(absent, rank)
+		}
+	}
+	t.Miss(fmt.Sprintf("%d of the %d ranks left no trace (%s), so waiting for them is not explained; put `holdup record` before every program of the job",
+		len(absent), w.Size, human.Ranges(absent, 6)))
+}
+
+// dropLaunchers keeps only the ranks and the processes that their own code started.
+func (t *Trace) dropLaunchers() {
+	if len(t.Worlds) == 0 {
+		return
+	}
+	kept := map[*Process]bool{}
+	for _, p := range t.Processes { // Each comes after its creator.
+		main := p.Threads[0]
+		if kept[p] = p.World != nil || main.Creator != nil && kept[main.Creator.Process] && !main.Runtime; !kept[p] {
+			t.Launchers = append(t.Launchers, p)
+		} else if main.Creator != nil && !kept[main.Creator.Process] {
+			main.Creator, main.Created, main.CreateStack = nil, main.Begin, main.Entry
+		}
+	}
+	t.Processes = slices.DeleteFunc(t.Processes, func(p *Process) bool { return !kept[p] })
+}
+
+// Session is the time in which ranks could work: from the first's start to the last's end of it. It is
+// the whole run if there are none.
+func (t *Trace) Session() Interval {
+	session := Interval{Begin: t.Length}
+	for _, w := range t.Worlds {
+		for _, p := range w.Ranks {
+			session = Interval{min(session.Begin, p.Session.Begin), max(session.End, p.Session.End)}
+		}
+	}
+	if len(t.Worlds) == 0 {
+		return Interval{0, t.Length}
+	}
+	return session
+}

@@ -1,0 +1,5 @@
+package text
+
+import "holdup/internal/report"
+
+func (p *page) markers(*report.Report, Options) {}
