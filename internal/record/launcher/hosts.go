@@ -2,13 +2,12 @@ package launcher
 
 import (
 	"cmp"
+	"net"
 	"net/netip"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sys/unix"
 )
 
 // leavesHost says whether mpirun, given these words, may start a rank on another host.
@@ -77,17 +76,7 @@ func isRemote(host string) bool {
 	return host != "" && host != "localhost" && !strings.EqualFold(host, own)
 }
 
-// isOwn relies on the kernel, which binds a socket only to an address of this host. Package net
-// would make holdup a dynamic program.
 func isOwn(address netip.Addr) bool {
-	family, place := unix.AF_INET6, unix.Sockaddr(&unix.SockaddrInet6{Addr: address.As16()})
-	if address.Is4() {
-		family, place = unix.AF_INET, &unix.SockaddrInet4{Addr: address.As4()}
-	}
-	socket, err := unix.Socket(family, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = unix.Close(socket) }()
-	return unix.Bind(socket, place) == nil
+	own, _ := net.InterfaceAddrs()
+	return slices.ContainsFunc(own, func(a net.Addr) bool { return strings.HasPrefix(a.String(), address.String()+"/") })
 }
