@@ -30,7 +30,8 @@ var systemModule = anyOf(`^`, afterStem,
 	`lib(ibverbs|rdmacm|mlx[45]|efa|\w+-rdmav\d+)`,
 	`lib(roctx64|rocprofiler-(register|sdk|sdk-roctx)|nvToolsExt|nvtx3interop)`,
 	`lib(seq|mpi|(pt|omp|newomp|nanos|smpss|cuda|hip|ocl|oacc|gaspi|openshmem)(mpi)?|(new|cuda|hip)?ompi)trace(f|cf)?`,
-	`libholdup`,
+	`lib(jemalloc|tcmalloc\w*|mimalloc)`,
+	`libholdup(-memory)?`,
 )
 
 // systemFunction matches code that is compiled or linked into the user's own files.
