@@ -21,7 +21,7 @@ type File struct {
 	binary *image
 
 	symbols      func() symbolTable
-	unwindRanges func() spanIndex[struct{}]
+	unwindRanges func() unwindIndex
 	debugInfo    func() *debugInfo // nil if there is none
 	sourceNames  sync.Map          // by symbol
 }
@@ -41,7 +41,7 @@ func newFile(module string, binary *image, search debugSearch) *File {
 		module:       module,
 		binary:       binary,
 		symbols:      sync.OnceValue(func() symbolTable { return readSymbols(debugImage(), binary) }),
-		unwindRanges: sync.OnceValue(func() spanIndex[struct{}] { return readUnwindRanges(binary) }),
+		unwindRanges: sync.OnceValue(func() unwindIndex { return indexUnwindRanges(binary) }),
 		debugInfo: sync.OnceValue(func() *debugInfo {
 			if system {
 				return nil

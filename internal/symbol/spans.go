@@ -2,6 +2,7 @@ package symbol
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sort"
 )
@@ -19,7 +20,7 @@ type spanIndex[T any] struct {
 }
 
 func indexSpans[T any](spans []span[T]) spanIndex[T] {
-	slices.SortFunc(spans, func(a, b span[T]) int { return cmp.Compare(a.start, b.start) })
+	spans = sortedByStart(spans)
 	reach := make([]uint64, len(spans))
 	var highest uint64
 	for i, s := range spans {
@@ -27,6 +28,38 @@ func indexSpans[T any](spans []span[T]) spanIndex[T] {
 		reach[i] = highest
 	}
 	return spanIndex[T]{spans, reach}
+}
+
+// sortedByStart deals the spans into buckets by address first. Code is spread evenly enough that
+// this leaves little to compare.
+func sortedByStart[T any](spans []span[T]) []span[T] {
+	byStart := func(a, b span[T]) int { return cmp.Compare(a.start, b.start) }
+	if slices.IsSortedFunc(spans, byStart) {
+		return spans
+	}
+	lowest := slices.MinFunc(spans, byStart).start
+	shift := bits.Len64((slices.MaxFunc(spans, byStart).start - lowest) / uint64(len(spans)))
+	ends := make([]int32, len(spans)+2)
+	for _, s := range spans {
+		ends[(s.start-lowest)>>shift+1]++
+	}
+	for i := 1; i < len(ends); i++ {
+		ends[i] += ends[i-1]
+	}
+	sorted := make([]span[T], len(spans))
+	for _, s := range spans {
+		next := &ends[(s.start-lowest)>>shift]
+		sorted[*next] = s
+		*next++
+	}
+	var begin int32
+	for _, end := range ends {
+		if end-begin > 1 {
+			slices.SortFunc(sorted[begin:end], byStart)
+		}
+		begin = end
+	}
+	return sorted
 }
 
 // covering returns the spans that hold address, those that start last first.

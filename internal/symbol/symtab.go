@@ -3,7 +3,6 @@ package symbol
 import (
 	"cmp"
 	"debug/elf"
-	"slices"
 	"strings"
 )
 
@@ -12,31 +11,34 @@ type symbolTable struct {
 	functions, variables symbolIndex
 }
 
-type symbolIndex = spanIndex[*elf.Symbol]
+// A symbolIndex finds symbols by address. Only those that are found get their names read.
+type symbolIndex struct {
+	section *symbolSection
+	numbers spanIndex[uint32]
+}
 
 // readSymbols uses the first .symtab among the images, or else the first .dynsym.
 func readSymbols(images ...*image) symbolTable {
-	for _, read := range []func(*elf.File) ([]elf.Symbol, error){(*elf.File).Symbols, (*elf.File).DynamicSymbols} {
+	for _, kind := range []elf.SectionType{elf.SHT_SYMTAB, elf.SHT_DYNSYM} {
 		for _, im := range images {
-			var symbols []elf.Symbol
-			ignorePanic(func() { symbols, _ = read(im.File) })
-			if len(symbols) > 0 {
-				return indexSymbols(symbols, im.Sections)
+			if section := readSymbolSection(im, kind); section != nil {
+				return indexSymbols(section)
 			}
 		}
 	}
 	return symbolTable{}
 }
 
-func indexSymbols(symbols []elf.Symbol, sections []*elf.Section) symbolTable {
-	var functions, variables []span[*elf.Symbol]
-	for i := range symbols {
-		symbol := &symbols[i]
-		if symbol.Name == "" || symbol.Section == elf.SHN_UNDEF || int(symbol.Section) >= len(sections) {
+func indexSymbols(section *symbolSection) symbolTable {
+	sections := section.image.Sections
+	functions, variables := make([]span[uint32], 0, section.count()), []span[uint32]{}
+	for i := range section.count() {
+		symbol, name := section.entry(i)
+		if name == 0 || symbol.Section == elf.SHN_UNDEF || int(symbol.Section) >= len(sections) {
 			continue
 		}
 		// A symbol without a size names its own address only.
-		extent := span[*elf.Symbol]{symbol.Value, symbol.Value + max(symbol.Size, 1), symbol}
+		extent := span[uint32]{symbol.Value, symbol.Value + max(symbol.Size, 1), i}
 		switch elf.ST_TYPE(symbol.Info) {
 		case elf.STT_FUNC, elf.STT_GNU_IFUNC:
 			functions = append(functions, extent)
@@ -51,18 +53,20 @@ func indexSymbols(symbols []elf.Symbol, sections []*elf.Section) symbolTable {
 			}
 		}
 	}
-	return symbolTable{indexSpans(functions), indexSpans(variables)}
+	return symbolTable{symbolIndex{section, indexSpans(functions)}, symbolIndex{section, indexSpans(variables)}}
 }
 
 // findSymbol returns the innermost symbol that covers address, under its best alias, or nil.
-func findSymbol(index symbolIndex, address uint64) *elf.Symbol {
-	aliases := index.covering(address)
-	if len(aliases) == 0 {
-		return nil
+func findSymbol(index symbolIndex, address uint64) (best *elf.Symbol) {
+	for _, alias := range index.numbers.covering(address) {
+		if best != nil && alias.start < best.Value {
+			break
+		}
+		if symbol := index.section.symbol(alias.value); symbol.Name != "" && (best == nil || compareAliases(symbol, best) < 0) {
+			best = symbol
+		}
 	}
-	return slices.MinFunc(aliases, func(a, b span[*elf.Symbol]) int {
-		return cmp.Or(cmp.Compare(b.start, a.start), compareAliases(a.value, b.value))
-	}).value
+	return best
 }
 
 // compareAliases puts first the name that a programmer would have written.
