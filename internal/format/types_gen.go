@@ -82,7 +82,12 @@ const (
 	KindObjectLabel    Kind = 76
 	KindReading        Kind = 77
 	KindCounted        Kind = 78
-	KindWindow         Kind = 79
+	KindWatching       Kind = 79
+	KindIo             Kind = 80
+	KindIoUnseen       Kind = 81
+	KindAllocate       Kind = 82
+	KindFree           Kind = 83
+	KindWindow         Kind = 84
 )
 
 // The kinds of wait.
@@ -1699,6 +1704,119 @@ func (a Counted) At(ticks uint64) *Event {
 	e.Numbers[1] = a.Counter
 	e.Numbers[2] = a.Total
 	e.Numbers[3] = a.Scaled
+	return e
+}
+
+// Watching is the event watching. The image records its I/O, or samples its heap once in `heap_step` allocated bytes.
+type Watching struct {
+	Io       uint64
+	HeapStep uint64
+}
+
+// Watching returns the arguments of an event of KindWatching.
+func (e *Event) Watching() Watching {
+	return Watching{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Watching) At(ticks uint64) *Event {
+	e := &Event{Kind: KindWatching, Ticks: ticks}
+	e.Numbers[0] = a.Io
+	e.Numbers[1] = a.HeapStep
+	return e
+}
+
+// Io is the event io. A call that took `nanos` has read (0), written (1), synced (2), opened (3) or closed (4) a file, or failed with the errno `code`. One that copies is a read and a write, each with half the time. Inside another call, it may have the time at which that began.
+type Io struct {
+	Operation uint64
+	File      uint64
+	Kind      WaitKind
+	Stack     uint64
+	Bytes     uint64
+	Nanos     uint64
+	Code      uint64
+}
+
+// Io returns the arguments of an event of KindIo.
+func (e *Event) Io() Io {
+	return Io{e.Numbers[0], e.Numbers[1], waitKindOf(e.Numbers[2]), e.Numbers[3], e.Numbers[4], e.Numbers[5], e.Numbers[6]}
+}
+
+// At returns the event with these arguments.
+func (a Io) At(ticks uint64) *Event {
+	e := &Event{Kind: KindIo, Ticks: ticks}
+	e.Numbers[0] = a.Operation
+	e.Numbers[1] = a.File
+	e.Numbers[2] = uint64(a.Kind)
+	e.Numbers[3] = a.Stack
+	e.Numbers[4] = a.Bytes
+	e.Numbers[5] = a.Nanos
+	e.Numbers[6] = a.Code
+	return e
+}
+
+// IoUnseen is the event io_unseen. The kernel counted this many more bytes for a thread than its `io` events have.
+type IoUnseen struct {
+	Thread  uint64
+	Read    uint64
+	Written uint64
+}
+
+// IoUnseen returns the arguments of an event of KindIoUnseen.
+func (e *Event) IoUnseen() IoUnseen {
+	return IoUnseen{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a IoUnseen) At(ticks uint64) *Event {
+	e := &Event{Kind: KindIoUnseen, Ticks: ticks}
+	e.Numbers[0] = a.Thread
+	e.Numbers[1] = a.Read
+	e.Numbers[2] = a.Written
+	return e
+}
+
+// Allocate is the event allocate. A block of `size` bytes was sampled, and stands for `weight` bytes. The weights of the process's live blocks now add up to `heap`. It is timed as `io` is.
+type Allocate struct {
+	Stack  uint64
+	Size   uint64
+	Weight uint64
+	Heap   uint64
+}
+
+// Allocate returns the arguments of an event of KindAllocate.
+func (e *Event) Allocate() Allocate {
+	return Allocate{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a Allocate) At(ticks uint64) *Event {
+	e := &Event{Kind: KindAllocate, Ticks: ticks}
+	e.Numbers[0] = a.Stack
+	e.Numbers[1] = a.Size
+	e.Numbers[2] = a.Weight
+	e.Numbers[3] = a.Heap
+	return e
+}
+
+// Free is the event free. A sampled block is freed. The `stack` that allocated it is 0 if that was not recorded in this image.
+type Free struct {
+	Stack  uint64
+	Weight uint64
+	Heap   uint64
+}
+
+// Free returns the arguments of an event of KindFree.
+func (e *Event) Free() Free {
+	return Free{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a Free) At(ticks uint64) *Event {
+	e := &Event{Kind: KindFree, Ticks: ticks}
+	e.Numbers[0] = a.Stack
+	e.Numbers[1] = a.Weight
+	e.Numbers[2] = a.Heap
 	return e
 }
 

@@ -618,11 +618,60 @@ static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thr
   stream_commit(out, 78, at);
 }
 
+static inline void emit_watching(struct stream *out, uint64_t ticks, uint64_t io, uint64_t heap_step) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, io);
+  at = put_number(at, heap_step);
+  stream_commit(out, 79, at);
+}
+
+static inline void emit_io(struct stream *out, uint64_t ticks, uint64_t operation, uint64_t file, uint64_t kind, uint64_t stack, uint64_t bytes, uint64_t nanos, uint64_t code) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)7);
+  if (!at) return;
+  at = put_number(at, operation);
+  at = put_number(at, file);
+  at = put_number(at, kind);
+  at = put_number(at, stack);
+  at = put_number(at, bytes);
+  at = put_number(at, nanos);
+  at = put_number(at, code);
+  stream_commit(out, 80, at);
+}
+
+static inline void emit_io_unseen(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t read, uint64_t written) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, thread);
+  at = put_number(at, read);
+  at = put_number(at, written);
+  stream_commit(out, 81, at);
+}
+
+static inline void emit_allocate(struct stream *out, uint64_t ticks, uint64_t stack, uint64_t size, uint64_t weight, uint64_t heap) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4);
+  if (!at) return;
+  at = put_number(at, stack);
+  at = put_number(at, size);
+  at = put_number(at, weight);
+  at = put_number(at, heap);
+  stream_commit(out, 82, at);
+}
+
+static inline void emit_free(struct stream *out, uint64_t ticks, uint64_t stack, uint64_t weight, uint64_t heap) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, stack);
+  at = put_number(at, weight);
+  at = put_number(at, heap);
+  stream_commit(out, 83, at);
+}
+
 static inline void emit_window(struct stream *out, uint64_t ticks, uint64_t nanos, uint64_t paused, uint64_t thread) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
   if (!at) return;
   at = put_number(at, nanos);
   at = put_number(at, paused);
   at = put_number(at, thread);
-  stream_commit(out, 79, at);
+  stream_commit(out, 84, at);
 }

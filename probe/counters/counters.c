@@ -48,7 +48,7 @@ static bool never_ran(const struct raw_count *count) { return count->enabled && 
 
 static void open_meter(struct thread *thread, struct counting *counting) {
   int code = meter_open(&counting->meter);
-  bool opened = !code && meter_read(&counting->meter, true, counting->first);
+  bool opened = !code && meter_read(thread, &counting->meter, true, counting->first);
   __atomic_store_n(&counting->thread, opened ? thread->id : 0, __ATOMIC_RELEASE);
   if (!opened) warn_once(thread, code == EMFILE || code == ENFILE ? NO_DESCRIPTOR : REFUSED);
 }
@@ -63,7 +63,7 @@ static NOINLINE void reopen(struct thread *thread, struct counting *counting) {
 void counters_read(struct thread *thread, uint64_t ticks) {
   struct counting *counting = thread->area_states[AREA_COUNTERS];
   if (!counting || !counting->thread || larger(ticks, thread->events.ticks) <= counting->read_at) return;
-  if (!meter_read(&counting->meter, true, counting->latest)) return reopen(thread, counting);
+  if (!meter_read(thread, &counting->meter, true, counting->latest)) return reopen(thread, counting);
   if (thread->call.open && thread->status->ticks < ticks) call_write_begin(thread);
   for (uint32_t i = 0; i < counter_plan.count; i++) {
     if (never_ran(&counting->latest[i])) continue;
@@ -84,7 +84,7 @@ static void write_totals(struct thread *thread, struct counting *counting, uint6
   if (!id || __atomic_exchange_n(&counting->reported, true, __ATOMIC_ACQ_REL)) return;
   bool own = id == thread->id;
   const struct raw_count *counts = own ? counting->latest : counting->at_exit;
-  if (!own && !meter_read(&counting->meter, false, counting->at_exit)) return;
+  if (!own && !meter_read(thread, &counting->meter, false, counting->at_exit)) return;
   for (uint32_t i = 0; i < counter_plan.count; i++) {
     if (!own && counter_plan.counters[i].type == TYPE_RUSAGE) continue;
     uint64_t total = own ? counting->written[i] : total_of(counting, i, &counts[i]);

@@ -2,6 +2,7 @@
  * that the program will be given, and is checked before every use: the program may have closed it. */
 #include "meter.h"
 #include "core/system.h"
+#include "io/unseen.h"
 #include <sys/resource.h>
 
 /* The first version of struct perf_event_attr, which every kernel takes. Kernel headers may be missing. */
@@ -83,23 +84,25 @@ static NOINLINE struct raw_count read_usage(uint64_t wanted) {
   return (struct raw_count){sum, 0, 0};
 }
 
-static NOINLINE bool read_group(const struct meter *meter, uint32_t first, uint32_t size, struct raw_count *counts) {
+static NOINLINE bool read_group(struct thread *reader, const struct meter *meter, uint32_t first, uint32_t size,
+                                struct raw_count *counts) {
   struct {
     uint64_t size, enabled, running, values[MAX_COUNTERS];
   } group;
   group.size = 0;
-  if (!is_ours(meter, first) || failed(KERNEL(read, meter->fds[first], &group, sizeof group)) || group.size != size)
-    return false;
+  long bytes = is_ours(meter, first) ? KERNEL(read, meter->fds[first], &group, sizeof group) : -EBADF;
+  if (failed(bytes) || group.size != size) return false;
+  unseen_explain(reader, bytes, 0);
   // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the kernel has filled it
   for (uint32_t i = 0; i < size; i++) counts[i] = (struct raw_count){group.values[i], group.enabled, group.running};
   return true;
 }
 
-bool meter_read(const struct meter *meter, bool own, struct raw_count counts[MAX_COUNTERS]) {
+bool meter_read(struct thread *reader, const struct meter *meter, bool own, struct raw_count counts[MAX_COUNTERS]) {
   for (uint32_t first = 0, size; first < counter_plan.count; first += size) {
     const struct planned_counter *counter = &counter_plan.counters[first];
     for (size = 1; first + size < counter_plan.count && !counter[size].leader;) size++;
-    if (counter->type != TYPE_RUSAGE && !read_group(meter, first, size, counts + first)) return false;
+    if (counter->type != TYPE_RUSAGE && !read_group(reader, meter, first, size, counts + first)) return false;
     if (counter->type == TYPE_RUSAGE && own) counts[first] = read_usage(counter->config);
   }
   return true;

@@ -1,6 +1,6 @@
 /* One thread's counters in the kernel. */
 #pragma once
-#include "core/text.h"
+#include "core/thread.h"
 
 enum { MAX_COUNTERS = 16 };
 
@@ -32,4 +32,4 @@ int meter_open(struct meter *meter);
 void meter_close(struct meter *meter);
 
 /* Fails if the program has closed a descriptor. What getrusage counts is filled in only if the meter is `own`. */
-bool meter_read(const struct meter *meter, bool own, struct raw_count counts[MAX_COUNTERS]);
+bool meter_read(struct thread *reader, const struct meter *meter, bool own, struct raw_count counts[MAX_COUNTERS]);

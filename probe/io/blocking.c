@@ -17,7 +17,7 @@ void descriptor_forget(int fd) {
   if (PEEK(*remembered_kind(fd))) POKE(*remembered_kind(fd), 0);
 }
 
-static enum wait_kind kind_of_mode(mode_t mode) {
+enum wait_kind kind_of_mode(mode_t mode) {
   if (S_ISREG(mode) || S_ISBLK(mode) || S_ISDIR(mode)) return KIND_FILE;
   if (S_ISSOCK(mode)) return KIND_SOCKET;
   if (S_ISFIFO(mode)) return KIND_PIPE;

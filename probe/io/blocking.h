@@ -15,3 +15,5 @@ void blocking_end(struct blocking *blocking, int code);
 
 /* Call it when a descriptor is closed, as its number will be used again. */
 void descriptor_forget(int fd);
+
+enum wait_kind kind_of_mode(mode_t mode);

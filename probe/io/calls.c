@@ -1,30 +1,48 @@
 #include "blocking.h"
+#include "flow.h"
 #include "words.h"
 
-enum how { ONCE, RETRY, CLOSES };
+enum how { ONCE, RETRY };
 
 struct blocking_function {
   struct real real;
   int kind;
   enum how how;
+  enum flow flow;
 };
 
-static NOINLINE long forward(WORDS, struct blocking_function *function, const void *site) {
+static ALWAYS_INLINE long attempt(WORDS, struct blocking_function *function, const void *site,
+                                  struct flowing *flowing) {
   word_function real = real_address(&function->real);
   struct blocking blocking;
   blocking_begin(&blocking, function->kind, (int)a, site);
+  if (flowing) flowing->nanos = monotonic_nanos();
   long result = function->how == RETRY ? UNINTERRUPTED(&blocking.call, real(PASS)) : real(PASS);
+  if (flowing) flowing->nanos = monotonic_nanos() - flowing->nanos;
   blocking_end(&blocking, function->kind == KIND_POLL && !(int)result ? ETIMEDOUT : 0);
-  if (function->how == CLOSES) descriptor_forget((int)a);
+  if (function->flow == CLOSES) descriptor_forget((int)a);
   return result;
 }
 
-#define BODY(name, kind, how)                                                                                          \
+static NOINLINE long forward(WORDS, struct blocking_function *function, const void *site) {
+  return attempt(PASS, function, site, NULL);
+}
+
+static NOINLINE long account(WORDS, struct blocking_function *function, const void *site) {
+  struct flowing flowing;
+  flow_begin(&flowing, function->flow, (int)a, b, (int)c);
+  long result = attempt(PASS, function, site, &flowing);
+  flow_end(&flowing, result, site);
+  return result;
+}
+
+#define BODY(name, kind, how, flow, ...)                                                                               \
   {                                                                                                                    \
-    static struct blocking_function function = {{NULL, #name, NULL}, kind, how};                                       \
-    return forward(PASS, &function, SITE);                                                                             \
+    static struct blocking_function function = {{NULL, #name, NULL}, kind, how, flow};                                 \
+    return ((flow) != NO_FLOW && unlikely(io_watched) ? account : forward)(PASS, &function, SITE);                     \
   }
-#define CALL(name, kind, how) WORD_WRAPPER(name) BODY(name, kind, how)
-#define CALL_SINCE(name, version, kind, how)                                                                           \
-  static long wrap_##name(WORDS) BODY(name, kind, how) EXPORT_VERSION(wrap_##name, name, "@GLIBC_" version);
+#define CALL(name, ...) WORD_WRAPPER(name) BODY(name, __VA_ARGS__, NO_FLOW, )
+#define CALL_SINCE(name, version, ...)                                                                                 \
+  static long wrap_##name(WORDS) BODY(name, __VA_ARGS__, NO_FLOW, )                                                    \
+      EXPORT_VERSION(wrap_##name, name, "@GLIBC_" version);
 #include "calls.def"

@@ -1,0 +1,48 @@
+#include "heap.h"
+#include "core/emit_gen.h"
+#include "core/real.h"
+#include "core/settings.h"
+#include "io/aside.h"
+
+static struct origin allocated(uint64_t size, uint64_t weight, uint64_t heap, const void *site) {
+  struct thread *thread = traced_thread();
+  if (!thread) return (struct origin){0, 0};
+  uint64_t ticks = aside_begin(thread);
+  uint32_t stack = aside_stack(thread, site);
+  emit_allocate(&thread->events, ticks, stack, size, weight, heap);
+  thread_leave(thread);
+  return (struct origin){stack, image.pid};
+}
+
+static void freed(struct origin origin, uint64_t weight, uint64_t heap) {
+  struct thread *thread = traced_thread();
+  if (!thread) return;
+  uint64_t ticks = aside_begin(thread);
+  emit_free(&thread->events, ticks, origin.pid == (uint32_t)image.pid ? origin.stack : 0, weight, heap);
+  thread_leave(thread);
+}
+
+/* Returns why the allocator is out of reach, or NULL. */
+static const char *connect_library(uint64_t step) {
+  const struct link_map *program = loaded_objects();
+  if (!probe_link_map()) return "--memory cannot see a static program's allocator; link it without -static";
+  struct heap_recorder *recorder = find_symbol(program, HEAP_RECORDER, NULL);
+  if (!recorder) return "--memory cannot see its allocator, as LD_PRELOAD was changed; pass that variable on";
+  if (find_symbol(program, "malloc", NULL) != find_symbol(program->l_next, "malloc", NULL))
+    return "--memory cannot see an allocator inside the executable; link that as a shared library";
+  recorder->allocated = allocated;
+  recorder->freed = freed;
+  __atomic_store_n(&recorder->step, step, __ATOMIC_RELEASE);
+  return NULL;
+}
+
+static void image_begins(struct thread *thread, bool forked) {
+  (void)forked;
+  uint64_t step = setting_number("heap-step=", 0);
+  if (likely(!step)) return;
+  const char *obstacle = connect_library(step);
+  if (obstacle) emit_gave_up(&thread->definitions, ticks_now(), text_of(obstacle));
+  else emit_watching(&thread->definitions, ticks_now(), false, step);
+}
+
+AREA(.image_start = image_begins);
