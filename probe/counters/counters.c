@@ -60,7 +60,7 @@ static NOINLINE void reopen(struct thread *thread, struct counting *counting) {
   open_meter(thread, counting);
 }
 
-void counters_read(struct thread *thread, uint64_t ticks) {
+static void take_reading(struct thread *thread, uint64_t ticks) {
   struct counting *counting = thread->area_states[AREA_COUNTERS];
   if (!counting || !counting->thread || larger(ticks, thread->events.ticks) <= counting->read_at) return;
   if (!meter_read(thread, &counting->meter, true, counting->latest)) return reopen(thread, counting);
@@ -72,6 +72,10 @@ void counters_read(struct thread *thread, uint64_t ticks) {
     counting->written[i] = total;
   }
   counting->read_at = thread->events.ticks;
+}
+
+void counters_read(struct thread *thread, uint64_t ticks) {
+  if (!is_paused(thread)) take_reading(thread, ticks);
 }
 
 void counters_switch(uint32_t edges, bool on) {
@@ -113,13 +117,21 @@ static void thread_start(struct thread *thread, uint64_t ticks) {
 static void thread_end(struct thread *thread, uint64_t ticks, bool exiting) {
   struct counting *counting = thread->area_states[AREA_COUNTERS];
   if (likely(!counting)) return;
-  counters_read(thread, ticks);
+  take_reading(thread, ticks);
   write_totals(thread, counting, ticks);
   POKE(counting->thread, 0);
   meter_close(&counting->meter);
   /* Threads that are still alive will not get here. */
   for (counting = exiting ? PEEK(all) : NULL; counting; counting = counting->next)
     write_totals(thread, counting, ticks);
+}
+
+/* So that what was counted in the pause goes to no later stretch. */
+static void thread_resume(struct thread *thread) {
+  if (likely(!counter_plan.count)) return;
+  uint64_t now = ticks_now();
+  call_before_event(thread, now);
+  take_reading(thread, now);
 }
 
 static uint64_t take_number(const char **at) {
@@ -151,4 +163,4 @@ static void image_begins(struct thread *thread, bool forked) {
   for (uint32_t i = 0; i < counter_plan.count; i++) names[i] = define_name(thread, counter_plan.counters[i].name);
 }
 
-AREA(image_begins, thread_start, thread_end);
+AREA(image_begins, thread_start, thread_end, thread_resume);

@@ -28,7 +28,7 @@ static const struct shape {
 bool io_watched;
 
 void flow_begin(struct flowing *flowing, enum flow flow, int a, long b, int c) {
-  struct thread *thread = traced_thread();
+  struct thread *thread = followed_thread(); /* The call may outlast a pause. */
   if (flow == MAPS_PIPE) flow = thread && (KERNEL(fcntl, a, F_GETFL) & O_ACCMODE) == O_RDONLY ? RECEIVES : SENDS;
   *flowing = (struct flowing){.flow = flow, .thread = thread, .fd = a, .messages = b};
   if (!thread) return;
@@ -68,7 +68,6 @@ static ALWAYS_INLINE void write_events(struct thread *thread, const struct flowi
   if (from->name) emit_io(&thread->events, ticks, READ, from->name, from->kind, stack, bytes, reading, code);
   if (to->name)
     emit_io(&thread->events, ticks, second, to->name, to->kind, stack, bytes, flowing->nanos - reading, code);
-  if (shapes[flowing->flow].counted) unseen_explain(thread, from->name ? bytes : 0, to->name ? bytes : 0);
 }
 
 void flow_end(struct flowing *flowing, long result, const void *site) {
@@ -77,7 +76,10 @@ void flow_end(struct flowing *flowing, long result, const void *site) {
   bool opens = flow == OPENS || flow == OPENS_STREAM;
   if (opens || flow == CLOSES) identity_forget(opens ? (int)outcome : flowing->fd);
   struct thread *thread = flowing->thread;
-  if (!thread || thread != traced_thread()) return;
+  if (!thread || thread != followed_thread()) return;
+  if (shapes[flow].counted && outcome > 0)
+    unseen_explain(thread, flowing->from.name ? outcome : 0, flowing->to.name ? outcome : 0);
+  if (!traced_thread()) return;
   uint64_t ticks = aside_begin(thread);
   if (opens) flowing->to = identify(thread, (int)outcome);
   enum operation operation = opens ? OPEN : flow == CLOSES ? CLOSE : flow == SYNCS ? SYNC : WRITE;
@@ -101,4 +103,4 @@ static void thread_start(struct thread *thread, uint64_t ticks) {
   if (unlikely(io_watched)) unseen_thread_start(thread);
 }
 
-AREA(image_begins, thread_start, unseen_thread_end);
+AREA(.image_start = image_begins, .thread_start = thread_start, .thread_end = unseen_thread_end);

@@ -15,10 +15,11 @@ static struct origin allocated(uint64_t size, uint64_t weight, uint64_t heap, co
 }
 
 static void freed(struct origin origin, uint64_t weight, uint64_t heap) {
-  struct thread *thread = traced_thread();
+  uint32_t stack = origin.pid == (uint32_t)image.pid ? origin.stack : 0;
+  struct thread *thread = stack ? followed_thread() : traced_thread(); /* Even in a pause, or it would look live. */
   if (!thread) return;
   uint64_t ticks = aside_begin(thread);
-  emit_free(&thread->events, ticks, origin.pid == (uint32_t)image.pid ? origin.stack : 0, weight, heap);
+  emit_free(&thread->events, ticks, stack, weight, heap);
   thread_leave(thread);
 }
 
