@@ -48,6 +48,15 @@ func (h *HeaderRecord) signatures() signatures {
 func (s signatures) decode(c chunk, visit func(*Event)) (used int, err error) {
 	event := Event{Ticks: c.Ticks}
 	for used < len(c.body) && c.body[used] != 0 {
+		if c.body[used] >= spec.ShortLeave {
+			size := decodeShort(c.body[used:], &event)
+			if size < 0 {
+				return used, errBadEvent
+			}
+			used += size
+			visit(&event)
+			continue
+		}
 		event.Kind = Kind(c.body[used])
 		if int(event.Kind) >= len(s) {
 			return used, errBadEvent

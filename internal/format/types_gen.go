@@ -57,37 +57,39 @@ const (
 	KindRangeStop      Kind = 51
 	KindMark           Kind = 52
 	KindValue          Kind = 53
-	KindTyped          Kind = 54
-	KindTypeLabel      Kind = 55
-	KindValueLabel     Kind = 56
-	KindStackedType    Kind = 57
-	KindCodeType       Kind = 58
-	KindAddressLabel   Kind = 59
-	KindCallers        Kind = 60
-	KindUserSend       Kind = 61
-	KindUserReceive    Kind = 62
-	KindTask           Kind = 63
-	KindVirtualResume  Kind = 64
-	KindVirtualSuspend Kind = 65
-	KindSetAside       Kind = 66
-	KindPushAgain      Kind = 67
-	KindOptions        Kind = 68
-	KindThreadNumber   Kind = 69
-	KindNumberLabel    Kind = 70
-	KindTIDLabel       Kind = 71
-	KindThreadID       Kind = 72
-	KindDeviceLabel    Kind = 73
-	KindAttributes     Kind = 74
-	KindCategoryLabel  Kind = 75
-	KindObjectLabel    Kind = 76
-	KindReading        Kind = 77
-	KindCounted        Kind = 78
-	KindWatching       Kind = 79
-	KindIo             Kind = 80
-	KindIoUnseen       Kind = 81
-	KindAllocate       Kind = 82
-	KindFree           Kind = 83
-	KindWindow         Kind = 84
+	KindInside         Kind = 54
+	KindBrief          Kind = 55
+	KindTyped          Kind = 56
+	KindTypeLabel      Kind = 57
+	KindValueLabel     Kind = 58
+	KindStackedType    Kind = 59
+	KindCodeType       Kind = 60
+	KindAddressLabel   Kind = 61
+	KindCallers        Kind = 62
+	KindUserSend       Kind = 63
+	KindUserReceive    Kind = 64
+	KindTask           Kind = 65
+	KindVirtualResume  Kind = 66
+	KindVirtualSuspend Kind = 67
+	KindSetAside       Kind = 68
+	KindPushAgain      Kind = 69
+	KindOptions        Kind = 70
+	KindThreadNumber   Kind = 71
+	KindNumberLabel    Kind = 72
+	KindTIDLabel       Kind = 73
+	KindThreadID       Kind = 74
+	KindDeviceLabel    Kind = 75
+	KindAttributes     Kind = 76
+	KindCategoryLabel  Kind = 77
+	KindObjectLabel    Kind = 78
+	KindReading        Kind = 79
+	KindCounted        Kind = 80
+	KindWatching       Kind = 81
+	KindIo             Kind = 82
+	KindIoUnseen       Kind = 83
+	KindAllocate       Kind = 84
+	KindFree           Kind = 85
+	KindWindow         Kind = 86
 )
 
 // The kinds of wait.
@@ -1218,6 +1220,40 @@ func (a Value) At(ticks uint64) *Event {
 	e := &Event{Kind: KindValue, Ticks: ticks}
 	e.Numbers[0] = a.Region
 	e.Numbers[1] = encodeFloat(a.Value)
+	return e
+}
+
+// Inside is the event inside. Like `enter`, but no call: the function has run since before a fork, or since a pause.
+type Inside struct {
+	Region uint64
+}
+
+// Inside returns the arguments of an event of KindInside.
+func (e *Event) Inside() Inside {
+	return Inside{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Inside) At(ticks uint64) *Event {
+	e := &Event{Kind: KindInside, Ticks: ticks}
+	e.Numbers[0] = a.Region
+	return e
+}
+
+// Brief is the event brief. An `enter` that was taken back, as the call ended within `--min-duration`. It has no `leave`.
+type Brief struct {
+	Region uint64
+}
+
+// Brief returns the arguments of an event of KindBrief.
+func (e *Event) Brief() Brief {
+	return Brief{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Brief) At(ticks uint64) *Event {
+	e := &Event{Kind: KindBrief, Ticks: ticks}
+	e.Numbers[0] = a.Region
 	return e
 }
 

@@ -46,7 +46,10 @@ int annotate_push_at(struct thread *thread, uint64_t now, struct track *track, u
 int annotate_pop_at(struct thread *thread, uint64_t now, struct track *track) {
   struct nesting *nesting = nesting_of(thread, track);
   if (!nesting) return NO_LEVEL;
-  if (!nesting->depth) return emit_pop(&thread->events, now, track_id(thread, track), 0, true), NO_LEVEL;
+  if (!nesting->depth) {
+    if (!is_paused(thread)) emit_pop(&thread->events, now, track_id(thread, track), 0, true);
+    return NO_LEVEL;
+  }
   uint32_t level = --nesting->depth;
   if (level >= nesting->inherited && !(nesting->silent & level_bit(level)))
     emit_pop(&thread->events, now, track_id(thread, track), level, false);
@@ -55,22 +58,27 @@ int annotate_pop_at(struct thread *thread, uint64_t now, struct track *track) {
   return (int)level;
 }
 
-int annotate_push(struct track *track, struct text name) {
-  struct thread *thread = traced_thread();
-  if (!thread) return NO_LEVEL;
+static uint64_t edge_begin(struct thread *thread, bool recording) {
   uint64_t now = event_begin(thread);
-  counters_at(thread, EDGE_ANNOTATION, now);
-  int level = annotate_push_at(thread, now, track, track_region(thread, track, name));
+  if (recording) counters_at(thread, EDGE_ANNOTATION, now);
+  return now;
+}
+
+int annotate_push(struct track *track, struct text name) {
+  bool recording = traced_thread();
+  struct thread *thread = followed_thread();
+  if (!thread) return NO_LEVEL;
+  uint64_t now = edge_begin(thread, recording);
+  int level = annotate_push_at(thread, now, track, recording ? track_region(thread, track, name) : 0);
   thread_leave(thread);
   return level;
 }
 
 int annotate_pop(struct track *track) {
-  struct thread *thread = traced_thread();
+  bool recording = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return NO_LEVEL;
-  uint64_t now = event_begin(thread);
-  counters_at(thread, EDGE_ANNOTATION, now);
-  int level = annotate_pop_at(thread, now, track);
+  int level = annotate_pop_at(thread, edge_begin(thread, recording), track);
   thread_leave(thread);
   return level;
 }

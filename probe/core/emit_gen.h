@@ -410,12 +410,26 @@ static inline void emit_value(struct stream *out, uint64_t ticks, uint64_t regio
   stream_commit(out, 53, at);
 }
 
+static inline void emit_inside(struct stream *out, uint64_t ticks, uint64_t region) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, region);
+  stream_commit(out, 54, at);
+}
+
+static inline void emit_brief(struct stream *out, uint64_t ticks, uint64_t region) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, region);
+  stream_commit(out, 55, at);
+}
+
 static inline void emit_typed(struct stream *out, uint64_t ticks, uint64_t type, uint64_t value) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
   if (!at) return;
   at = put_number(at, type);
   at = put_number(at, value);
-  stream_commit(out, 54, at);
+  stream_commit(out, 56, at);
 }
 
 static inline void emit_type_label(struct stream *out, uint64_t ticks, uint64_t type, struct text label) {
@@ -423,7 +437,7 @@ static inline void emit_type_label(struct stream *out, uint64_t ticks, uint64_t 
   if (!at) return;
   at = put_number(at, type);
   at = put_text(at, label);
-  stream_commit(out, 55, at);
+  stream_commit(out, 57, at);
 }
 
 static inline void emit_value_label(struct stream *out, uint64_t ticks, uint64_t type, uint64_t value, struct text label) {
@@ -432,14 +446,14 @@ static inline void emit_value_label(struct stream *out, uint64_t ticks, uint64_t
   at = put_number(at, type);
   at = put_number(at, value);
   at = put_text(at, label);
-  stream_commit(out, 56, at);
+  stream_commit(out, 58, at);
 }
 
 static inline void emit_stacked_type(struct stream *out, uint64_t ticks, uint64_t type) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, type);
-  stream_commit(out, 57, at);
+  stream_commit(out, 59, at);
 }
 
 static inline void emit_code_type(struct stream *out, uint64_t ticks, uint64_t function_type, uint64_t line_type) {
@@ -447,7 +461,7 @@ static inline void emit_code_type(struct stream *out, uint64_t ticks, uint64_t f
   if (!at) return;
   at = put_number(at, function_type);
   at = put_number(at, line_type);
-  stream_commit(out, 58, at);
+  stream_commit(out, 60, at);
 }
 
 static inline void emit_address_label(struct stream *out, uint64_t ticks, uint64_t address, struct text function, struct text file, uint64_t line) {
@@ -457,14 +471,14 @@ static inline void emit_address_label(struct stream *out, uint64_t ticks, uint64
   at = put_text(at, function);
   at = put_text(at, file);
   at = put_number(at, line);
-  stream_commit(out, 59, at);
+  stream_commit(out, 61, at);
 }
 
 static inline void emit_callers(struct stream *out, uint64_t ticks, uint64_t stack) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, stack);
-  stream_commit(out, 60, at);
+  stream_commit(out, 62, at);
 }
 
 static inline void emit_user_send(struct stream *out, uint64_t ticks, uint64_t partner, uint64_t tag, uint64_t bytes, uint64_t id) {
@@ -474,7 +488,7 @@ static inline void emit_user_send(struct stream *out, uint64_t ticks, uint64_t p
   at = put_number(at, tag);
   at = put_number(at, bytes);
   at = put_number(at, id);
-  stream_commit(out, 61, at);
+  stream_commit(out, 63, at);
 }
 
 static inline void emit_user_receive(struct stream *out, uint64_t ticks, uint64_t partner, uint64_t tag, uint64_t bytes, uint64_t id) {
@@ -484,7 +498,7 @@ static inline void emit_user_receive(struct stream *out, uint64_t ticks, uint64_
   at = put_number(at, tag);
   at = put_number(at, bytes);
   at = put_number(at, id);
-  stream_commit(out, 62, at);
+  stream_commit(out, 64, at);
 }
 
 static inline void emit_task(struct stream *out, uint64_t ticks, uint64_t task, uint64_t tasks) {
@@ -492,20 +506,20 @@ static inline void emit_task(struct stream *out, uint64_t ticks, uint64_t task, 
   if (!at) return;
   at = put_number(at, task);
   at = put_number(at, tasks);
-  stream_commit(out, 63, at);
+  stream_commit(out, 65, at);
 }
 
 static inline void emit_virtual_resume(struct stream *out, uint64_t ticks, uint64_t id) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, id);
-  stream_commit(out, 64, at);
+  stream_commit(out, 66, at);
 }
 
 static inline void emit_virtual_suspend(struct stream *out, uint64_t ticks) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
   if (!at) return;
-  stream_commit(out, 65, at);
+  stream_commit(out, 67, at);
 }
 
 static inline void emit_set_aside(struct stream *out, uint64_t ticks, uint64_t track, uint64_t level) {
@@ -513,7 +527,7 @@ static inline void emit_set_aside(struct stream *out, uint64_t ticks, uint64_t t
   if (!at) return;
   at = put_number(at, track);
   at = put_number(at, level);
-  stream_commit(out, 66, at);
+  stream_commit(out, 68, at);
 }
 
 static inline void emit_push_again(struct stream *out, uint64_t ticks, uint64_t region, uint64_t level, uint64_t earlier) {
@@ -522,14 +536,14 @@ static inline void emit_push_again(struct stream *out, uint64_t ticks, uint64_t 
   at = put_number(at, region);
   at = put_number(at, level);
   at = put_number(at, earlier);
-  stream_commit(out, 67, at);
+  stream_commit(out, 69, at);
 }
 
 static inline void emit_options(struct stream *out, uint64_t ticks, uint64_t mask) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, mask);
-  stream_commit(out, 68, at);
+  stream_commit(out, 70, at);
 }
 
 static inline void emit_thread_number(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t number) {
@@ -537,7 +551,7 @@ static inline void emit_thread_number(struct stream *out, uint64_t ticks, uint64
   if (!at) return;
   at = put_number(at, thread);
   at = put_number(at, number);
-  stream_commit(out, 69, at);
+  stream_commit(out, 71, at);
 }
 
 static inline void emit_number_label(struct stream *out, uint64_t ticks, uint64_t number, struct text label) {
@@ -545,7 +559,7 @@ static inline void emit_number_label(struct stream *out, uint64_t ticks, uint64_
   if (!at) return;
   at = put_number(at, number);
   at = put_text(at, label);
-  stream_commit(out, 70, at);
+  stream_commit(out, 72, at);
 }
 
 static inline void emit_tid_label(struct stream *out, uint64_t ticks, uint64_t tid, struct text label) {
@@ -553,14 +567,14 @@ static inline void emit_tid_label(struct stream *out, uint64_t ticks, uint64_t t
   if (!at) return;
   at = put_number(at, tid);
   at = put_text(at, label);
-  stream_commit(out, 71, at);
+  stream_commit(out, 73, at);
 }
 
 static inline void emit_thread_id(struct stream *out, uint64_t ticks, uint64_t tid) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, tid);
-  stream_commit(out, 72, at);
+  stream_commit(out, 74, at);
 }
 
 static inline void emit_device_label(struct stream *out, uint64_t ticks, struct text sort, uint64_t device, struct text label) {
@@ -569,7 +583,7 @@ static inline void emit_device_label(struct stream *out, uint64_t ticks, struct 
   at = put_text(at, sort);
   at = put_number(at, device);
   at = put_text(at, label);
-  stream_commit(out, 73, at);
+  stream_commit(out, 75, at);
 }
 
 static inline void emit_attributes(struct stream *out, uint64_t ticks, uint64_t category, uint64_t color, uint64_t payload_type, uint64_t payload_bits, double payload) {
@@ -580,7 +594,7 @@ static inline void emit_attributes(struct stream *out, uint64_t ticks, uint64_t 
   at = put_number(at, payload_type);
   at = put_number(at, payload_bits);
   at = put_float(at, payload);
-  stream_commit(out, 74, at);
+  stream_commit(out, 76, at);
 }
 
 static inline void emit_category_label(struct stream *out, uint64_t ticks, uint64_t track, uint64_t category, struct text label) {
@@ -589,7 +603,7 @@ static inline void emit_category_label(struct stream *out, uint64_t ticks, uint6
   at = put_number(at, track);
   at = put_number(at, category);
   at = put_text(at, label);
-  stream_commit(out, 75, at);
+  stream_commit(out, 77, at);
 }
 
 static inline void emit_object_label(struct stream *out, uint64_t ticks, uint64_t object, struct text label) {
@@ -597,7 +611,7 @@ static inline void emit_object_label(struct stream *out, uint64_t ticks, uint64_
   if (!at) return;
   at = put_number(at, object);
   at = put_text(at, label);
-  stream_commit(out, 76, at);
+  stream_commit(out, 78, at);
 }
 
 static inline void emit_reading(struct stream *out, uint64_t ticks, uint64_t counter, uint64_t delta) {
@@ -605,7 +619,7 @@ static inline void emit_reading(struct stream *out, uint64_t ticks, uint64_t cou
   if (!at) return;
   at = put_number(at, counter);
   at = put_number(at, delta);
-  stream_commit(out, 77, at);
+  stream_commit(out, 79, at);
 }
 
 static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t counter, uint64_t total, uint64_t scaled) {
@@ -615,7 +629,7 @@ static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thr
   at = put_number(at, counter);
   at = put_number(at, total);
   at = put_number(at, scaled);
-  stream_commit(out, 78, at);
+  stream_commit(out, 80, at);
 }
 
 static inline void emit_watching(struct stream *out, uint64_t ticks, uint64_t io, uint64_t heap_step) {
@@ -623,7 +637,7 @@ static inline void emit_watching(struct stream *out, uint64_t ticks, uint64_t io
   if (!at) return;
   at = put_number(at, io);
   at = put_number(at, heap_step);
-  stream_commit(out, 79, at);
+  stream_commit(out, 81, at);
 }
 
 static inline void emit_io(struct stream *out, uint64_t ticks, uint64_t operation, uint64_t file, uint64_t kind, uint64_t stack, uint64_t bytes, uint64_t nanos, uint64_t code) {
@@ -636,7 +650,7 @@ static inline void emit_io(struct stream *out, uint64_t ticks, uint64_t operatio
   at = put_number(at, bytes);
   at = put_number(at, nanos);
   at = put_number(at, code);
-  stream_commit(out, 80, at);
+  stream_commit(out, 82, at);
 }
 
 static inline void emit_io_unseen(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t read, uint64_t written) {
@@ -645,7 +659,7 @@ static inline void emit_io_unseen(struct stream *out, uint64_t ticks, uint64_t t
   at = put_number(at, thread);
   at = put_number(at, read);
   at = put_number(at, written);
-  stream_commit(out, 81, at);
+  stream_commit(out, 83, at);
 }
 
 static inline void emit_allocate(struct stream *out, uint64_t ticks, uint64_t stack, uint64_t size, uint64_t weight, uint64_t heap) {
@@ -655,7 +669,7 @@ static inline void emit_allocate(struct stream *out, uint64_t ticks, uint64_t st
   at = put_number(at, size);
   at = put_number(at, weight);
   at = put_number(at, heap);
-  stream_commit(out, 82, at);
+  stream_commit(out, 84, at);
 }
 
 static inline void emit_free(struct stream *out, uint64_t ticks, uint64_t stack, uint64_t weight, uint64_t heap) {
@@ -664,7 +678,7 @@ static inline void emit_free(struct stream *out, uint64_t ticks, uint64_t stack,
   at = put_number(at, stack);
   at = put_number(at, weight);
   at = put_number(at, heap);
-  stream_commit(out, 83, at);
+  stream_commit(out, 85, at);
 }
 
 static inline void emit_window(struct stream *out, uint64_t ticks, uint64_t nanos, uint64_t paused, uint64_t thread) {
@@ -673,5 +687,5 @@ static inline void emit_window(struct stream *out, uint64_t ticks, uint64_t nano
   at = put_number(at, nanos);
   at = put_number(at, paused);
   at = put_number(at, thread);
-  stream_commit(out, 84, at);
+  stream_commit(out, 86, at);
 }

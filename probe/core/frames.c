@@ -1,70 +1,185 @@
+#include "call.h"
+#include "counters/counters.h"
 #include "emit_gen.h"
-#include "shadow.h"
+#include "liveness.h"
+#include "settings.h"
 #include "system.h"
-#include "unwind.h"
 
-enum { FIRST_CAPACITY = 64, CHECKED_FRAMES = 8 };
+enum { FIRST_CAPACITY = 64, ENTER_SIZE = EVENT_FRAME + MAX_VARINT };
 
-static void close_above(struct thread *thread, struct shadow *shadow, const struct frame *kept, uint64_t now) {
-  for (; shadow->top > kept; shadow->top--)
-    if (shadow->top->region) emit_leave(&thread->events, now);
+struct frame_limits frame_limits;
+static struct track function_track = {.name = "function"};
+
+/* How a forked child finds the calls of the thread that forked. */
+static THREAD_LOCAL struct shadow *own;
+
+static size_t room_for(size_t capacity) { return capacity * (sizeof(struct frame) + sizeof(struct entry)); }
+
+static bool resize(struct shadow *shadow, size_t capacity) {
+  struct frame *frames = allocate_pages(room_for(capacity));
+  if (!frames) return image_stop(ENOMEM), false;
+  struct shadow old = *shadow;
+  struct entry *entries = (struct entry *)(frames + capacity);
+  for (size_t i = 0; i < old.capacity; i++) frames[i] = old.first[i], entries[i] = old.entries[i];
+  struct frame *limit = frames + smaller(capacity - 1, frame_limits.max_depth);
+  *shadow = (struct shadow){frames + (old.top - old.first), limit, frames, entries, capacity, old.hooks};
+  if (old.first) KERNEL(munmap, old.first, room_for(old.capacity));
+  return true;
 }
 
 struct shadow *shadow_of(struct thread *thread) {
   struct shadow *shadow = thread->area_states[AREA_FRAMES];
   if (likely(shadow)) return shadow;
-  if (!(shadow = allocate_pages(sizeof *shadow + FIRST_CAPACITY * sizeof(struct frame))))
-    return image_stop(ENOMEM), NULL;
-  shadow->top = shadow->first = (struct frame *)(shadow + 1);
-  shadow->last = shadow->first + FIRST_CAPACITY - 1;
-  shadow->first->base = UINTPTR_MAX;
-  return thread->area_states[AREA_FRAMES] = shadow;
+  if (!(shadow = allocate_pages(sizeof *shadow)) || !resize(shadow, FIRST_CAPACITY)) return image_stop(ENOMEM), NULL;
+  *shadow->first = (struct frame){.base = UINTPTR_MAX, .sp = UINTPTR_MAX, .open = true, .guessed = true};
+  return thread->area_states[AREA_FRAMES] = own = shadow;
 }
 
-static bool grow(struct shadow *shadow) {
-  size_t count = shadow->last + 1 - shadow->first;
-  struct frame *frames = allocate_pages(2 * count * sizeof *frames);
-  if (!frames) return image_stop(ENOMEM), false;
-  for (size_t i = 0; i < count; i++) frames[i] = shadow->first[i];
-  *shadow = (struct shadow){frames + count - 1, frames, frames + 2 * count - 1};
+uint32_t frame_region(struct thread *thread, enum frame_key type, uintptr_t key) {
+  if (type == KEY_LABEL) return label_region(thread, (struct label *)key);
+  if (type == KEY_NAME) return track_region(thread, &function_track, text_of((const char *)key));
+  return track_function(thread, &function_track, key);
+}
+
+static uint64_t stamp(struct thread *thread, uint64_t now) {
+  if (!now) call_before_event(thread, now = ticks_now());
+  return now;
+}
+
+static uint8_t code_of_brief(void) {
+  uint8_t event[ENTER_SIZE];
+  emit_brief(&(struct stream){.at = event, .end = event + sizeof event}, 0, 0);
+  return *event;
+}
+
+/* Entering at once and taking it back keeps every time exact, and shows a killed program's open calls. */
+static bool take_back(struct stream *out, const struct entry *entry, uint64_t now) {
+  if (!entry->start || entry->sequence != out->sequence ||
+      now - smaller(now, entry->ticks) >= microseconds(frame_limits.min_nanos) / 1000)
+    return false;
+  if (out->at != entry->end) return POKE(*entry->start, code_of_brief()), true;
+  POKE(*entry->start, 0);
+  for (uint8_t *byte = entry->start + 1; byte < entry->end; byte++) POKE(*byte, 0);
+  out->at = entry->start;
+  out->ticks = entry->ticks_before;
   return true;
 }
 
-void frames_close_dead(struct thread *thread, uint64_t now, uintptr_t sp) {
-  struct shadow *shadow = thread->area_states[AREA_FRAMES];
-  const struct frame *kept = shadow->top;
-  while (on_own_stack(thread, sp) && kept->base <= sp) kept--;
-  close_above(thread, shadow, kept, now);
+void shadow_close_above(struct thread *thread, uint64_t now, const struct frame *kept) {
+  for (struct shadow *shadow = thread->area_states[AREA_FRAMES]; shadow->top > kept; shadow->top--) {
+    if (!shadow->top->open) continue;
+    now = stamp(thread, now);
+    if (frame_limits.min_nanos && take_back(&thread->events, &shadow->entries[shadow->top - shadow->first], now))
+      continue;
+    if (counters_wanted(EDGE_FUNCTION) && !is_paused(thread)) counters_read(thread, now);
+    emit_leave(&thread->events, now);
+  }
 }
 
-void shadow_enter(struct thread *thread, uint64_t now, const struct frame *frame, bool outermost) {
+/* Opens the calls that began unrecorded. Their regions may be a parent process's. */
+static void restate(struct thread *thread, struct shadow *shadow, uint64_t now) {
+  struct frame *last = shadow->top < shadow->limit ? shadow->top : shadow->limit, *frame = last;
+  while (!frame->open) frame--;
+  while (frame++ < last) {
+    frame->region = frame_region(thread, frame->key_type, frame->key);
+    emit_inside(&thread->events, now = stamp(thread, now), frame->region);
+    shadow->entries[frame - shadow->first].start = NULL;
+    frame->open = true;
+  }
+}
+
+void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame) {
+  struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  size_t depth = shadow->top + 1 - shadow->first;
+  if (unlikely(depth == shadow->capacity) && !resize(shadow, 2 * depth)) return;
+  struct stream *out = &thread->events;
+  bool open = depth <= frame_limits.max_depth && !is_paused(thread);
+  if (open) {
+    now = stamp(thread, now);
+    if (unlikely(!shadow->top->open)) restate(thread, shadow, now);
+    counters_at(thread, EDGE_FUNCTION, now);
+    if (!stream_make_room(out, ENTER_SIZE)) return;
+    struct entry *entry = &shadow->entries[depth];
+    *entry = (struct entry){out->at, NULL, out->ticks, now, out->sequence};
+    emit_enter(out, now, frame->region);
+    entry->end = out->at;
+  }
+  shadow->top[1] = *frame;
+  shadow->top[1].open = open;
+  ORDER();
+  shadow->top++;
+}
+
+void shadow_enter(struct thread *thread, uint64_t now, struct frame *frame, bool outermost) {
   struct shadow *shadow = shadow_of(thread);
   if (!shadow) return;
-  frames_close_dead(thread, now, frame->base - !outermost);
-  if (shadow->top == shadow->last && !grow(shadow)) return;
-  *++shadow->top = *frame;
-  emit_enter(&thread->events, now, frame->region);
+  frame->foreign = shadow->top->foreign;
+  if (!plainly_nests(thread, shadow->top, frame->base, frame->returns_to, frame->site, outermost))
+    shadow_close_above(thread, now, live_around(thread, shadow, frame, outermost));
+  shadow_push(thread, now, frame);
 }
 
-void shadow_leave(struct thread *thread, uint64_t now, uintptr_t key, uintptr_t base) {
-  struct shadow *shadow = shadow_of(thread);
-  for (const struct frame *frame = shadow ? shadow->top : NULL; frame && frame > shadow->first; frame--)
-    if (frame->base == base && frame->key == key) return close_above(thread, shadow, frame - 1, now);
+static bool same_function(const struct frame *a, const struct frame *b) {
+  /* A compiler need not merge equal strings. */
+  return a->key == b->key || (a->key_type == KEY_NAME && b->key_type == KEY_NAME && a->base == b->base &&
+                              same_string((const char *)a->key, (const char *)b->key));
+}
+
+void shadow_leave(struct thread *thread, uint64_t now, const struct frame *frame) {
+  const struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  if (!shadow) return;
+  const struct frame *open = shadow->top;
+  for (; open->key; open--)
+    if (same_function(open, frame) && (open->base == frame->base || (open->guessed && open->sp >= frame->sp)))
+      return shadow_close_above(thread, now, open - 1);
+  /* An optimiser may move a function's end into a frame of its own. */
+  open = shadow->top;
+  if (open->key == frame->key && (open->sp == frame->base || open->guessed)) shadow_close_above(thread, now, open - 1);
 }
 
 void frame_enter(struct thread *thread, uint64_t now, struct label *label, uintptr_t base) {
-  struct frame frame = {base, ((uintptr_t *)base)[-1], (uintptr_t)label, 0, label_region(thread, label)};
+  struct frame frame = {.base = base,
+                        .sp = base - 2 * sizeof base,
+                        .returns_to = return_address_at(base),
+                        .key = (uintptr_t)label,
+                        .region = label_region(thread, label),
+                        .key_type = KEY_LABEL};
   shadow_enter(thread, now, &frame, true);
 }
 
 void frame_leave(struct thread *thread, uint64_t now, struct label *label, uintptr_t base) {
-  shadow_leave(thread, now, (uintptr_t)label, base);
+  shadow_leave(thread, now, &(struct frame){.base = base, .sp = base, .key = (uintptr_t)label, .key_type = KEY_LABEL});
+}
+
+void frames_close_dead(struct thread *thread, uint64_t now, uintptr_t sp) {
+  shadow_close_above(thread, now, live_at(thread, thread->area_states[AREA_FRAMES], sp));
+}
+
+static void catch_up(struct thread *thread, uint64_t now) {
+  frames_close_dead(thread, now, registers_here().sp);
+  if (!is_paused(thread)) restate(thread, thread->area_states[AREA_FRAMES], now);
+}
+
+static void start_image(struct thread *thread, bool forked) {
+  (void)thread, (void)forked;
+  frame_limits = (struct frame_limits){setting_number("max-depth=", UINT32_MAX), setting_number("min-duration=", 0)};
+}
+
+static void start_thread(struct thread *thread, uint64_t ticks) {
+  if (!own) return (void)(own = thread->area_states[AREA_FRAMES]);
+  thread->area_states[AREA_FRAMES] = own;
+  for (struct frame *frame = own->top; frame->key; frame--) frame->open = false;
+  catch_up(thread, ticks);
+}
+
+static void resume_thread(struct thread *thread) {
+  if (own) catch_up(thread, 0);
 }
 
 static void end_thread(struct thread *thread, uint64_t ticks, bool exiting) {
-  (void)exiting;
-  struct shadow *shadow = thread->area_states[AREA_FRAMES];
-  if (shadow) close_above(thread, shadow, shadow->first, ticks);
+  if (own) shadow_close_above(thread, ticks, own->first);
+  if (!exiting) own = NULL;
 }
 
-AREA(.thread_end = end_thread);
+AREA(.image_start = start_image, .thread_start = start_thread, .thread_end = end_thread,
+     .thread_resume = resume_thread);

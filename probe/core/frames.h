@@ -10,7 +10,7 @@
 /* The base of the function that says this, which must not be inlined. */
 #define FRAME_BASE ((uintptr_t)__builtin_frame_address(0) + 2 * sizeof(void *))
 
-/* Both are for code that has entered the probe, by event_begin. */
+/* Both are for code that has entered the probe, by event_begin. They take a paused thread too. */
 void frame_enter(struct thread *thread, uint64_t now, struct label *label, uintptr_t base);
 void frame_leave(struct thread *thread, uint64_t now, struct label *label, uintptr_t base);
 

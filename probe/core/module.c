@@ -32,7 +32,7 @@ extern HIDDEN const char __ehdr_start[], _etext[];
 static const char *const probe_text_start = __ehdr_start, *const probe_text_end = _etext;
 
 struct module program_module(void) {
-  return (struct module){loaded_objects()->l_addr, (const void *)getauxval(AT_PHDR), getauxval(AT_PHNUM)};
+  return (struct module){loaded_objects()->l_addr, (const void *)getauxval(AT_PHDR), getauxval(AT_PHNUM), NULL};
 }
 #endif
 
@@ -47,6 +47,7 @@ void modules_start(void) {
   find_object = find_symbol(loaded_objects(), "_dl_find_object", NULL);
 #endif
   program = program_module();
+  program.name = program_path;
   KERNEL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path, sizeof program_path - 1);
 }
 
@@ -55,12 +56,26 @@ static bool read_headers(const struct link_map *map, uintptr_t start, struct mod
   if (!start || start % PAGE || !word_is_readable(start) || !after_prefix((const char *)header->e_ident, ELFMAG) ||
       header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) > PAGE)
     return false;
-  *module = (struct module){map->l_addr, (const void *)(start + header->e_phoff), header->e_phnum};
+  *module = (struct module){map->l_addr, (const void *)(start + header->e_phoff), header->e_phnum, map->l_name};
   const ElfW(Phdr) *dynamic = module_segment(module, PT_DYNAMIC);
   return dynamic && map->l_addr + dynamic->p_vaddr == (uintptr_t)map->l_ld;
 }
 
-static NOINLINE void define_module(struct thread *thread, const struct module *module, const char *name) {
+const char *module_path(const struct module *module, char *buffer) {
+  const ElfW(Phdr) *first = module_segment(module, PT_LOAD);
+  if (*module->name == '/' || !contains(module->name, "/") || !first) return module->name;
+  /* The kernel knows the file's whole path, even if it was opened by a relative one. */
+  uintptr_t low = module->bias + first->p_vaddr;
+  struct builder link = builder_on(buffer, PATH_MAX);
+  append(&link, "/proc/self/map_files/");
+  append_number(&link, low / PAGE * PAGE, 16);
+  append(&link, "-");
+  append_number(&link, round_up(low + first->p_filesz, PAGE), 16);
+  long size = KERNEL(readlinkat, AT_FDCWD, buffer, buffer, PATH_MAX - 1);
+  return failed(size) ? module->name : (buffer[size] = 0, buffer);
+}
+
+static NOINLINE void define_module(struct thread *thread, const struct module *module) {
   uint64_t hash = hash_with(definition_hash('m'), (uintptr_t)module->segments);
   if (definition_find(hash)) return;
   uintptr_t low = UINTPTR_MAX, high = 0;
@@ -70,23 +85,13 @@ static NOINLINE void define_module(struct thread *thread, const struct module *m
     low = smaller(low, module->bias + segment->p_vaddr);
     high = larger(high, module->bias + segment->p_vaddr + segment->p_memsz);
   }
-  /* The kernel knows the file's whole path, even if it was opened by a relative one. */
-  char *path = *name != '/' && contains(name, "/") ? allocate_pages(PATH_MAX) : NULL;
-  if (path) {
-    const ElfW(Phdr) *first = module_segment(module, PT_LOAD);
-    struct builder link = builder_on(path, PATH_MAX);
-    append(&link, "/proc/self/map_files/");
-    append_number(&link, low / PAGE * PAGE, 16);
-    append(&link, "-");
-    append_number(&link, round_up(low + first->p_filesz, PAGE), 16);
-    long size = KERNEL(readlinkat, AT_FDCWD, path, path, PATH_MAX - 1);
-    if (!failed(size)) path[size] = 0, name = path;
-  }
+  char *buffer = *module->name != '/' ? allocate_pages(PATH_MAX) : NULL;
+  struct text path = text_of(buffer ? module_path(module, buffer) : module->name);
   uint32_t id = definition_new_id();
   struct text build_id = module_note(module, "GNU", NT_GNU_BUILD_ID);
-  emit_module(&thread->definitions, ticks_now(), id, low, high, module->bias, text_of(name), build_id);
+  emit_module(&thread->definitions, ticks_now(), id, low, high, module->bias, path, build_id);
   definition_remember(hash, id);
-  if (path) KERNEL(munmap, path, PATH_MAX);
+  if (buffer) KERNEL(munmap, buffer, PATH_MAX);
 }
 
 static enum module_search use(struct thread *thread, const struct link_map *map, uintptr_t start, uintptr_t address,
@@ -94,7 +99,7 @@ static enum module_search use(struct thread *thread, const struct link_map *map,
   if (!map || !(read_headers(map, map->l_addr, module) || read_headers(map, start, module)) ||
       !module_readable_end(module, address))
     return MODULE_NONE;
-  define_module(thread, module, map->l_name);
+  define_module(thread, module);
   return MODULE_FOUND;
 }
 
@@ -143,6 +148,6 @@ EXPORT int dlclose(void *handle) {
 enum module_search module_find(struct thread *thread, uintptr_t address, struct module *module) {
   if (!module_readable_end(&program, address)) return find_library(thread, address, module);
   *module = program;
-  define_module(thread, module, program_path);
+  define_module(thread, module);
   return MODULE_FOUND;
 }

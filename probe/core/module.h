@@ -9,6 +9,7 @@ struct module {
   uintptr_t bias;
   const ElfW(Phdr) * segments;
   size_t segment_count;
+  const char *name; /* as it was loaded; set by module_find */
 };
 
 enum module_search { MODULE_FOUND, MODULE_NONE, MODULE_UNSURE };
@@ -17,6 +18,9 @@ void modules_start(void);
 const char *executable_path(void);
 bool in_probe(uintptr_t pc);
 enum module_search module_find(struct thread *thread, uintptr_t address, struct module *module);
+
+/* The whole path of a module that was found. It may lie in `buffer`, which has PATH_MAX bytes. */
+const char *module_path(const struct module *module, char *buffer);
 
 /* The executable. It works before modules_start. */
 struct module program_module(void);

@@ -8,7 +8,7 @@ const ElfW(Phdr) * module_segment(const struct module *module, uint32_t type) {
 }
 
 struct module module_at(const ElfW(Ehdr) * header) {
-  struct module module = {0, (const void *)((const char *)header + header->e_phoff), header->e_phnum};
+  struct module module = {0, (const void *)((const char *)header + header->e_phoff), header->e_phnum, NULL};
   const ElfW(Phdr) *first = module_segment(&module, PT_LOAD);
   if (first) module.bias = (uintptr_t)header - (first->p_vaddr - first->p_offset);
   return module;

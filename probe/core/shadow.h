@@ -1,23 +1,61 @@
-/* The shadow stack's insides, which the compiler's hooks need inline. */
+/* The shadow stack's insides, which the compiler's hooks need inline.
+ *
+ * It follows a thread's calls whether or not they are recorded. Those that the stream has open are always the
+ * outermost ones, so a `leave` needs no argument. All of this is for code that has entered the probe. A time
+ * of 0 is read, as by event_begin, if an event turns out to need it. */
 #pragma once
 #include "frames.h"
 
+enum frame_key { KEY_ADDRESS, KEY_NAME, KEY_LABEL };
+
 struct frame {
   uintptr_t base;       /* functions that were inlined into one another share it */
-  uintptr_t returns_to; /* what lay below the base; 0 if the base is only the stack pointer */
-  uintptr_t key;        /* the function, or the label */
-  uintptr_t site;       /* the hook's return address; 0 for a label */
-  uint32_t region;      /* 0 unless the stream has it open */
+  uintptr_t sp;         /* at the call of the hook */
+  uintptr_t returns_to; /* what lay below the base then */
+  uintptr_t site;       /* the hook's return address */
+  uintptr_t key;        /* the function */
+  uint32_t region;
+  uint8_t key_type;
+  bool open;    /* in the stream */
+  bool foreign; /* on a fiber's stack or an alternate one, which may be gone by now */
+  bool guessed; /* without unwind information, the base is just above the stack pointer */
+};
+
+/* Where a frame's `enter` lies, so that it can be taken back. */
+struct entry {
+  uint8_t *start, *end;
+  uint64_t ticks_before, ticks;
+  uint32_t sequence;
 };
 
 struct shadow {
-  struct frame *top;          /* `first` when no call is open */
-  struct frame *first, *last; /* `first` is no call, and has the highest base */
+  struct frame *top;   /* `first` when no call is open */
+  struct frame *limit; /* the deepest that is recorded and has room */
+  struct frame *first; /* no call: it is open, guessed and above all others */
+  struct entry *entries;
+  size_t capacity;
+  void *hooks; /* the state of probe/functions */
 };
+
+extern HIDDEN struct frame_limits { uint64_t max_depth, min_nanos; } frame_limits;
 
 /* Returns NULL, having stopped the recording, if there is no memory. */
 struct shadow *shadow_of(struct thread *thread);
 
-/* `outermost` says that the frame is new, so that no open call may share it with another function. */
-void shadow_enter(struct thread *thread, uint64_t now, const struct frame *frame, bool outermost);
-void shadow_leave(struct thread *thread, uint64_t now, uintptr_t key, uintptr_t base);
+/* Closes what the new call shows to be over, and pushes it. `outermost` says that it was not inlined. */
+void shadow_enter(struct thread *thread, uint64_t now, struct frame *frame, bool outermost);
+
+/* Closes a call and those above it, if it is open. */
+void shadow_leave(struct thread *thread, uint64_t now, const struct frame *frame);
+
+void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame);
+void shadow_close_above(struct thread *thread, uint64_t now, const struct frame *kept);
+
+uint32_t frame_region(struct thread *thread, enum frame_key type, uintptr_t key);
+
+static inline uintptr_t return_address_at(uintptr_t base) { return ((const uintptr_t *)base)[-1]; }
+
+/* A frame that is not intact is over, and so are those that it called. */
+static inline bool frame_is_intact(const struct frame *frame) {
+  return frame->foreign || frame->guessed || return_address_at(frame->base) == frame->returns_to;
+}

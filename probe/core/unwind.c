@@ -119,3 +119,10 @@ bool outside_probe_frames(struct thread *thread, struct registers at, uintptr_t 
   }
   return false;
 }
+
+bool unwinds_to(struct thread *thread, struct registers at, uintptr_t base, uintptr_t returns_to) {
+  struct walk walk = {.thread = thread, .at = at, .checked_page = UINTPTR_MAX};
+  for (int steps = 0; steps < MAX_DEPTH && step(&walk, find_rule(thread, current_pc(&walk))); steps++)
+    if (walk.at.sp == base && walk.at.pc == returns_to) return true;
+  return false;
+}

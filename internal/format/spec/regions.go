@@ -45,4 +45,23 @@ var regionEvents = []Event{
 		Args: []Arg{{"region", Region}, {"value", Float}},
 		Doc:  "A curve of the program's own takes this value.",
 	},
+	{
+		Name: "inside",
+		Args: []Arg{{"region", Region}},
+		Doc:  "Like `enter`, but no call: the function has run since before a fork, or since a pause.",
+	},
+	{
+		Name: "brief",
+		Args: []Arg{{"region", Region}},
+		Doc:  "An `enter` that was taken back, as the call ended within `--min-duration`. It has no `leave`.",
+	},
 }
+
+// Codes from ShortLeave on are short for `leave` and `enter`, whose bytes are much of a call's cost. The
+// code's low six bits are the time since the event before, in units of ShortTicks. An enter's region follows.
+// probe/functions/short.h writes them.
+const (
+	ShortLeave = 0x80
+	ShortEnter = 0xc0
+	ShortTicks = 8
+)

@@ -1,0 +1,104 @@
+#include "hooks.h"
+#include "core/call.h"
+#include "core/system.h"
+#include "selection.h"
+#include <signal.h>
+
+static struct hooks *known_hooks(const struct thread *thread) {
+  const struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  return shadow ? shadow->hooks : NULL;
+}
+
+static struct hooks *hooks_of(struct thread *thread) {
+  struct shadow *shadow = shadow_of(thread);
+  if (unlikely(shadow && !shadow->hooks) && !(shadow->hooks = allocate_pages(sizeof(struct hooks)))) image_stop(ENOMEM);
+  return known_hooks(thread);
+}
+
+/* A program with small functions spends most of its time in the hooks, so most signals arrive there. */
+static void postpone(struct hooks *hooks, const struct hook_call *call, bool entering) {
+  uint32_t index = __atomic_fetch_add(&hooks->postponed_count, 1, __ATOMIC_RELAXED);
+  if (index < MAX_POSTPONED)
+    hooks->postponed[index] = (struct postponed){ticks_now(), call->key, call->key_type, entering};
+  POKE(hooks->quick_in, 0);
+}
+
+static void replay(struct thread *thread, const struct postponed *call, size_t depth) {
+  const struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  if (!call->key || !is_selected(thread, call->key_type, call->key)) return;
+  if (call->entering) {
+    uint32_t region = frame_region(thread, call->key_type, call->key);
+    shadow_push(thread, call->ticks,
+                &(struct frame){.key = call->key, .region = region, .key_type = call->key_type, .guessed = true});
+  } else if (shadow->top > shadow->first + depth) {
+    shadow_close_above(thread, call->ticks, shadow->top - 1);
+  }
+}
+
+static NOINLINE void catch_up(struct thread *thread, struct hooks *hooks) {
+  static pid_t warned_in;
+  const struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  size_t depth = shadow->top - shadow->first;
+  uint32_t done = 0;
+  call_before_event(thread, ticks_now());
+  while (!__sync_bool_compare_and_swap(&hooks->postponed_count, done, 0)) {
+    if (done < MAX_POSTPONED) replay(thread, &hooks->postponed[done], depth);
+    done++;
+  }
+  shadow_close_above(thread, 0, shadow->first + depth);
+  if (done > MAX_POSTPONED && __atomic_exchange_n(&warned_in, image.pid, __ATOMIC_RELAXED) != image.pid)
+    emit_gave_up(&thread->definitions, ticks_now(),
+                 text_of("some calls in a signal's handler were dropped; build the handler without instrumentation"));
+}
+
+/* A handler may do that by siglongjmp. */
+static bool jumped_out_of_probe(const struct thread *thread, uintptr_t sp) {
+  stack_t alternate = {0};
+  return on_own_stack(thread, thread->busy) && on_own_stack(thread, sp) && sp > thread->busy &&
+         !KERNEL(sigaltstack, 0, &alternate) && !(alternate.ss_flags & SS_ONSTACK);
+}
+
+static NOINLINE struct thread *interrupted_thread(const struct hook_call *call, bool entering) {
+  struct thread *thread = self;
+  if (!image_recording() || !thread || !known_hooks(thread)) return NULL;
+  if (!jumped_out_of_probe(thread, call->at.sp)) return postpone(known_hooks(thread), call, entering), NULL;
+  call_recover(thread);
+  return thread;
+}
+
+static void follow(struct thread *thread, const struct site *site, const struct hook_call *call, bool entering) {
+  struct frame frame = {.base = call->jumped ? call->at.sp : site_base(site, call->at),
+                        .sp = call->at.sp,
+                        .site = call->at.pc,
+                        .key = call->key,
+                        .region = site->region,
+                        .key_type = call->key_type,
+                        .guessed = site->guessed};
+  if (!entering) return shadow_leave(thread, 0, &frame);
+  if (!site->guessed) frame.returns_to = return_address_at(frame.base);
+  shadow_enter(thread, 0, &frame, site->outermost);
+}
+
+void hook_called(const struct hook_call *call, bool entering, bool quick) {
+  /* A library's constructors may run before the probe's. */
+  if (unlikely(!image_recording())) image_start();
+  struct thread *thread = traced_thread();
+  if (unlikely(!thread) && !(thread = followed_thread()) && !(thread = interrupted_thread(call, entering))) return;
+  THREAD_ENTER(thread);
+  struct hooks *hooks = hooks_of(thread);
+  if (hooks && sites_refresh(&hooks->sites)) {
+    POKE(hooks->quick_in, quick && clock_state.cycles && !frame_limits.min_nanos ? hooks->sites.generation : 0);
+    ORDER();
+    if (unlikely(PEEK(hooks->postponed_count))) catch_up(thread, hooks);
+    const struct site *site = site_of(thread, &hooks->sites, call);
+    if (site && site->region) follow(thread, site, call, entering);
+  }
+  thread_leave(thread);
+}
+
+static void start_thread(struct thread *thread, uint64_t ticks) {
+  (void)ticks;
+  if (known_hooks(thread)) known_hooks(thread)->postponed_count = 0;
+}
+
+AREA(.thread_start = start_thread);
