@@ -90,6 +90,9 @@ const (
 	KindAllocate       Kind = 84
 	KindFree           Kind = 85
 	KindWindow         Kind = 86
+	KindForget         Kind = 87
+	KindCut            Kind = 88
+	KindAlive          Kind = 89
 )
 
 // The kinds of wait.
@@ -142,7 +145,10 @@ type HeaderRecord struct {
 	Size       uint64
 	Control    uint64
 	Earlier    [3]uint64
-	Signatures [960]uint8
+	AliveNanos uint64
+	Free       [11]uint32
+	Padding    uint32
+	Signatures [904]uint8
 }
 
 // ChunkRecord opens each run of events, and each status.
@@ -169,6 +175,18 @@ type StatusRecord struct {
 	HeldCount uint32
 	Ticks     uint64
 	Held      [23]uint64
+}
+
+// RoomRecord is the file `.room`, which a recorder and its processes share while they run.
+type RoomRecord struct {
+	Taken        uint64
+	PauseAt      uint64
+	StopAt       uint64
+	Refusals     uint64
+	Starved      uint64
+	Paused       uint64
+	LargestChunk uint64
+	ForgetAfter  uint64
 }
 
 // Process is the event process. A process image starts, by fork or else by exec. `command` is NUL-separated; `cpus` is the affinity bit mask.
@@ -1874,5 +1892,49 @@ func (a Window) At(ticks uint64) *Event {
 	e.Numbers[0] = a.Nanos
 	e.Numbers[1] = a.Paused
 	e.Numbers[2] = a.Thread
+	return e
+}
+
+// Forget is the event forget. What has a stack, object, name or region by now is defined anew when it is next needed.
+type Forget struct {
+}
+
+// At returns the event with these arguments.
+func (a Forget) At(ticks uint64) *Event {
+	e := &Event{Kind: KindForget, Ticks: ticks}
+	return e
+}
+
+// Cut is the event cut. Events before this `CLOCK_MONOTONIC` were dropped, but for some that say what was open. That time counts as paused.
+type Cut struct {
+	Nanos uint64
+}
+
+// Cut returns the arguments of an event of KindCut.
+func (e *Event) Cut() Cut {
+	return Cut{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Cut) At(ticks uint64) *Event {
+	e := &Event{Kind: KindCut, Ticks: ticks}
+	e.Numbers[0] = a.Nanos
+	return e
+}
+
+// Alive is the event alive. The process was still running at this `CLOCK_MONOTONIC`, when the stream was read or copied.
+type Alive struct {
+	Nanos uint64
+}
+
+// Alive returns the arguments of an event of KindAlive.
+func (e *Event) Alive() Alive {
+	return Alive{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Alive) At(ticks uint64) *Event {
+	e := &Event{Kind: KindAlive, Ticks: ticks}
+	e.Numbers[0] = a.Nanos
 	return e
 }

@@ -13,6 +13,7 @@ enum {
 /* Takes the open call out of the status, as its events are about to speak for it. */
 static ALWAYS_INLINE struct wait_arguments take_from_status(struct thread *thread) {
   struct status *status = thread->status;
+  thread_catch_up(thread);
   struct wait_arguments wait = {status->kind,   status->object, status->stack,      status->timed,
                                 status->holder, status->mutex,  status->held_count, status->name};
   thread->call.written = true;
@@ -114,6 +115,7 @@ bool call_settle_at(struct thread *thread, const struct registers *interrupted, 
 }
 
 void call_before_event(struct thread *thread, uint64_t now) {
+  thread_catch_up(thread);
   if (call_settle(thread, thread->busy, now)) call_write_begin(thread);
   calibrate_if_due(thread, now);
 }

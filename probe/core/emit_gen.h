@@ -689,3 +689,9 @@ static inline void emit_window(struct stream *out, uint64_t ticks, uint64_t nano
   at = put_number(at, thread);
   stream_commit(out, 86, at);
 }
+
+static inline void emit_forget(struct stream *out, uint64_t ticks) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
+  if (!at) return;
+  stream_commit(out, 87, at);
+}

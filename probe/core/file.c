@@ -3,10 +3,14 @@
  * No descriptor stays open, since the program may close, count or reuse it. The file grows by its
  * path, and the mapping by mremap of an anchor: one page that is mapped just past the current
  * window. Each page is faulted in by a system call before it is used, because that returns an error
- * on a full disk where a store would raise SIGBUS. */
+ * on a full disk where a store would raise SIGBUS.
+ *
+ * The recorder gives back the chunks that it has folded or dropped, on lists in the header. So under a size limit
+ * neither the file nor its mappings keep growing. */
 #include "file.h"
 #include "clock.h"
 #include "image.h"
+#include "room.h"
 #include "system.h"
 #include <linux/futex.h>
 #include <linux/limits.h>
@@ -14,7 +18,7 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 
-enum { FIRST_WINDOW = 256 << 10, POPULATE_WRITE = 23 };
+enum { FIRST_WINDOW = 256 << 10, POPULATE_WRITE = 23, MAX_WINDOWS = 128 /* each is a quarter of all before it */ };
 
 static struct file {
   char path[PATH_MAX];
@@ -23,6 +27,11 @@ static struct file {
   uint64_t window_start, window_end;
   uint64_t used, reserved, length; /* handed out; backed by the disk; the file's size */
   int lock;
+  uint32_t window_count;
+  struct {
+    char *memory;
+    uint64_t start;
+  } windows[MAX_WINDOWS];
 } file;
 
 /* Signals are blocked so that no handler can keep the lock while it waits for another thread. */
@@ -57,11 +66,10 @@ static long lengthen(uint64_t needed, uint64_t wanted) {
 static long populate(char *start, uint64_t size) {
   long result = KERNEL(madvise, start, size, POPULATE_WRITE);
   if (result != -EINVAL) return result == -EFAULT ? -ENOSPC : result;
-  /* Before Linux 5.14: let any system call write to each page. */
-  for (char *page = start; page < start + size; page += PAGE) {
-    if (KERNEL(rt_sigpending, page, sizeof(uint64_t))) return -ENOSPC;
-    *(uint64_t *)page = 0;
-  }
+  /* Before Linux 5.14: let the kernel add nothing to a word of each page, atomically, as the page may be in use. */
+  for (char *page = start; page < start + size; page += PAGE)
+    if (failed(KERNEL(futex, page, FUTEX_WAKE_OP_PRIVATE, 0, 0, page, FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0))))
+      return -ENOSPC;
   return 0;
 }
 
@@ -74,30 +82,75 @@ static long reserve(uint64_t end) {
   return result;
 }
 
+static void add_window(long memory, uint64_t start, uint64_t size) {
+  file.windows[file.window_count].memory = file.window = (char *)memory;
+  file.windows[file.window_count++].start = file.window_start = file.reserved = start;
+  file.window_end = start + size;
+}
+
 static long next_window(void) {
   uint64_t size = larger(4 * (uint64_t)MAX_CHUNK, round_up(file.window_end / 4, PAGE));
   if (file.window_end + size > limit_of(RLIMIT_AS) / 16) return -ENOMEM; /* The rest is the program's. */
   char *anchor = file.window + (file.window_end - file.window_start);
   long window = KERNEL(mremap, anchor, PAGE, size + PAGE, MREMAP_MAYMOVE);
   if (failed(window)) return window;
-  file.window = (char *)window;
-  file.used = file.reserved = file.window_start = file.window_end;
-  file.window_end += size;
+  file.used = file.window_end;
+  add_window(window, file.window_end, size);
+  return 0;
+}
+
+/* Returns NULL unless the file has such a chunk. */
+static struct chunk *chunk_at(uint64_t offset, uint32_t size) {
+  uint64_t end = file.used;
+  for (uint32_t i = file.window_count; i--; end = file.windows[i].start)
+    if (offset >= file.windows[i].start)
+      return offset + size <= end ? (struct chunk *)(file.windows[i].memory + (offset - file.windows[i].start)) : NULL;
+  return NULL;
+}
+
+/* Only the holder of the lock takes from a list, so a head that is unchanged still has the same successor. */
+static struct chunk *take_free(uint32_t size) {
+  uint32_t *list = &file.header->free[__builtin_ctz(size / CHUNK_ALIGN)];
+  for (;;) {
+    uint32_t head = __atomic_load_n(list, __ATOMIC_ACQUIRE);
+    struct chunk *chunk = head ? chunk_at((uint64_t)head * CHUNK_ALIGN, size) : NULL;
+    if (!chunk || __sync_bool_compare_and_swap(list, head, chunk->sequence)) return chunk;
+  }
+}
+
+/* The recorder has made a hole of all but its record. */
+static long back_again(struct chunk *chunk, uint32_t size) {
+  uintptr_t first = (uintptr_t)chunk / PAGE * PAGE;
+  return populate((char *)first, round_up((uintptr_t)chunk + size, PAGE) - first);
+}
+
+static long take_new(uint32_t size, struct chunk **chunk) {
+  long error = file.used + size > file.window_end ? next_window() : 0;
+  if (!error) error = reserve(file.used + size);
+  if (error) return error;
+  *chunk = (struct chunk *)(file.window + (file.used - file.window_start));
+  file.header->size = file.used += size;
   return 0;
 }
 
 struct chunk *file_allocate(uint32_t size) {
-  struct chunk *chunk = NULL;
+  if (!room_take(size)) return image_stop(ENOBUFS), NULL;
   uint64_t mask = lock_file();
-  long error = file.used + size > file.window_end ? next_window() : 0;
-  if (!error) error = reserve(file.used + size);
-  if (!error) {
-    chunk = (struct chunk *)(file.window + (file.used - file.window_start));
-    file.header->size = file.used += size;
-  }
+  struct chunk *chunk = take_free(size);
+  long error = chunk ? back_again(chunk, size) : take_new(size, &chunk);
   unlock_file(mask);
-  if (error) image_stop((int)-error);
+  if (error) return image_stop((int)-error), NULL;
   return chunk;
+}
+
+void file_publish(struct chunk *chunk, struct chunk record) {
+  chunk->size = record.size;
+  chunk->thread = record.thread;
+  chunk->sequence = record.sequence;
+  chunk->ticks = record.ticks;
+  chunk->sealed = 0;
+  __atomic_store_n(&chunk->role, record.role, __ATOMIC_RELEASE);
+  __atomic_store_n(&chunk->magic, CHUNK_MAGIC, __ATOMIC_RELEASE);
 }
 
 struct header *file_header(void) {
@@ -147,9 +200,8 @@ bool file_create(const char *directory, const char *host, long pid) {
   KERNEL(flock, fd, LOCK_SH); /* lasts as long as the mapping, and tells holdup that the stream is live */
   long window = KERNEL(mmap, 0, FIRST_WINDOW + PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd);
   KERNEL(close, fd);
-  file.window = (char *)window;
-  file.window_start = file.reserved = file.length = 0;
-  file.window_end = FIRST_WINDOW;
+  file.window_count = file.length = 0;
+  add_window(window, 0, FIRST_WINDOW);
   file.used = sizeof(struct header);
   file.lock = 0;
   if (failed(window) || reserve(file.used)) {

@@ -8,8 +8,12 @@ bool file_create(const char *directory, const char *host, long pid);
 
 struct header *file_header(void);
 
-/* Returns zeroed space that is safe to write. If there is none, it stops the recording. */
+/* Returns space that is safe to write, and zero after the chunk's record. `size` is a power of two. If there is
+ * none, it stops the recording. */
 struct chunk *file_allocate(uint32_t size);
+
+/* Fills in the record, so that a reader never takes it for what it was before. */
+void file_publish(struct chunk *chunk, struct chunk record);
 
 /* Marks a chunk as finished, and takes it out of the program's resident memory. */
 void file_seal(struct chunk *chunk);

@@ -4,7 +4,8 @@
 
 #define FORMAT_VERSION 1
 #define RAW_MAGIC "holdup-r"
-#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nn,nnnnnnn,nnn,nnnn,nnn,nnn"
+#define ROOM_FILE ".room"
+#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
@@ -69,7 +70,10 @@ struct header {
   uint64_t size;
   uint64_t control;
   uint64_t earlier[3];
-  uint8_t signatures[960];
+  uint64_t alive_nanos;
+  uint32_t free[11];
+  uint32_t padding;
+  uint8_t signatures[904];
 };
 
 struct chunk {
@@ -94,4 +98,15 @@ struct status {
   uint32_t held_count;
   uint64_t ticks;
   uint64_t held[23];
+};
+
+struct room {
+  uint64_t taken;
+  uint64_t pause_at;
+  uint64_t stop_at;
+  uint64_t refusals;
+  uint64_t starved;
+  uint64_t paused;
+  uint64_t largest_chunk;
+  uint64_t forget_after;
 };

@@ -6,6 +6,7 @@
 #include "interruption.h"
 #include "module.h"
 #include "real.h"
+#include "room.h"
 #include "sampler.h"
 #include "settings.h"
 #include "system.h"
@@ -38,7 +39,7 @@ static void open_stream(bool forked) {
   interruptions_start(names.release);
   image.pid = (pid_t)KERNEL(getpid, 0);
   image.generation++;
-  if (!file_create(image.directory, names.nodename, image.pid)) return;
+  if (!room_take(sizeof(struct header)) || !file_create(image.directory, names.nodename, image.pid)) return;
   pause_start(&file_header()->control, forked);
   KERNEL(madvise, &image_switch, sizeof image_switch, WIPE_ON_FORK);
   struct thread *thread = thread_first();
@@ -121,6 +122,7 @@ void image_start(void) {
   for (char **variable = environ; *variable && !settings_text(); variable++)
     settings_start(after_prefix(*variable, "HOLDUP_SETTINGS="));
   clock_start();
+  room_start(image.directory);
   modules_start();
   pthread_atfork(before_fork, after_fork_in_parent, image_start_child);
   open_stream(false);
@@ -142,8 +144,9 @@ void image_exit(void) {
   THREAD_ENTER(thread);
   uint64_t ticks = ticks_now();
   call_abandon(thread, ticks);
+  thread_catch_up(thread);
   TELL_AREAS(thread_end, thread, ticks, true);
-  emit_exit(&thread->events, ticks, cpu_nanos());
+  emit_exit(&thread->events, ticks, recorded_cpu(thread));
   clock_calibrate(&thread->definitions);
   thread_leave(thread);
 }

@@ -27,11 +27,14 @@ bool pause_thread(pid_t tid, bool paused);
 
 /* The rest is for the core. */
 
-/* Sets the new stream's control word from the parent's, or else from the settings. */
+/* Sets the new stream's control word from the parent's, and from the recorder's wishes. */
 void pause_start(uint64_t *word, bool forked);
 
 /* Writes the changes of the control word that the stream lacks. The thread has entered the probe. */
 void pause_log(struct thread *thread);
+
+/* Pauses the process until the recorder has made room. */
+void pause_for_room(void);
 
 /* The thread's first step after a pause. Returns it, or NULL if it is paused again. */
 struct thread *pause_wake(struct thread *thread);

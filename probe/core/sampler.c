@@ -31,9 +31,24 @@ static struct kernel_action other;
 DEFINE_SIGNAL_RETURN(signal_return);
 HIDDEN void signal_return(void);
 
+uint64_t recorded_cpu(struct thread *thread) {
+  thread->pause.cpu_read = 0;
+  return cpu_nanos() - thread->pause.cpu_skipped;
+}
+
+/* The timer runs on in a pause, since nothing else would tell a thread that only computes of the resume. */
+static void skip_cpu(struct thread *thread) {
+  uint64_t cpu = cpu_nanos();
+  if (thread->pause.cpu_read) thread->pause.cpu_skipped += cpu - thread->pause.cpu_read;
+  thread->pause.cpu_read = cpu;
+  pause_log(thread);
+}
+
 void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
+  if (is_paused(thread)) return;
+  thread_catch_up(thread);
   struct addresses held = {thread->status->held, thread->status->held_count};
-  emit_sample(&thread->events, ticks, stack, cpu_nanos(), held);
+  emit_sample(&thread->events, ticks, stack, recorded_cpu(thread), held);
 }
 
 static void sample(struct thread *thread, const ucontext_t *context) {
@@ -46,7 +61,7 @@ static void sample(struct thread *thread, const ucontext_t *context) {
     if (interrupted_by_sampling(context, thread->call.frame)) thread->call.interrupted = true;
     return;
   }
-  if (is_paused(thread)) return pause_log(thread);
+  if (is_paused(thread)) return skip_cpu(thread);
   /* Only once, in case the thread has jumped out of the release. */
   thread->sample_after_release = thread->releasing;
   thread->releasing = false;
@@ -78,6 +93,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     if (!jumped_out_of_probe(thread, registers_of(context))) return;
     call_recover(thread);
   }
+  if (PEEK(*pause_word) != thread->pause.awake_in && !thread->call.open && !thread->releasing) pause_wake(thread);
   THREAD_ENTER(thread);
   sample(thread, context);
   thread_leave(thread);

@@ -15,4 +15,7 @@ void sampler_stop(struct thread *thread);
 void sampler_pause(struct thread *thread);
 void sampler_resume(struct thread *thread);
 
+/* The calling thread's CPU clock, without what it has used in pauses. */
+uint64_t recorded_cpu(struct thread *thread);
+
 void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack);

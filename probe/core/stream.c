@@ -1,8 +1,11 @@
+#include "clock.h"
 #include "emit_gen.h"
 #include "file.h"
 #include "image.h"
+#include "pause.h"
+#include "room.h"
 
-enum { WITHIN_SIZE = EVENT_FRAME + 4 * MAX_VARINT };
+enum { OPENING_SIZE = EVENT_FRAME + 4 * MAX_VARINT };
 
 void stream_close(struct stream *stream) {
   if (stream->chunk) file_seal(stream->chunk);
@@ -11,14 +14,14 @@ void stream_close(struct stream *stream) {
 }
 
 bool stream_renew(struct stream *stream, size_t size) {
-  /* Chunks start small, since programs make thousands of short threads. */
-  uint64_t grown = stream->chunk ? smaller(2 * (uint64_t)stream->chunk->size, MAX_CHUNK) : 0;
-  size = larger(grown, round_up(sizeof(struct chunk) + WITHIN_SIZE + size, CHUNK_ALIGN));
+  /* Chunks start small, since programs make thousands of short threads. Powers of two are easy to use again. */
+  uint64_t needed = sizeof(struct chunk) + OPENING_SIZE + size;
+  size = stream->chunk ? smaller(2 * (uint64_t)stream->chunk->size, PEEK(room->largest_chunk)) : 0;
+  size = 1ULL << (64 - __builtin_clzll(larger(larger(size, needed), CHUNK_ALIGN) - 1));
   struct chunk *chunk = image_recording() && size <= MAX_CHUNK ? file_allocate(size) : NULL;
   if (!chunk) return false;
   stream_close(stream);
-  *chunk = (struct chunk){0, size, stream->thread, stream->sequence++, stream->ticks, stream->role, 0};
-  __atomic_store_n(&chunk->magic, CHUNK_MAGIC, __ATOMIC_RELEASE);
+  file_publish(chunk, (struct chunk){0, size, stream->thread, stream->sequence++, stream->ticks, stream->role, 0});
   stream->chunk = chunk;
   stream->repeatable = 0;
   stream->at = (uint8_t *)(chunk + 1);
@@ -26,6 +29,8 @@ bool stream_renew(struct stream *stream, size_t size) {
   if (stream->within.kind)
     emit_within(stream, stream->ticks, stream->within.kind, stream->within.object, stream->within.stack,
                 stream->within.name);
+  if (stream->role == ROLE_DEFINITIONS && room_forgets(size)) emit_forget(stream, ticks_now());
+  if (room_is_short()) pause_for_room();
   return true;
 }
 

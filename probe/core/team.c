@@ -49,11 +49,20 @@ static ALWAYS_INLINE void close_at(struct thread *thread, uint64_t now) {
   thread->voluntary_switches = -1;
 }
 
+/* Closes what an edge of a team would, if the thread is paused. */
+static ALWAYS_INLINE bool paused_at_edge(struct thread *thread, uint64_t now) {
+  if (likely(!is_paused(thread))) return false;
+  if (in_unframed_wait(thread)) close_at(thread, now);
+  return true;
+}
+
 void team_begin(struct thread *thread, const void *team, uint32_t stack, uint64_t ticks) {
   THREAD_ENTER(thread);
-  call_before_event(thread, ticks);
-  counters_at(thread, EDGE_OPENMP, ticks);
-  emit_team_begin(&thread->events, ticks, team_id(thread, team), stack);
+  if (likely(!is_paused(thread)) || !put_off_team_begin(thread, ticks, team_id(thread, team), stack)) {
+    call_before_event(thread, ticks);
+    counters_at(thread, EDGE_OPENMP, ticks);
+    emit_team_begin(&thread->events, ticks, team_id(thread, team), stack);
+  }
   release_end(thread, stack);
   thread_leave(thread);
 }
@@ -61,9 +70,12 @@ void team_begin(struct thread *thread, const void *team, uint32_t stack, uint64_
 void team_enter(struct thread *thread, const void *team) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
-  close_at(thread, now);
-  counters_at(thread, EDGE_OPENMP, now);
-  emit_team_enter(&thread->events, now, team_id(thread, team));
+  if (!paused_at_edge(thread, now) || !put_off_team_enter(thread, now, team_id(thread, team))) {
+    thread_catch_up(thread);
+    close_at(thread, now);
+    counters_at(thread, EDGE_OPENMP, now);
+    emit_team_enter(&thread->events, now, team_id(thread, team));
+  }
   if (unlikely(!thread->in_a_team_before)) record_affinity(thread, now);
   thread_leave(thread);
 }
@@ -71,9 +83,12 @@ void team_enter(struct thread *thread, const void *team) {
 void team_end(struct thread *thread, const void *team, uint32_t threads) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
-  close_at(thread, now);
-  counters_at(thread, EDGE_OPENMP, now);
-  emit_team_end(&thread->events, now, team_id(thread, team), threads);
+  if (!paused_at_edge(thread, now) || !put_off_team_end(thread, now, threads)) {
+    thread_catch_up(thread);
+    close_at(thread, now);
+    counters_at(thread, EDGE_OPENMP, now);
+    emit_team_end(&thread->events, now, team_id(thread, team), threads);
+  }
   if (unlikely(!thread->in_a_team_before)) record_affinity(thread, now);
   thread_leave(thread);
 }
@@ -115,12 +130,33 @@ void wait_close_unless_brief(struct thread *thread) {
   thread_leave(thread);
 }
 
+/* While the recording is paused a task must leave no events, so the wait ends before it and begins again after. */
+static void end_for_task(struct thread *thread, struct paused_call *paused, uint64_t now) {
+  const struct status *status = thread->status;
+  struct within unwritten = {status->kind, status->object, status->stack, status->name};
+  *paused = (struct paused_call){thread->call, thread->call.written ? thread->events.within : unwritten, true};
+  call_write_end(thread, now, 0, 0);
+}
+
+static void begin_after_task(struct thread *thread, const struct paused_call *paused, uint64_t now) {
+  struct status *status = thread->status;
+  thread->call = (struct open_call){paused->call.frame, paused->call.canary, current_pause(thread), .open = true};
+  status->object = paused->within.object;
+  status->stack = paused->within.stack;
+  status->name = paused->within.name;
+  status->timed = status->holder = status->mutex = 0;
+  status->ticks = now;
+  ORDER();
+  status->kind = paused->within.kind;
+}
+
 bool wait_pause(struct thread *thread, struct paused_call *paused) {
   if (!thread->call.open || !thread->call.frame) return false;
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
+  if (unlikely(is_paused(thread))) return end_for_task(thread, paused, now), thread_leave(thread), true;
   call_write_begin(thread);
-  *paused = (struct paused_call){thread->call, thread->events.within};
+  *paused = (struct paused_call){thread->call, thread->events.within, false};
   emit_begin(&thread->events, now, KIND_WORK, 0, 0, 0, 0, 0, 0, 0);
   thread->events.within.kind = KIND_WORK;
   thread->call.open = false;
@@ -132,6 +168,8 @@ void wait_resume(struct thread *thread, const struct paused_call *paused) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
   call_abandon(thread, now);
+  if (unlikely(paused->ended)) return begin_after_task(thread, paused, now), thread_leave(thread);
+  thread_catch_up(thread);
   emit_end(&thread->events, now, 0, 0);
   thread->events.within = paused->within;
   thread->call = paused->call;

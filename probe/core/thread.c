@@ -74,8 +74,9 @@ static void retire(struct thread *thread) {
   if (thread->busy) call_recover(thread);
   uint64_t ticks = ticks_now();
   call_abandon(thread, ticks);
+  thread_catch_up(thread);
   TELL_AREAS(thread_end, thread, ticks, false);
-  emit_finish(&thread->events, ticks, cpu_nanos());
+  emit_finish(&thread->events, ticks, recorded_cpu(thread));
   stream_close(&thread->events);
   thread->status->thread = 0;
   thread_give_back(thread);
@@ -128,8 +129,7 @@ static void find_stack(struct thread *thread, bool main_thread) {
 static bool make_status(struct thread *thread) {
   struct chunk *chunk = file_allocate(CHUNK_ALIGN);
   if (!chunk) return false;
-  *chunk = (struct chunk){.size = CHUNK_ALIGN, .role = ROLE_STATUS};
-  __atomic_store_n(&chunk->magic, CHUNK_MAGIC, __ATOMIC_RELEASE);
+  file_publish(chunk, (struct chunk){.size = CHUNK_ALIGN, .role = ROLE_STATUS});
   thread->status = (struct status *)(chunk + 1);
   return true;
 }
@@ -144,6 +144,7 @@ void thread_attach(struct thread *thread) {
   if (!thread->stack_high) find_stack(thread, thread->tid == image.pid);
   thread->events = (struct stream){.role = ROLE_EVENTS, .thread = thread->id};
   thread->call = (struct open_call){0};
+  thread->put_off = (struct put_off){0};
   thread->unwind_again = thread->yield_end = thread->exit_rounds = thread->private_mapping.until = 0;
   thread->voluntary_switches = -1;
   thread->pause.switches = thread->pause.cpu_read = thread->pause.cpu_skipped = 0;

@@ -3,6 +3,7 @@
 #include "area.h"
 #include "image.h"
 #include "pause.h"
+#include "put_off.h"
 #include "stream.h"
 
 enum { MAX_DEPTH = 256, MEMO_COUNT = 16, MEMO_DEPTH = 40 };
@@ -37,12 +38,13 @@ struct thread {
   struct status *status;
   volatile uintptr_t busy; /* the frame in which the probe works, which makes wrappers pass through */
   struct {
-    uint64_t awake_in; /* the control word under which the thread last recorded, or NOT_AWAKE */
-    uint32_t switches; /* of the thread's own flag, so odd while that pauses it */
-    uint64_t cpu_read, cpu_skipped;
+    uint64_t awake_in;              /* the control word under which the thread last recorded, or NOT_AWAKE */
+    uint32_t switches;              /* of the thread's own flag, so odd while that pauses it */
+    uint64_t cpu_read, cpu_skipped; /* its CPU clock at the last sample, if that was paused; what pauses have used */
   } pause;
   struct stream events, definitions;
   struct open_call call;
+  struct put_off put_off;
   struct recent_id recent_team, recent_construct;
   bool in_a_team_before;
   bool releasing, sample_after_release;
@@ -101,6 +103,11 @@ static inline struct thread *traced_thread(void) {
   struct thread *thread = followed_thread();
   if (unlikely(!thread) || likely(PEEK(*pause_word) == PEEK(thread->pause.awake_in))) return thread;
   return is_paused(thread) ? NULL : pause_wake(thread);
+}
+
+/* Must precede any event of the thread's. */
+static inline void thread_catch_up(struct thread *thread) {
+  if (unlikely(thread->put_off.any)) put_off_write(thread);
 }
 
 #define THREAD_ENTER(thread) ((thread)->busy = registers_here().sp, ORDER())

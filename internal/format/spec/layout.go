@@ -11,6 +11,8 @@ const (
 	ChunkAlign = 256
 	HeaderSize = 1024
 	MaxChunk   = 256 << 10
+	// ChunkSizes counts the powers of two from ChunkAlign to MaxChunk.
+	ChunkSizes = 11
 	MaxHeld    = 23
 	// AgainSlots is how many different waits a chunk can repeat.
 	AgainSlots = 16
@@ -21,6 +23,7 @@ const (
 	RoleEvents      = 1
 	RoleDefinitions = 2
 	RoleStatus      = 3
+	RoleFree        = 4
 )
 
 // Field is a little-endian integer of Bits bits, or an array of Count of them.
@@ -48,7 +51,10 @@ var Records = []Record{
 		{"size", 64, 0, "How much of the file is in use"},
 		{"control", 64, 0, "The last `window` of the process: its `nanos`, shifted left by 3, plus `paused`. Other processes may change it"},
 		{"earlier", 64, 3, "Values that they replaced, in case the process has not seen them"},
-		{"signatures", 8, HeaderSize - 64, "Each event's arguments by code, separated by commas"},
+		{"alive_nanos", 64, 0, "In a copy of a stream that was still being written, `CLOCK_MONOTONIC` at the time"},
+		{"free", 32, ChunkSizes, "For each size of chunk, the offset over 256 of a free one, or 0. Its `sequence` is the next one's"},
+		{"padding", 32, 0, "Zero"},
+		{"signatures", 8, HeaderSize - 120, "Each event's arguments by code, separated by commas"},
 	}},
 	{"chunk", "opens each run of events, and each status.", []Field{
 		{"magic", 32, 0, "`chnk`, written last"},
@@ -56,7 +62,7 @@ var Records = []Record{
 		{"thread", 32, 0, "The id of the thread whose events follow"},
 		{"sequence", 32, 0, "Counts that thread's chunks from 0"},
 		{"ticks", 64, 0, "The time that the first event counts from"},
-		{"role", 32, 0, "1 events, 2 definitions, 3 a status"},
+		{"role", 32, 0, "1 events, 2 definitions, 3 a status, 4 nothing: it is free to be used again"},
 		{"sealed", 32, 0, "1 once nothing more will be written"},
 	}},
 	{"status", "is what a thread is in the middle of. It is overwritten in place.", []Field{
@@ -71,6 +77,16 @@ var Records = []Record{
 		{"held_count", 32, 0, "How many of `held` are in use"},
 		{"ticks", 64, 0, "When the call began"},
 		{"held", 64, MaxHeld, "The addresses of the locks that it holds"},
+	}},
+	{"room", "is the file `" + RoomFile + "`, which a recorder and its processes share while they run.", []Field{
+		{"taken", 64, 0, "The bytes of all chunks that were ever taken"},
+		{"pause_at", 64, 0, "A process that takes more pauses"},
+		{"stop_at", 64, 0, "A process that needs more stops recording"},
+		{"refusals", 64, 0, "How often that has happened"},
+		{"starved", 64, 0, "1 if a process has paused for room"},
+		{"paused", 64, 0, "The reasons that a new process image starts paused for"},
+		{"largest_chunk", 64, 0, "The size that chunks grow to"},
+		{"forget_after", 64, 0, "How many bytes of definitions lead to a `forget`"},
 	}},
 }
 
