@@ -914,7 +914,7 @@ func (a Rank) At(ticks uint64) *Event {
 	return e
 }
 
-// Group is the event group. An object that is a communicator, window or file. `members` and `remote` list world ranks as runs: first, count and stride, modulo 2^64. Processes mean the same group if they agree on its `parent`, its two sides and its `ordinal`, which counts those that agree on the rest.
+// Group is the event group. An object that is a communicator, window or file. `members` and `remote` list world ranks as runs: first, count and stride, modulo 2^64. Processes mean the same group if they agree on its `parent`, its two sides and its `ordinal`, which tells apart those that agree on the rest.
 type Group struct {
 	ID      uint64
 	Parent  uint64
@@ -939,7 +939,7 @@ func (a Group) At(ticks uint64) *Event {
 	return e
 }
 
-// Send is the event send. The call that has just ended started a message when it began. With a `request`, a later `complete` ends it. A request's number is unique among the process's open ones.
+// Send is the event send. The call that has just ended started a message when it began. With a `request`, a later `complete` ends it. No two requests of a process have the same number.
 type Send struct {
 	Group   uint64
 	Peer    uint64
@@ -985,7 +985,7 @@ func (a Post) At(ticks uint64) *Event {
 	return e
 }
 
-// Receive is the event receive. The call received a message. Without a `request`, it also posted the receive.
+// Receive is the event receive. The call received a message. Without a `request`, it also posted the receive. A matched probe counts as the receive.
 type Receive struct {
 	Group   uint64
 	Peer    uint64

@@ -1,6 +1,8 @@
 #include "call.h"
 #include "define.h"
 #include "emit_gen.h"
+#include "frames.h"
+#include "polling.h"
 #include "sampler.h"
 #include "stack.h"
 #include "unwind.h"
@@ -62,18 +64,21 @@ static void calibrate_if_due(struct thread *thread, uint64_t now) {
   if (unlikely(now > PEEK(clock_state.next_calibration))) clock_calibrate(&thread->definitions);
 }
 
-void call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child) {
-  if (unlikely(thread->call.began_in) && !thread->call.written && thread->call.began_in == current_pause(thread))
-    thread->status->kind = 0;
+bool call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child) {
+  bool paused =
+      unlikely(thread->call.began_in) && !thread->call.written && thread->call.began_in == current_pause(thread);
+  if (paused) thread->status->kind = 0;
   else if (thread->call.written || !write_begin_or_again(thread, ticks, !code && !child))
     emit_end(&thread->events, ticks, code, child);
   thread->events.within.kind = 0;
   ORDER();
   thread->call.open = false;
   calibrate_if_due(thread, ticks);
+  return !paused;
 }
 
 void call_abandon(struct thread *thread, uint64_t now) {
+  if (unlikely(poll_is_open(thread))) poll_close(thread);
   if (thread->call.open) {
     bool yielding = !thread->call.frame;
     call_write_end(thread, yielding ? smaller(thread->yield_end, now) : now, yielding ? 0 : ECANCELED, 0);
@@ -92,18 +97,28 @@ void call_recover(struct thread *thread) {
 
 /* Cancellation, exceptions and longjmp skip the wrapper's end. Its frame is then below the stack
  * pointer, or overwritten, or lies untouched within a frame of the program's. */
-static NOINLINE bool frame_is_live(struct thread *thread, uintptr_t sp, const struct registers *interrupted) {
+static bool is_live(struct thread *thread, const uint64_t *canary, uint64_t expected, uintptr_t sp,
+                    const struct registers *interrupted) {
+  uintptr_t frame = (uintptr_t)canary;
+  if (!on_own_stack(thread, frame)) return sp < frame && !on_own_stack(thread, sp);
+  if ((on_own_stack(thread, sp) && sp > frame) || *canary != expected) return false;
+  return !outside_probe_frames(thread, interrupted ? *interrupted : registers_here(), frame);
+}
+
+bool frame_is_live(struct thread *thread, const uint64_t *canary, uint64_t expected, uintptr_t sp) {
+  return is_live(thread, canary, expected, sp, NULL);
+}
+
+static NOINLINE bool goes_on(struct thread *thread, uintptr_t sp, const struct registers *interrupted, uint64_t now) {
   const struct call *frame = thread->call.frame;
-  if (!frame || !on_own_stack(thread, (uintptr_t)frame))
-    return frame && sp < (uintptr_t)frame && !on_own_stack(thread, sp);
-  if ((on_own_stack(thread, sp) && sp > (uintptr_t)frame) || frame->canary != thread->call.canary) return false;
-  return !outside_probe_frames(thread, interrupted ? *interrupted : registers_here(), (uintptr_t)frame);
+  if (!frame) return interrupted && poll_is_open(thread) && poll_goes_on(thread, now);
+  return frame == UNFRAMED || is_live(thread, &frame->canary, thread->call.canary, sp, interrupted);
 }
 
 static ALWAYS_INLINE bool settle(struct thread *thread, uintptr_t sp, const struct registers *interrupted,
                                  uint64_t now) {
-  if (unlikely(thread->call.open) && (thread->call.frame == UNFRAMED || frame_is_live(thread, sp, interrupted)))
-    return true;
+  if (likely(!thread->call.open)) return thread->yield_end = 0, false;
+  if (goes_on(thread, sp, interrupted, now)) return true;
   call_abandon(thread, now);
   return false;
 }
@@ -123,9 +138,10 @@ void call_before_event(struct thread *thread, uint64_t now) {
 void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
   struct status *status = thread->status;
   uint32_t stack = stack_within_budget(thread, call->site, ticks);
+  if (unlikely(!stack && call->indirect)) stack = stack_whole(thread);
   thread->call = (struct open_call){.began_in = current_pause(thread), .open = true, .partial_stack = !stack};
-  status->mutex = define_object(thread, call->mutex, call->shared);
-  status->object = define_object(thread, call->object, call->shared);
+  status->mutex = call->mutex ? define_object(thread, call->mutex, call->shared) : 0;
+  status->object = call->object ? define_object(thread, call->object, call->shared) : call->object_id;
   status->stack = stack ? stack : stack_of_site(thread, call->site);
   status->timed = call->timed;
   status->holder = call->holder;
@@ -135,17 +151,24 @@ void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
   status->kind = call->kind;
 }
 
+static ALWAYS_INLINE bool opens(struct thread *thread, const struct call *call, uint64_t now) {
+  if (settle(thread, (uintptr_t)call, NULL, now)) return false;
+  frames_settle(thread, now, (uintptr_t)call);
+  call_open(thread, call, now);
+  /* Growing the file at the end would do it while holding the program's lock. */
+  stream_make_room(&thread->events, CALL_EVENTS_SIZE);
+  return true;
+}
+
 void call_begin(struct call *call) {
   struct thread *thread = followed_thread();
   call->thread = NULL;
+  call->in_poll = false;
   call->canary = 0; /* An earlier call may have been abandoned in this very place. */
   if (!thread) return;
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
-  if (!call_settle(thread, (uintptr_t)call, now)) {
-    call_open(thread, call, now);
-    /* Growing the file at the end would do it while holding the program's lock. */
-    stream_make_room(&thread->events, CALL_EVENTS_SIZE);
+  if ((unlikely(poll_is_open(thread)) && poll_takes(thread, call, now)) || opens(thread, call, now)) {
     call->thread = thread;
     thread->call.frame = call;
     thread->call.canary = call->canary = ~now;
@@ -153,29 +176,23 @@ void call_begin(struct call *call) {
   thread_leave(thread);
 }
 
-/* Returns the thread, entered, unless the call was closed meanwhile or a fork came between. */
-static ALWAYS_INLINE struct thread *enter_to_close(struct call *call) {
-  struct thread *thread = call->thread;
-  if (!thread || unlikely(thread != followed_thread())) return NULL;
-  THREAD_ENTER(thread);
-  if (likely(thread->call.open && thread->call.frame == call)) return thread;
-  thread_leave(thread);
-  return NULL;
+bool call_close(struct thread *thread, uint64_t now, int code, pid_t child) {
+  if (unlikely(thread->call.partial_stack) && now - thread->status->ticks > microseconds(LONG_WAIT_MICROS))
+    thread->status->stack = stack_whole(thread);
+  thread->voluntary_switches = -1;
+  return call_write_end(thread, now, code, child);
 }
 
 void call_end_reaping(struct call *call, int code, pid_t child) {
-  struct thread *thread = enter_to_close(call);
+  struct thread *thread = call_enter_to_close(call);
   if (!thread) return;
-  uint64_t now = ticks_now();
-  if (unlikely(thread->call.partial_stack) && now - thread->status->ticks > microseconds(LONG_WAIT_MICROS))
-    thread->status->stack = stack_whole(thread);
-  call_write_end(thread, now, code, child);
-  thread->voluntary_switches = -1;
+  if (unlikely(call->in_poll)) poll_slept(thread, call, code, ticks_now());
+  else call_close(thread, ticks_now(), code, child);
   thread_leave(thread);
 }
 
 void call_expired(struct call *call, uint64_t nanos_ago) {
-  struct thread *thread = enter_to_close(call);
+  struct thread *thread = call_enter_to_close(call);
   if (!thread) return;
   uint64_t now = ticks_now();
   call_write_begin(thread);
@@ -184,8 +201,9 @@ void call_expired(struct call *call, uint64_t nanos_ago) {
 }
 
 void call_discard(struct call *call) {
-  struct thread *thread = enter_to_close(call);
+  struct thread *thread = call_enter_to_close(call);
   if (!thread) return;
+  if (unlikely(call->in_poll)) return poll_failed(thread, call, ticks_now()), thread_leave(thread);
   if (unlikely(thread->call.written)) call_write_end(thread, ticks_now(), 0, 0);
   else if (unlikely(thread->call.sample_due)) sampler_record(thread, ticks_now(), stack_whole(thread));
   thread->status->kind = 0;

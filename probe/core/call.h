@@ -14,7 +14,11 @@ struct call {
   const volatile void *object, *mutex;
   pid_t holder;
   uint32_t name;
+  uint32_t object_id; /* of an object that has no address */
   bool timed, shared;
+  bool indirect;         /* `site` is in a library, so it is no stand-in for the stack */
+  bool tests;            /* it may go on with a loop of tests; see polling.h */
+  bool in_poll;          /* set by call_begin if it does */
   struct thread *thread; /* set by call_begin; NULL if the call is not recorded */
   uint64_t canary;
 };
@@ -86,6 +90,23 @@ static ALWAYS_INLINE uint64_t event_begin(struct thread *thread) {
   return now;
 }
 
+/* Whether the wrapper that left `canary` in its frame is still running, further up than `sp`. */
+bool frame_is_live(struct thread *thread, const uint64_t *canary, uint64_t expected, uintptr_t sp);
+
+/* The first half of call_end, for calls whose details follow their end. It returns the thread, entered,
+ * unless the call was closed meanwhile or a fork came between. */
+static ALWAYS_INLINE struct thread *call_enter_to_close(const struct call *call) {
+  struct thread *thread = call->thread;
+  if (!thread || unlikely(thread != followed_thread())) return NULL;
+  THREAD_ENTER(thread);
+  if (likely(thread->call.open && thread->call.frame == call)) return thread;
+  thread_leave(thread);
+  return NULL;
+}
+
+/* The second half, which returns as call_write_end does. thread_leave must follow. */
+bool call_close(struct thread *thread, uint64_t now, int code, pid_t child);
+
 /* Closes the open call in any case. */
 void call_abandon(struct thread *thread, uint64_t now);
 
@@ -95,8 +116,8 @@ void call_recover(struct thread *thread);
 /* Writes the open call's beginning, once. */
 void call_write_begin(struct thread *thread);
 
-/* Writes the open call's events, and closes it. */
-void call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child);
+/* Writes the open call's events, and closes it. Returns false if it lay within a pause, and left none. */
+bool call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child);
 
 /* Takes the sample that release_begin put off, if there is one. A stack of 0 is found if need be. */
 void release_end(struct thread *thread, uint32_t stack);

@@ -1,5 +1,6 @@
 /* One yield is a courtesy; several in a row are a wait. The loop stays open until the thread's next
  * event or sample shows that it has moved on, and then ends with its last yield. */
+#include "core/polling.h"
 #include "traced.h"
 
 enum { LOOP_GAP_MICROS = 4 };
@@ -8,9 +9,18 @@ static NOINLINE void open_loop(struct thread *thread, const void *site) {
   call_open(thread, &(struct call){.kind = KIND_YIELD, .site = site}, thread->yield_begin);
 }
 
+static NOINLINE int yield_between_tests(const void *site) {
+  struct call call = {.kind = KIND_YIELD, .site = site};
+  call_begin(&call);
+  int result = REAL(sched_yield)();
+  call_discard(&call);
+  return result;
+}
+
 int traced_yield(const void *site) {
   struct thread *thread = followed_thread();
   if (unlikely(!thread)) return REAL(sched_yield)();
+  if (unlikely(poll_is_open(thread))) return yield_between_tests(site);
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
   bool inside_call = false;

@@ -12,12 +12,12 @@ var messageEvents = []Event{
 		Name: "group", Definition: true,
 		Args: []Arg{{"id", Number}, {"parent", Object}, {"ordinal", Number}, {"members", Addresses}, {"remote", Addresses}},
 		Doc: "An object that is a communicator, window or file. `members` and `remote` list world ranks as runs: first, count and stride, modulo 2^64. " +
-			"Processes mean the same group if they agree on its `parent`, its two sides and its `ordinal`, which counts those that agree on the rest.",
+			"Processes mean the same group if they agree on its `parent`, its two sides and its `ordinal`, which tells apart those that agree on the rest.",
 	},
 	{
 		Name: "send",
 		Args: []Arg{{"group", Object}, {"peer", Number}, {"tag", Number}, {"bytes", Number}, {"request", Number}},
-		Doc:  "The call that has just ended started a message when it began. With a `request`, a later `complete` ends it. A request's number is unique among the process's open ones.",
+		Doc:  "The call that has just ended started a message when it began. With a `request`, a later `complete` ends it. No two requests of a process have the same number.",
 	},
 	{
 		Name: "post",
@@ -27,7 +27,7 @@ var messageEvents = []Event{
 	{
 		Name: "receive",
 		Args: []Arg{{"group", Object}, {"peer", Number}, {"tag", Number}, {"bytes", Number}, {"request", Number}},
-		Doc:  "The call received a message. Without a `request`, it also posted the receive.",
+		Doc:  "The call received a message. Without a `request`, it also posted the receive. A matched probe counts as the receive.",
 	},
 	{
 		Name: "peek",

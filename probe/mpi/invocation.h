@@ -1,0 +1,123 @@
+/* One call of an MPI function. A recorder looks at its arguments, runs it with mpi_run, and then tells what
+ * it did. Recorders work inside the probe, which is left only for the call itself. They keep track of groups
+ * and requests even when the call is not recorded. */
+#pragma once
+#include "core/emit_gen.h"
+#include "core/polling.h"
+#include "function.h"
+#include "group.h"
+
+/* As entry.c lays it out. */
+struct mpi_frame {
+  uintptr_t words[MPI_MOST_ARGUMENTS];
+  const void *site;
+  uintptr_t stack_arguments[];
+};
+
+struct mpi_thread {
+  struct poll poll;
+  const uint64_t *outermost; /* the canary of the call that the thread is in */
+  uint64_t calls;
+  char *scratch;
+  size_t scratch_size;
+};
+
+struct invocation {
+  struct call call;
+  struct thread *thread;
+  struct mpi_function *function;
+  void *real;
+  uintptr_t *words;
+  bool nested;          /* inside another MPI call */
+  struct stream *out;   /* for the details, once the call has ended; NULL if it was not recorded */
+  uint64_t now, canary; /* `now` is when the real function returned */
+};
+
+static ALWAYS_INLINE bool has(const struct invocation *in, char letter) {
+  return in->function->places[letter - 'A'] >= 0;
+}
+
+static ALWAYS_INLINE uintptr_t *word(const struct invocation *in, char letter) {
+  return &in->words[in->function->places[letter - 'A']];
+}
+
+static ALWAYS_INLINE int int_argument(const struct invocation *in, char letter) { return (int)*word(in, letter); }
+static ALWAYS_INLINE void *pointer_argument(const struct invocation *in, char letter) {
+  return (void *)*word(in, letter);
+}
+
+static ALWAYS_INLINE mpi_handle handle_argument(const struct invocation *in, char letter) {
+  return *word(in, letter) & mpi.abi.handle_mask;
+}
+
+/* The size of the data that a count and a type describe. */
+static ALWAYS_INLINE uint64_t bytes_argument(const struct invocation *in, char count, char type) {
+  return mpi_bytes(in->function->large ? (int64_t)*word(in, count) : int_argument(in, count),
+                   handle_argument(in, type));
+}
+
+/* The group of the call's communicator, window or file, if it is known. */
+static ALWAYS_INLINE struct mpi_group *group_argument(const struct invocation *in) {
+  if (likely(has(in, 'c'))) return mpi_find_group(handle_argument(in, 'c'));
+  return has(in, 'f') ? mpi_find_group(*word(in, 'f')) : NULL;
+}
+
+/* The same after the call has shown the communicator to be valid. NULL if its traffic is not recorded. */
+static ALWAYS_INLINE struct mpi_group *group_in_use(const struct invocation *in, struct mpi_group *known) {
+  if (unlikely(!known) && has(in, 'c')) known = mpi_adopt_group(in->thread, handle_argument(in, 'c'));
+  return known && known->id ? known : NULL;
+}
+
+/* Says in the thread's status whom the call waits for. `peer` is negative for nobody in particular. */
+static ALWAYS_INLINE void waits_for(struct invocation *in, uint32_t group, int peer) {
+  in->call.object_id = group;
+  in->call.holder = group && peer >= 0 ? peer + 1 : 0;
+}
+
+/* Opens the call and runs the real function. One of the next two must follow. */
+int mpi_run(struct invocation *in, enum wait_kind kind);
+void mpi_end(struct invocation *in);
+void mpi_end_empty_handed(struct invocation *in);
+
+/* Ends a call that may be a test, and returns whether it found anything. */
+static ALWAYS_INLINE bool mpi_end_by_flag(struct invocation *in, int code) {
+  bool found = !has(in, 'l') || code || *(const int *)pointer_argument(in, 'l');
+  if (found) mpi_end(in);
+  else mpi_end_empty_handed(in);
+  return found;
+}
+
+int mpi_forward(const struct invocation *in);
+
+/* Memory that is the thread's until its next call. Without any it stops the recording, and returns NULL. */
+void *mpi_scratch(struct thread *thread, size_t size);
+
+enum mpi_shape { SHAPE_ALL, SHAPE_FROM_ROOT, SHAPE_TO_ROOT, SHAPE_PREFIX, SHAPE_UNKNOWN };
+
+/* A process's part in a collective. */
+struct mpi_part {
+  enum mpi_shape shape;
+  int root;
+  uint64_t bytes;
+};
+
+struct mpi_part mpi_part_of(const struct invocation *in, const struct mpi_group *group);
+
+/* Counts a blocking collective, and writes its event. */
+void mpi_write_round(const struct invocation *in, struct mpi_group *group, struct mpi_part part);
+
+/* Starts the recording of a library that was initialised behind the probe's back. */
+void mpi_catch_up(struct invocation *in);
+
+int mpi_record_init(struct invocation *in);
+int mpi_record_session(struct invocation *in);
+int mpi_record_finalize(struct invocation *in);
+int mpi_record_point(struct invocation *in);
+int mpi_record_collective(struct invocation *in);
+int mpi_record_request(struct invocation *in);
+int mpi_record_start(struct invocation *in);
+int mpi_record_cancel(struct invocation *in);
+int mpi_record_forget(struct invocation *in);
+int mpi_record_complete(struct invocation *in);
+int mpi_record_create(struct invocation *in);
+int mpi_record_destroy(struct invocation *in);

@@ -1,0 +1,23 @@
+/* Blocking sends, receives and probes. A matched probe counts as the receive, as that is where MPI matches. */
+#include "invocation.h"
+
+int mpi_record_point(struct invocation *in) {
+  struct mpi_group *group = mpi_find_group(handle_argument(in, 'c'));
+  bool sends = has(in, 'd'), receives = has(in, 's');
+  int destination = sends ? int_argument(in, 'd') : mpi.abi.no_process;
+  int source = receives ? int_argument(in, 's') : mpi.abi.no_process;
+  union mpi_status own_status;
+  if (receives && *word(in, 'u') == mpi.abi.ignored_status) *word(in, 'u') = (uintptr_t)&own_status;
+  if (likely(group)) waits_for(in, group->id, source != mpi.abi.no_process ? source : destination);
+
+  int code = mpi_run(in, KIND_MESSAGE);
+  if (!mpi_end_by_flag(in, code) || !in->out || !mpi_took_place(code) || !(group = group_in_use(in, group)))
+    return code;
+  if (destination != mpi.abi.no_process)
+    emit_send(in->out, in->now, group->id, destination, int_argument(in, 'g'), bytes_argument(in, 'n', 't'), 0);
+  if (source == mpi.abi.no_process) return code;
+  struct mpi_outcome got = mpi_read_status(pointer_argument(in, 'u'), 0);
+  if (in->function->rule == RULE_PEEKS) emit_peek(in->out, in->now, group->id, got.source, got.tag);
+  else emit_receive(in->out, in->now, group->id, got.source, got.tag, got.bytes, 0);
+  return code;
+}
