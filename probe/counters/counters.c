@@ -9,7 +9,6 @@
 struct counting {
   struct counting *next;
   uint32_t thread; /* its id while the meter is open, else 0 */
-  bool reported;   /* the totals are written */
   uint64_t read_at;
   struct meter meter;
   struct raw_count first[MAX_COUNTERS], latest[MAX_COUNTERS], at_exit[MAX_COUNTERS];
@@ -85,7 +84,7 @@ void counters_switch(uint32_t edges, bool on) {
 
 static void write_totals(struct thread *thread, struct counting *counting, uint64_t ticks) {
   uint32_t id = __atomic_load_n(&counting->thread, __ATOMIC_ACQUIRE);
-  if (!id || __atomic_exchange_n(&counting->reported, true, __ATOMIC_ACQ_REL)) return;
+  if (!id) return;
   bool own = id == thread->id;
   const struct raw_count *counts = own ? counting->latest : counting->at_exit;
   if (!own && !meter_read(thread, &counting->meter, false, counting->at_exit)) return;
@@ -106,7 +105,6 @@ static void thread_start(struct thread *thread, uint64_t ticks) {
     do counting->next = PEEK(all);
     while (!__sync_bool_compare_and_swap(&all, counting->next, counting));
   }
-  counting->reported = false;
   counting->read_at = ticks;
   for (uint32_t i = 0; i < counter_plan.count; i++) counting->earlier[i] = counting->written[i] = 0;
   open_meter(thread, counting);
@@ -114,16 +112,19 @@ static void thread_start(struct thread *thread, uint64_t ticks) {
     emit_reading(&thread->events, ticks, names[i], 0);
 }
 
+void counters_sum_up(struct thread *thread, uint64_t ticks) {
+  take_reading(thread, ticks);
+  for (struct counting *counting = PEEK(all); counting; counting = counting->next) write_totals(thread, counting, ticks);
+}
+
 static void thread_end(struct thread *thread, uint64_t ticks, bool exiting) {
   struct counting *counting = thread->area_states[AREA_COUNTERS];
   if (likely(!counting)) return;
+  if (exiting) return counters_sum_up(thread, ticks);
   take_reading(thread, ticks);
   write_totals(thread, counting, ticks);
   POKE(counting->thread, 0);
   meter_close(&counting->meter);
-  /* Threads that are still alive will not get here. */
-  for (counting = exiting ? PEEK(all) : NULL; counting; counting = counting->next)
-    write_totals(thread, counting, ticks);
 }
 
 /* So that what was counted in the pause goes to no later stretch. */

@@ -26,3 +26,6 @@ static inline void counters_at(struct thread *thread, enum counter_edge edge, ui
 
 /* Switches kinds of edge on or off, for the whole process. */
 void counters_switch(uint32_t edges, bool on);
+
+/* Reads, and writes the totals of all threads, as the image is about to end without them. */
+void counters_sum_up(struct thread *thread, uint64_t ticks);

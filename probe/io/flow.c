@@ -92,7 +92,7 @@ static void image_begins(struct thread *thread, bool forked) {
   static bool sees_streams;
   if (!forked) sees_streams = streams_watch();
   unseen_image_start();
-  emit_watching(&thread->definitions, ticks_now(), true, 0);
+  emit_watching(&thread->definitions, ticks_now(), true, 0, 0);
   if (!sees_streams)
     emit_gave_up(&thread->definitions, ticks_now(),
                  text_of("--io cannot see stdio in this libc; count those bytes with strace"));

@@ -24,7 +24,7 @@ static void freed(struct origin origin, uint64_t weight, uint64_t heap) {
 }
 
 /* Returns why the allocator is out of reach, or NULL. */
-static const char *connect_library(uint64_t step) {
+static const char *connect_library(struct thread *thread, uint64_t step) {
   const struct link_map *program = loaded_objects();
   if (!probe_link_map()) return "--memory cannot see a static program's allocator; link it without -static";
   struct heap_recorder *recorder = find_symbol(program, HEAP_RECORDER, NULL);
@@ -34,6 +34,7 @@ static const char *connect_library(uint64_t step) {
   recorder->allocated = allocated;
   recorder->freed = freed;
   __atomic_store_n(&recorder->step, step, __ATOMIC_RELEASE);
+  emit_watching(&thread->definitions, ticks_now(), false, step, PEEK(recorder->heap));
   return NULL;
 }
 
@@ -41,9 +42,8 @@ static void image_begins(struct thread *thread, bool forked) {
   (void)forked;
   uint64_t step = setting_number("heap-step=", 0);
   if (likely(!step)) return;
-  const char *obstacle = connect_library(step);
+  const char *obstacle = connect_library(thread, step);
   if (obstacle) emit_gave_up(&thread->definitions, ticks_now(), text_of(obstacle));
-  else emit_watching(&thread->definitions, ticks_now(), false, step);
 }
 
 AREA(.image_start = image_begins);

@@ -20,7 +20,7 @@ static void announce(uint64_t ticks, pid_t pid, const char *path) {
   if (!thread) return;
   THREAD_ENTER(thread);
   call_before_event(thread, ticks);
-  if (path && pid == image.pid) counters_at(thread, EDGE_REQUEST, ticks);
+  if (path && pid == image.pid) counters_sum_up(thread, ticks);
   if (path) emit_exec(&thread->events, ticks, pid, (struct text){path, smaller(text_of(path).size, PATH_MAX)});
   else emit_exec_failed(&thread->events, ticks, pid);
   thread_leave(thread);

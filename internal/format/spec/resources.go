@@ -9,12 +9,12 @@ var resourceEvents = []Event{
 	{
 		Name: "counted", Definition: true,
 		Args: []Arg{{"thread", Number}, {"counter", Name}, {"total", Number}, {"scaled", Number}},
-		Doc:  "A thread's whole count, once it or its process ends. It is `scaled` up if the counter had to take turns with others.",
+		Doc:  "A thread's whole count, once it or its image ends. The last one holds. It is `scaled` up if the counter had to take turns with others.",
 	},
 	{
 		Name: "watching", Definition: true,
-		Args: []Arg{{"io", Number}, {"heap_step", Number}},
-		Doc:  "The image records its I/O, or samples its heap once in `heap_step` allocated bytes.",
+		Args: []Arg{{"io", Number}, {"heap_step", Number}, {"heap", Number}},
+		Doc:  "The image records its I/O, or samples its heap once in `heap_step` allocated bytes. It starts with this `heap`.",
 	},
 	{
 		Name: "io",

@@ -6,8 +6,6 @@ THREAD_LOCAL struct countdown countdown;
 
 EXPORT struct heap_recorder recorder __asm__(HEAP_RECORDER);
 
-static uint64_t heap;
-
 static uint64_t current_step(void) { return __atomic_load_n(&recorder.step, __ATOMIC_ACQUIRE); }
 
 /* Returns the distance from the last point to a new one in the next step. */
@@ -33,7 +31,7 @@ static void add(const void *address, uint64_t size, uint64_t weight, const void 
   struct block *block = blocks_add(address);
   if (!block) return;
   *block = (struct block){.weight = weight};
-  uint64_t total = __atomic_add_fetch(&heap, weight, __ATOMIC_RELAXED);
+  uint64_t total = __atomic_add_fetch(&recorder.heap, weight, __ATOMIC_RELAXED);
   if (current_step()) block->origin = recorder.allocated(size, weight, total, site);
 }
 
@@ -48,7 +46,7 @@ void *sample_block(void *address, uint64_t size, const void *site) {
 struct block drop_block(const void *address) {
   struct block block = blocks_remove(address);
   if (!block.weight) return block;
-  uint64_t total = __atomic_sub_fetch(&heap, block.weight, __ATOMIC_RELAXED);
+  uint64_t total = __atomic_sub_fetch(&recorder.heap, block.weight, __ATOMIC_RELAXED);
   if (current_step()) recorder.freed(block.origin, block.weight, total);
   return block;
 }

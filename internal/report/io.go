@@ -1,0 +1,163 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"holdup/internal/analysis/resources"
+	"holdup/internal/format"
+	"holdup/internal/human"
+	"holdup/internal/model"
+)
+
+// IO is the run's input and output. Its lists are ordered by time, longest first.
+type IO struct {
+	Traffic
+	// UnseenRead and UnseenWritten are bytes that the kernel counted, and that are in no row.
+	UnseenRead    uint64        `json:"unseen_read_bytes"`
+	UnseenWritten uint64        `json:"unseen_written_bytes"`
+	Files         []FileTraffic `json:"files"`
+	Code          []CodeTraffic `json:"code"`
+	Tiny          []TinyCalls   `json:"tiny"`
+}
+
+// Traffic sums calls. Calls and Seconds also cover opening, closing and syncing.
+type Traffic struct {
+	Calls        int     `json:"calls"`
+	Failed       int     `json:"failed_calls"`
+	Seconds      float64 `json:"seconds"`
+	Reads        int     `json:"reads"`
+	Read         uint64  `json:"read_bytes"`
+	ReadSeconds  float64 `json:"read_seconds"`
+	Writes       int     `json:"writes"`
+	Written      uint64  `json:"written_bytes"`
+	WriteSeconds float64 `json:"write_seconds"`
+	Syncs        int     `json:"syncs"`
+	SyncSeconds  float64 `json:"sync_seconds"`
+}
+
+// FileTraffic is the calls on one file, pipe or socket.
+type FileTraffic struct {
+	Path string `json:"path"`
+	Kind string `json:"kind"`
+	Traffic
+}
+
+// CodeTraffic is the calls from one line.
+type CodeTraffic struct {
+	Code
+	Traffic
+}
+
+// TinyCalls is a line that reads or writes a few bytes at a time, very often. Path is the file that it does so most.
+type TinyCalls struct {
+	Code
+	Operation string  `json:"operation"`
+	Path      string  `json:"path"`
+	Calls     int     `json:"calls"`
+	Bytes     uint64  `json:"bytes"`
+	Seconds   float64 `json:"seconds"`
+}
+
+var fileKinds = map[format.WaitKind]string{
+	format.WaitFile: "file", format.WaitPipe: "pipe", format.WaitSocket: "socket", format.WaitTerminal: "device",
+}
+
+func (t *Traffic) add(operation resources.Operation, calls *resources.Traffic) {
+	seconds := calls.Time.Seconds()
+	t.Calls, t.Failed, t.Seconds = t.Calls+calls.Calls, t.Failed+calls.Failed, t.Seconds+seconds
+	switch operation {
+	case resources.Read:
+		t.Reads, t.Read, t.ReadSeconds = t.Reads+calls.Calls, t.Read+calls.Bytes, t.ReadSeconds+seconds
+	case resources.Write:
+		t.Writes, t.Written, t.WriteSeconds = t.Writes+calls.Calls, t.Written+calls.Bytes, t.WriteSeconds+seconds
+	case resources.Sync:
+		t.Syncs, t.SyncSeconds = t.Syncs+calls.Calls, t.SyncSeconds+seconds
+	default:
+	}
+}
+
+func (b *builder) addIO(r *Report) {
+	found := resources.InputOutput(b.ix, b.within)
+	if found == nil {
+		return
+	}
+	// Sums of seconds come out the same only in the same order.
+	uses := slices.SortedFunc(maps.Keys(found.Uses), func(a, b resources.Use) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Stack, b.Stack), cmp.Compare(a.Operation, b.Operation))
+	})
+	io := &IO{UnseenRead: found.UnseenRead, UnseenWritten: found.UnseenWritten, Files: []FileTraffic{}, Code: []CodeTraffic{}}
+	files, lines := map[model.NameID]int{}, map[Code]int{}
+	for _, use := range uses {
+		calls, code := found.Uses[use], b.ioCode(use.Stack)
+		io.add(use.Operation, calls)
+		file := FileTraffic{Path: b.ix.Names[use.File], Kind: cmp.Or(fileKinds[use.Kind], "event")}
+		rowFor(&io.Files, files, use.File, file).add(use.Operation, calls)
+		rowFor(&io.Code, lines, code, CodeTraffic{Code: code}).add(use.Operation, calls)
+	}
+	slices.SortFunc(io.Files, func(a, b FileTraffic) int { return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(io.Code, func(a, b CodeTraffic) int { return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), byName(a.Code, b.Code)) })
+	io.Tiny, r.IO = b.tinyCalls(found, uses), io
+	r.Warnings = append(r.Warnings, io.unseenWarnings()...)
+}
+
+// rowFor returns the row that places has for a key, after appending a fresh one if there is none.
+func rowFor[Key comparable, Row any](rows *[]Row, places map[Key]int, key Key, fresh Row) *Row {
+	if _, known := places[key]; !known {
+		places[key], *rows = len(*rows), append(*rows, fresh)
+	}
+	return &(*rows)[places[key]]
+}
+
+// ioCode names stdio's last flush, which comes when none of the program's frames is left.
+func (b *builder) ioCode(stack model.StackID) Code {
+	if !b.ix.Stacks.HasUserFrame(stack) {
+		for frame := range b.ix.Stacks.Frames(stack) {
+			if frame.Function == "exit" {
+				return codeOf(frame)
+			}
+		}
+	}
+	return b.codeAt(stack)
+}
+
+func (b *builder) tinyCalls(found *resources.IO, uses []resources.Use) []TinyCalls {
+	const many = 1000
+	type line struct {
+		row   TinyCalls
+		calls resources.Traffic
+		paths tally[string]
+	}
+	var lines []line
+	places := map[TinyCalls]int{}
+	for _, use := range uses {
+		// An eventfd or a timerfd takes eight bytes by design.
+		if operation := map[resources.Operation]string{resources.Read: "read", resources.Write: "write"}[use.Operation]; operation != "" && fileKinds[use.Kind] != "" {
+			key := TinyCalls{Code: b.ioCode(use.Stack), Operation: operation}
+			l := rowFor(&lines, places, key, line{row: key})
+			l.calls.Add(*found.Uses[use])
+			l.paths.add(b.ix.Names[use.File], float64(found.Uses[use].Tiny))
+		}
+	}
+	rows := []TinyCalls{}
+	for _, l := range lines {
+		if c := l.calls; c.Tiny >= many && 2*c.Tiny > c.Calls-c.Failed {
+			rows = append(rows, TinyCalls{l.row.Code, l.row.Operation, l.paths.best, c.Tiny, c.TinyBytes, c.TinyTime.Seconds()})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b TinyCalls) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	return rows
+}
+
+// unseenWarnings passes over the little that the loader, libc and the probe read for themselves.
+func (io *IO) unseenWarnings() []string {
+	const little = 1 << 20
+	matters := func(unseen, seen uint64) bool { return unseen > max(little, seen/100) }
+	if !matters(io.UnseenRead, io.Read) && !matters(io.UnseenWritten, io.Written) {
+		return nil
+	}
+	return []string{fmt.Sprintf("the kernel counted %s read and %s written that --io did not see, by system calls that go round libc's functions; strace shows those",
+		human.Bytes(io.UnseenRead), human.Bytes(io.UnseenWritten))}
+}

@@ -1,0 +1,78 @@
+package text
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdup/internal/human"
+	"holdup/internal/model"
+	"holdup/internal/report"
+)
+
+func (p *page) memory(r *report.Report, whole bool) {
+	const most = 4
+	if !whole {
+		p.heap(r, r.Memory[0], 3, 1)
+		return
+	}
+	for _, h := range r.Memory[:min(most, len(r.Memory))] {
+		p.gap()
+		p.heap(r, h, 10, 3)
+		p.gap()
+		p.line("  It allocated %s in about %s, and %s were left at the end.", human.Bytes(h.Allocated),
+			human.Plural(h.Allocations, "block"), human.Bytes(h.Last))
+		var rows [][]string
+		for _, cost := range h.Callers[:min(5, len(h.Callers))] {
+			rows = append(rows, []string{human.Seconds(cost.Seconds), short(cost.Function), short(cost.Place())})
+		}
+		if len(rows) > 0 {
+			p.table(1, []string{"in the allocator", "code", ""}, rows)
+		}
+	}
+	p.more(len(r.Memory)-most, "heap")
+	if step := r.Memory[0].Step; step > 1 {
+		p.gap()
+		p.styled(p.faint, "Blocks under %s are estimated from a sample in every %[1]s; --memory-step changes that.", human.Bytes(step))
+	}
+}
+
+func (p *page) heap(r *report.Report, h report.Heap, stacks, callers int) {
+	whose, allocator := "The heap", "No sample fell in the allocator"
+	if len(r.Processes) > 1 {
+		whose = fmt.Sprintf("The heap of %s (%d)", short(h.Name), h.PID)
+	}
+	if h.Allocator > 0 {
+		allocator = "The allocator took " + human.Seconds(h.Allocator)
+	}
+	if h.Peak == 0 {
+		p.styled(p.strong, "%s stayed too small to be sampled. %s.", whose, allocator)
+		return
+	}
+	p.styled(p.strong, "%s peaked at %s, after %s. %s.", whose, human.Bytes(h.Peak), human.Seconds(h.PeakTime), allocator)
+	p.line("  %s", sparkline(h))
+	var rows [][]string
+	for _, stack := range h.AtPeak[:min(stacks, len(h.AtPeak))] {
+		var path []string
+		for _, caller := range stack.Callers[:min(callers, len(stack.Callers))] {
+			path = append(path, "← "+short(caller.Function))
+		}
+		if stack.Function == model.Unknown {
+			path = []string{"inherited, or allocated while not recording"}
+		}
+		share := human.Percent(float64(stack.Bytes) / float64(h.Peak))
+		rows = append(rows, []string{human.Bytes(stack.Bytes), share, short(stack.Function), short(stack.Place()), strings.Join(path, " ")})
+	}
+	p.table(2, []string{"at peak", "share", "code", "", ""}, rows)
+}
+
+func sparkline(h report.Heap) string {
+	const pointsPerCell = 2
+	bars := []rune("▁▂▃▄▅▆▇█")
+	var line []rune
+	for points := range slices.Chunk(h.Curve, pointsPerCell) {
+		highest := max(points[0].Bytes, points[len(points)-1].Bytes)
+		line = append(line, bars[int(min(1, float64(highest)/float64(h.Peak))*float64(len(bars)-1)+0.5)])
+	}
+	return string(line)
+}
