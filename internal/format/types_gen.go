@@ -1738,7 +1738,7 @@ func (a Reading) At(ticks uint64) *Event {
 	return e
 }
 
-// Counted is the event counted. A thread's whole count, once it or its process ends. It is `scaled` up if the counter had to take turns with others.
+// Counted is the event counted. A thread's whole count, once it or its image ends. The last one holds. It is `scaled` up if the counter had to take turns with others.
 type Counted struct {
 	Thread  uint64
 	Counter uint64
@@ -1761,15 +1761,16 @@ func (a Counted) At(ticks uint64) *Event {
 	return e
 }
 
-// Watching is the event watching. The image records its I/O, or samples its heap once in `heap_step` allocated bytes.
+// Watching is the event watching. The image records its I/O, or samples its heap once in `heap_step` allocated bytes. It starts with this `heap`.
 type Watching struct {
 	Io       uint64
 	HeapStep uint64
+	Heap     uint64
 }
 
 // Watching returns the arguments of an event of KindWatching.
 func (e *Event) Watching() Watching {
-	return Watching{e.Numbers[0], e.Numbers[1]}
+	return Watching{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
 }
 
 // At returns the event with these arguments.
@@ -1777,6 +1778,7 @@ func (a Watching) At(ticks uint64) *Event {
 	e := &Event{Kind: KindWatching, Ticks: ticks}
 	e.Numbers[0] = a.Io
 	e.Numbers[1] = a.HeapStep
+	e.Numbers[2] = a.Heap
 	return e
 }
 

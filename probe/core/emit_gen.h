@@ -632,11 +632,12 @@ static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thr
   stream_commit(out, 80, at);
 }
 
-static inline void emit_watching(struct stream *out, uint64_t ticks, uint64_t io, uint64_t heap_step) {
-  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+static inline void emit_watching(struct stream *out, uint64_t ticks, uint64_t io, uint64_t heap_step, uint64_t heap) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
   if (!at) return;
   at = put_number(at, io);
   at = put_number(at, heap_step);
+  at = put_number(at, heap);
   stream_commit(out, 81, at);
 }
 
