@@ -85,8 +85,8 @@ const (
 	KindReading        Kind = 79
 	KindCounted        Kind = 80
 	KindWatching       Kind = 81
-	KindIo             Kind = 82
-	KindIoUnseen       Kind = 83
+	KindIO             Kind = 82
+	KindIOUnseen       Kind = 83
 	KindAllocate       Kind = 84
 	KindFree           Kind = 85
 	KindWindow         Kind = 86
@@ -1763,7 +1763,7 @@ func (a Counted) At(ticks uint64) *Event {
 
 // Watching is the event watching. The image records its I/O, or samples its heap once in `heap_step` allocated bytes. It starts with this `heap`.
 type Watching struct {
-	Io       uint64
+	IO       uint64
 	HeapStep uint64
 	Heap     uint64
 }
@@ -1776,14 +1776,14 @@ func (e *Event) Watching() Watching {
 // At returns the event with these arguments.
 func (a Watching) At(ticks uint64) *Event {
 	e := &Event{Kind: KindWatching, Ticks: ticks}
-	e.Numbers[0] = a.Io
+	e.Numbers[0] = a.IO
 	e.Numbers[1] = a.HeapStep
 	e.Numbers[2] = a.Heap
 	return e
 }
 
-// Io is the event io. A call that took `nanos` has read (0), written (1), synced (2), opened (3) or closed (4) a file, or failed with the errno `code`. One that copies is a read and a write, each with half the time. Inside another call, it may have the time at which that began.
-type Io struct {
+// IO is the event io. A call that took `nanos` has read (0), written (1), synced (2), opened (3) or closed (4) a file, or failed with the errno `code`. One that copies is a read and a write, each with half the time. Inside another call, it may have the time at which that began.
+type IO struct {
 	Operation uint64
 	File      uint64
 	Kind      WaitKind
@@ -1793,14 +1793,14 @@ type Io struct {
 	Code      uint64
 }
 
-// Io returns the arguments of an event of KindIo.
-func (e *Event) Io() Io {
-	return Io{e.Numbers[0], e.Numbers[1], waitKindOf(e.Numbers[2]), e.Numbers[3], e.Numbers[4], e.Numbers[5], e.Numbers[6]}
+// IO returns the arguments of an event of KindIO.
+func (e *Event) IO() IO {
+	return IO{e.Numbers[0], e.Numbers[1], waitKindOf(e.Numbers[2]), e.Numbers[3], e.Numbers[4], e.Numbers[5], e.Numbers[6]}
 }
 
 // At returns the event with these arguments.
-func (a Io) At(ticks uint64) *Event {
-	e := &Event{Kind: KindIo, Ticks: ticks}
+func (a IO) At(ticks uint64) *Event {
+	e := &Event{Kind: KindIO, Ticks: ticks}
 	e.Numbers[0] = a.Operation
 	e.Numbers[1] = a.File
 	e.Numbers[2] = uint64(a.Kind)
@@ -1811,21 +1811,21 @@ func (a Io) At(ticks uint64) *Event {
 	return e
 }
 
-// IoUnseen is the event io_unseen. The kernel counted this many more bytes for a thread than its `io` events have.
-type IoUnseen struct {
+// IOUnseen is the event io_unseen. The kernel counted this many more bytes for a thread than its `io` events have.
+type IOUnseen struct {
 	Thread  uint64
 	Read    uint64
 	Written uint64
 }
 
-// IoUnseen returns the arguments of an event of KindIoUnseen.
-func (e *Event) IoUnseen() IoUnseen {
-	return IoUnseen{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+// IOUnseen returns the arguments of an event of KindIOUnseen.
+func (e *Event) IOUnseen() IOUnseen {
+	return IOUnseen{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
 }
 
 // At returns the event with these arguments.
-func (a IoUnseen) At(ticks uint64) *Event {
-	e := &Event{Kind: KindIoUnseen, Ticks: ticks}
+func (a IOUnseen) At(ticks uint64) *Event {
+	e := &Event{Kind: KindIOUnseen, Ticks: ticks}
 	e.Numbers[0] = a.Thread
 	e.Numbers[1] = a.Read
 	e.Numbers[2] = a.Written

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"holdup/internal/analysis/resources"
 	"holdup/internal/human"
@@ -62,6 +63,9 @@ func (b *builder) addCounters(r *Report) {
 	if all.Unfinished {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the counters of %s stop at their last reading, since none could be taken at the end",
 			human.Plural(unfinished, "thread")))
+	}
+	if slices.ContainsFunc(threads, func(t resources.Counts) bool { return t.Cut }) {
+		r.Hints = append(r.Hints, "In a part of the run, counters cover only the stretches between readings that lie within it")
 	}
 	if all.Scaled {
 		r.Hints = append(r.Hints, "The counters took turns on the processor, so their counts are estimates; ask for fewer to get exact ones")

@@ -114,7 +114,8 @@ static void thread_start(struct thread *thread, uint64_t ticks) {
 
 void counters_sum_up(struct thread *thread, uint64_t ticks) {
   take_reading(thread, ticks);
-  for (struct counting *counting = PEEK(all); counting; counting = counting->next) write_totals(thread, counting, ticks);
+  for (struct counting *counting = PEEK(all); counting; counting = counting->next)
+    write_totals(thread, counting, ticks);
 }
 
 static void thread_end(struct thread *thread, uint64_t ticks, bool exiting) {

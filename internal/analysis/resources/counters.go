@@ -15,10 +15,12 @@ type Counts struct {
 	Scaled bool
 	// Unfinished says that some count stops at a reading before the thread's end.
 	Unfinished bool
+	// Cut says that the thread also lived outside the interval.
+	Cut bool
 }
 
 // Counters returns the counts of the threads that have any. Of a thread that does not lie wholly within the
-// interval, it takes the readings that do.
+// interval, it takes the stretches between readings that do.
 func Counters(ix *index.Index, within model.Interval) (all []Counts) {
 	for _, p := range ix.Processes {
 		ends := map[int][]format.Counted{}
@@ -40,23 +42,22 @@ func countsOf(ix *index.Index, thread *model.Thread, ends []format.Counted, with
 	if thread.End < within.Begin || thread.Begin > within.End {
 		return Counts{}, false
 	}
-	counts := Counts{Thread: thread, Totals: map[string]uint64{}}
-	open := map[uint64]bool{}
+	counts := Counts{Thread: thread, Totals: map[string]uint64{}, Cut: thread.Interval != thread.Within(within)}
+	open := map[uint64]model.Nanos{} // when each counter was last read
 	for note := range notes(thread, format.KindReading) {
 		reading := note.Event().Reading()
-		// The reading at the thread's start only says where counting began.
-		if (open[reading.Counter] || reading.Delta > 0) && contains(within, note.Time) {
+		if since, read := open[reading.Counter]; read && since >= within.Begin && note.Time <= within.End {
 			counts.Totals[ix.Names[reading.Counter]] += reading.Delta
 		}
-		open[reading.Counter] = true
+		open[reading.Counter] = note.Time
 	}
 	for _, end := range ends {
 		delete(open, end.Counter)
 		counts.Scaled = counts.Scaled || end.Scaled != 0
-		if name := ix.Names[end.Counter]; thread.Interval == thread.Within(within) {
+		if name := ix.Names[end.Counter]; !counts.Cut {
 			counts.Totals[name] = max(counts.Totals[name], end.Total)
 		}
 	}
 	counts.Unfinished = len(open) > 0 && thread.End <= within.End
-	return counts, len(counts.Totals) > 0 || counts.Unfinished
+	return counts, len(counts.Totals) > 0 || len(open) > 0 || len(ends) > 0
 }

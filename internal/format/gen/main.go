@@ -79,7 +79,7 @@ var typeNames = map[spec.Type]string{
 	spec.Float: "float",
 }
 
-var initialisms = map[string]string{"id": "ID", "pid": "PID", "tid": "TID", "cpu": "CPU", "cpus": "CPUs", "pc": "PC", "pcs": "PCs", "gil": "GIL"}
+var initialisms = map[string]string{"io": "IO", "id": "ID", "pid": "PID", "tid": "TID", "cpu": "CPU", "cpus": "CPUs", "pc": "PC", "pcs": "PCs", "gil": "GIL"}
 
 func camel(snake string) string {
 	var name strings.Builder

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"holdup/internal/format"
+	"holdup/internal/record/counters"
+	"holdup/internal/report"
+)
+
+// thousandsOfFaults has each thread's page faults, rounded down.
+func thousandsOfFaults(r report.Report) (thousands []uint64) {
+	for _, thread := range r.Counters.Threads {
+		if faults, counted := thread.Totals["page-faults"]; counted {
+			thousands = append(thousands, faults/1000)
+		}
+	}
+	return thousands
+}
+
+func TestCounters(t *testing.T) {
+	if _, warnings, _ := counters.Plan([]string{"task-clock"}); warnings != nil {
+		t.Skip(warnings[0])
+	}
+	program := resourceProgram(t, "counters.c", "-fopenmp")
+	expectFaults := func(t *testing.T, r report.Report, want ...uint64) {
+		t.Helper()
+		if got := thousandsOfFaults(r); !slices.Equal(got, want) {
+			t.Errorf("the threads have %v thousand faults, not %v", got, want)
+		}
+	}
+	t.Run("threads, a fork and an exec", func(t *testing.T) {
+		r, _ := measured(t, "--counters", "faults,task-clock", "--", "env", program, "threads")
+		expectWarning(t, r, "")
+		expectFaults(t, r, 0, 0, 3, 5, 7)
+	})
+	t.Run("an unavailable one is not zero", func(t *testing.T) {
+		r, _ := measured(t, "--counters", "PAPI_FP_OPS,page-faults", "--", "true")
+		expectWarning(t, r, "PAPI_FP_OPS is unavailable")
+		if text, _ := json.Marshal(r.Counters); len(r.Counters.Totals) != 1 || strings.Contains(string(text), "PAPI") {
+			t.Errorf("the counters are %s", text)
+		}
+	})
+	t.Run("the program takes the descriptors", func(t *testing.T) {
+		r, _ := measured(t, "--counters", "page-faults,task-clock", "--", program, "taken")
+		expectWarning(t, r, "closed the descriptors")
+	})
+	t.Run("too few descriptors", func(t *testing.T) {
+		r, _ := measured(t, "--counters", "page-faults", "--", program, "crowd")
+		expectWarning(t, r, "ulimit -n")
+	})
+	t.Run("a killed thread has no count", func(t *testing.T) {
+		r, _ := measured(t, "--counters", "page-faults", "--", program, "killed")
+		expectWarning(t, r, "stop at their last reading")
+		expectFaults(t, r)
+	})
+	for edges, want := range map[string]int{"openmp": 2, "functions,mpi": 0} {
+		t.Run("a team with readings at "+edges, func(t *testing.T) {
+			r, dir := measured(t, "--counters", "page-faults", "--counters-at", edges, "--", program, "team")
+			expectFaults(t, r, 2, 2)
+			if got := workEndedByBarriers(t, filepath.Join(dir, "trace")); got != want {
+				t.Errorf("%d barriers begin with a reading of the team's work, not %d", got, want)
+			}
+		})
+	}
+}
+
+func workEndedByBarriers(t *testing.T, dir string) (count int) {
+	t.Helper()
+	paths, err := format.Streams(dir)
+	check(t, err)
+	stream, err := format.OpenStream(paths[0])
+	check(t, err)
+	defer stream.Close()
+	last := map[uint32]format.Event{}
+	stream.Events(func(thread uint32, event *format.Event) {
+		before := last[thread]
+		if last[thread] = *event; before.Kind != format.KindReading || before.Ticks != event.Ticks {
+			return
+		}
+		if event.Kind == format.KindBegin && event.Begin().Kind == format.WaitBarrier && before.Reading().Delta/1000 == 2 {
+			count++
+		}
+	})
+	return count
+}
