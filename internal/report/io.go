@@ -97,7 +97,9 @@ func (b *builder) addIO(r *Report) {
 		rowFor(&io.Files, files, use.File, file).add(use.Operation, calls)
 		rowFor(&io.Code, lines, code, CodeTraffic{Code: code}).add(use.Operation, calls)
 	}
-	slices.SortFunc(io.Files, func(a, b FileTraffic) int { return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(io.Files, func(a, b FileTraffic) int {
+		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Path, b.Path))
+	})
 	slices.SortStableFunc(io.Code, func(a, b CodeTraffic) int { return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), byName(a.Code, b.Code)) })
 	io.Tiny, r.IO = b.tinyCalls(found, uses), io
 	r.Warnings = append(r.Warnings, io.unseenWarnings()...)
