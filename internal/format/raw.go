@@ -1,9 +1,11 @@
 package format
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
+	"os"
 	"slices"
 
 	"holdup/internal/format/spec"
@@ -12,40 +14,97 @@ import (
 // ErrNoHeader means that a file is no stream, or that its writer died while making it.
 var ErrNoHeader = errors.New("it has no valid header")
 
+// Piece is a chunk of a raw stream, and where it lies.
+type Piece struct {
+	Offset int64
+	ChunkRecord
+	// frozen is its content at the time of opening, if the probe may still be writing to it.
+	frozen []byte
+}
+
+// rawState is what only a raw stream has.
+type rawState struct {
+	kept kept
+	// live says that the file may change while it is read.
+	live bool
+	// listed holds the pieces of each role that must not be looked for again.
+	listed map[uint32][]Piece
+	hold   *os.File
+}
+
 func (s *Stream) openRaw() error {
-	err := binary.Read(io.NewSectionReader(s.file, 0, s.size), binary.LittleEndian, &s.header)
+	if err := s.readRawHeader(); err != nil {
+		return err
+	}
+	s.chunks = s.rawChunks
+	s.raw.hold = HoldStreams(s.dir())
+	s.readKept()
+	if s.raw.live = s.header.AliveNanos != 0 || IsWritten(s.file.Name()); s.raw.live {
+		return s.freeze()
+	}
+	if uint64(s.size) < s.header.Size {
+		s.damaged("the file is cut short")
+	}
+	return nil
+}
+
+func (s *Stream) readRawHeader() error {
+	err := binary.Read(io.NewSectionReader(s.file, 0, spec.HeaderSize), binary.LittleEndian, &s.header)
 	if err != nil || string(s.header.Magic[:]) != spec.RawMagic {
 		return ErrNoHeader
 	}
 	if s.header.Version > spec.Version {
 		return &NewerError{s.file.Name(), int(s.header.Version)}
 	}
-	if uint64(s.size) < s.header.Size {
-		s.damaged("the file is cut short")
-	} else if s.header.Size >= spec.HeaderSize {
-		s.size = int64(s.header.Size) // the rest is a hole
+	if info, err := s.file.Stat(); err == nil {
+		s.size = info.Size()
 	}
-	s.chunks = s.rawChunks
+	if s.header.Size >= spec.HeaderSize {
+		s.size = int64(min(uint64(s.size), s.header.Size)) // the rest is a hole
+	}
 	return nil
 }
 
+// rawChunks puts what was kept of dropped chunks before the others, and numbers them as if none were missing.
 func (s *Stream) rawChunks(role uint32, visit func(chunk)) {
-	var body []byte
-	s.scanRaw(func(offset int64, record ChunkRecord) {
-		if record.Role != role {
-			return
+	for _, c := range s.raw.kept.chunks {
+		if c.Role == role {
+			visit(c)
 		}
-		body = slices.Grow(body[:0], int(record.Size))[:int(record.Size)-chunkRecordSize]
-		size, err := s.file.ReadAt(body, offset+int64(chunkRecordSize))
-		if err != nil {
-			s.damaged("the file is cut short")
-		}
-		visit(chunk{record, body[:size]})
-	})
+	}
+	var buffer []byte
+	for _, piece := range s.Pieces(role) {
+		visit(s.raw.kept.renumber(s.read(piece, &buffer)))
+	}
 }
 
-// scanRaw finds the chunks. Zeros between them are space that the probe reserved and did not use.
-func (s *Stream) scanRaw(visit func(offset int64, record ChunkRecord)) {
+func (s *Stream) read(piece Piece, buffer *[]byte) chunk {
+	if piece.frozen != nil {
+		return chunk{piece.ChunkRecord, piece.frozen}
+	}
+	*buffer = slices.Grow((*buffer)[:0], int(piece.Size))[:int(piece.Size)-chunkRecordSize]
+	size, err := s.file.ReadAt(*buffer, piece.Offset+int64(chunkRecordSize))
+	if err != nil {
+		s.damaged("the file is cut short")
+	}
+	return chunk{piece.ChunkRecord, (*buffer)[:size]}
+}
+
+// Pieces lists a raw stream's chunks of one role, each thread's in the order written.
+func (s *Stream) Pieces(role uint32) []Piece {
+	if s.raw.listed[role] == nil {
+		found := s.scanRaw()
+		for role, pieces := range s.raw.listed {
+			found[role] = pieces
+		}
+		s.raw.listed = found
+	}
+	return s.raw.listed[role]
+}
+
+// scanRaw finds the chunks, by role. Zeros between them are space that the probe reserved and did not use.
+func (s *Stream) scanRaw() map[uint32][]Piece {
+	found := map[uint32][]Piece{spec.RoleEvents: {}, spec.RoleDefinitions: {}, spec.RoleStatus: {}}
 	page := make([]byte, 4096)
 	var ahead []byte
 	for offset := int64(spec.HeaderSize); offset < s.size; {
@@ -53,33 +112,29 @@ func (s *Stream) scanRaw(visit func(offset int64, record ChunkRecord)) {
 			size, _ := s.file.ReadAt(page, offset)
 			if ahead = page[:size]; size < chunkRecordSize {
 				s.damaged("the file is cut short")
-				return
+				break
 			}
 		}
 		step := spec.ChunkAlign
 		if record, ok := parseChunkRecord(ahead); ok && record.Size%spec.ChunkAlign == 0 {
-			visit(offset, record)
-			step = int(record.Size)
-		} else if binary.LittleEndian.Uint32(ahead) != 0 {
+			if step = int(record.Size); found[record.Role] != nil && !s.raw.kept.absorbed[offset] {
+				found[record.Role] = append(found[record.Role], Piece{Offset: offset, ChunkRecord: record})
+			}
+		} else if binary.LittleEndian.Uint32(ahead) != 0 && !s.raw.live {
 			s.damaged("a chunk is damaged")
 		}
 		offset += int64(step)
 		ahead = ahead[min(step, len(ahead)):]
 	}
+	if s.raw.kept.chunks != nil { // then chunks may have been used again
+		slices.SortStableFunc(found[spec.RoleEvents], func(a, b Piece) int { return cmp.Compare(a.Sequence, b.Sequence) })
+	}
+	return found
 }
 
-// Extent is a range of a raw stream's file.
-type Extent struct {
-	Offset, Size int64
-	// Sealed says that the probe will write no more to it.
-	Sealed bool
-}
-
-// Extents lists what a copy of a raw stream must hold besides zeros: each chunk, and last the header.
-func (s *Stream) Extents() []Extent {
-	var extents []Extent
-	s.scanRaw(func(offset int64, record ChunkRecord) {
-		extents = append(extents, Extent{offset, int64(record.Size), record.Sealed != 0})
-	})
-	return append(extents, Extent{Size: spec.HeaderSize})
+// Decode visits the events of a piece as they are stored, and reports whether all are sound.
+func (s *Stream) Decode(piece Piece, visit func(*Event)) bool {
+	var buffer []byte
+	_, err := s.header.signatures().decode(s.read(piece, &buffer), visit)
+	return err == nil
 }

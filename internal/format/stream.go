@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"holdup/internal/format/spec"
@@ -37,6 +38,7 @@ type Stream struct {
 	file   *os.File
 	size   int64
 	header HeaderRecord
+	raw    rawState
 	// chunks visits the chunks of one role in the order written. A body lasts until the next visit.
 	chunks func(role uint32, visit func(chunk))
 }
@@ -44,6 +46,11 @@ type Stream struct {
 // OpenStream opens a stream in the form that its name says.
 func OpenStream(path string) (*Stream, error) {
 	file, size, err := openRegular(path)
+	if stem, raw := strings.CutSuffix(path, RawSuffix); raw && os.IsNotExist(err) { // it may have been packed just now
+		if packed, packedErr := OpenStream(stem + PackedSuffix); packedErr == nil {
+			return packed, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +89,7 @@ func openRegular(path string) (*os.File, int64, error) {
 }
 
 // Close releases the stream's file.
-func (s *Stream) Close() { _ = s.file.Close() }
+func (s *Stream) Close() { _, _ = s.file.Close(), s.raw.hold.Close() }
 
 func (s *Stream) damaged(format string, args ...any) {
 	const enough = 5
@@ -96,6 +103,7 @@ func (s *Stream) Definitions(visit func(*Event)) {
 	if s.header.StopCode != 0 {
 		visit(Stop{Code: uint64(s.header.StopCode)}.At(s.header.StopTicks))
 	}
+	s.header.definitions(visit)
 	signatures := s.header.signatures()
 	s.chunks(spec.RoleDefinitions, func(c chunk) {
 		if _, err := signatures.decode(c, visit); err != nil {

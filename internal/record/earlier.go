@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/record/launcher"
 )
 
@@ -95,6 +96,8 @@ func traceFiles(entries []os.DirEntry, manifest format.Manifest) []string {
 		name := entry.Name()
 		text := filepath.Ext(name) == format.TextSuffix && slices.Contains(manifest.Streams, format.StreamName(name))
 		own := name == format.ManifestName || isProbeStream(name) || text || strings.HasPrefix(name, partialPrefix)
+		own = own || slices.Contains([]string{format.TotalsName, spec.RoomFile, SteerFile}, name) ||
+			filepath.Ext(name) == format.KeptSuffix && isProbeStream(format.StreamName(name)+format.RawSuffix)
 		if entry.IsDir() {
 			own = isJobDir(name) || manifest.Job != "" && name == format.JobPrefix+manifest.Job
 		}

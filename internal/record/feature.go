@@ -12,6 +12,9 @@ import (
 // settingsVariable gives the probe a line KEY=VALUE for each setting.
 const settingsVariable = "HOLDUP_SETTINGS"
 
+// SteerFile takes the requests of `holdup pause` and `holdup resume`, beside the manifest.
+const SteerFile = ".steer"
+
 // Feature prepares something that a flag asked for. An error stops the launch.
 type Feature func(*Launch) error
 
@@ -22,6 +25,8 @@ type Launch struct {
 	// Dir is the trace, and StreamDir where the probe writes. Both are absolute.
 	Dir, StreamDir string
 	Notices        io.Writer
+	// Ranks is how many recorders share the trace, or 0 if that is not known.
+	Ranks int
 
 	// Settings go to the probe. A value has no newline.
 	Settings map[string]string
@@ -35,6 +40,14 @@ type Launch struct {
 	Watchers []func(context.Context)
 	// Finishers get the program's raw streams once it has ended, and return warnings.
 	Finishers []func(streams []string) []string
+	// Cleanups run after the finishers, or when the launch fails.
+	Cleanups []func()
+}
+
+func (l *Launch) clean() {
+	for _, cleanup := range l.Cleanups {
+		cleanup()
+	}
 }
 
 func (l *Launch) prepare(features []Feature) error {

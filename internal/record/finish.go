@@ -18,6 +18,7 @@ func (r *recording) finish(ctx context.Context) {
 	for _, finish := range r.plan.Finishers {
 		r.plan.Warnings = append(r.plan.Warnings, finish(found.ended)...)
 	}
+	r.plan.clean()
 	_ = r.dir.reserve.Close()
 	// Packing may take long, and holdup may be killed meanwhile.
 	r.describe(found.all(), found.running())

@@ -70,6 +70,7 @@ func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWri
 	})
 	if err == nil {
 		_ = os.Remove(path)
+		_ = os.Remove(format.KeptPath(path))
 		_ = os.Remove(filepath.Join(dir, filepath.Base(path))) // the copy of a spooled stream
 	}
 	return err

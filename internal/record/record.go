@@ -88,6 +88,7 @@ func Record(options Options) (Trace, error) {
 	}
 	program, err := r.launch(path, library, signals)
 	if err != nil {
+		r.plan.clean()
 		r.spool.remove(survey{})
 		r.dir.abandon()
 		r.roll.strike()
@@ -107,7 +108,7 @@ func (r *recording) launch(path, library string, signals *relay) (program *os.Pr
 	if r.spool, err = openSpool(r.Spool, r.dir.path); err != nil {
 		return nil, err
 	}
-	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.path, StreamDir: r.streamDir(), Notices: r.Notices}
+	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.path, StreamDir: r.streamDir(), Notices: r.Notices, Ranks: r.Rank.Size}
 	if err := r.plan.prepare(r.Features); err != nil {
 		return nil, err
 	}

@@ -2,12 +2,15 @@ package record
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
+	"holdup/internal/format"
 	"holdup/internal/record/host"
 )
 
@@ -100,7 +103,15 @@ func (s *spool) copyNew() (err error) {
 			m = newMirror(source, filepath.Join(s.destination, filepath.Base(source)))
 			s.mirrors[source] = m
 		}
-		err = cmp.Or(err, m.update(i < len(found.ended)))
+		if failure := m.update(i < len(found.ended)); !errors.Is(failure, fs.ErrNotExist) || fileSize(source) > 0 {
+			err = cmp.Or(err, failure)
+		}
+	}
+	for source, m := range s.mirrors {
+		if _, gone := os.Stat(source); errors.Is(gone, fs.ErrNotExist) && fileSize(filepath.Join(s.destination, format.TotalsName)) > 0 {
+			_ = os.Remove(m.target) // it was dropped to keep the trace within its size
+			delete(s.mirrors, source)
+		}
 	}
 	return err
 }
@@ -113,6 +124,7 @@ func (s *spool) remove(left survey) {
 	for _, path := range left.ended {
 		if m := s.mirrors[path]; m != nil && (m.whole || m.update(true) == nil) {
 			_ = os.Remove(path)
+			_ = os.Remove(format.KeptPath(path))
 		}
 	}
 	for _, path := range left.empty {

@@ -17,7 +17,7 @@ import (
 func writeRaw(t *testing.T, path string, marks ...byte) []byte {
 	t.Helper()
 	header := format.HeaderRecord{
-		Magic: [8]byte([]byte(spec.RawMagic)), Version: spec.Version, Size: uint64(spec.HeaderSize + (len(marks)+1)*spec.ChunkAlign),
+		Magic: [8]byte([]byte(spec.RawMagic)), Version: spec.Version, Size: uint64(spec.HeaderSize + len(marks)*spec.ChunkAlign),
 	}
 	copy(header.Signatures[:], spec.Signatures())
 	content := make([]byte, header.Size)

@@ -1,0 +1,150 @@
+package format
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"holdup/internal/format/spec"
+)
+
+// KeptSuffix ends the name of the file that stands in for the chunks that a raw stream has lost to its size limit.
+//
+// It is chunks without their unused space. Those of a thread have as their sequence that of its first chunk in the
+// stream. Last, while the dropped chunks are being freed, come chunks of role free that list their offsets.
+const KeptSuffix = ".kept"
+
+// KeptPath is where that file is for a raw stream.
+func KeptPath(raw string) string { return strings.TrimSuffix(raw, RawSuffix) + KeptSuffix }
+
+type kept struct {
+	chunks   []chunk
+	resumes  map[uint32]resumption
+	absorbed map[int64]bool
+	checksum uint32
+}
+
+// resumption says that a thread's kept chunks, so many, go on with the stream's chunk numbered from.
+type resumption struct{ count, from uint32 }
+
+func (k *kept) renumber(c chunk) chunk {
+	if c.Role == spec.RoleEvents {
+		c.Sequence += k.resumes[c.Thread].count - k.resumes[c.Thread].from
+	}
+	return c
+}
+
+func (s *Stream) readKept() {
+	file, _, err := openRegular(KeptPath(s.file.Name()))
+	if errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	var content []byte
+	if err == nil {
+		content, err = io.ReadAll(file)
+		_ = file.Close()
+	}
+	k := kept{chunks: []chunk{}, resumes: map[uint32]resumption{}, absorbed: map[int64]bool{}}
+	for len(content) > 0 {
+		record, ok := parseChunkRecord(content)
+		if !ok || int(record.Size) > len(content) {
+			break
+		}
+		k.add(chunk{record, content[chunkRecordSize:record.Size]})
+		content = content[record.Size:]
+	}
+	if s.raw.kept = k; err != nil || len(content) > 0 {
+		s.damaged("its %s file is damaged", KeptSuffix)
+	}
+}
+
+func (k *kept) add(c chunk) {
+	switch c.Role {
+	case spec.RoleFree:
+		for body := c.body; len(body) >= 8; body = body[8:] {
+			k.absorbed[int64(binary.LittleEndian.Uint64(body))] = true
+		}
+		return
+	case spec.RoleEvents:
+		count := k.resumes[c.Thread].count
+		k.resumes[c.Thread], c.Sequence = resumption{count + 1, c.Sequence}, count
+	}
+	k.chunks, k.checksum = append(k.chunks, c), crc32.Update(k.checksum, crc32.IEEETable, c.body)
+}
+
+// Kept visits what stands in for the dropped chunks. A definition's thread is 0.
+func (s *Stream) Kept(visit func(thread uint32, event *Event)) {
+	signatures := s.header.signatures()
+	for _, c := range s.raw.kept.chunks {
+		if _, err := signatures.decode(c, func(event *Event) { visit(c.Thread, event) }); err != nil {
+			s.damaged("%v", err)
+		}
+	}
+}
+
+// Remains is what is to be kept of all the chunks that a stream has dropped, and is about to.
+type Remains struct {
+	Definitions []*Event
+	Threads     map[uint32][]*Event
+	// Dropped are sealed pieces, and of each thread its oldest.
+	Dropped []Piece
+}
+
+// Drop replaces some of a raw stream's chunks by their remains, and gives their space back. The stream reads
+// soundly whenever this is cut short. It waits for other readers, and the stream must be opened again afterwards.
+func (s *Stream) Drop(ctx context.Context, remains Remains) error {
+	_ = s.raw.hold.Close()
+	return Unread(ctx, s.dir(), func() error { return s.drop(remains) })
+}
+
+func (s *Stream) drop(remains Remains) error {
+	content := s.encodeRemains(remains)
+	lasting := len(content)
+	for pieces := range slices.Chunk(remains.Dropped, spec.MaxChunk/16) {
+		list := chunk{ChunkRecord: ChunkRecord{Role: spec.RoleFree}}
+		for _, piece := range pieces {
+			list.body = binary.LittleEndian.AppendUint64(list.body, uint64(piece.Offset))
+		}
+		content = list.appendTo(content)
+	}
+	path := KeptPath(s.file.Name())
+	err := WriteWhole(path, func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return free(s.file.Name(), remains.Dropped, func() error { return os.Truncate(path, int64(lasting)) })
+}
+
+func (s *Stream) encodeRemains(remains Remains) (content []byte) {
+	from := map[uint32]uint32{}
+	for thread, resumption := range s.raw.kept.resumes {
+		from[thread] = resumption.from
+	}
+	for _, piece := range remains.Dropped {
+		from[piece.Thread] = max(from[piece.Thread], piece.Sequence+1)
+	}
+	encode := func(w chunkWriter, events []*Event) {
+		for _, event := range events {
+			w.write(event)
+		}
+		for _, c := range w.chunks {
+			c.Sequence = from[c.Thread]
+			content = c.appendTo(content)
+		}
+	}
+	encode(chunkWriter{role: spec.RoleDefinitions}, remains.Definitions)
+	for _, thread := range slices.Sorted(maps.Keys(remains.Threads)) {
+		encode(chunkWriter{role: spec.RoleEvents, thread: thread}, remains.Threads[thread])
+	}
+	return content
+}
