@@ -14,7 +14,9 @@ type Index struct {
 	FirstWait []model.StackID
 	// Queues holds, for each lock, the holds that threads waited out from start to end. Storing them
 	// once keeps the cost of a hot lock from growing with the number of its waiters.
-	Queues    map[model.ObjectID]*Series[Leg]
+	Queues map[model.ObjectID]*Series[Leg]
+	// Absent says whom each thread that is stuck in a call of its runtime was waiting for.
+	Absent    map[*model.Thread]*Absent
 	Alignment Alignment
 	store     *Store
 }
@@ -25,6 +27,7 @@ func Build(trace *model.Trace, budget int64, bar *progress.Bar) (*Index, error) 
 	ix, err := Read(trace, budget, false, bar)
 	if err == nil {
 		ix.FirstWait, ix.Queues = make([]model.StackID, len(trace.Objects)), map[model.ObjectID]*Series[Leg]{}
+		ix.Absent = map[*model.Thread]*Absent{}
 		link(ix, bar.Part(trace.Size(), int64(trace.Length)))
 	}
 	return ix, err

@@ -25,6 +25,12 @@ type linker struct {
 	kin       *kin
 	releasers map[*model.Thread]*releaser
 	rounds    int // barrier instances so far
+
+	postman  *postman
+	waiters  []*waiter    // by ThreadID
+	ranks    []*rankState // by the main thread's
+	sides    []*Side      // those of the call that is ending
+	absences absences
 }
 
 // objectState is what the waits in progress need to know of an object.
@@ -61,6 +67,10 @@ type waiter struct {
 	region      model.StackID
 	// master is the thread whose next region it waits for, once its own has ended.
 	master *releaser
+	// closing has the transfers that its calls will see end.
+	closing Agenda[*Side]
+	// polls counts the polls that have failed since the leg at pollsFrom.
+	polls, pollsFrom int
 }
 
 // releaser is one thread's progress through its releases.
@@ -78,12 +88,15 @@ type player interface {
 
 func link(ix *Index, bar *progress.Part) {
 	l := &linker{Index: ix, objects: make([]objectState, len(ix.Objects)), kin: newKin(ix.Trace), releasers: map[*model.Thread]*releaser{}}
+	l.postman, l.waiters, l.ranks = newPostman(ix), make([]*waiter, len(ix.Threads)), make([]*rankState, len(ix.Threads))
+	l.absences.fromRounds = map[roundKey]*Absent{}
 	var agenda Agenda[player]
 	for _, thread := range ix.Threads {
 		timeline := Of(thread)
 		if timeline.Spans.Len() > 0 {
 			first := timeline.Spans.At(0)
-			agenda.Add(first.Begin, rankBegin, &waiter{thread: thread, timeline: timeline, span: first})
+			l.waiters[thread.ID] = &waiter{thread: thread, timeline: timeline, span: first}
+			agenda.Add(first.Begin, rankBegin, l.waiters[thread.ID])
 		}
 		if timeline.Releases.Len() > 0 {
 			l.releasers[thread] = &releaser{thread: thread, releases: &timeline.Releases}
@@ -94,11 +107,15 @@ func link(ix *Index, bar *progress.Part) {
 	for agenda.Len() > 0 {
 		now, first := agenda.First()
 		bar.Reach(int64(now))
+		l.postman.deliver(l, now)
 		if due, rank, more := first.play(l); more {
 			agenda.Postpone(due, rank)
 		} else {
 			agenda.Drop()
 		}
+	}
+	for _, thread := range ix.Threads {
+		Of(thread).Forget()
 	}
 }
 
@@ -135,7 +152,9 @@ func (w *waiter) play(l *linker) (model.Nanos, int32, bool) {
 	if w.next++; w.next == w.timeline.Spans.Len() {
 		return 0, 0, false
 	}
-	w.span = w.timeline.Spans.At(w.next)
+	if w.span = w.timeline.Spans.At(w.next); w.span.Kind.Rule() == spec.Message && w.span.Team == 0 {
+		return w.play(l) // Its begin concerns no other thread, and so needs no turn of its own.
+	}
 	return w.span.Begin, rankBegin, true
 }
 
@@ -182,6 +201,8 @@ func (l *linker) end(w *waiter) {
 		l.endJoin(w)
 	case spec.Pool:
 		l.endFirstPoolWait(w)
+	case spec.Message:
+		l.endMessage(w)
 	case spec.Unseen:
 		w.finish(Leg{Reason: Unrecorded})
 	case spec.Spin:

@@ -45,3 +45,8 @@ func (t *Trace) joinClocks() {
 		}
 	}
 }
+
+// RuntimeStart returns when a rank started its runtime, on its own clock. It serves until Settle.
+func (p *Process) RuntimeStart() (start Interval, known bool) {
+	return Interval{p.digest.Initializing, p.digest.Session.Begin}, p.digest.Session.Begin > 0
+}

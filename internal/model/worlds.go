@@ -85,17 +85,23 @@ func (t *Trace) dropLaunchers() {
 	t.Processes = slices.DeleteFunc(t.Processes, func(p *Process) bool { return !kept[p] })
 }
 
-// Session is the time in which ranks could work: from the first's start to the last's end of it. It is
-// the whole run if there are none.
-func (t *Trace) Session() Interval {
-	session := Interval{Begin: t.Length}
-	for _, w := range t.Worlds {
-		for _, p := range w.Ranks {
-			session = Interval{min(session.Begin, p.Session.Begin), max(session.End, p.Session.End)}
-		}
+// Session lasts from when the last rank has started its runtime until the last begins to end it.
+func (w *World) Session() (session Interval) {
+	for _, p := range w.Ranks {
+		session = Interval{max(session.Begin, p.Session.Begin), max(session.End, p.Session.End)}
 	}
+	return session
+}
+
+// Session spans those of the worlds, or the whole run if there are none.
+func (t *Trace) Session() Interval {
 	if len(t.Worlds) == 0 {
 		return Interval{0, t.Length}
+	}
+	session := Interval{Begin: t.Length}
+	for _, w := range t.Worlds {
+		own := w.Session()
+		session = Interval{min(session.Begin, own.Begin), max(session.End, own.End)}
 	}
 	return session
 }

@@ -71,7 +71,7 @@ func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, 
 	b.counted = b.within.Within(ix.Session())
 	b.objects = contention.Objects(ix, b.within, objectsPerRule)
 	b.regions = parallel.Analyze(ix, b.within)
-	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.counted, Progress: sweeping})
+	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.within, Counted: b.counted, Progress: sweeping})
 	cpu := profile.Analyze(ix, b.within)
 	b.blamed, b.cpu = blamed, cpu
 	r := &Report{

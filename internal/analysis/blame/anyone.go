@@ -40,7 +40,7 @@ var processSlot model.Slot[*processState]
 // the loops themselves are all there is to name.
 func (ps *pools) anyone(p *model.Process, leg *index.Leg) *pool {
 	key := poolKey{purpose: forAnyone, main: p.Threads[0].ID}
-	if leg.Kind.Rule() == spec.Spin || leg.Kind.Rule() == spec.Barrier {
+	if rule := leg.Kind.Rule(); rule == spec.Spin || rule == spec.Barrier || rule == spec.Message {
 		key.stack = leg.Site
 	}
 	cause := ps.get(key)
@@ -52,6 +52,7 @@ func (ps *pools) anyone(p *model.Process, leg *index.Leg) *pool {
 
 func (s *sweep) stateOf(p *model.Process) *processState {
 	return processSlot.Ensure(&p.Slots, func() *processState {
+		s.processes = append(s.processes, p)
 		state := &processState{
 			anyone: s.pools.get(poolKey{purpose: forProcess, main: p.Threads[0].ID}), blocked: map[*pool]int{},
 			others: model.Interval{Begin: p.End}, single: len(p.Threads) == 1,

@@ -1,9 +1,6 @@
 package blame
 
 import (
-	"maps"
-	"slices"
-
 	"holdup/internal/index"
 	"holdup/internal/model"
 )
@@ -27,6 +24,7 @@ func (ps *pools) barrier(leg *index.Leg) *pool {
 			late:    side{ps.unlisted(poolKey{stack: leg.Stack}), map[*pool]model.Nanos{}},
 			waiting: side{ps.unlisted(poolKey{stack: leg.Site}), map[*pool]model.Nanos{}},
 		}
+		ps.barriers = append(ps.barriers, p)
 	}
 	return p
 }
@@ -35,49 +33,45 @@ func (ps *pools) barrier(leg *index.Leg) *pool {
 func compareSides(ix *index.Index, ps *pools, waiter *model.Thread, leg *index.Leg) {
 	s := ps.barrier(leg).sides
 	s.wait += leg.Length()
-	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.CauseMet, End: leg.End})
 	s.waiting.add(ix, ps, waiter, model.Interval{Begin: leg.Met, End: leg.Begin})
+	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.CauseMet, End: leg.End})
 }
 
 func (s side) add(ix *index.Index, ps *pools, thread *model.Thread, during model.Interval) {
-	f := follower{ix: ix, weight: 1, pools: ps, found: func(part model.Interval, cause *pool) bool {
-		s.time[cause] += part.Length()
+	if during.Length() == 0 {
+		return
+	}
+	during, weight := ps.afford(&index.Of(thread).Legs, during)
+	f := follower{ix: ix, weight: float64(weight), pools: ps, found: func(part model.Interval, cause *pool) bool {
+		s.time[cause] += part.Length() * model.Nanos(weight)
 		return true
 	}}
 	f.activity(thread, during, s.work, 0)
 }
 
-// profile returns a side's seconds by stack, and by function.
-func (s side) profile(stacks *model.Stacks) (weights, map[model.Function]float64) {
-	byStack, byFunction := weights{}, map[model.Function]float64{}
-	for _, cause := range slices.SortedFunc(maps.Keys(s.time), byNumber) {
-		for _, part := range cause.divide(stacks) {
-			seconds := part.fraction * s.time[cause].Seconds()
-			byStack.add(part.stack, seconds)
-			byFunction[stacks.Function(part.stack)] += seconds
-		}
-	}
-	return byStack, byFunction
-}
+// Comparing sides may go through this many legs, and so many more for each that the sweep has.
+const (
+	freeLegs = 1 << 22
+	legsEach = 8
+)
 
-// extraWork subtracts by function, because the two sides often reach the same code by different paths.
-func (s *sides) extraWork(stacks *model.Stacks) []share {
-	const rounding = 1e-9
-	lateStacks, late := s.late.profile(stacks)
-	_, waiting := s.waiting.profile(stacks)
-	var extra weights
-	var explained float64
-	for _, stack := range slices.Sorted(maps.Keys(lateStacks)) {
-		function := stacks.Function(stack)
-		if excess := late[function] - waiting[function]; excess > rounding {
-			seconds := excess * lateStacks[stack] / late[function]
-			extra.add(stack, seconds)
-			explained += seconds
-		}
+// afford returns the part of an interval to follow, and how many such parts it stands for. That is all
+// of it, unless one rank serves thousands, each of which would go through all that it did for the others.
+func (ps *pools) afford(legs *index.Series[index.Leg], during model.Interval) (part model.Interval, weight int) {
+	const slice, golden = 2 * legsEach, 0x9e3779b97f4a7c15
+	first := legs.After(during.Begin)
+	count := legs.After(during.End) - first
+	if count <= 2*slice || count <= ps.allowance {
+		ps.allowance -= min(count, ps.allowance)
+		return during, 1
 	}
-	// An excess is scaled down to the wait, but never up.
-	if rest := s.wait.Seconds() - explained; rest > rounding || explained == 0 {
-		extra.add(model.UnknownStack, max(rest, rounding))
+	weight = count / slice
+	chosen := int(uint64(during.End) * golden >> 33 % uint64(weight))
+	if part = during; chosen > 0 {
+		part.Begin = legs.At(first + chosen*slice - 1).End
 	}
-	return extra.shares()
+	if chosen < weight-1 {
+		part.End = legs.At(first + (chosen+1)*slice - 1).End
+	}
+	return part, weight
 }

@@ -99,6 +99,8 @@ type Result struct {
 // Options narrows the question.
 type Options struct {
 	Within model.Interval
+	// Counted is the time in which idle cores are lost.
+	Counted model.Interval
 	// Only, if set, leaves out all charges but those for this thread's waiting.
 	Only *model.Thread
 	// Progress follows the time that the sweep has reached.
@@ -107,13 +109,11 @@ type Options struct {
 
 // Analyze blames the waiting and the lost time of all hosts.
 func Analyze(ix *index.Index, hosts []capacity.Host, options Options) Result {
-	books := newLedger(ix.Stacks)
+	books := newLedger()
 	pools := newPools()
 	for _, host := range hosts {
 		newSweep(ix, host, options, pools, books).run()
 	}
-	for _, p := range ix.Processes {
-		processSlot.Remove(&p.Slots)
-	}
+	pools.solveBarriers(ix.Stacks)
 	return books.close()
 }

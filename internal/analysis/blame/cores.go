@@ -20,7 +20,8 @@ type rates struct {
 type cores struct {
 	capacity float64
 	// full says that the capacity is all that the threads can get, so that they cannot truly exceed it.
-	full bool
+	full    bool
+	counted model.Interval
 
 	count            [roleCount]int
 	waiters, blocked int
@@ -68,25 +69,36 @@ func (c *cores) lossRate(role role) float64 {
 }
 
 func (c *cores) advance(now model.Nanos) {
-	seconds := (now - c.now).Seconds()
-	if c.now = now; seconds <= 0 {
+	step := model.Interval{Begin: c.now, End: now}
+	if c.now = now; step.Length() == 0 {
 		return
 	}
+	running, idleness := float64(c.running)/whole, 0.0
+	if c.running > 0 {
+		idleness = float64(c.waiters) / running
+		c.integral.idleness += idleness * step.Length().Seconds()
+	}
+	c.current = rates{idleness: idleness}
+	if seconds := step.Within(c.counted).Length().Seconds(); seconds > 0 {
+		c.shareOut(running, seconds)
+	}
+}
+
+func (c *cores) shareOut(running, seconds float64) {
 	capacity := max(0, c.capacity-float64(c.count[unrecorded]))
 	if c.count[working]+c.waiters+c.blocked == 0 {
-		if c.current = (rates{}); c.count[unrecorded] > 0 {
+		if c.count[unrecorded] > 0 {
 			c.unrecorded += c.capacity * seconds
 		}
 		return
 	}
 	c.unrecorded += (c.capacity - capacity) * seconds
-	running := float64(c.running) / whole
 	offCPU := float64(c.count[working]) - running
 	credited := c.settleCredit(running, offCPU, seconds)
 	free := max(0, capacity-running-credited)
 	c.denied += min(free, offCPU-credited) * seconds
 
-	r := rates{}
+	r := &c.current
 	for role := contending; role <= stalled; role++ {
 		claimants := float64(c.count[role])
 		claim := claimants
@@ -99,18 +111,16 @@ func (c *cores) advance(now model.Nanos) {
 	}
 	switch {
 	case c.running > 0:
-		r.byRole[working], r.idleness = free/running, float64(c.waiters)/running
+		r.byRole[working] = free / running
 	case c.blocked > 0:
 		r.blocked = free / float64(c.blocked)
 	default:
 		c.unclaimed += free * seconds
 	}
-	c.current = r
 	for role, rate := range r.byRole {
 		c.integral.byRole[role] += rate * seconds
 	}
 	c.integral.blocked += r.blocked * seconds
-	c.integral.idleness += r.idleness * seconds
 }
 
 // settleCredit returns the cores' worth of off-cpu time that is taken to have been running after all.

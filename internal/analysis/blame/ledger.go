@@ -23,7 +23,6 @@ type account struct {
 func (a *account) weight() float64 { return Charge{Wait: a.wait, Lost: a.lost}.Weight() }
 
 type ledger struct {
-	stacks   *model.Stacks
 	accounts []account // in the order of their first use, so that sums come out the same every time
 	places   map[entry]int
 	idleness map[*pool]float64
@@ -31,8 +30,8 @@ type ledger struct {
 	idle, denied, unrecorded float64
 }
 
-func newLedger(stacks *model.Stacks) *ledger {
-	return &ledger{stacks: stacks, places: map[entry]int{}, idleness: map[*pool]float64{}}
+func newLedger() *ledger {
+	return &ledger{places: map[entry]int{}, idleness: map[*pool]float64{}}
 }
 
 func (l *ledger) charge(e entry, wait, lost float64) {
@@ -91,12 +90,12 @@ func (l *ledger) close() Result {
 			}
 			lost = 0
 		}
-		for _, part := range sum.cause.divide(l.stacks) {
+		for _, part := range sum.cause.divide() {
 			result.Charges = append(result.Charges, Charge{part.stack, sum.kind, sum.wait * part.fraction, lost * part.fraction, detail})
 		}
 	}
 	for _, cause := range slices.SortedFunc(maps.Keys(l.idleness), byNumber) {
-		for _, part := range cause.divide(l.stacks) {
+		for _, part := range cause.divide() {
 			if seconds := l.idleness[cause] * part.fraction; seconds > 0 {
 				result.Idleness[part.stack] += seconds
 			}

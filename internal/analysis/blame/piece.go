@@ -98,6 +98,7 @@ func (s *sweep) pieces(thread *model.Thread, legs *index.Series[index.Leg], with
 			return emit(p)
 		}
 		more := index.WalkLegs(legs, within, func(during model.Interval, leg index.Leg) bool {
+			s.pools.allowance += legsEach
 			switch {
 			case leg.Reason == index.Working && thread != nil:
 				return emitWork(thread, during, emit)

@@ -79,11 +79,14 @@ type pool struct {
 }
 
 type pools struct {
-	byKey map[poolKey]*pool
-	count int
+	byKey    map[poolKey]*pool
+	barriers []*pool
+	count    int
+	// allowance is how many more legs may be gone through to compare sides.
+	allowance int
 }
 
-func newPools() *pools { return &pools{byKey: map[poolKey]*pool{}} }
+func newPools() *pools { return &pools{byKey: map[poolKey]*pool{}, allowance: freeLegs} }
 
 func (ps *pools) get(key poolKey) *pool {
 	p := ps.byKey[key]
@@ -103,21 +106,18 @@ func (ps *pools) stack(stack model.StackID) *pool { return ps.get(poolKey{stack:
 
 func byNumber(a, b *pool) int { return cmp.Compare(a.number, b.number) }
 
-// divide says which stacks the pool's time goes to.
-func (p *pool) divide(stacks *model.Stacks) []share {
-	if p.divided != nil {
-		return p.divided
-	}
-	p.divided = []share{{p.stack, 1}} // also ends the recursion if two barriers delay each other
+// divide says which stacks the pool's time goes to. A barrier's is known once solveBarriers has run.
+func (p *pool) divide() []share {
 	switch {
-	case p.purpose == forBarrier:
-		p.divided = p.sides.extraWork(stacks)
+	case p.divided != nil:
 	case p.purpose == forAnyone && len(p.same.samples)+len(p.same.nearby) > 0:
-		p.divided = p.same.divide(stacks)
+		p.divided = p.same.divide()
 	case len(p.samples) > 0:
 		p.divided = p.samples.shares()
 	case len(p.nearby) > 0:
 		p.divided = p.nearby.shares()
+	default:
+		p.divided = []share{{p.stack, 1}}
 	}
 	return p.divided
 }

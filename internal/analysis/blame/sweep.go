@@ -16,6 +16,8 @@ type sweep struct {
 	pools   *pools
 	books   *ledger
 	cores   cores
+	// processes have a state in their slot. A wait may lead to one of another host.
+	processes []*model.Process
 }
 
 // runner is one thread's place in the sweep, or without a thread that of some shared legs.
@@ -33,7 +35,10 @@ type runner struct {
 }
 
 func newSweep(ix *index.Index, host capacity.Host, options Options, pools *pools, books *ledger) *sweep {
-	return &sweep{ix, host, options, pools, books, cores{capacity: host.Cores, full: host.Cores >= host.Usable}}
+	return &sweep{
+		ix: ix, host: host, options: options, pools: pools, books: books,
+		cores: cores{capacity: host.Cores, full: host.Cores >= host.Usable, counted: options.Counted},
+	}
 }
 
 // counts reports whether a thread's own time is charged.
@@ -81,6 +86,12 @@ func (s *sweep) run() {
 		r.opened = s.cores.integral
 		s.count(r, &r.batch[0], 1)
 		agenda.Postpone(r.batch[0].End, 0)
+	}
+	for _, p := range s.processes {
+		processSlot.Remove(&p.Slots)
+		for _, thread := range p.Threads {
+			index.Of(thread).Forget()
+		}
 	}
 	if s.options.Only == nil {
 		s.books.charge(entry{cause: s.pools.stack(model.UnknownStack), kind: Serial}, 0, s.cores.unclaimed)

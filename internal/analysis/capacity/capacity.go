@@ -26,10 +26,12 @@ type Host struct {
 // Analyze returns the hosts in the order of their first processes. A positive override is each one's capacity.
 func Analyze(ix *index.Index, override float64) []Host {
 	var hosts []Host
+	places := map[string]int{}
 	for _, p := range ix.Processes {
-		at := slices.IndexFunc(hosts, func(h Host) bool { return h.Name == p.Host })
-		if at < 0 {
+		at, known := places[p.Host]
+		if !known {
 			at, hosts = len(hosts), append(hosts, Host{Name: p.Host})
+			places[p.Host] = at
 		}
 		hosts[at].Threads = append(hosts[at].Threads, p.Threads...)
 	}
@@ -103,6 +105,9 @@ func width(threads []*model.Thread) int {
 		}
 		changes = append(changes, change{thread.Begin, 1, 1}, change{thread.End, -1, -1})
 		spans := &index.Of(thread).Spans
+		if !thread.Kinds.Has(spec.Join) && !thread.Kinds.Has(spec.Child) {
+			continue
+		}
 		for i := range spans.Len() {
 			if span := spans.At(i); span.Kind.Rule() == spec.Join || span.Kind.Rule() == spec.Child {
 				changes = append(changes, change{span.Begin, 0, -1}, change{span.End, 0, 1})

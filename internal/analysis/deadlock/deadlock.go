@@ -5,9 +5,13 @@ import (
 	"slices"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
 )
+
+// longestFlight keeps a job that was killed with messages under way from seeming stuck.
+const longestFlight = 200 * model.Millisecond
 
 // Stuck is a thread's last wait, which had no timeout and was never released.
 type Stuck struct {
@@ -31,7 +35,7 @@ func Analyze(ix *index.Index) Result {
 	stuck := map[*model.Thread]Stuck{}
 	hung := true
 	for _, thread := range ix.Threads {
-		if wait, ok := finalWait(ix, thread); ok && wait.Kind == format.WaitPool {
+		if wait, ok := finalWait(ix, thread); ok && wait.Kind == format.WaitPool || thread.Runtime {
 			continue // It is only spare.
 		} else if ok {
 			if stuck[thread] = wait; thread.End == ix.Length {
@@ -52,6 +56,9 @@ func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
 	span, ok := index.FinalWait(thread)
 	legs := &index.Of(thread).Legs
 	if !ok || span.Timed || span.Length() == 0 || thread.Process.Vanished {
+		return Stuck{}, false
+	}
+	if span.Kind.Rule() == spec.Message && span.Length() < longestFlight {
 		return Stuck{}, false
 	}
 	wait, leg := Stuck{Span: span, Thread: thread}, legs.At(legs.Len()-1)

@@ -1,0 +1,136 @@
+// Package clockfit finds the offset and drift of each clock from what is known to have happened in
+// order: a message arrives after it was sent. All values are nanoseconds.
+package clockfit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// point says that at a time, something on one clock came delay before something on another.
+type point struct{ time, delay float64 }
+
+// link holds the points from one clock to another. Only their lower convex hull can bind a line.
+type link struct {
+	from, to int
+	points   []point
+	room     int
+}
+
+func (l *link) compact() {
+	slices.SortFunc(l.points, func(a, b point) int { return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.delay, b.delay)) })
+	hull := l.points[:0]
+	for _, p := range l.points {
+		if len(hull) > 0 && hull[len(hull)-1].time == p.time {
+			continue
+		}
+		for len(hull) >= 2 && between(hull[len(hull)-2], p, hull[len(hull)-1].time) <= hull[len(hull)-1].delay {
+			hull = hull[:len(hull)-1]
+		}
+		hull = append(hull, p)
+	}
+	l.points, l.room = hull, 2*len(hull)+16
+}
+
+func between(a, b point, time float64) float64 {
+	return a.delay + (b.delay-a.delay)*(time-a.time)/(b.time-a.time)
+}
+
+// at is the hull's height at a time, or at its nearest end.
+func (l *link) at(time float64) float64 {
+	switch next := slices.IndexFunc(l.points, func(p point) bool { return p.time >= time }); next {
+	case -1:
+		return l.points[len(l.points)-1].delay
+	case 0:
+		return l.points[0].delay
+	default:
+		return between(l.points[next-1], l.points[next], time)
+	}
+}
+
+// slack is the least delay once both clocks are corrected.
+func (l *link) slack(lines []Line) float64 {
+	least := math.Inf(1)
+	for _, p := range l.points {
+		least = min(least, p.delay+lines[l.to].At(p.time)-lines[l.from].At(p.time))
+	}
+	return least
+}
+
+// Evidence gathers what happened in order. Its memory follows the pairs of clocks, not the events.
+type Evidence struct {
+	// Violations counts the effects that came before their causes, by Worst at most.
+	Violations int
+	Worst      float64
+
+	clocks      int
+	links       []*link
+	byPair      map[[2]int]*link
+	first, last float64
+}
+
+// New starts the evidence on a number of clocks, of which the first is right by definition.
+func New(clocks int) *Evidence {
+	return &Evidence{clocks: clocks, byPair: map[[2]int]*link{}, first: math.Inf(1), last: math.Inf(-1)}
+}
+
+// Add notes that a cause, read on the clock from, led to an effect read on the clock to.
+func (e *Evidence) Add(from int, cause float64, to int, effect float64) {
+	if from == to {
+		return
+	}
+	if effect < cause {
+		e.Violations, e.Worst = e.Violations+1, max(e.Worst, cause-effect)
+	}
+	l := e.byPair[[2]int{from, to}]
+	if l == nil {
+		l = &link{from: from, to: to}
+		e.byPair[[2]int{from, to}], e.links = l, append(e.links, l)
+	}
+	if l.points = append(l.points, point{cause, effect - cause}); len(l.points) > l.room {
+		l.compact()
+	}
+	e.first, e.last = min(e.first, cause), max(e.last, cause)
+}
+
+// Uncertainty is how far a clock could be from the first without contradicting the evidence, early or
+// late in the run. It is infinite if some clock has exchanged nothing with the others.
+func (e *Evidence) Uncertainty() (most float64) {
+	e.compact()
+	for _, share := range []float64{0.25, 0.5, 0.75} {
+		time := e.first + (e.last-e.first)*share
+		low, high, _ := e.bounds(func(l *link) float64 { return max(0, l.at(time)) })
+		most = max(most, slices.Max(high), -slices.Min(low))
+	}
+	return most + e.Worst
+}
+
+func (e *Evidence) compact() {
+	for _, l := range e.links {
+		l.compact()
+	}
+}
+
+// bounds returns how far each clock may be moved, by Bellman and Ford's method, and whether the slacks
+// leave any room at all.
+func (e *Evidence) bounds(slack func(*link) float64) (low, high []float64, consistent bool) {
+	low, high = slices.Repeat([]float64{math.Inf(-1)}, e.clocks), slices.Repeat([]float64{math.Inf(1)}, e.clocks)
+	low[0], high[0] = 0, 0
+	slacks := make([]float64, len(e.links))
+	for i, l := range e.links {
+		slacks[i] = slack(l)
+	}
+	for round := 0; !consistent && round <= e.clocks && low[0] == 0 && high[0] == 0; round++ {
+		consistent = true
+		for i, l := range e.links {
+			if least := low[l.from] - slacks[i]; least > low[l.to] {
+				low[l.to], consistent = least, false
+			}
+			if most := high[l.to] + slacks[i]; most < high[l.from] {
+				high[l.from], consistent = most, false
+			}
+		}
+	}
+	return low, high, consistent
+}

@@ -1,0 +1,93 @@
+package index
+
+import (
+	"slices"
+
+	"holdup/internal/model"
+)
+
+// rankState is what the linker knows of one rank's past.
+//
+// A wait is explained by what two ranks did since they last met, and they meet at every message and
+// collective. But where one came later than the other and neither waited, its lag is older than that
+// meeting. So each direction keeps the last meeting at which the would-be late rank was not behind.
+type rankState struct {
+	met        map[int32]rendezvous // by the rank that may turn out late
+	gatherings []gathering          // the latest first
+	rounds     map[model.ObjectID]int32
+	open       []*Side // that never ended
+}
+
+// rendezvous is when each of two ranks came to a meeting.
+type rendezvous struct{ own, other model.Nanos }
+
+// gathering is when all of a group were last in one place.
+type gathering struct {
+	group *model.Group
+	time  model.Nanos
+}
+
+func (l *linker) rankOf(p *model.Process) *rankState {
+	state := &l.ranks[p.Threads[0].ID]
+	if *state == nil {
+		*state = &rankState{met: map[int32]rendezvous{}, rounds: map[model.ObjectID]int32{}}
+	}
+	return *state
+}
+
+func (l *linker) lastMet(waiting, late *model.Process) (own, other model.Nanos) {
+	state := l.rankOf(waiting)
+	met, known := state.met[int32(late.Rank)]
+	if !known {
+		met = rendezvous{waiting.Session.Begin, late.Session.Begin}
+		met.other = min(met.other, met.own)
+	}
+	for _, g := range state.gatherings {
+		if g.time <= met.own {
+			break
+		}
+		if _, member := g.group.Place(int32(late.Rank)); member {
+			return g.time, g.time
+		}
+	}
+	return met.own, met.other
+}
+
+// meet notes the meetings of a side that has ended.
+func (l *linker) meet(side *Side, span *model.Span) {
+	round := side.Round
+	switch {
+	case round == nil && side.Partner == nil:
+	case round == nil && side.Role == model.Sends:
+		if side.Partner.Begin > span.Begin && side.Partner.Begin < span.End {
+			l.meetWith(side.Process, side.Partner.Process, side.Partner.Begin, span)
+		}
+	case round == nil:
+		l.meetWith(side.Process, side.Partner.Process, side.Partner.Begin, span)
+	case round.Full() && (side.Shape == model.AllNeedAll || side.Shape == model.UnknownShape) && round.Arrivals[len(round.Arrivals)-1].Begin <= span.End:
+		state := l.rankOf(side.Process)
+		others := slices.DeleteFunc(state.gatherings, func(g gathering) bool { return g.group == round.Group })
+		state.gatherings = slices.Insert(others[:min(len(others), maxMeetings-1)], 0, gathering{round.Group, round.Arrivals[len(round.Arrivals)-1].Begin})
+	case side.Shape == model.RootNeedsAll && side == round.Root:
+		for _, other := range round.Arrivals {
+			l.meetWith(side.Process, other.Process, other.Begin, span)
+		}
+	default:
+		if n, _ := needInRound(side, span); n.thread != nil {
+			l.meetWith(side.Process, n.thread.Process, n.time, span)
+		}
+	}
+}
+
+// meetWith notes that a rank's call had need of another's.
+func (l *linker) meetWith(p, other *model.Process, came model.Nanos, span *model.Span) {
+	note := func(waiting, late *model.Process, met rendezvous) {
+		if state := l.rankOf(waiting); met.own >= state.met[int32(late.Rank)].own {
+			state.met[int32(late.Rank)] = met
+		}
+	}
+	came = min(came, span.End)
+	if note(p, other, rendezvous{max(came, span.Begin), came}); came > span.Begin {
+		note(other, p, rendezvous{came, came})
+	}
+}

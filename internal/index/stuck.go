@@ -1,0 +1,150 @@
+package index
+
+import (
+	"slices"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+	"holdup/internal/model"
+)
+
+// Absent lists the world ranks that a call which never ended was waiting for, in order.
+type Absent struct {
+	Ranks []int
+	// Any says that a message from any rank would have done.
+	Any bool
+}
+
+// absences remembers what thousands of stuck ranks would each work out again.
+type absences struct {
+	fromRounds map[roundKey]*Absent
+	// underway has the channels, without their tags, that held a message after so many transfers.
+	underway map[channel]bool
+	played   int
+}
+
+// Speaker is the thread that says where a rank was at the end: one that is stuck in a call of its
+// runtime, or else the main thread.
+func Speaker(p *model.Process) *model.Thread {
+	for _, thread := range p.Threads {
+		if span, ok := FinalWait(thread); ok && span.Kind.Rule() == spec.Message {
+			return thread
+		}
+	}
+	return p.Threads[0]
+}
+
+// LastStack is where a thread was last seen.
+func LastStack(thread *model.Thread) model.StackID {
+	timeline := Of(thread)
+	last := model.Sample{Stack: thread.Entry}
+	if count := timeline.Samples.Len(); count > 0 {
+		last = timeline.Samples.At(count - 1)
+	}
+	if count := timeline.Spans.Len(); count > 0 && timeline.Spans.At(count-1).End >= last.Time {
+		return timeline.Spans.At(count - 1).Stack
+	}
+	return last.Stack
+}
+
+// endStuck charges a call that never ended to what the rank that it lacked did meanwhile.
+func (l *linker) endStuck(w *waiter) {
+	p := w.thread.Process
+	if p.World == nil {
+		w.finish(Leg{Reason: Anyone})
+		return
+	}
+	absent := l.absentFor(p, &w.span)
+	l.Absent[w.thread] = absent
+	var cause *model.Thread
+	for _, rank := range absent.Ranks[:min(len(absent.Ranks), maxMeetings)] {
+		// Of several, one that is not stuck itself is the nearest to the root.
+		if other := p.World.Process(int32(rank)); other != nil {
+			speaker := Speaker(other)
+			if span, stuck := FinalWait(speaker); cause == nil || !stuck || span.Kind.Rule() != spec.Message {
+				cause = speaker
+			}
+		}
+	}
+	switch {
+	case cause != nil:
+		w.finish(Leg{Reason: Awaited, Cause: cause.ID, Stack: LastStack(cause)})
+	case len(absent.Ranks) > 0:
+		w.finish(Leg{Reason: Unexplained})
+	default:
+		w.finish(Leg{Reason: Anyone})
+	}
+}
+
+func (l *linker) absentFor(p *model.Process, span *model.Span) *Absent {
+	group := l.Objects[span.Object].Group
+	switch {
+	case group != nil && (span.Kind == format.WaitCollective || span.Kind == format.WaitFinalize):
+		return l.absentFrom(roundKey{span.Object, l.rankOf(p).rounds[span.Object]}, group)
+	case span.Peer > 0:
+		return &Absent{Ranks: []int{int(span.Peer - 1)}}
+	case span.Kind != format.WaitMessage:
+		return &Absent{}
+	case group != nil:
+		return &Absent{Any: true}
+	}
+	absent := &Absent{}
+	for _, side := range l.rankOf(p).open {
+		switch {
+		case side.Round != nil:
+			absent.Ranks = append(absent.Ranks, l.absentFrom(roundKey{side.Group, side.Tag}, side.Round.Group).Ranks...)
+		case side.Peer == model.NoPeer:
+			absent.Any = true
+		case side.Role == model.Sends && side.Partner == nil && !l.awaits(side),
+			side.Role == model.Receives && !l.isUnderway(channel{side.Group, side.Peer, int32(p.Rank), 0}):
+			absent.Ranks = append(absent.Ranks, int(side.Peer))
+		}
+	}
+	slices.Sort(absent.Ranks)
+	absent.Ranks = slices.Compact(absent.Ranks)
+	return absent
+}
+
+// awaits reports whether a send's peer has posted a receive that may be for it.
+func (l *linker) awaits(send *Side) bool {
+	peer := send.Process.World.Process(send.Peer)
+	return peer != nil && slices.ContainsFunc(l.rankOf(peer).open, func(side *Side) bool {
+		return side.Role == model.Receives && side.Group == send.Group && (side.Peer == model.NoPeer || int(side.Peer) == send.Process.Rank)
+	})
+}
+
+func (l *linker) isUnderway(untagged channel) bool {
+	if a := &l.absences; a.underway == nil || a.played != l.postman.played {
+		a.underway, a.played = map[channel]bool{}, l.postman.played
+		for at, q := range l.postman.channels {
+			if at.tag = 0; q.first.Role == model.Sends {
+				a.underway[at] = true
+			}
+		}
+	}
+	return l.absences.underway[untagged]
+}
+
+// absentFrom lists the members that had not begun a round. A call is written only when it ends, so
+// one that is stuck in the round has only the rounds before it.
+func (l *linker) absentFrom(round roundKey, group *model.Group) *Absent {
+	if absent := l.absences.fromRounds[round]; absent != nil {
+		return absent
+	}
+	absent := &Absent{}
+	for _, rank := range group.Members() {
+		if p := group.World.Process(rank); p != nil {
+			begun := l.rankOf(p).rounds[round.group]
+			if span, stuck := FinalWait(Speaker(p)); stuck && span.Object == round.group && span.Kind != format.WaitMessage {
+				begun++
+			}
+			if begun > round.number {
+				continue
+			}
+		}
+		absent.Ranks = append(absent.Ranks, int(rank))
+	}
+	slices.Sort(absent.Ranks)
+	l.absences.fromRounds[round] = absent
+	return absent
+}
