@@ -103,6 +103,8 @@ type Process struct {
 	Last *Thread
 	// Vanished says that it lived on unrecorded after End.
 	Vanished bool
+	// Exited says that it ended by exit or exec, and Finalized that it began to end its runtime as a rank.
+	Exited, Finalized bool
 	// World is nil unless it is a rank.
 	World       *World
 	Rank        int

@@ -88,6 +88,7 @@ func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, 
 	r.Deadlocks, r.Hung = b.stuckThreads()
 	r.Hints = append(append([]string{}, b.teamHints(r)...), hints(r, blamed.Denied-b.inLibcLocks())...)
 	r.CoreSeconds = r.Cores*b.counted.Length().Seconds() - blamed.Unrecorded
+	b.addRanks(r)
 	b.addRegions(r)
 	b.addMarkers(r)
 	b.addResources(r)
@@ -107,7 +108,7 @@ func (b *builder) processes() []Process {
 	processes := []Process{}
 	for _, p := range b.ix.Processes {
 		if b.overlaps(p.Interval) {
-			processes = append(processes, Process{p.PID, p.ParentPID, p.Host, strings.Join(p.Command, " "), p.Begin.Seconds(), p.End.Seconds()})
+			processes = append(processes, Process{p.PID, p.ParentPID, p.Host, strings.Join(p.Command, " "), p.Begin.Seconds(), p.End.Seconds(), rankOf(p)})
 		}
 	}
 	return processes

@@ -10,7 +10,14 @@ import (
 )
 
 func nameOf(thread *model.Thread) ThreadName {
-	return ThreadName{thread.Process.PID, thread.TID, thread.Number, thread.Name}
+	return ThreadName{thread.Process.PID, thread.TID, thread.Number, thread.Name, rankOf(thread.Process)}
+}
+
+func rankOf(p *model.Process) *int {
+	if p.World == nil {
+		return nil
+	}
+	return &p.Rank
 }
 
 func optionalName(thread *model.Thread) *ThreadName {
@@ -70,7 +77,7 @@ func variableName(object model.Object) string {
 
 // objectName is a global's name, or else where the object was first waited on.
 func (b *builder) objectName(id model.ObjectID) string {
-	if id == 0 {
+	if id == 0 || b.ix.Objects[id].Group != nil {
 		return ""
 	}
 	if variable := variableName(b.ix.Objects[id]); variable != "" {

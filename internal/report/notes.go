@@ -54,7 +54,30 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 	default:
 		parts = append(parts, b.waitNote(format.WaitKind(kind), detail)...)
 	}
+	return joinNotes(parts...)
+}
+
+func joinNotes(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+}
+
+// lateKinds are those in which one rank came later than another.
+var lateKinds = []string{
+	format.WaitLateSender.String(), format.WaitLateReceiver.String(), format.WaitCollective.String(), format.WaitFinalize.String(),
+}
+
+func messageNote(kind format.WaitKind, detail *blame.Detail, waiter Code) []string {
+	switch {
+	case kind == format.WaitTransfer:
+		return []string{"inside MPI, with no rank late"}
+	case kind == format.WaitWindow && detail.WakeUp:
+		return []string{"one-sided synchronisation"}
+	case kind == format.WaitFinalize:
+		return []string{blockedNotes[detail.Blocked], "others have finished"}
+	case detail.Waiter == model.UnknownStack:
+		return nil
+	}
+	return []string{blockedNotes[detail.Blocked], fmt.Sprintf("others wait in %v", waiter)}
 }
 
 func serialNote(detail *blame.Detail) []string {
@@ -81,6 +104,8 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 			return []string{"starting and ending"}
 		}
 		return []string{doing, fmt.Sprintf("awaited in %v", waiter)}
+	case spec.Message:
+		return messageNote(kind, detail, waiter)
 	case spec.Spin:
 		return []string{doing, fmt.Sprintf("others wait in %v", waiter)}
 	case spec.Lock, spec.Signal:
@@ -111,7 +136,9 @@ func (b *builder) lastArrival(detail *blame.Detail) string {
 		last.add(thread, float64(counts[thread]))
 	}
 	who := fmt.Sprintf("thread %d", last.best.Number)
-	if len(b.ix.Processes) > 1 {
+	if p := last.best.Process; p.World != nil {
+		who += fmt.Sprintf(" of rank %d", p.Rank)
+	} else if len(b.ix.Processes) > 1 {
 		who += fmt.Sprintf(" of process %d", last.best.Process.PID)
 	}
 	return fmt.Sprintf("%s arrives last in %.0f%% of %s", who, 100*last.weights[last.best]/last.total, human.Plural(int(last.total), "round"))

@@ -35,6 +35,10 @@ type Report struct {
 	Objects         []Object         `json:"objects"`
 	Deadlocks       []Deadlock       `json:"deadlocks"`
 	Hung            []Stuck          `json:"hung"`
+	// These are null unless the run had ranks, several clocks, and ranks or teams.
+	MPI        *MPI        `json:"mpi"`
+	Clocks     *Clocks     `json:"clocks"`
+	Efficiency *Efficiency `json:"efficiency"`
 	Instrumented
 	Markers
 	Resources
@@ -62,6 +66,7 @@ type Process struct {
 	Command string  `json:"command"`
 	Start   float64 `json:"start_seconds"`
 	End     float64 `json:"end_seconds"`
+	Rank    *int    `json:"rank,omitempty"`
 }
 
 // ThreadName identifies a thread.
@@ -71,6 +76,7 @@ type ThreadName struct {
 	// Number counts a process's threads in the order of their creation, from 1.
 	Number int    `json:"number"`
 	Name   string `json:"name"`
+	Rank   *int   `json:"rank,omitempty"`
 }
 
 // Thread is one thread's time, by state.
@@ -93,6 +99,8 @@ type Blame struct {
 	Lost float64 `json:"lost_seconds"`
 	// Region is the instrumented region around the code, if it is in one.
 	Region string `json:"region"`
+	// Ranks are those that spend clearly longer in it than the others, if it made ranks wait.
+	Ranks []int `json:"ranks,omitempty"`
 	// Note says more, in words that may change.
 	Note string `json:"note"`
 }

@@ -29,7 +29,10 @@ func Objects(ix *index.Index, within model.Interval, count int) []*Object {
 		time model.Nanos
 		kind format.WaitKind
 	}, len(ix.Objects))
-	for _, thread := range ix.Threads {
+	threads := slices.DeleteFunc(slices.Clone(ix.Threads), func(t *model.Thread) bool {
+		return !t.Kinds.Has(spec.Lock) && !t.Kinds.Has(spec.Signal) && !t.Kinds.Has(spec.Barrier)
+	})
+	for _, thread := range threads {
 		for wait := range Waits(ix, thread, within) {
 			if total := &totals[wait.Object]; contended(wait) {
 				total.time, total.kind = total.time+wait.Time, wait.Kind
@@ -48,22 +51,23 @@ func Objects(ix *index.Index, within model.Interval, count int) []*Object {
 		kept[o.Kind.Rule()]++
 		return kept[o.Kind.Rule()] > count
 	})
-	describe(ix, within, objects)
+	describe(ix, threads, within, objects)
 	return objects
 }
 
 // contended leaves out a team's barriers, which one object stands for in many regions.
 func contended(wait Wait) bool {
-	return wait.Object != 0 && wait.Kind != format.WaitJoin && (wait.Kind != format.WaitBarrier || wait.Region == model.UnknownStack)
+	return wait.Object != 0 && wait.Kind != format.WaitJoin && wait.Kind.Rule() != spec.Message &&
+		(wait.Kind != format.WaitBarrier || wait.Region == model.UnknownStack)
 }
 
 // describe makes a second pass, so that only the chosen objects need a histogram.
-func describe(ix *index.Index, within model.Interval, objects []*Object) {
+func describe(ix *index.Index, threads []*model.Thread, within model.Interval, objects []*Object) {
 	chosen := map[model.ObjectID]*Object{}
 	for _, o := range objects {
 		chosen[o.ID], o.lengths, o.Last = o, map[model.Nanos]int{}, LastArrivals{}
 	}
-	for _, thread := range ix.Threads {
+	for _, thread := range threads {
 		for wait := range Waits(ix, thread, within) {
 			if o := chosen[wait.Object]; o != nil && contended(wait) {
 				o.add(wait)

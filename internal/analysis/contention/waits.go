@@ -33,12 +33,16 @@ type LastArrivals map[*model.Thread]int
 // Waits yields a thread's waits. Retaking the mutex after a condition is a wait on that mutex.
 func Waits(ix *index.Index, thread *model.Thread, within model.Interval) iter.Seq[Wait] {
 	return func(yield func(Wait) bool) {
+		defer index.Of(thread).Forget()
 		spans := &index.Of(thread).Spans
 		var tries Wait
 		for i := spans.After(within.Begin - 1); i < spans.Len(); i++ {
 			span := spans.At(i)
 			if span.Begin > within.End {
 				break
+			}
+			if rule := span.Kind.Rule(); rule == spec.Outside || rule == spec.Idle || rule == spec.Storage {
+				continue
 			}
 			own, retake := split(ix, thread, span, within)
 			if own.Time == 0 && !own.Last {
@@ -80,6 +84,9 @@ func split(ix *index.Index, thread *model.Thread, span model.Span, within model.
 		if leg.Object != span.Object && current == &own {
 			retake = Wait{Interval: model.Interval{Begin: part.Begin, End: during.End}, Thread: thread, Kind: leg.Kind, Object: leg.Object, Stack: span.Stack}
 			own.End, current = part.Begin, &retake
+		}
+		if leg.Reason == index.Late {
+			current.Kind = leg.Kind
 		}
 		current.Stack, current.Region = leg.Site, leg.Region
 		woke = leg.Reason == index.WakeUp

@@ -40,6 +40,7 @@ func Analyze(ix *index.Index, within model.Interval) map[model.StackID]float64 {
 				cpu[first.Stack] += first.Within(within).Length()
 			}
 		}
+		timeline.Forget()
 	}
 	for entry, c := range cohorts {
 		if c.sampled == 0 {

@@ -13,6 +13,7 @@ type Totals struct {
 
 // Of totals a thread's states within an interval.
 func Of(thread *model.Thread, within model.Interval) Totals {
+	defer index.Of(thread).Forget()
 	var totals Totals
 	var working model.Nanos
 	var offCPU float64

@@ -20,7 +20,7 @@ const (
 
 // shownBlame leaves out rows that are too small to matter: beside the loss, or beside all the work.
 func shownBlame(r *report.Report) []report.Blame {
-	busy := r.Cores*r.Wall - r.Idle
+	busy := r.CoreSeconds - r.Idle
 	rows := r.Blame[:min(blameRows, len(r.Blame))]
 	if r.LittleLost() {
 		rows = rows[:min(blameRows/2, len(rows))]
@@ -36,6 +36,10 @@ func (p *page) overview(r *report.Report) {
 	p.blame(r, shown)
 	if r.LittleLost() || r.Width == 1 {
 		p.profile(r)
+	}
+	p.efficiency(r.Efficiency)
+	if r.MPI != nil {
+		p.balance(r.MPI)
 	}
 	p.parallelRegions(r)
 	if len(shown) > 0 && (!r.LittleLost() || mostlyIdle(r)) {

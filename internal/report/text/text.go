@@ -32,6 +32,9 @@ func Write(out io.Writer, r *report.Report, options Options) error {
 	if options.Threads {
 		p.threads(r)
 	}
+	if options.Ranks {
+		p.ranks(r)
+	}
 	if r.Callers != nil {
 		p.callers(r.Callers)
 	}
@@ -61,6 +64,7 @@ func (p *page) warnings(r *report.Report) {
 	if more := len(r.Warnings) - most; more > 0 {
 		p.styled(p.loud, "--json has %s more.", human.Plural(more, "warning"))
 	}
+	p.clocks(r)
 	for _, hint := range r.Hints {
 		p.line("%s.", hint)
 	}
@@ -72,10 +76,12 @@ func nextCommand(r *report.Report, options Options, detailed bool) string {
 		dir = "./" + dir
 	}
 	command := func(words string) string { return "holdup " + words + " " + human.ShellWord(dir) }
-	if function := leadingFunction(r); function != "" && !detailed {
+	if function := leadingFunction(r); function != "" && !detailed && r.MPI == nil {
 		return command("report --callers " + human.ShellWord(function))
 	}
 	switch {
+	case r.MPI != nil && !options.Ranks:
+		return command("report --ranks")
 	case r.Slowest == nil && len(r.Objects) > 0 && len(r.Deadlocks) == 0:
 		return command("report --slowest 5")
 	case !options.Threads && len(r.Threads) > 0:

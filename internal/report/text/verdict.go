@@ -38,6 +38,13 @@ func (p *page) verdict(r *report.Report) {
 	switch {
 	case len(r.Threads) == 0:
 		p.styled(p.strong, "%s, but nothing of it was recorded.", ran)
+	case r.MPI != nil:
+		hosts := ""
+		if r.MPI.Hosts > 1 {
+			hosts = " of " + human.Plural(r.MPI.Hosts, "host")
+		}
+		p.styled(p.strong, "%s as %s on %s%s. %s.", ran, human.Plural(r.MPI.Size, "rank"), cores(r.Cores), hosts, lost)
+		p.session(r)
 	case r.Width == 1 && r.Cores <= 1:
 		p.styled(p.strong, "%s with only one thread%s. %s", ran, atATime(r), freeCores(free, r.UsableCores))
 		if !r.LittleLost() {
@@ -74,6 +81,9 @@ func freeCores(free, usable float64) string {
 // stuck leads with a deadlock or a hang, and reports whether it took up most of the run.
 func (p *page) stuck(r *report.Report) bool {
 	const most = 8
+	if r.MPI != nil && len(r.MPI.Unfinished) > 0 && !slices.ContainsFunc(r.Deadlocks, withinOneProcess) {
+		return p.unfinished(r)
+	}
 	for _, deadlock := range r.Deadlocks[:min(most, len(r.Deadlocks))] {
 		p.gap()
 		if len(deadlock.Threads) == 1 {
@@ -93,6 +103,13 @@ func (p *page) stuck(r *report.Report) bool {
 		waits = r.Deadlocks[0].Threads
 	}
 	return len(waits) > 0 && !slices.ContainsFunc(waits, func(wait report.Stuck) bool { return wait.Since > r.From+r.Wall/2 })
+}
+
+func withinOneProcess(deadlock report.Deadlock) bool {
+	first := deadlock.Threads[0].Thread
+	return !slices.ContainsFunc(deadlock.Threads, func(wait report.Stuck) bool {
+		return wait.Thread.PID != first.PID || wait.Kind == "message" || wait.Kind == "collective"
+	})
 }
 
 func (p *page) stuckTable(r *report.Report, waits []report.Stuck) {
@@ -121,7 +138,9 @@ func objectLabel(kind, name string) string {
 
 func threadLabel(r *report.Report, thread report.ThreadName) string {
 	label := fmt.Sprintf("thread %d", thread.Number)
-	if len(r.Processes) > 1 {
+	if thread.Rank != nil {
+		label += fmt.Sprintf(" of rank %d", *thread.Rank)
+	} else if len(r.Processes) > 1 {
 		label += fmt.Sprintf(" of %d", thread.PID)
 	}
 	if thread.Name != "" {

@@ -1,0 +1,73 @@
+package ranks
+
+import (
+	"slices"
+
+	"holdup/internal/index"
+	"holdup/internal/model"
+)
+
+// Uneven says which ranks spend clearly longer in a function than the usual one does.
+type Uneven struct {
+	Ranks []int
+	// Most is the longest that a rank spends there, and Median the lower median of all.
+	Most, Median model.Nanos
+}
+
+// UnevenIn compares the ranks' time, working or blocked, in each of some functions. Along a chain of
+// waits every rank is late, so only this tells where a delay begins.
+func UnevenIn(ix *index.Index, result *Result, functions []model.Function) []Uneven {
+	places := map[model.StackID]int{}
+	times := make([][]model.Nanos, len(functions))
+	for i := range times {
+		times[i] = make([]model.Nanos, len(result.Ranks))
+	}
+	for r, rank := range result.Ranks {
+		add := func(stack model.StackID, time model.Nanos) {
+			place, known := places[stack]
+			if !known {
+				place = slices.Index(functions, ix.Stacks.Function(stack))
+				places[stack] = place
+			}
+			if place >= 0 {
+				times[place][r] += time
+			}
+		}
+		for _, thread := range rank.Threads {
+			timeline := index.Of(thread)
+			for sample := range timeline.SamplesIn(result.Within) {
+				add(sample.Stack, sample.CPU+sample.OffCPU)
+			}
+			if thread == rank.Thread {
+				addBlocked(thread, result.Within, add)
+			}
+			timeline.Forget()
+		}
+	}
+	uneven := make([]Uneven, len(functions))
+	for i := range uneven {
+		uneven[i] = outliers(result.Ranks, times[i])
+	}
+	return uneven
+}
+
+func addBlocked(thread *model.Thread, within model.Interval, add func(model.StackID, model.Nanos)) {
+	index.Walk(thread, within, func(part model.Interval, leg index.Leg) bool {
+		if leg.Reason == index.Blocked {
+			add(leg.Stack, part.Length())
+		}
+		return true
+	})
+}
+
+// outliers are those in the upper half of the way from the median to the most.
+func outliers(ranks []*Rank, times []model.Nanos) Uneven {
+	sorted := slices.Sorted(slices.Values(times))
+	u := Uneven{Most: sorted[len(sorted)-1], Median: sorted[(len(sorted)-1)/2]}
+	for i, time := range times {
+		if u.Most > u.Median+u.Median/10 && time > (u.Most+u.Median)/2 {
+			u.Ranks = append(u.Ranks, ranks[i].Rank)
+		}
+	}
+	return u
+}

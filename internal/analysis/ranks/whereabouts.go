@@ -1,0 +1,102 @@
+package ranks
+
+import (
+	"cmp"
+	"slices"
+
+	"holdup/internal/format/spec"
+	"holdup/internal/index"
+	"holdup/internal/model"
+)
+
+// State is what a rank was doing when the trace ends.
+type State string
+
+// The states.
+const (
+	Waiting State = "waiting"
+	Blocked State = "blocked"
+	Working State = "working"
+	// Ended is for a rank whose process was gone well before the others.
+	Ended State = "ended"
+)
+
+// Whereabouts is the ranks that were in one place at the end.
+type Whereabouts struct {
+	Ranks []int
+	State State
+	// Call is that which they were in, or else the kind of wait.
+	Call  string
+	Stack model.StackID
+	// Since is when the last of them got there, or ended.
+	Since model.Nanos
+	// For is whom any of them lacked.
+	For index.Absent
+}
+
+// WhereAtEnd says where each rank was, with those that the others lacked first. It returns nothing if
+// all came to the end of their runtime.
+func WhereAtEnd(ix *index.Index, world *model.World) []*Whereabouts {
+	if !slices.ContainsFunc(world.Ranks, func(p *model.Process) bool { return !p.Finalized && !p.Vanished }) {
+		return nil
+	}
+	type key struct {
+		state State
+		call  string
+		site  model.Frame
+	}
+	var places []*Whereabouts
+	byKey, counted := map[key]*Whereabouts{}, map[*Whereabouts]*index.Absent{}
+	for _, p := range world.Ranks {
+		thread := index.Speaker(p)
+		own := whereIs(ix, thread)
+		at := key{own.State, own.Call, ix.Stacks.Site(own.Stack)}
+		if byKey[at] == nil {
+			byKey[at], places = &own, append(places, &own)
+		}
+		place := byKey[at]
+		place.Ranks, place.Since = append(place.Ranks, p.Rank), max(place.Since, own.Since)
+		if absent := ix.Absent[thread]; absent != nil && absent != counted[place] {
+			place.For, counted[place] = index.Absent{Ranks: append(place.For.Ranks, absent.Ranks...), Any: place.For.Any || absent.Any}, absent
+		}
+	}
+	for _, place := range places {
+		slices.Sort(place.For.Ranks)
+		place.For.Ranks = slices.Compact(place.For.Ranks)
+	}
+	waits := func(place *Whereabouts) int { return min(1, len(place.For.Ranks)) }
+	slices.SortStableFunc(places, func(a, b *Whereabouts) int {
+		return cmp.Or(cmp.Compare(waits(a), waits(b)), cmp.Compare(len(a.Ranks), len(b.Ranks)))
+	})
+	return places
+}
+
+func whereIs(ix *index.Index, thread *model.Thread) Whereabouts {
+	// A launcher takes a while to end all of a job.
+	const teardown = 500 * model.Millisecond
+	p, last := thread.Process, Whereabouts{State: Working, Stack: index.LastStack(thread), Since: thread.End}
+	span, inside := index.FinalWait(thread)
+	switch {
+	case inside && span.Kind.Rule() != spec.Unseen:
+		last.State, last.Call, last.Since = Waiting, cmp.Or(ix.Names[span.Name], span.Kind.String()), span.Begin
+		if rule := span.Kind.Rule(); rule == spec.Idle || rule == spec.Storage || rule == spec.Outside {
+			last.State = Blocked
+		}
+	case p.Exited || p.End < ix.Length-teardown:
+		last.State = Ended
+	default:
+		last.Since = lastCall(thread)
+	}
+	return last
+}
+
+// lastCall is when a thread last left a call of its runtime.
+func lastCall(thread *model.Thread) model.Nanos {
+	spans := &index.Of(thread).Spans
+	for i := spans.Len() - 1; i >= 0; i-- {
+		if span := spans.At(i); span.Name != 0 {
+			return span.End
+		}
+	}
+	return thread.Begin
+}

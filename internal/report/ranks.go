@@ -1,0 +1,161 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"holdup/internal/analysis/efficiency"
+	"holdup/internal/analysis/ranks"
+	"holdup/internal/human"
+	"holdup/internal/model"
+)
+
+// rankGroups is how many groups of ranks fit on a screen with the rest.
+const rankGroups = 4
+
+func (b *builder) addRanks(r *Report) {
+	var world *ranks.Result
+	if largest := ranks.Largest(b.ix.Trace); largest != nil {
+		world = ranks.Analyze(largest, b.within)
+		r.MPI = b.mpi(world)
+		b.nameLateRanks(r, world)
+		r.Hints = append(r.Hints, b.rankHints(r)...)
+	}
+	if tree := efficiency.Analyze(b.ix, world, b.within); tree != nil {
+		r.Efficiency = &Efficiency{Factors: factorsOf(tree.Factors)}
+		if tree.MPI != nil {
+			r.Efficiency.MPI = new(factorsOf(*tree.MPI))
+		}
+		if tree.OpenMP != nil {
+			r.Efficiency.OpenMP = &ThreadFactors{factorsOf(*tree.OpenMP), tree.SerialRegions, tree.ParallelRegions}
+		}
+	}
+	b.addClocks(r)
+}
+
+func factorsOf(f efficiency.Factors) Factors { return Factors{f.Parallel, f.Balance, f.Communication} }
+
+func callTimes(t ranks.Times, count int) CallTimes {
+	mean := func(time model.Nanos) float64 { return time.Seconds() / float64(count) }
+	return CallTimes{mean(t.Total()), mean(t.LateSender), mean(t.LateReceiver), mean(t.Collective), mean(t.Other), mean(t.Transfer), mean(t.Files)}
+}
+
+func (b *builder) mpi(world *ranks.Result) *MPI {
+	session, traffic := world.Session(), ranks.TrafficOf(world.World, b.within)
+	m := &MPI{
+		Library: world.Library, Size: world.Size, Seconds: world.Within.Length().Seconds(), MatrixBlock: traffic.Block,
+		Startup:  b.within.Within(model.Interval{End: session.Begin}).Length().Seconds(),
+		Shutdown: b.within.Within(model.Interval{Begin: max(session.Begin, session.End), End: b.within.End}).Length().Seconds(),
+		Calls:    []Call{}, Matrix: []Cell{}, Unfinished: []Whereabouts{},
+	}
+	var all ranks.Times
+	hosts := map[string]bool{}
+	for i, rank := range world.Ranks {
+		all.Add(rank.Times)
+		hosts[rank.Host] = true
+		m.Ranks = append(m.Ranks, Rank{
+			rank.Rank, rank.Host, rank.PID, rank.Useful.Seconds(), callTimes(rank.Times, 1),
+			Volume(traffic.Sent[i]), Volume(traffic.Received[i]), Volume(traffic.Collectives[i]),
+		})
+	}
+	m.Hosts, m.CallTimes = len(hosts), callTimes(all, 1)
+	for _, members := range ranks.Alike(world.Ranks, rankGroups) {
+		m.Groups = append(m.Groups, rankGroup(members, m.Hosts))
+	}
+	for _, call := range world.Calls {
+		m.Calls = append(m.Calls, Call{b.ix.Names[call.Name], call.Count, callTimes(call.Times, 1)})
+	}
+	for _, cell := range traffic.Matrix {
+		m.Matrix = append(m.Matrix, Cell{cell.From, cell.To, Volume(cell.Volume)})
+	}
+	for _, place := range ranks.WhereAtEnd(b.ix, world.World) {
+		m.Unfinished = append(m.Unfinished, Whereabouts{
+			place.Ranks, string(place.State), place.Call, b.codeAt(place.Stack), place.Since.Seconds(), append([]int{}, place.For.Ranks...), place.For.Any,
+		})
+	}
+	return m
+}
+
+func rankGroup(members []*ranks.Rank, hosts int) RankGroup {
+	var times ranks.Times
+	var useful model.Nanos
+	for _, rank := range members {
+		times.Add(rank.Times)
+		useful += rank.Useful
+	}
+	group := RankGroup{Ranks: ranks.Numbers(members), Useful: useful.Seconds() / float64(len(members)), CallTimes: callTimes(times, len(members))}
+	if hosts > 1 && !slices.ContainsFunc(members, func(rank *ranks.Rank) bool { return rank.Host != members[0].Host }) {
+		group.Host = members[0].Host
+	}
+	return group
+}
+
+// nameLateRanks says, for the leading rows that made ranks wait, which ranks spend longest in that code.
+func (b *builder) nameLateRanks(r *Report, world *ranks.Result) {
+	const most = 20
+	var rows []*Blame
+	var functions []model.Function
+	for i := range r.Blame[:min(most, len(r.Blame))] {
+		if row := &r.Blame[i]; slices.Contains(lateKinds, row.Kind) && row.Function != model.Unknown {
+			rows = append(rows, row)
+			if function := (model.Function{Name: row.Function, Module: row.Module}); !slices.Contains(functions, function) {
+				functions = append(functions, function)
+			}
+		}
+	}
+	if len(rows) == 0 {
+		return
+	}
+	all := ranks.UnevenIn(b.ix, world, functions)
+	for _, row := range rows {
+		uneven := all[slices.Index(functions, model.Function{Name: row.Function, Module: row.Module})]
+		late := "the late rank varies"
+		if row.Ranks = uneven.Ranks; len(row.Ranks) > 0 {
+			late = fmt.Sprintf("%s: %s against a median of %s", human.Ranks(row.Ranks), human.Seconds(uneven.Most.Seconds()), human.Seconds(uneven.Median.Seconds()))
+		}
+		row.Note = joinNotes(late, row.Note)
+	}
+}
+
+func (b *builder) rankHints(r *Report) (hints []string) {
+	if len(b.ix.Worlds) > 1 {
+		hints = append(hints, fmt.Sprintf("The trace has %d MPI jobs. Blame covers all, and the ranks and efficiency only the largest", len(b.ix.Worlds)))
+	}
+	var work model.Nanos
+	busiest := &model.Thread{}
+	for _, p := range b.ix.Launchers {
+		for _, thread := range p.Threads {
+			if work += thread.Work; thread.Work > busiest.Work {
+				busiest = thread
+			}
+		}
+	}
+	if work.Seconds() > max(1, r.Cores*r.Run/10) {
+		hints = append(hints, fmt.Sprintf("Processes that are no ranks, such as %s, used %s of CPU time and are left out. To see them, record them by themselves",
+			busiest.Process.Name(), human.Seconds(work.Seconds())))
+	}
+	for _, host := range b.hosts {
+		if float64(host.Width) > host.Usable && len(r.ParallelRegions) == 0 {
+			return append(hints, fmt.Sprintf("%d ranks and threads shared %.4g cores on %s, so they also wait for each other's turns", host.Width, host.Usable, host.Name))
+		}
+	}
+	return hints
+}
+
+func (b *builder) addClocks(r *Report) {
+	if len(b.ix.Clocks) < 2 {
+		return
+	}
+	alignment := b.ix.Alignment
+	r.Clocks = &Clocks{Violations: alignment.Violations}
+	if !alignment.Unknown {
+		r.Clocks.Uncertainty = new(alignment.Uncertainty.Seconds())
+	}
+	for _, clock := range b.ix.Clocks {
+		r.Clocks.Hosts = append(r.Clocks.Hosts, Clock{clock.Processes[0].Host, clock.Offset.Seconds(), clock.Drift})
+	}
+	if alignment.Violations > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the hosts' clocks did not run evenly: %s seem to arrive up to %s before they were sent, so shorter waits may be misjudged",
+			human.Plural(alignment.Violations, "message"), human.Seconds(alignment.Worst.Seconds())))
+	}
+}

@@ -1,0 +1,145 @@
+package text
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdup/internal/human"
+	"holdup/internal/report"
+)
+
+// rankRanges is how many ranges of ranks fit in a cell.
+const rankRanges = 4
+
+func rankList(ranks []int) string {
+	list := human.Ranges(ranks, rankRanges)
+	if len(ranks) > 2 {
+		list += " (" + human.Count(len(ranks)) + ")"
+	}
+	return list
+}
+
+// unfinished leads with where each rank was, and reports whether they stood still for most of the run.
+func (p *page) unfinished(r *report.Report) bool {
+	const most = 8
+	places := r.MPI.Unfinished
+	var rows [][]string
+	var lastMove float64
+	for i, place := range places {
+		if lastMove = max(lastMove, place.Since); i < most {
+			rows = append(rows, []string{human.Seconds(place.Since), rankList(place.Ranks), cmp.Or(place.Call, place.State), place.Code.String(), awaited(place)})
+		}
+	}
+	if len(r.Deadlocks) > 0 {
+		p.styled(p.strong, "Deadlock: ranks wait for each other.")
+	} else {
+		p.styled(p.strong, "The job did not finish. This is where its ranks were.")
+	}
+	p.table(1, []string{"since", "ranks", "doing", "in", "waiting for"}, rows)
+	p.more(len(places)-most, "place")
+	return lastMove < r.Run-r.MPI.Shutdown-r.MPI.Seconds/2
+}
+
+func awaited(place report.Whereabouts) string {
+	var whom []string
+	if len(place.WaitsFor) > 0 {
+		whom = append(whom, human.Ranks(place.WaitsFor))
+	}
+	if place.WaitsForAny {
+		whom = append(whom, "any rank")
+	}
+	return strings.Join(whom, ", or ")
+}
+
+// session says what the lost time covers.
+func (p *page) session(r *report.Report) {
+	m := r.MPI
+	line := fmt.Sprintf("That covers the %s between MPI_Init and MPI_Finalize; starting took %s, and ending %s.",
+		human.Seconds(m.Seconds), human.Seconds(m.Startup), human.Seconds(m.Shutdown))
+	if len(m.Unfinished) > 0 {
+		line = fmt.Sprintf("That covers the %s after MPI_Init.", human.Seconds(m.Seconds))
+	}
+	p.line("%s", line)
+}
+
+func (p *page) clocks(r *report.Report) {
+	switch clocks := r.Clocks; {
+	case clocks == nil:
+	case clocks.Uncertainty == nil:
+		p.line("Some of the %d clocks are aligned only by the time of day, as their hosts exchanged no messages.", len(clocks.Hosts))
+	default:
+		p.line("The %d hosts' clocks agree within %s.", len(clocks.Hosts), human.Seconds(*clocks.Uncertainty))
+	}
+}
+
+func (p *page) efficiency(e *report.Efficiency) {
+	if e == nil {
+		return
+	}
+	factors := func(f report.Factors, second string) string {
+		return fmt.Sprintf("%s = load balance %s × %s %s", human.Percent(f.Parallel), human.Percent(f.LoadBalance), second, human.Percent(f.Communication))
+	}
+	regions := func() string {
+		return fmt.Sprintf("serial code costs %s, and parallel regions %s", human.Percent(1-e.OpenMP.SerialRegions), human.Percent(1-e.OpenMP.ParallelRegions))
+	}
+	p.gap()
+	switch {
+	case e.OpenMP == nil:
+		p.line("Parallel efficiency %s.", factors(e.Factors, "communication"))
+	case e.MPI == nil:
+		p.line("Parallel efficiency %s; %s.", factors(e.Factors, "synchronisation"), regions())
+	default:
+		p.line("Parallel efficiency %s.", factors(e.Factors, "communication"))
+		p.line("  MPI     %s", factors(*e.MPI, "communication"))
+		p.line("  OpenMP  %s; %s", factors(e.OpenMP.Factors, "synchronisation"), regions())
+	}
+}
+
+func (p *page) balance(m *report.MPI) {
+	var rows [][]string
+	for _, group := range m.Groups {
+		share := func(seconds float64) string { return human.Percent(seconds / max(group.Useful+group.MPI, 1e-9)) }
+		var host string
+		if group.Host != "" {
+			host = "on " + short(group.Host)
+		}
+		rows = append(rows, []string{share(group.Useful), share(group.Waiting()), share(group.Transfer + group.Files), rankList(group.Ranks), host})
+	}
+	p.table(3, []string{"useful", "waiting", "transfer", "ranks", ""}, rows)
+}
+
+// ranks is the answer to --ranks.
+func (p *page) ranks(r *report.Report) {
+	const mostRanks, mostCalls = 16, 12
+	m := r.MPI
+	if m == nil {
+		p.gap()
+		p.line("The program made no MPI calls that were recorded.")
+		return
+	}
+	p.efficiency(r.Efficiency)
+	heading := []string{"in MPI", "late sender", "late receiver", "collective", "transfer"}
+	times := func(t report.CallTimes) []string {
+		return []string{human.Seconds(t.MPI), human.Seconds(t.LateSender), human.Seconds(t.LateReceiver), human.Seconds(t.Collective), human.Seconds(t.Transfer)}
+	}
+	var rows [][]string
+	if len(m.Ranks) <= mostRanks {
+		for _, rank := range m.Ranks {
+			rows = append(rows, slices.Concat([]string{human.Seconds(rank.Useful)}, times(rank.CallTimes), []string{fmt.Sprint(rank.Rank), short(rank.Host)}))
+		}
+	} else {
+		for _, group := range m.Groups {
+			rows = append(rows, slices.Concat([]string{human.Seconds(group.Useful)}, times(group.CallTimes), []string{rankList(group.Ranks), short(group.Host)}))
+		}
+	}
+	p.table(len(heading)+1, slices.Concat([]string{"useful"}, heading, []string{"rank", ""}), rows)
+	rows = nil
+	for _, call := range m.Calls[:min(mostCalls, len(m.Calls))] {
+		rows = append(rows, slices.Concat([]string{human.Count(call.Calls)}, times(call.CallTimes), []string{short(call.Name)}))
+	}
+	p.table(len(heading)+1, slices.Concat([]string{"calls"}, heading, []string{"function"}), rows)
+	p.more(len(m.Calls)-mostCalls, "function")
+	p.matrix(m)
+}
