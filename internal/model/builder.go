@@ -15,6 +15,7 @@ const maxNesting = 1 << 16
 type ThreadDigest struct {
 	ThreadFacts
 	Weights
+	Nesting
 	// Attached is the time of its first event, and Now that of its last.
 	Attached, Now Nanos
 	Open          []Span // innermost last; its Begin is where it last resumed
@@ -35,16 +36,22 @@ type ThreadDigest struct {
 // advance moves to the time of an event.
 func (b *ThreadDigest) advance(now Nanos) {
 	now = max(now, b.Now)
+	doing := format.WaitWork
+	if len(b.Open) > 0 {
+		doing = b.Open[len(b.Open)-1].Kind
+	}
 	if b.Lost {
 		b.addSpan(Span{Interval: Interval{b.Now, now}, Kind: format.WaitUnrecorded})
-		b.Lost = false
-	} else if len(b.Open) == 0 || b.Open[len(b.Open)-1].Kind == format.WaitWork {
+		b.Lost, b.Now = false, now
+		b.Breaks++
+	}
+	if b.elapse(now, doing); doing == format.WaitWork {
 		b.work(now - b.Now)
 	}
 	b.Now = now
 }
 
-func (b *ThreadDigest) begin(span Span) {
+func (b *ThreadDigest) begin(span Span, opening Opening) {
 	if len(b.Open) == maxNesting {
 		return
 	}
@@ -53,7 +60,9 @@ func (b *ThreadDigest) begin(span Span) {
 	}
 	if span.Name != 0 {
 		b.beginNamed(&span)
+		b.open(&b.Calls, b.source.callRegion(span.Name), AsCall, opening)
 	}
+	span.Stack = b.source.scoped(span.Stack, b.enclosing())
 	if len(b.Open) > 0 {
 		b.emit(Paused)
 	}
@@ -69,7 +78,9 @@ func (b *ThreadDigest) end(outcome Outcome, child uint64) {
 	if child != 0 {
 		b.Open[len(b.Open)-1].Peer = int32(child)
 	}
-	b.emit(outcome)
+	if b.emit(outcome); b.Open[len(b.Open)-1].Name != 0 {
+		b.shut(&b.Calls, returned)
+	}
 	if b.Open = b.Open[:len(b.Open)-1]; len(b.Open) > 0 {
 		outer := &b.Open[len(b.Open)-1]
 		outer.Begin, outer.Resumed = b.Now, true
@@ -104,6 +115,7 @@ func (b *ThreadDigest) addSpan(span Span) {
 }
 
 func (b *ThreadDigest) endAll(outcome Outcome) {
+	b.shutAll()
 	for len(b.Open) > 0 {
 		b.end(outcome, 0)
 	}
@@ -128,10 +140,10 @@ func (b *ThreadDigest) apply(e *format.Event) {
 			Kind: begin.Kind, Stack: b.source.StackOf(begin.Stack), Object: b.source.ObjectOf(begin.Object),
 			Mutex: b.source.ObjectOf(begin.Mutex), Peer: int32(begin.Holder), Timed: begin.Timed != 0, Holding: begin.Held > 0,
 			Name: b.source.NameOf(begin.Name),
-		})
+		}, called)
 	case format.KindWithin:
 		if within := e.Within(); len(b.Open) == 0 {
-			b.begin(Span{Kind: within.Kind, Stack: b.source.StackOf(within.Stack), Object: b.source.ObjectOf(within.Object), Name: b.source.NameOf(within.Name)})
+			b.begin(Span{Kind: within.Kind, Stack: b.source.StackOf(within.Stack), Object: b.source.ObjectOf(within.Object), Name: b.source.NameOf(within.Name)}, found)
 		}
 	case format.KindEnd:
 		end := e.End()
@@ -146,7 +158,7 @@ func (b *ThreadDigest) apply(e *format.Event) {
 	case format.KindStart, format.KindDetach:
 	case format.KindRelease:
 		release := e.Release()
-		b.sink.AddRelease(Release{b.Now, b.source.StackOf(release.Stack), b.source.ObjectOf(release.Object), int32(release.Wakes), Wake})
+		b.sink.AddRelease(Release{b.Now, b.stackHere(release.Stack), b.source.ObjectOf(release.Object), int32(release.Wakes), Wake})
 		b.Releases++
 	case format.KindExpired:
 		if len(b.Open) > 0 {
@@ -164,7 +176,9 @@ func (b *ThreadDigest) apply(e *format.Event) {
 		b.endAll(Failed)
 		b.Lost = true
 	default:
-		b.sink.AddNote(Note{Time: b.Now, Kind: e.Kind, Args: b.source.Args(e)})
+		if !b.applyRegion(e) {
+			b.sink.AddNote(Note{Time: b.Now, Kind: e.Kind, Args: b.source.Args(e), Scope: b.enclosing()})
+		}
 	}
 }
 
@@ -174,7 +188,7 @@ func (b *ThreadDigest) takeSample(e *format.Event) {
 		b.read(stored.CPU)
 		return
 	}
-	sample := Sample{Time: b.Now, Stack: b.source.StackOf(stored.Stack)}
+	sample := Sample{Time: b.Now, Stack: b.stackHere(stored.Stack)}
 	for _, address := range stored.Held {
 		if lock := b.source.addresses[address]; lock != 0 {
 			sample.Held |= b.source.Objects[lock].lockBit()

@@ -38,6 +38,7 @@ type Digest struct {
 	Creates, Forks, Execs, Renames []Action
 	Killed                         []format.Killed
 	Reaps                          map[int]Nanos
+	Usage                          Usage
 	// Complaints say what was not traced, and Damage what could not be read.
 	Complaints []string
 	Damage     string
@@ -68,24 +69,36 @@ type Action struct {
 // Reduce reads the events, and gives each thread's activity to the sink for its number.
 func (s *Source) Reduce(sinkFor func(number int) Sink) *Digest {
 	threads := map[uint32]*ThreadDigest{}
-	var b *ThreadDigest
+	s.prepareRegions()
+	s.inheritance = inheritance{forks: map[ObjectID][]teamChange{}, members: map[int][]teamChange{}}
+	b := &ThreadDigest{ThreadFacts: ThreadFacts{Number: -1}}
 	s.Events(func(id uint32, e *format.Event) {
 		now := s.TimeOf(e.Ticks)
-		if b == nil || b.Number != int(id) {
+		if b.Number != int(id) {
+			b.countNesting(-1)
 			if b = threads[id]; b == nil {
 				b = s.startThread(id, now, e, sinkFor(int(id)))
 				threads[id], s.Threads = b, append(s.Threads, b)
 			}
+			b.countNesting(1)
 		}
-		if !b.Finished {
-			b.advance(now)
-			s.Latest = max(s.Latest, b.Now)
+		if b.Finished {
+			return
+		}
+		switch b.advance(now); e.Kind {
+		case format.KindEnter:
+			b.open(&b.Functions, s.rowOf(e.Enter().Region), AsFunction, called)
+		case format.KindLeave:
+			b.shut(&b.Functions, returned)
+		default:
 			s.apply(b, e)
 		}
 	})
+	s.endRanges()
+	s.inheritance.sortForks()
 	slices.SortFunc(s.Threads, func(a, b *ThreadDigest) int { return cmp.Compare(a.Number, b.Number) })
 	for _, b := range s.Threads {
-		b.source = nil
+		b.source, s.Latest = nil, max(s.Latest, b.Now)
 	}
 	return s.Digest
 }
@@ -93,7 +106,7 @@ func (s *Source) Reduce(sinkFor func(number int) Sink) *Digest {
 // startThread dates a new program back to before the probe was loaded: its CPU clock has run since then.
 func (s *Source) startThread(id uint32, now Nanos, first *format.Event, sink Sink) *ThreadDigest {
 	defined := s.threads[id]
-	b := &ThreadDigest{source: s, sink: sink, Now: now, Attached: now, ThreadFacts: ThreadFacts{
+	b := &ThreadDigest{source: s, sink: sink, Nesting: Nesting{usage: &s.Usage}, Now: now, Attached: now, ThreadFacts: ThreadFacts{
 		Interval: Interval{now, now}, Number: int(id), TID: int(defined.TID), Name: defined.Name,
 		Handle: s.ObjectOf(defined.Handle), Entry: cmp.Or(s.StackOf(defined.Entry), s.Unknown), CPUs: s.affinity[id],
 	}}
@@ -140,7 +153,7 @@ func (s *Source) apply(b *ThreadDigest, e *format.Event) {
 
 // start describes the start of a thread or process.
 func (s *Source) start(b *ThreadDigest, target, stack uint64) Action {
-	act := Action{Time: b.Now, By: b.Number, Target: int(target), Stack: s.StackOf(stack)}
+	act := Action{Time: b.Now, By: b.Number, Target: int(target), Stack: b.stackHere(stack)}
 	act.ByRuntime = len(b.Open) > 0 && b.Open[len(b.Open)-1].Name != 0
 	for frame := range s.Stacks.Frames(act.Stack) {
 		act.ByRuntime = act.ByRuntime || symbol.IsGPURuntime(frame.Module)

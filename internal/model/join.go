@@ -22,7 +22,7 @@ func (t *Trace) Add(stream string, d *Digest, sinks []Sink) *Process {
 	t.addObjects(p)
 	d.Tables, d.Objects = Tables{}, nil
 	for i, thread := range d.Threads {
-		thread.sink = sinks[i]
+		thread.sink, thread.usage = sinks[i], &d.Usage
 		p.Threads = append(p.Threads, &Thread{ThreadFacts: thread.ThreadFacts, Process: p})
 	}
 	t.Processes = append(t.Processes, p)
@@ -113,15 +113,24 @@ func (t *Trace) fixOrigin() {
 	}
 }
 
-// close ends the threads that lived as long as the process, and gives all the trace's ids and times.
-func (p *Process) close() {
-	d, translate := p.digest, &p.Translation
-	end := d.Latest + p.End - translate.Time(d.Latest)
-	for i, thread := range p.Threads {
-		b := d.Threads[i]
+// close ends what lived as long as the process.
+func (d *Digest) close(end Nanos) {
+	for _, b := range d.Threads {
 		if !b.Finished {
 			b.close(end, Unfinished)
 		}
+	}
+	d.closeUsage(end)
+}
+
+// close gives a process and its threads their ends, and the trace's ids and times.
+func (p *Process) close() {
+	d, translate := p.digest, &p.Translation
+	p.closed = d.Latest + p.End - translate.Time(d.Latest)
+	d.close(p.closed)
+	p.Usage = new(d.Usage) // a copy, which lets the digest go
+	for i, thread := range p.Threads {
+		b := d.Threads[i]
 		name := thread.Name
 		thread.ThreadFacts = b.ThreadFacts
 		translate.thread(&thread.ThreadFacts)

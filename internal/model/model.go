@@ -109,7 +109,9 @@ type Process struct {
 	World       *World
 	Rank        int
 	Translation Translation
+	Usage       *Usage
 
+	closed   Nanos // its end, on its own clock
 	digest   *Digest
 	recorder *recorder
 }

@@ -11,7 +11,9 @@ import (
 type Note struct {
 	Time Nanos
 	Args [spec.MaxArgs]uint64
-	Kind format.Kind
+	// Scope is the thread's own regions at the time.
+	Scope ScopeID
+	Kind  format.Kind
 }
 
 // Event gives the note's arguments their names.

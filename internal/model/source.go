@@ -24,6 +24,11 @@ type Source struct {
 	addresses map[uint64]ObjectID
 	threads   map[uint32]format.Thread
 	affinity  map[uint32][]byte
+
+	rows, callRegions []RegionID // by RegionID, and by NameID
+	paths             *pathFinder
+	ranges            pendingRanges
+	inheritance       inheritance
 }
 
 // definitions collects a stream's definitions, which may refer to ones that come later.
@@ -36,7 +41,7 @@ type definitions struct {
 	groups                     []format.Group
 	variables                  []format.Variable
 	names                      []format.Name
-	regions                    []format.Region
+	regions                    regionTable
 	named                      bool
 }
 
@@ -47,7 +52,7 @@ func OpenSource(path string, resolver *symbol.Resolver) (*Source, error) {
 		return nil, err
 	}
 	s := &Source{
-		Digest: &Digest{Tables: newTables(), Objects: make([]ObjectDigest, 1), Reaps: map[int]Nanos{}},
+		Digest: &Digest{Tables: newTables(), Objects: make([]ObjectDigest, 1), Reaps: map[int]Nanos{}, Usage: Usage{Part: Always}},
 		file:   file, threads: map[uint32]format.Thread{}, affinity: map[uint32][]byte{},
 	}
 	d := definitions{stacks: map[uint64]timedStack{}, symbols: map[codePlace][]format.Symbol{}}
@@ -93,7 +98,7 @@ func (d *definitions) add(event *format.Event, s *Source) {
 	case format.KindName:
 		d.names = append(d.names, event.Name())
 	case format.KindRegion:
-		d.regions = append(d.regions, event.Region())
+		d.regions.add(event.Region())
 	case format.KindThread:
 		thread := event.Thread()
 		s.threads[uint32(thread.ID)] = thread
@@ -142,16 +147,14 @@ func (s *Source) intern(d *definitions) {
 	s.Unknown = s.Stacks.push(UnknownStack, Frame{Function: Unknown, Module: module})
 	s.Startup = s.Stacks.push(UnknownStack, Frame{Function: Startup, Module: module})
 	s.stacks = idsOf(d.internStacks(s.Stacks))
-	names, regions := map[uint64]NameID{}, map[uint64]RegionID{}
+	names := map[uint64]NameID{}
 	for _, name := range d.names {
 		names[name.ID] = s.name(name.Text)
 	}
-	for _, region := range d.regions {
-		regions[region.ID] = s.region(Region{names[region.Track], region.Name, s.StackOf(region.Stack)})
-	}
 	objects := s.internObjects(d)
 	s.internGroups(d.groups, objects)
-	s.names, s.regions, s.objects = idsOf(names), idsOf(regions), idsOf(objects)
+	s.names, s.objects = idsOf(names), idsOf(objects)
+	s.internRegions(&d.regions)
 	for i := range s.Notes {
 		note := &s.Notes[i]
 		note.Time = s.TimeOf(note.Ticks)

@@ -34,6 +34,7 @@ type Stacks struct {
 	frameIDs map[Frame]int32
 	nodes    []stackNode
 	nodeIDs  map[stackKey]StackID
+	copies   map[scopedKey]StackID
 }
 
 type frameInfo struct {
@@ -50,8 +51,10 @@ type stackNode struct {
 	stackKey
 	site StackID // the part from the innermost frame of the user's on, or UnknownStack
 	// callee is the system frame that the site called.
-	callee int32
-	inLock bool
+	callee    int32
+	inLock    bool
+	scopedKey // zero unless it is a copy
+	lastCopy  StackID
 }
 
 func newStacks() *Stacks {
@@ -75,14 +78,16 @@ func (s *Stacks) frame(frame Frame) int32 {
 	return id
 }
 
-// merge takes in another tree, and returns the new ids of its stacks.
+// merge takes in another tree, and returns the new ids of its plain stacks.
 func (s *Stacks) merge(other *Stacks) []StackID {
 	frames, stacks := make([]int32, len(other.frames)), make([]StackID, len(other.nodes))
 	for id := 1; id < len(frames); id++ {
 		frames[id] = s.frame(other.frames[id].Frame)
 	}
 	for id := 1; id < len(stacks); id++ {
-		stacks[id] = s.pushID(stacks[other.nodes[id].caller], frames[other.nodes[id].frame])
+		if node := &other.nodes[id]; node.scope == 0 {
+			stacks[id] = s.pushID(stacks[node.caller], frames[node.frame])
+		}
 	}
 	return stacks
 }

@@ -19,15 +19,17 @@ type Tables struct {
 	Stacks  *Stacks
 	Names   []string
 	Regions []Region
+	Scopes  []Scope
 
 	nameIDs   map[string]NameID
 	regionIDs map[Region]RegionID
+	scopeIDs  map[Scope]ScopeID
 }
 
 func newTables() Tables {
 	return Tables{
-		Stacks: newStacks(), Names: []string{""}, Regions: []Region{{}},
-		nameIDs: map[string]NameID{"": 0}, regionIDs: map[Region]RegionID{{}: 0},
+		Stacks: newStacks(), Names: []string{""}, Regions: []Region{{}}, Scopes: []Scope{{}},
+		nameIDs: map[string]NameID{"": 0}, regionIDs: map[Region]RegionID{{}: 0}, scopeIDs: map[Scope]ScopeID{{}: 0},
 	}
 }
 
@@ -49,10 +51,7 @@ func (t *Tables) RegionName(id RegionID) string {
 	if region.Name != "" || region.Stack == UnknownStack {
 		return region.Name
 	}
-	for frame := range t.Stacks.Frames(region.Stack) {
-		return frame.Function
-	}
-	return Unknown
+	return t.RegionFrame(id).Function
 }
 
 // merge takes in another's contents, and says what became of its ids.
@@ -65,4 +64,10 @@ func (t *Tables) merge(other *Tables, into *Translation) {
 		region.Track, region.Stack = into.NameOf(uint64(region.Track)), into.StackOf(uint64(region.Stack))
 		into.regions = append(into.regions, t.region(region))
 	}
+	into.scopes = make([]ScopeID, len(other.Scopes))
+	for id, scope := range other.Scopes {
+		scope.Outer, scope.Inner, scope.Region = into.scopes[scope.Outer], into.scopes[scope.Inner], into.regions[scope.Region]
+		into.scopes[id] = intern(&t.Scopes, t.scopeIDs, scope)
+	}
+	t.Stacks.mergeCopies(other.Stacks, into)
 }

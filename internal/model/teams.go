@@ -21,12 +21,14 @@ func (b *ThreadDigest) applyTeam(e *format.Event) {
 	switch e.Kind {
 	case format.KindTeamBegin:
 		if begin := e.TeamBegin(); len(b.Teams) < maxNesting {
-			open := OpenTeam{Parallel{Interval: Interval{Begin: b.Now}, Stack: b.source.StackOf(begin.Stack)}, b.source.ObjectOf(begin.Team)}
+			open := OpenTeam{Parallel{Interval: Interval{Begin: b.Now}, Stack: b.stackHere(begin.Stack)}, b.source.ObjectOf(begin.Team)}
 			b.Teams = append(b.Teams, open)
+			b.passOnScope(open.Team)
 			b.sink.AddRelease(Release{Time: b.Now, Stack: open.Stack, Object: open.Team, Act: Fork})
 		}
 	case format.KindTeamEnter:
 		b.Member = b.source.ObjectOf(e.TeamEnter().Team)
+		b.awaitScope(b.Member)
 	case format.KindTeamEnd:
 		if len(b.Teams) > 0 {
 			b.sink.AddRelease(Release{Time: b.Now, Object: b.team(), Act: Join})

@@ -16,6 +16,7 @@ type Translation struct {
 	objects       []ObjectID
 	names         []NameID
 	regions       []RegionID
+	scopes        []ScopeID
 }
 
 // unsettled is the floor until the run's origin is known.
@@ -77,7 +78,7 @@ func (t *Translation) Transfer(x *Transfer) {
 
 // Note translates a note.
 func (t *Translation) Note(n *Note) {
-	n.Time = t.Time(n.Time)
+	n.Time, n.Scope = t.Time(n.Time), lookUp(t.scopes, uint64(n.Scope))
 	t.Args(n.Kind, &n.Args)
 }
 

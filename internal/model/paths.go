@@ -1,0 +1,70 @@
+package model
+
+// The limits of a process's call tree. Calls beyond them still count in their regions' totals.
+const (
+	MaxPaths     = 100_000
+	MaxPathDepth = 256
+)
+
+// PathID is a path's place in Usage.Paths.
+type PathID int32
+
+// The paths that stand for no region.
+const (
+	RootPath PathID = iota
+	cutPath         // takes the calls that the tree has no room for
+	FirstPath
+)
+
+// Path is a region as reached through one chain of others. A region that calls itself stays in its path.
+type Path struct {
+	Caller PathID
+	Region RegionID
+	Calls  int64
+	Time   Nanos
+	Wait   Nanos
+	Depth  int32
+}
+
+type pathKey struct {
+	caller PathID
+	region RegionID
+}
+
+const recentPathBits = 11
+
+// pathFinder is asked at every call, so it keeps a small table in front of its map.
+type pathFinder struct {
+	all    map[pathKey]PathID
+	recent [1 << recentPathBits]struct {
+		pathKey
+		path PathID
+	}
+}
+
+func (s *Source) path(caller PathID, region RegionID) PathID {
+	const golden = 0x9e3779b1
+	key := pathKey{caller, region}
+	slot := &s.paths.recent[(uint32(caller)*golden+uint32(region))*golden>>(32-recentPathBits)]
+	if slot.pathKey != key {
+		slot.pathKey, slot.path = key, s.findPath(key)
+	}
+	return slot.path
+}
+
+func (s *Source) findPath(key pathKey) PathID {
+	u := &s.Usage
+	caller := &u.Paths[key.caller]
+	if key.caller == cutPath || caller.Region == key.region {
+		return key.caller
+	}
+	if path, known := s.paths.all[key]; known {
+		return path
+	}
+	if len(u.Paths) >= MaxPaths || caller.Depth >= MaxPathDepth {
+		return cutPath
+	}
+	path := PathID(len(u.Paths))
+	u.Paths, s.paths.all[key] = append(u.Paths, Path{Caller: key.caller, Region: key.region, Depth: caller.Depth + 1}), path
+	return path
+}
