@@ -1,6 +1,11 @@
 package index
 
 import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"holdup/internal/format"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
 )
@@ -10,6 +15,17 @@ type reduction struct {
 	digest    *model.Digest
 	timelines []*Timeline // as the digest's threads
 	transfers *Series[model.Transfer]
+}
+
+func loadOrReduce(path string, resolver *symbol.Resolver, store *Store) (*reduction, error) {
+	if r, err := loadDigest(path, store); err == nil {
+		return r, nil
+	}
+	r, err := reduce(path, resolver, store)
+	if stem, raw := strings.CutSuffix(path, format.RawSuffix); raw && errors.Is(err, fs.ErrNotExist) {
+		return reduce(stem+format.PackedSuffix, resolver, store) // It has just been packed.
+	}
+	return r, err
 }
 
 func reduce(path string, resolver *symbol.Resolver, store *Store) (*reduction, error) {

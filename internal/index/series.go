@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"slices"
 	"sort"
 	"unsafe"
 
@@ -53,16 +54,42 @@ func (s *Series[T]) Len() int { return len(s.blocks)*blockLength + len(s.tail) }
 // Append adds a record at the end.
 func (s *Series[T]) Append(record T) {
 	if len(s.tail) == blockLength {
-		full := block[T]{last: s.timeOf(&s.tail[blockLength-1])}
-		var written bool
-		if full.offset, written = s.store.put(bytesOf(s.tail)); written {
-			s.tail = s.tail[:0]
-		} else {
-			full.records, s.tail = s.tail, make([]T, 0, blockLength)
-		}
-		s.blocks = append(s.blocks, full)
+		s.flush()
 	}
 	s.tail = append(s.tail, record)
+}
+
+func (s *Series[T]) flush() {
+	full := block[T]{last: s.timeOf(&s.tail[blockLength-1])}
+	var written bool
+	if full.offset, written = s.store.put(bytesOf(s.tail)); written {
+		s.tail = s.tail[:0]
+	} else {
+		full.records, s.tail = s.tail, make([]T, 0, blockLength)
+	}
+	s.blocks = append(s.blocks, full)
+}
+
+// appendAll is Append for many records, with one write for all of their full blocks.
+func (s *Series[T]) appendAll(records []T) {
+	if len(s.tail) == blockLength && len(records) > 0 {
+		s.flush()
+	}
+	// As after Append, the tail is left with at least one record.
+	if whole := (len(records) - 1) / blockLength * blockLength; len(s.tail) == 0 && whole > 0 {
+		offset, written := s.store.put(bytesOf(records[:whole]))
+		for run := range slices.Chunk(records[:whole], blockLength) {
+			full := block[T]{offset: offset, last: s.timeOf(&run[blockLength-1])}
+			if !written {
+				full.records = slices.Clone(run)
+			}
+			s.blocks, offset = append(s.blocks, full), offset+int64(len(bytesOf(run)))
+		}
+		records = records[whole:]
+	}
+	for _, record := range records {
+		s.Append(record)
+	}
 }
 
 // At returns a record.
