@@ -124,10 +124,21 @@ func (c *cluster) buildStuck() {
 	c.succeed(c.command(compiler, "-g", "-o", "stuck", source))
 }
 
+// expectCutShort also has a job finish the trace.
 func (c *cluster) expectCutShort() {
 	c.t.Helper()
-	if report := c.succeed(c.command("holdup", "report", "--json", "trace")); !strings.Contains(report, `"complete": false`) || !strings.Contains(report, "stuck.c") {
+	report := c.succeed(c.command("holdup", "report", "--json", "trace"))
+	if !strings.Contains(report, `"complete": false`) || !strings.Contains(report, "stuck.c") {
 		c.t.Errorf("the report is %s", report)
+	}
+	if spread := c.succeed(c.job("-n 3 holdup report --json trace")); spread != report {
+		c.t.Errorf("the job reports %s\nand one process %s", spread, report)
+	}
+	streams, _ := format.Streams(filepath.Join(c.dir, "trace"))
+	for _, stream := range streams {
+		if _, err := os.Stat(format.DigestPath(stream)); err != nil || filepath.Ext(stream) != format.PackedSuffix {
+			c.t.Errorf("the job has left %s (%v)", stream, err)
+		}
 	}
 }
 
@@ -201,5 +212,4 @@ func TestRankMakesFewCallsWhateverTheJobsSize(t *testing.T) {
 	if len(shared) == 0 || len(shared) > 64 || slices.ContainsFunc(shared, listing.MatchString) {
 		t.Errorf("a rank makes %d calls:\n%s", len(shared), strings.Join(shared, "\n"))
 	}
-	t.Log(strings.Join(shared, "\n"))
 }

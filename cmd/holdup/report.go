@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"holdup/internal/record/launcher"
 	"holdup/internal/report"
 	"holdup/internal/report/text"
+	"holdup/internal/spread"
 )
 
 func newReportCommand() *cobra.Command {
@@ -24,16 +27,25 @@ func newReportCommand() *cobra.Command {
 		Example: `  holdup report
   holdup report --callers cache_insert
   holdup report --slowest 5 --from 2s --to 3s
-  holdup report --json app.trace`,
+  holdup report --json app.trace
+  srun holdup report job.trace`,
 		Args:              atMostOneTrace,
 		ValidArgsFunction: completeDirectory,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			rank := launcher.Identify(os.Getenv)
+			if rank.Number > 0 {
+				assist(cmd, args, rank)
+				return nil
+			}
 			if err := cmp.Or(span.check(), checkCores(options.Cores), checkSlowest(cmd, options.Slowest)); err != nil {
 				return usageError(cmd, err)
 			}
 			dir, err := traceDirectory(cmd, args)
 			if err != nil {
 				return err
+			}
+			if rank.InJob() {
+				spread.Reduce(dir, rank)
 			}
 			options.From, options.To, options.Progress = span.Begin, span.End, cmd.ErrOrStderr()
 			answer, err := report.Build(dir, options)
@@ -64,6 +76,14 @@ func newReportCommand() *cobra.Command {
 	addCoresFlag(cmd, &options.Cores)
 	span.addFlags(cmd)
 	return cmd
+}
+
+// assist is the part of all ranks but the first, which prints the report or says why there is none.
+func assist(cmd *cobra.Command, args []string, rank launcher.Rank) {
+	cmd.SetErr(io.Discard)
+	if dir, err := traceDirectory(cmd, args); err == nil {
+		spread.Reduce(dir, rank)
+	}
 }
 
 func checkSlowest(cmd *cobra.Command, count int) error {

@@ -36,6 +36,8 @@ type Manifest struct {
 	Status int   `json:"status"`
 	// Signal is the signal that killed the program, or 0.
 	Signal int `json:"signal,omitempty"`
+	// Spooled says that the raw streams are copies, which the recorder renews while it lives.
+	Spooled bool `json:"spooled,omitempty"`
 	// Streams names the streams without their endings, so that a missing one is noticed.
 	Streams []string `json:"streams,omitempty"`
 	// Warnings say what the recorder knows to be missing from the trace.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"errors"
 	"hash/crc32"
 	"io"
 	"path/filepath"
@@ -28,9 +29,12 @@ func FingerprintOf(path string) (Fingerprint, error) {
 		return Fingerprint{}, err
 	}
 	defer s.Close()
+	if filepath.Ext(path) == RawSuffix && IsWritten(path) {
+		return Fingerprint{}, errors.New("it is still being written")
+	}
 	sum := crc32.New(castagnoli())
 	size, err := io.CopyBuffer(sum, io.NewSectionReader(s.file, 0, s.size), make([]byte, min(s.size+1, 1<<20)))
-	return Fingerprint{size, sum.Sum32()}, err
+	return Fingerprint{size, sum.Sum32() ^ s.raw.kept.checksum}, err
 }
 
 // OpenDigest opens a stream's cache.

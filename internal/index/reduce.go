@@ -1,11 +1,6 @@
 package index
 
 import (
-	"errors"
-	"io/fs"
-	"strings"
-
-	"holdup/internal/format"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
 )
@@ -21,11 +16,7 @@ func loadOrReduce(path string, resolver *symbol.Resolver, store *Store) (*reduct
 	if r, err := loadDigest(path, store); err == nil {
 		return r, nil
 	}
-	r, err := reduce(path, resolver, store)
-	if stem, raw := strings.CutSuffix(path, format.RawSuffix); raw && errors.Is(err, fs.ErrNotExist) {
-		return reduce(stem+format.PackedSuffix, resolver, store) // It has just been packed.
-	}
-	return r, err
+	return reduce(path, resolver, store)
 }
 
 func reduce(path string, resolver *symbol.Resolver, store *Store) (*reduction, error) {

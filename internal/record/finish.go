@@ -47,6 +47,12 @@ func (r *recording) finish(ctx context.Context) {
 	if manifestErr != nil {
 		r.notice("cannot note the program's end in %s (%v), so the trace will read as unfinished", r.dir.name, cause(manifestErr))
 	}
+	// This only saves a report some time, so it comes last.
+	for _, path := range found.ended {
+		if r.job != nil && r.Reduce != nil && failures[path] == nil && ctx.Err() == nil {
+			r.Reduce(packedPath(path, r.dir.path))
+		}
+	}
 }
 
 // describe lists the streams in the manifest, and what is missing from them.

@@ -79,7 +79,7 @@ func (j *job) join(force bool) (err error) {
 	if j.lock, err = os.OpenFile(j.path, os.O_RDONLY|syscall.O_DIRECTORY, 0); err != nil {
 		return cannotWrite(j.name, "-o", err)
 	}
-	if errors.Is(syscall.Flock(int(j.lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
+	if !tryShare(j.lock) {
 		return stillRecording(j.name)
 	}
 	if !j.ownsTrace() {

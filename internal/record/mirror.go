@@ -2,6 +2,9 @@ package record
 
 import (
 	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"holdup/internal/format"
 )
@@ -28,7 +31,12 @@ func (m *mirror) update(ended bool) error {
 		return err
 	}
 	defer stream.Close()
-	err = m.copy.Update(stream, m.target)
+	if err = m.copy.Update(stream, m.target); errors.Is(err, fs.ErrNotExist) {
+		// A report took this recorder for dead, and packed the copy. That would hide a new one.
+		if err = m.copy.Update(stream, m.target); err == nil {
+			_ = os.Remove(packedPath(m.target, filepath.Dir(m.target)))
+		}
+	}
 	m.whole = ended && err == nil
 	return err
 }

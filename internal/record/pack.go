@@ -58,7 +58,7 @@ func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWri
 	}
 	defer stream.Close()
 	names := naming.Names(stream, resolver)
-	err = format.WriteWhole(filepath.Join(dir, format.StreamName(path)+format.PackedSuffix), func(out io.Writer) error {
+	err = format.WriteWhole(packedPath(path, dir), func(out io.Writer) error {
 		if err := stream.Pack(io.MultiWriter(watched, out), names); err != nil {
 			return err
 		}
@@ -74,6 +74,10 @@ func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWri
 		_ = os.Remove(filepath.Join(dir, filepath.Base(path))) // the copy of a spooled stream
 	}
 	return err
+}
+
+func packedPath(raw, dir string) string {
+	return filepath.Join(dir, format.StreamName(raw)+format.PackedSuffix)
 }
 
 // diskUsage measures the work in a raw stream better than its size, most of which may be a hole.

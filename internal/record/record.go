@@ -36,6 +36,8 @@ type Options struct {
 	Rank launcher.Rank
 	// FindLast asks which of a job's ranks is the last to finish.
 	FindLast bool
+	// Reduce, if set, gets each packed stream of a rank, while that still has its node.
+	Reduce func(stream string)
 	// Features are what further flags ask for.
 	Features []Feature
 	// Notices takes holdup's own messages.
@@ -120,6 +122,7 @@ func (r *recording) launch(path, library string, signals *relay) (program *os.Pr
 	hostname, _ := os.Hostname()
 	r.manifest = format.Manifest{Command: r.Command, Host: hostname, Quota: host.Quota(), Start: monotonicNanos(), Warnings: slices.Clone(r.plan.Warnings)}
 	r.manifest.Job, r.manifest.Rank, r.manifest.Size = r.Rank.Job, r.Rank.Number, r.Rank.Size
+	r.manifest.Spooled = r.spool != nil
 	if r.obstacle != "" {
 		r.manifest.Warnings = append(r.manifest.Warnings, r.obstacle)
 	}

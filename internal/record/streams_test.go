@@ -11,6 +11,7 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
+	"holdup/internal/symbol"
 )
 
 // writeRaw writes a raw stream with one small chunk for each mark. The first chunk is sealed.
@@ -75,5 +76,35 @@ func TestFailedPackingKeepsTheRawStream(t *testing.T) {
 		if len(entries) != 1 || entries[0].Name() != test.want || (len(failures) == 0) != (name == "sound") {
 			t.Errorf("%s: the directory holds %v after %v", name, entries, failures)
 		}
+	}
+}
+
+func TestMirrorStartsOverIfAReportPackedItsCopy(t *testing.T) {
+	m := newMirror(filepath.Join(t.TempDir(), "host-1-0.raw"), filepath.Join(t.TempDir(), "host-1-0.raw"))
+	writeRaw(t, m.source, 1, 2)
+	check(t, m.update(false))
+	packed, err := FinishStream(m.target, symbol.NewResolver())
+	if err != nil || filepath.Ext(packed) != format.PackedSuffix {
+		t.Fatalf("the copy is %s (%v)", packed, err)
+	}
+	want := writeRaw(t, m.source, 1, 3, 4)
+	check(t, m.update(false))
+	streams, _ := format.Streams(filepath.Dir(m.target))
+	if got, err := os.ReadFile(streams[0]); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("%s differs from the stream (%v)", streams[0], err)
+	}
+}
+
+func TestLiveStreamIsNotFinished(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "host-1-0.raw")
+	writeRaw(t, path, 1)
+	for _, inUse := range []string{path, filepath.Dir(path)} {
+		file, err := os.Open(inUse)
+		check(t, err)
+		tryLock(file)
+		if after, err := FinishStream(path, symbol.NewResolver()); err != nil || after != path {
+			t.Errorf("with %s locked, the stream became %s (%v)", inUse, after, err)
+		}
+		check(t, file.Close())
 	}
 }
