@@ -172,6 +172,8 @@ func (l *linker) begin(w *waiter) {
 	switch rule := span.Kind.Rule(); {
 	case rule == spec.Lock:
 		object.fresh = append(object.fresh, w)
+	case rule == spec.Barrier && object.team.hasEnded(w):
+		w.master = object.team.master
 	case rule == spec.Barrier && span.Outcome != model.Paused:
 		object.arrivals = append(object.arrivals, w)
 	case rule == spec.Signal:

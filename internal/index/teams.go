@@ -8,6 +8,7 @@ import (
 // team is the state of an object that stands for a parallel region's threads.
 type team struct {
 	fork    model.Release
+	master  *releaser
 	running bool
 	members []*waiter // those in its latest barrier
 }
@@ -21,7 +22,7 @@ func (l *linker) forkOrJoin(master *releaser, act model.Release) {
 	}
 	t := object.team
 	if t.running = act.Act == model.Fork; t.running {
-		t.fork, master.lastFork, t.members = act, act, t.members[:0]
+		t.fork, t.master, master.lastFork, t.members = act, master, act, t.members[:0]
 		return
 	}
 	l.closeRound(object)
@@ -31,6 +32,11 @@ func (l *linker) forkOrJoin(master *releaser, act model.Release) {
 			w.master = master
 		}
 	}
+}
+
+// hasEnded reports whether a wait that goes on after a pause is in a region that the master has left meanwhile.
+func (t *team) hasEnded(w *waiter) bool {
+	return t != nil && !t.running && w.span.Resumed && t.master != nil && t.master.thread != w.thread
 }
 
 // finishInPool ends a wait for a master's next region.

@@ -15,6 +15,7 @@ const maxNesting = 1 << 16
 type ThreadDigest struct {
 	ThreadFacts
 	Weights
+	Muting
 	Nesting
 	// Attached is the time of its first event, and Now that of its last.
 	Attached, Now Nanos
@@ -35,6 +36,9 @@ type ThreadDigest struct {
 
 // advance moves to the time of an event.
 func (b *ThreadDigest) advance(now Nanos) {
+	if len(b.Edges) > 0 && (b.Muted || now >= b.Edges[0]) && b.crossEdges(now) {
+		return
+	}
 	now = max(now, b.Now)
 	doing := format.WaitWork
 	if len(b.Open) > 0 {
@@ -92,6 +96,9 @@ func (b *ThreadDigest) emit(outcome Outcome) {
 	span := b.Open[len(b.Open)-1]
 	span.End, span.Outcome = b.Now, outcome
 	switch rule := span.Kind.Rule(); {
+	case b.Muted:
+		b.lastCall = span
+		return
 	case span.Kind == format.WaitWork:
 		return
 	case span.Kind == format.WaitSleep, span.Kind == format.WaitSignal:
@@ -184,7 +191,7 @@ func (b *ThreadDigest) apply(e *format.Event) {
 
 func (b *ThreadDigest) takeSample(e *format.Event) {
 	stored := e.Sample()
-	if len(b.Open) > 0 && b.Open[len(b.Open)-1].Kind != format.WaitWork {
+	if b.Muted || len(b.Open) > 0 && b.Open[len(b.Open)-1].Kind != format.WaitWork {
 		b.read(stored.CPU)
 		return
 	}
@@ -200,6 +207,7 @@ func (b *ThreadDigest) takeSample(e *format.Event) {
 // close ends the thread.
 func (b *ThreadDigest) close(end Nanos, outcome Outcome) {
 	b.advance(end)
+	b.endMuting(outcome)
 	b.endAll(outcome)
 	for len(b.Teams) > 0 {
 		b.leaveTeam(0)
@@ -209,5 +217,5 @@ func (b *ThreadDigest) close(end Nanos, outcome Outcome) {
 	t.End = b.Now
 	t.OnlyTimesOut = b.Timeouts > 0 && b.Woken == 0
 	// A thread may well wake the others once or twice, to stop them.
-	t.Background = b.Asleep > t.Length()/10*9 && b.Woken == 0 && b.Releases <= 2 && !b.InTeams
+	t.Background = b.Asleep > (t.Length()-Covered(t.Gaps, t.Interval))/10*9 && b.Woken == 0 && b.Releases <= 2 && !b.InTeams
 }

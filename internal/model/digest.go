@@ -12,6 +12,7 @@ import (
 // else: its ids are its own, and its times are on its process's clock.
 type Digest struct {
 	ProcessFacts
+	Recording
 	Tables
 	Objects []ObjectDigest // indexed by ObjectID
 	Groups  []GroupDigest  // each after its parent
@@ -110,11 +111,12 @@ func (s *Source) startThread(id uint32, now Nanos, first *format.Event, sink Sin
 		Interval: Interval{now, now}, Number: int(id), TID: int(defined.TID), Name: defined.Name,
 		Handle: s.ObjectOf(defined.Handle), Entry: cmp.Or(s.StackOf(defined.Entry), s.Unknown), CPUs: s.affinity[id],
 	}}
+	b.Muting = s.muting(id, now)
 	if first.Kind != format.KindStart {
 		return b
 	}
 	b.Clock = first.Start().CPU
-	if id == 1 && !s.Forked && b.Clock > 0 && now > 0 {
+	if id == 1 && !s.Forked && !b.Muted && b.Clock > 0 && now > 0 {
 		b.Begin -= Nanos(min(b.Clock, uint64(now)))
 		sink.AddSpan(Span{Interval: b.Interval, Stack: s.Startup})
 	}

@@ -56,7 +56,9 @@ func (f *family) measure() {
 	const longestTeardown = 60 * Second
 	t := f.trace
 	for _, p := range f.all {
-		t.Length = max(t.Length, p.End)
+		if t.Length = max(t.Length, p.End); p.runsOn() {
+			t.Length = max(t.Length, p.Translation.Time(p.digest.Alive))
+		}
 		if r := p.recorder; p.digest.ExitedBy != 0 && p.PID == r.PID && r.reaped > p.End+longestTeardown {
 			t.Miss(fmt.Sprintf("%s says that the program ended %.0f s after its exit, which is not believed", format.ManifestName, (r.reaped - p.End).Seconds()))
 			r.reaped = 0
@@ -114,6 +116,8 @@ func (f *family) endOf(p *Process) Nanos {
 		return min(p.Translation.Time(d.Stopped), t.Length)
 	case d.ExitedBy != 0 || d.Damage != "":
 		return 0
+	case p.runsOn():
+		return t.Length
 	case p.PID == p.recorder.PID && p.recorder.reaped > 0:
 		return p.recorder.reaped
 	}

@@ -65,6 +65,7 @@ func (t *Trace) Settle(keepLaunchers bool) {
 	t.Processes = slices.DeleteFunc(t.Processes, func(p *Process) bool { return len(p.Threads) == 0 })
 	for _, p := range t.Processes {
 		p.close()
+		p.settleRecording()
 		t.Length = max(t.Length, p.End)
 	}
 	if len(t.Command) == 0 && len(t.Processes) > 0 {
@@ -103,7 +104,7 @@ func (t *Trace) fixOrigin() {
 		}
 	}
 	for _, r := range t.recorders {
-		if r.clock != nil && r.End > 0 {
+		if r.origin = origin; r.clock != nil && r.End > 0 {
 			r.reaped = max(0, r.clock.At(Nanos(min(r.End, math.MaxInt64/4)))-origin)
 		}
 	}

@@ -18,6 +18,8 @@ func (t *Trace) noteLosses(f *family) {
 		t.Miss(fmt.Sprintf("the program was cut short by %s; the trace holds everything until then",
 			unix.SignalName(syscall.Signal(t.Signal))))
 	}
+	t.noteUnfinalized()
+	known := len(t.Missing)
 	launchers, stopped := map[*Process]bool{}, map[string]bool{}
 	for _, p := range t.Launchers {
 		launchers[p] = true
@@ -46,8 +48,8 @@ func (t *Trace) noteLosses(f *family) {
 			t.Miss(p.Name() + " had a thread that ran without being sampled, as when a program blocks signals without libc")
 		}
 	}
-	t.noteUnfinalized()
-	t.noteUntraced(slices.DeleteFunc(f.untraced, func(u untraced) bool { return launchers[u.parent] || u.ByRuntime }))
+	t.noteUntraced(slices.DeleteFunc(f.untraced, func(u untraced) bool { return launchers[u.parent] || u.ByRuntime || u.isExplained() }))
+	t.Losses = slices.Clone(t.Missing[known:])
 	if len(t.Threads) == 0 && len(t.Missing) == 0 {
 		t.Miss("no process was recorded")
 	}
@@ -57,7 +59,7 @@ func (t *Trace) noteUnfinalized() {
 	for _, w := range t.Worlds {
 		var ranks []int
 		for _, p := range w.Ranks {
-			if !p.digest.Finalized && p.digest.StopCode == 0 {
+			if !p.digest.Finalized && p.digest.StopCode == 0 && !p.runsOn() {
 				ranks = append(ranks, p.Rank)
 			}
 		}
@@ -103,6 +105,8 @@ func stopReason(code syscall.Errno) string {
 	switch code {
 	case syscall.ENOSPC, syscall.EDQUOT:
 		return "found the disk or its quota full; free some space, or record elsewhere with -o"
+	case syscall.ENOBUFS:
+		return "filled the trace while holdup could make no room, or no longer ran; raise --max-size"
 	case syscall.EFBIG:
 		return "reached its limit on file size; raise `ulimit -f`"
 	case syscall.ENOMEM:

@@ -62,6 +62,8 @@ type Trace struct {
 	Launchers []*Process
 	// Missing says what was cut short, dropped or not traced.
 	Missing []string
+	// Losses are those of them that come from the events, and will not change as the run goes on.
+	Losses []string
 
 	recorders map[string]*recorder // by directory
 	shared    map[sharedPlace]ObjectID
@@ -101,6 +103,8 @@ type Process struct {
 	Threads []*Thread // the first is the main thread
 	// Last is the thread that ended it, by exit or exec, or else the main thread.
 	Last *Thread
+	// Recording has times of the run.
+	Recording Recording
 	// Vanished says that it lived on unrecorded after End.
 	Vanished bool
 	// Exited says that it ended by exit or exec, and Finalized that it began to end its runtime as a rank.
@@ -185,6 +189,8 @@ type ThreadFacts struct {
 	Holds []ObjectID
 	// Kinds are those of its spans, so that an analysis can pass over a thread that has none for it.
 	Kinds KindSet
+	// Stalled is how long it had been in its last wait or blocked call, if that never ended.
+	Stalled Nanos
 	// Gaps are the stretches that were not recorded.
 	Gaps []Interval
 }

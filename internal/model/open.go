@@ -17,6 +17,7 @@ import (
 type recorder struct {
 	format.Manifest
 	clock     *Clock
+	origin    Nanos // of the run, on the first clock
 	sawLaunch bool
 	reaped    Nanos // when it saw its program end, or 0
 }

@@ -24,6 +24,7 @@ type Source struct {
 	addresses map[uint64]ObjectID
 	threads   map[uint32]format.Thread
 	affinity  map[uint32][]byte
+	windows   windows
 
 	rows, callRegions []RegionID // by RegionID, and by NameID
 	paths             *pathFinder
@@ -68,6 +69,7 @@ func OpenSource(path string, resolver *symbol.Resolver) (*Source, error) {
 	}
 	s.clock.Prepare()
 	s.describe(&d)
+	s.findPauses()
 	s.intern(&d)
 	return s, nil
 }
@@ -106,6 +108,8 @@ func (d *definitions) add(event *format.Event, s *Source) {
 		s.affinity[uint32(event.Affinity().Thread)] = []byte(event.Affinity().CPUs)
 	case format.KindGaveUp:
 		s.Complaints = append(s.Complaints, "not all of it was traced: "+event.GaveUp().Reason)
+	case format.KindWindow, format.KindCut, format.KindAlive, format.KindForget:
+		s.addWindow(event)
 	case format.KindStop:
 		d.stop = event.Stop().At(event.Ticks)
 	case format.KindSymbol:

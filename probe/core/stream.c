@@ -30,6 +30,8 @@ bool stream_renew(struct stream *stream, size_t size) {
     emit_within(stream, stream->ticks, stream->within.kind, stream->within.object, stream->within.stack,
                 stream->within.name);
   if (stream->role == ROLE_DEFINITIONS && room_forgets(size)) emit_forget(stream, ticks_now());
+  /* A trace is cut where a chunk ends, and times there must not change with later pairs. */
+  if (size >= PEEK(room->largest_chunk)) POKE(clock_state.next_calibration, 0);
   if (room_is_short()) pause_for_room();
   return true;
 }

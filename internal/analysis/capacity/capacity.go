@@ -111,6 +111,8 @@ func width(threads []*model.Thread) int {
 		for i := range spans.Len() {
 			if span := spans.At(i); span.Kind.Rule() == spec.Join || span.Kind.Rule() == spec.Child {
 				changes = append(changes, change{span.Begin, 0, -1}, change{span.End, 0, 1})
+			} else if span.Kind.Rule() == spec.Unseen {
+				changes = append(changes, change{span.Begin, -1, -1}, change{span.End, 1, 1})
 			}
 		}
 	}
