@@ -21,7 +21,7 @@ UNSEEN static double nanoseconds(void) {
   return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-UNSEEN int main(int argc, char **argv) {
+int main(int argc, char **argv) {
   if (argc != 3) return fprintf(stderr, "usage: %s calls|clock COUNT\n", argv[0]), 2;
   long count = strtol(argv[2], NULL, 10);
   double start = nanoseconds();

@@ -16,22 +16,24 @@ static THREAD_LOCAL struct shadow *own;
 static size_t room_for(size_t capacity) { return capacity * (sizeof(struct frame) + sizeof(struct entry)); }
 
 static bool resize(struct shadow *shadow, size_t capacity) {
-  struct frame *frames = allocate_pages(room_for(capacity));
-  if (!frames) return image_stop(ENOMEM), false;
+  struct entry *entries = allocate_pages(room_for(capacity));
+  if (!entries) return image_stop(ENOMEM), false;
   struct shadow old = *shadow;
-  struct entry *entries = (struct entry *)(frames + capacity);
+  struct frame *frames = (struct frame *)(entries + capacity);
   for (size_t i = 0; i < old.capacity; i++) frames[i] = old.first[i], entries[i] = old.entries[i];
   struct frame *limit = frames + smaller(capacity - 1, frame_limits.max_depth);
   *shadow = (struct shadow){frames + (old.top - old.first), limit, frames, entries, capacity, old.hooks};
-  if (old.first) KERNEL(munmap, old.first, room_for(old.capacity));
+  if (old.entries) KERNEL(munmap, old.entries, room_for(old.capacity));
   return true;
 }
 
 struct shadow *shadow_of(struct thread *thread) {
   struct shadow *shadow = thread->area_states[AREA_FRAMES];
   if (likely(shadow)) return shadow;
-  if (!(shadow = allocate_pages(sizeof *shadow)) || !resize(shadow, FIRST_CAPACITY)) return image_stop(ENOMEM), NULL;
-  *shadow->first = (struct frame){.base = UINTPTR_MAX, .sp = UINTPTR_MAX, .open = true, .guessed = true};
+  char *page = allocate_pages(PAGE);
+  /* The starts of pages compete for one set of the cache, and every hook reads several. */
+  if (!page || !resize(shadow = (struct shadow *)(page + PAGE / 2), FIRST_CAPACITY)) return image_stop(ENOMEM), NULL;
+  *shadow->first = (struct frame){.base = UINTPTR_MAX, .sp = UINTPTR_MAX, .guessed = true};
   return thread->area_states[AREA_FRAMES] = own = shadow;
 }
 
@@ -67,7 +69,7 @@ static bool take_back(struct stream *out, const struct entry *entry, uint64_t no
 
 void shadow_close_above(struct thread *thread, uint64_t now, const struct frame *kept) {
   for (struct shadow *shadow = thread->area_states[AREA_FRAMES]; shadow->top > kept; shadow->top--) {
-    if (!shadow->top->open) continue;
+    if (shadow->top->silent) continue;
     now = stamp(thread, now);
     if (frame_limits.min_nanos && take_back(&thread->events, &shadow->entries[shadow->top - shadow->first], now))
       continue;
@@ -79,12 +81,12 @@ void shadow_close_above(struct thread *thread, uint64_t now, const struct frame 
 /* Opens the calls that began unrecorded. Their regions may be a parent process's. */
 static void restate(struct thread *thread, struct shadow *shadow, uint64_t now) {
   struct frame *last = shadow->top < shadow->limit ? shadow->top : shadow->limit, *frame = last;
-  while (!frame->open) frame--;
+  while (frame->silent) frame--;
   while (frame++ < last) {
     frame->region = frame_region(thread, frame->key_type, frame->key);
     emit_inside(&thread->events, now = stamp(thread, now), frame->region);
     shadow->entries[frame - shadow->first].start = NULL;
-    frame->open = true;
+    frame->silent = false;
   }
 }
 
@@ -96,7 +98,7 @@ void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame)
   bool open = depth <= frame_limits.max_depth && !is_paused(thread);
   if (open) {
     now = stamp(thread, now);
-    if (unlikely(!shadow->top->open)) restate(thread, shadow, now);
+    if (unlikely(shadow->top->silent)) restate(thread, shadow, now);
     counters_at(thread, EDGE_FUNCTION, now);
     if (!stream_make_room(out, ENTER_SIZE)) return;
     struct entry *entry = &shadow->entries[depth];
@@ -105,7 +107,7 @@ void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame)
     entry->end = out->at;
   }
   shadow->top[1] = *frame;
-  shadow->top[1].open = open;
+  shadow->top[1].silent = !open;
   ORDER();
   shadow->top++;
 }
@@ -114,7 +116,7 @@ void shadow_enter(struct thread *thread, uint64_t now, struct frame *frame, bool
   struct shadow *shadow = shadow_of(thread);
   if (!shadow) return;
   frame->foreign = shadow->top->foreign;
-  if (!plainly_nests(thread, shadow->top, frame->base, frame->returns_to, frame->site, outermost))
+  if (frame->guessed || !plainly_nests(thread, shadow->top, frame->base, frame->site, outermost))
     shadow_close_above(thread, now, live_around(thread, shadow, frame, outermost));
   shadow_push(thread, now, frame);
 }
@@ -168,7 +170,7 @@ static void start_image(struct thread *thread, bool forked) {
 static void start_thread(struct thread *thread, uint64_t ticks) {
   if (!own) return (void)(own = thread->area_states[AREA_FRAMES]);
   thread->area_states[AREA_FRAMES] = own;
-  for (struct frame *frame = own->top; frame->key; frame--) frame->open = false;
+  for (struct frame *frame = own->top; frame->key; frame--) frame->silent = true;
   catch_up(thread, ticks);
 }
 

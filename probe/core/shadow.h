@@ -16,7 +16,7 @@ struct frame {
   uintptr_t key;        /* the function */
   uint32_t region;
   uint8_t key_type;
-  bool open;    /* in the stream */
+  bool silent;  /* the stream does not have it open */
   bool foreign; /* on a fiber's stack or an alternate one, which may be gone by now */
   bool guessed; /* without unwind information, the base is just above the stack pointer */
 };
@@ -31,7 +31,7 @@ struct entry {
 struct shadow {
   struct frame *top;   /* `first` when no call is open */
   struct frame *limit; /* the deepest that is recorded and has room */
-  struct frame *first; /* no call: it is open, guessed and above all others */
+  struct frame *first; /* no call: it is guessed, and above all others */
   struct entry *entries;
   size_t capacity;
   void *hooks; /* the state of probe/functions */
@@ -52,6 +52,13 @@ void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame)
 void shadow_close_above(struct thread *thread, uint64_t now, const struct frame *kept);
 
 uint32_t frame_region(struct thread *thread, enum frame_key type, uintptr_t key);
+
+/* Whether a frame has the key type KEY_ADDRESS and no flag, by one load. */
+static inline bool frame_is_plain(const struct frame *frame) {
+  uint32_t all;
+  __builtin_memcpy(&all, (const char *)frame + offsetof(struct frame, key_type), sizeof all);
+  return !all;
+}
 
 static inline uintptr_t return_address_at(uintptr_t base) { return ((const uintptr_t *)base)[-1]; }
 

@@ -4,6 +4,8 @@
 #include "selection.h"
 #include <signal.h>
 
+THREAD_LOCAL struct quick quick;
+
 static struct hooks *known_hooks(const struct thread *thread) {
   const struct shadow *shadow = thread->area_states[AREA_FRAMES];
   return shadow ? shadow->hooks : NULL;
@@ -20,7 +22,7 @@ static void postpone(struct hooks *hooks, const struct hook_call *call, bool ent
   uint32_t index = __atomic_fetch_add(&hooks->postponed_count, 1, __ATOMIC_RELAXED);
   if (index < MAX_POSTPONED)
     hooks->postponed[index] = (struct postponed){ticks_now(), call->key, call->key_type, entering};
-  POKE(hooks->quick_in, 0);
+  POKE(quick.generation, 0);
 }
 
 static void replay(struct thread *thread, const struct postponed *call, size_t depth) {
@@ -79,7 +81,7 @@ static void follow(struct thread *thread, const struct site *site, const struct 
   shadow_enter(thread, 0, &frame, site->outermost);
 }
 
-void hook_called(const struct hook_call *call, bool entering, bool quick) {
+void hook_called(const struct hook_call *call, bool entering, bool may_skip) {
   /* A library's constructors may run before the probe's. */
   if (unlikely(!image_recording())) image_start();
   struct thread *thread = traced_thread();
@@ -87,10 +89,13 @@ void hook_called(const struct hook_call *call, bool entering, bool quick) {
   THREAD_ENTER(thread);
   struct hooks *hooks = hooks_of(thread);
   if (hooks && sites_refresh(&hooks->sites)) {
-    POKE(hooks->quick_in, quick && clock_state.cycles && !frame_limits.min_nanos ? hooks->sites.generation : 0);
+    may_skip = may_skip && clock_state.cycles && !frame_limits.min_nanos;
+    POKE(quick.generation, may_skip ? hooks->sites.generation : 0);
     ORDER();
     if (unlikely(PEEK(hooks->postponed_count))) catch_up(thread, hooks);
     const struct site *site = site_of(thread, &hooks->sites, call);
+    quick.table = hooks->sites.table;
+    quick.mask = hooks->sites.mask;
     if (site && site->region) follow(thread, site, call, entering);
   }
   thread_leave(thread);
@@ -98,6 +103,7 @@ void hook_called(const struct hook_call *call, bool entering, bool quick) {
 
 static void start_thread(struct thread *thread, uint64_t ticks) {
   (void)ticks;
+  quick.generation = 0;
   if (known_hooks(thread)) known_hooks(thread)->postponed_count = 0;
 }
 

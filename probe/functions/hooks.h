@@ -12,12 +12,18 @@ struct postponed {
   bool entering;
 };
 
+/* What the quick path needs, one load away. */
+extern HIDDEN THREAD_LOCAL struct quick {
+  uint64_t generation; /* in which it may be taken, or 0 */
+  struct site *table;
+  size_t mask;
+} quick;
+
 struct hooks {
-  uint64_t quick_in; /* the generation in which the quick path may be taken, or 0 */
   struct sites sites;
   uint32_t postponed_count;
   struct postponed postponed[MAX_POSTPONED];
 };
 
-/* Handles any call of a hook. `quick` says whether the next may skip this. */
-void hook_called(const struct hook_call *call, bool entering, bool quick);
+/* Handles any call of a hook. `may_skip` says whether the next may skip this. */
+void hook_called(const struct hook_call *call, bool entering, bool may_skip);

@@ -6,25 +6,21 @@
 enum { SHORT_LEAVE = 0x80, SHORT_ENTER = 0xc0, SHORT_TICKS = 8, SHORT_STEPS = 64, SHORT_ROOM = 8 };
 
 /* A region's id as a varint, which one store writes together with the zero after it. */
-struct short_region {
-  uint32_t bytes, size;
-};
-
-static inline struct short_region short_region(uint32_t id) {
+static inline uint32_t short_region(uint32_t id, uint8_t *size) {
   uint8_t bytes[MAX_VARINT] = {0};
-  struct short_region region = {.size = put_number(bytes, id) - bytes};
-  __builtin_memcpy(&region.bytes, bytes, sizeof region.bytes);
-  return region;
+  *size = put_number(bytes, id) - bytes;
+  __builtin_memcpy(&id, bytes, sizeof id);
+  return id;
 }
 
 /* Returns false if the event needs its long form. */
-static ALWAYS_INLINE bool emit_short(struct stream *out, uint64_t ticks, uint8_t code, struct short_region region) {
-  uint64_t steps = (ticks - out->ticks) / SHORT_TICKS, rest = region.bytes;
+static ALWAYS_INLINE bool emit_short(struct stream *out, uint64_t ticks, uint8_t code, uint64_t rest, size_t size) {
+  uint64_t steps = (ticks - out->ticks) / SHORT_TICKS;
   uint8_t *at = out->at;
-  if (unlikely(steps >= SHORT_STEPS || out->end - at <= SHORT_ROOM)) return false;
+  if (unlikely(steps >= SHORT_STEPS || (uintptr_t)at + SHORT_ROOM >= (uintptr_t)out->end)) return false;
   __builtin_memcpy(at + 1, &rest, sizeof rest);
   __atomic_store_n(at, code + steps, __ATOMIC_RELEASE);
-  out->at = at + 1 + region.size;
+  out->at = at + 1 + size;
   out->ticks += steps * SHORT_TICKS;
   return true;
 }

@@ -12,7 +12,7 @@ static bool replace_table(struct sites *sites, size_t size, bool keep) {
   if (!table) return image_stop(ENOMEM), false;
   *sites = (struct sites){table, size - 1, keep ? old.count : 0, old.generation};
   for (size_t i = 0; keep && i <= old.mask; i++)
-    if (old.table[i].pc) *site_place(sites, old.table[i].pc, old.table[i].key) = old.table[i];
+    if (old.table[i].pc) *site_place(sites->table, sites->mask, old.table[i].pc, old.table[i].key) = old.table[i];
   if (old.table) KERNEL(munmap, old.table, (old.mask + 1) * sizeof *table);
   return true;
 }
@@ -45,16 +45,17 @@ static NOINLINE const struct site *learn(struct thread *thread, struct sites *si
   struct site site = {.pc = call->at.pc, .key = call->key};
   if (is_selected(thread, call->key_type, call->key)) {
     site.region = frame_region(thread, call->key_type, call->key);
-    site.short_region = short_region(site.region);
+    site.short_region = short_region(site.region, &site.short_size);
     learn_base(thread, &site);
+    site.quick = !site.guessed && !site.indirect;
   }
-  struct site *place = site_place(sites, site.pc, site.key);
+  struct site *place = site_place(sites->table, sites->mask, site.pc, site.key);
   *place = site;
   sites->count++;
   return place;
 }
 
 const struct site *site_of(struct thread *thread, struct sites *sites, const struct hook_call *call) {
-  const struct site *site = site_place(sites, call->at.pc, call->key);
+  const struct site *site = site_place(sites->table, sites->mask, call->at.pc, call->key);
   return likely(site->pc) ? site : learn(thread, sites, call);
 }

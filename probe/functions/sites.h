@@ -15,10 +15,11 @@ struct hook_call {
 struct site {
   uintptr_t pc, key;
   uint32_t region; /* 0 for a function that is not selected */
-  struct short_region short_region;
+  uint32_t short_region;
   int32_t base_offset;
-  uint8_t base_addend;
-  bool from_fp, indirect, guessed, outermost;
+  uint8_t short_size, base_addend;
+  bool from_fp : 1, indirect : 1, guessed : 1, outermost : 1;
+  bool quick; /* it is selected, and its base is a register and an offset */
 };
 
 struct sites {
@@ -28,16 +29,19 @@ struct sites {
 };
 
 /* The site, or the free place for it. */
-static ALWAYS_INLINE struct site *site_place(const struct sites *sites, uintptr_t pc, uintptr_t key) {
+static ALWAYS_INLINE struct site *site_place(struct site *table, size_t mask, uintptr_t pc, uintptr_t key) {
   for (size_t index = (pc + key) * 0x9e3779b97f4a7c15 >> 40;; index++) {
-    struct site *site = &sites->table[index & sites->mask];
+    struct site *site = &table[index & mask];
     if (likely(site->pc == pc && site->key == key) || !site->pc) return site;
   }
 }
 
+static inline uintptr_t quick_base(const struct site *site, struct registers at) {
+  return (site->from_fp ? at.fp : at.sp) + site->base_offset;
+}
+
 static inline uintptr_t site_base(const struct site *site, struct registers at) {
-  uintptr_t base = (site->from_fp ? at.fp : at.sp) + site->base_offset;
-  return unlikely(site->indirect) ? *(const uintptr_t *)base + site->base_addend : base;
+  return site->indirect ? *(const uintptr_t *)quick_base(site, at) + site->base_addend : quick_base(site, at);
 }
 
 /* Forgets all if addresses have changed their meaning. Returns false if there is no memory. */
