@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,9 +30,9 @@ func TestProbeAddsNoSymbols(t *testing.T) {
 	defer func() { _ = library.Close() }()
 	args := []string{program(t, "semantics.c"), "look_up"}
 	for _, symbol := range must[[]elf.Symbol](t)(library.DynamicSymbols()) {
-		// Only headers that rename scanf lead to the first, so no program tests for them. XL's names have
-		// no version to hide behind, and libomp looks for its tool by name.
-		if !strings.HasPrefix(symbol.Name, "__isoc23_") && !strings.HasPrefix(symbol.Name, "_xlsmp") && symbol.Name != "ompt_start_tool" {
+		// Only headers that rename scanf lead to the first, so no program tests for them. The names of XL, Cray and
+		// EZTrace have no version to hide behind, and libomp looks for its tool by name.
+		if !regexp.MustCompile(`^(__isoc23_|_xlsmp|__func_trace_|__pat_tp_|eztrace_|ompt_start_tool$)`).MatchString(symbol.Name) {
 			args = append(args, symbol.Name)
 		}
 	}

@@ -1,8 +1,7 @@
-/* Makes calls of small functions, or reads the clock twice for each. Prints the nanoseconds of one. */
+/* Makes calls of small functions, and prints how long they took. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 #define UNSEEN __attribute__((no_instrument_function))
@@ -21,14 +20,16 @@ UNSEEN static double nanoseconds(void) {
   return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
+/* The clock is timed in the same run, so that the ratio holds on a machine whose speed varies. */
 int main(int argc, char **argv) {
-  if (argc != 3) return fprintf(stderr, "usage: %s calls|clock COUNT\n", argv[0]), 2;
-  long count = strtol(argv[2], NULL, 10);
+  enum { CLOCK_PAIRS = 200000 };
+  if (argc != 2) return fprintf(stderr, "usage: %s CALLS\n", argv[0]), 2;
+  long calls = strtol(argv[1], NULL, 10);
   double start = nanoseconds();
-  if (!strcmp(argv[1], "clock"))
-    for (long i = 0; i < 2 * count; i++) total = __builtin_ia32_rdtsc();
-  else
-    for (long i = 0; i < count / CALLS_IN_A_STEP; i++) step(i);
-  printf("%.3f ns\n", (nanoseconds() - start) / (double)count);
+  for (long i = 0; i < calls / CALLS_IN_A_STEP; i++) step(i);
+  double called = nanoseconds();
+  for (int i = 0; i < 2 * CLOCK_PAIRS; i++) total = __builtin_ia32_rdtsc();
+  double pair = (nanoseconds() - called) / CLOCK_PAIRS;
+  printf("nanoseconds: %.0f\nclock pairs: %.0f\n", called - start, (called - start) / pair);
   return 0;
 }

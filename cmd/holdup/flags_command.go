@@ -1,37 +1,43 @@
 package main
 
 import (
-	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"holdup/include"
 	"holdup/internal/record/probecache"
 )
 
-func newFlagsCommand() *cobra.Command {
-	var link bool
-	var linker string
-	cmd := &cobra.Command{
-		Use:   "flags --link",
-		Short: "Print the flags that link the probe into a program",
-		Long: `Print, for a build system, the flags that ` + "`holdup link`" + ` adds to a link command.
+// flagsRequest says what a build needs.
+type flagsRequest struct {
+	link, fortran, eztrace bool
+	linker                 string
+}
 
-Put them before the libraries, as in LDFLAGS. They name files in holdup's cache, so ask for them at
-each build.`,
-		Example:           `  make LDFLAGS="-static $(holdup flags --link)"`,
+func newFlagsCommand() *cobra.Command {
+	var request flagsRequest
+	cmd := &cobra.Command{
+		Use:   "flags",
+		Short: "Print the flags that a program's build needs",
+		Long: `Print the include path of holdup.h, holdup's own API. It needs nothing linked.
+
+With --link, print instead the flags that ` + "`holdup link`" + ` adds to a link command. Put those before the
+libraries, as in LDFLAGS. All flags name files in holdup's cache, so ask for them at each build.`,
+		Example: `  cc $(holdup flags) -o app app.c
+  gfortran $(holdup flags --fortran) -o app app.f90
+  make LDFLAGS="-static $(holdup flags --link)"`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !link {
-				return usageError(cmd, errors.New("say which flags to print, as in `holdup flags --link`"))
+			if !slices.Contains(probecache.Linkers, probecache.Linker(request.linker)) {
+				return usageError(cmd, fmt.Errorf("the linker %q is not one of %v", request.linker, probecache.Linkers))
 			}
-			if !slices.Contains(probecache.Linkers, probecache.Linker(linker)) {
-				return usageError(cmd, fmt.Errorf("the linker %q is not one of %v", linker, probecache.Linkers))
-			}
-			flags, err := probecache.LinkFlags(probecache.Linker(linker), cmd.ErrOrStderr())
+			flags, err := request.flags(cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -39,7 +45,27 @@ each build.`,
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&link, "link", false, "print the flags for the command that links a program")
-	cmd.Flags().StringVar(&linker, "linker", string(probecache.GNULinker), "the `NAME` that the build gives to -fuse-ld")
+	cmd.Flags().BoolVar(&request.fortran, "fortran", false, "print the Fortran sources to compile before the program's")
+	cmd.Flags().BoolVar(&request.eztrace, "eztrace", false, "add EZTrace's calls, for a program that is built without EZTrace")
+	cmd.Flags().BoolVar(&request.link, "link", false, "print the flags for the command that links a program")
+	cmd.Flags().StringVar(&request.linker, "linker", string(probecache.GNULinker), "the `NAME` that the build gives to -fuse-ld")
+	cmd.MarkFlagsMutuallyExclusive("link", "fortran")
+	cmd.MarkFlagsMutuallyExclusive("link", "eztrace")
 	return cmd
+}
+
+func (r flagsRequest) flags(notices io.Writer) ([]string, error) {
+	if r.link {
+		return probecache.LinkFlags(probecache.Linker(r.linker), notices)
+	}
+	dir, err := probecache.IncludeDir()
+	switch {
+	case r.fortran && r.eztrace:
+		return []string{filepath.Join(dir, include.FortranModule), filepath.Join(dir, include.EZTraceFortran)}, err
+	case r.fortran:
+		return []string{filepath.Join(dir, include.FortranModule)}, err
+	case r.eztrace:
+		return []string{"-I" + dir, "-I" + filepath.Join(dir, include.EZTraceFolder)}, err
+	}
+	return []string{"-I" + dir}, err
 }

@@ -1,10 +1,12 @@
 package naming
 
 import (
+	"cmp"
 	"encoding/hex"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,12 +19,16 @@ import (
 func Names(stream *format.Stream, resolver *symbol.Resolver) []*format.Event {
 	n := namer{resolver: resolver, files: map[string]*symbol.File{}, events: []*format.Event{format.Named{}.At(0)}}
 	var layout Layout
+	var program string
 	stream.Definitions(func(event *format.Event) {
-		if event.Kind == format.KindModule {
+		switch event.Kind {
+		case format.KindModule:
 			layout.Add(event)
+		case format.KindProcess:
+			program = event.Process().Executable
 		}
 	})
-	n.defineParts(&layout)
+	n.defineParts(&layout, program)
 	type place struct {
 		module *format.Module
 		pc     uint64
@@ -81,8 +87,19 @@ func (n *namer) addCode(module *format.Module, pc uint64) {
 }
 
 func (c moduleCode) names() (events []*format.Event) {
+	// An instrumented function that was inlined from a library's header may be known by its stub.
+	imports := sync.OnceValue(func() map[uint64]string {
+		names := map[uint64]string{}
+		for _, function := range c.file.Imports() {
+			names[function.Address] = function.Name
+		}
+		return names
+	})
 	for _, pc := range c.pcs {
 		for _, frame := range c.file.Frames(pc - c.module.Bias) {
+			if symbol.IsStub(frame.Function) {
+				frame.Function = cmp.Or(imports()[pc], frame.Function)
+			}
 			name := format.Symbol{Module: c.module.ID, PC: pc, Function: frame.Function, File: frame.File, Line: uint64(frame.Line)}
 			events = append(events, name.At(0))
 		}

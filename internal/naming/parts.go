@@ -10,13 +10,13 @@ import (
 
 // defineParts makes a module of each system archive inside a relinked program, so that its frames are
 // judged like those of the shared library. Each has the whole's time and a higher id, and so wins over it.
-func (n *namer) defineParts(layout *Layout) {
+func (n *namer) defineParts(layout *Layout, program string) {
 	var lastID uint64
 	for _, module := range layout.modules {
 		lastID = max(lastID, module.ID)
 	}
 	for _, whole := range slices.Clone(layout.modules) {
-		if !filepath.IsAbs(whole.Path) {
+		if whole.Path != program || !filepath.IsAbs(whole.Path) {
 			continue
 		}
 		file, err := n.resolver.Open(whole.Path, hex.EncodeToString([]byte(whole.BuildID)))

@@ -8,7 +8,7 @@
 #include "next.h"
 
 typedef void hook(void *function, void *caller);
-hook __cyg_profile_func_enter, __cyg_profile_func_exit, __pat_tp_func_entry, __pat_tp_func_return;
+hook __cyg_profile_func_enter, __cyg_profile_func_exit;
 
 /* Returns whether it has entered the probe. */
 static ALWAYS_INLINE bool enter_quickly(struct thread *thread, uintptr_t sp) {
@@ -116,7 +116,3 @@ EXPORT void __cyg_profile_func_exit(void *function, void *caller) {
   if (unlikely(!written)) return write_long(thread, now, 0);
   thread_leave(thread);
 }
-
-/* Cray's names for the same. */
-EXPORT hook __pat_tp_func_entry __attribute__((alias("__cyg_profile_func_enter")));
-EXPORT hook __pat_tp_func_return __attribute__((alias("__cyg_profile_func_exit")));

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"holdup/internal/testenv"
+)
+
+const apiStory = "'a name past fifteen bytes' copied[! outer[inner[]] residual=0.5] unmatched before[!seen]"
+
+func TestAPIInEveryKindOfProgram(t *testing.T) {
+	const strict = " -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror $(holdup flags) "
+	w := newWorkshop(t)
+	for _, compiler := range []string{
+		"gcc -std=c89 -O2", "gcc -fno-pie -no-pie", "clang -O2 -flto -fuse-ld=lld", "g++ -x c++ -std=c++98",
+		"clang++ -x c++ -O2 -Wold-style-cast",
+	} {
+		w.shell(compiler + strict + "-o app api.c")
+		if alone, traced := w.shell("./app"), w.expect("./app", apiStory).output; alone != "1 0\n" || traced != "1 1\n" {
+			t.Errorf("%s: errno is kept and the program is traced: %q alone, and %q under holdup", compiler, alone, traced)
+		}
+	}
+	w.shell("g++ -o host host.cc && gcc -shared -fPIC -Wl,-z,defs -o api.so api.c" + strict)
+	w.expect("./host ./api.so", apiStory)
+	w.shell("gcc -DHOLDUP_DISABLE -o app api.c" + strict)
+	w.expect("./app")
+}
+
+func TestAPIInFortran(t *testing.T) {
+	w := newWorkshop(t)
+	for _, flags := range []string{"-O2", "-no-pie -fcheck=all"} {
+		w.shell("gfortran -std=f2018 -Wall -Werror -o app $(holdup flags --fortran) api.f90 " + flags)
+		traced := w.expect("./app", "'solver' padded[! steps=3 residual=0.5 custom mutex mutex]").output
+		if alone := w.shell("./app"); alone != "F\n" || traced != "T\n" {
+			t.Errorf("the program is traced: %q alone, and %q under holdup", alone, traced)
+		}
+	}
+}
+
+func TestHomeMadeWaitsAreBlamed(t *testing.T) {
+	w := newWorkshop(t)
+	w.shell("gcc -g -pthread -o app homemade.c $(holdup flags)")
+	w.expect("./app", "custom mutex")
+	var report struct {
+		Blame []struct {
+			Function, Kind string
+			Seconds        float64 `json:"wait_seconds"`
+		}
+	}
+	check(t, json.Unmarshal([]byte(w.shell("holdup report --json trace")), &report))
+	blamed := map[string]bool{}
+	for _, row := range report.Blame {
+		blamed[row.Kind+" "+row.Function] = row.Seconds > 0
+		if strings.HasPrefix(row.Function, "holdup") {
+			t.Errorf("the header's %s is blamed", row.Function)
+		}
+	}
+	if !blamed["custom produce"] || !blamed["mutex hold"] || blamed["custom hold"] {
+		t.Errorf("the blame is %+v", report.Blame)
+	}
+}
+
+func TestEZTraceCallsWithoutEZTrace(t *testing.T) {
+	w := newWorkshop(t)
+	w.shell("gcc -o app eztrace.c $(holdup flags --eztrace) " + instrument + " && ./app")
+	w.expect("./app", "main(early started resumed aloud)")
+	w.expect("--paused ./app", "~main(started resumed aloud)")
+	w.shell("gfortran -c $(holdup flags --eztrace --fortran)")
+	w.shell("gfortran -g -o app steps.f90 holdup.o eztrace.o " + instrument + " && ./app")
+	w.expect("--paused ./app", "~main(~steps(seen))")
+}
+
+func TestEZTraceCallsWithEZTrace(t *testing.T) {
+	w := newWorkshop(t)
+	if !filepath.IsAbs(w.shell("gcc -print-file-name=libeztrace-lib.so")) {
+		testenv.Missing(t, "libeztrace-lib.so", "eztrace")
+	}
+	w.shell("gcc -DREAL -o app eztrace.c -leztrace-lib " + instrument)
+	w.expect("--paused ./app", "~main(started resumed)")
+	w.shell("rm -rf *_trace && gfortran -g -o app steps.f90 -leztrace-lib " + instrument)
+	w.expect("--paused ./app", "~main(~steps(seen))")
+}

@@ -1,0 +1,73 @@
+package symbol
+
+import (
+	"debug/elf"
+	"iter"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+)
+
+// Function is an entry of a module's symbol table.
+type Function struct {
+	// Address is where it starts, without the load bias.
+	Address uint64
+	// Symbol is the linker's name, and Name the one that reports show.
+	Symbol, Name string
+}
+
+// FunctionNamed is the function with a linker's name, at no address.
+func FunctionNamed(symbol string) Function {
+	return Function{Symbol: withoutVersion(symbol), Name: sourceName(symbol)}
+}
+
+// Signature is the whole demangled name, with parameters and template arguments.
+func (f Function) Signature() (signature string) {
+	ignorePanic(func() { signature = demangle.Filter(f.Symbol, lengthLimit) })
+	return signature
+}
+
+// Functions yields each of the module's functions under each of its aliases, and its Imports.
+func (f *File) Functions() iter.Seq[Function] {
+	return func(yield func(Function) bool) {
+		index := f.symbols().functions
+		for _, extent := range index.numbers.spans {
+			function := FunctionNamed(index.section.symbol(extent.value).Name)
+			function.Address = extent.start
+			// Only debug information has the true names of Fortran's procedures.
+			if !isMangled(function.Symbol) && (strings.HasSuffix(function.Symbol, "_") || strings.Contains(function.Symbol, ".")) {
+				frames := f.Frames(function.Address)
+				function.Name = frames[len(frames)-1].Function
+			}
+			if !yield(function) {
+				return
+			}
+		}
+		for _, function := range f.Imports() {
+			if !yield(function) {
+				return
+			}
+		}
+	}
+}
+
+// Imports lists other modules' functions whose address, for a program that is not position-independent,
+// is that of a stub in its own PLT.
+func (f *File) Imports() (imports []Function) {
+	if f.binary.Type != elf.ET_EXEC {
+		return nil
+	}
+	var symbols []elf.Symbol
+	ignorePanic(func() { symbols, _ = f.binary.DynamicSymbols() })
+	for _, symbol := range symbols {
+		if symbol.Section == elf.SHN_UNDEF && symbol.Value != 0 {
+			function := FunctionNamed(symbol.Name)
+			function.Address = symbol.Value
+			imports = append(imports, function)
+		}
+	}
+	return imports
+}
+
+// IsStub reports whether a frame's Function stands for a stub in a PLT.
+func IsStub(function string) bool { return function == pltName }
