@@ -32,6 +32,9 @@ func (ps *pools) barrier(leg *index.Leg) *pool {
 // compareSides adds one whole wait to its barrier's pool.
 func compareSides(ix *index.Index, ps *pools, waiter *model.Thread, leg *index.Leg) {
 	s := ps.barrier(leg).sides
+	if leg.CauseMet >= leg.End && leg.Met >= leg.Begin {
+		return // a failed poll, which the comparison at the end of its wait takes in
+	}
 	s.wait += leg.Length()
 	s.waiting.add(ix, ps, waiter, model.Interval{Begin: leg.Met, End: leg.Begin})
 	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.CauseMet, End: leg.End})
