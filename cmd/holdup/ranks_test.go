@@ -100,11 +100,13 @@ func TestDeadlockedRanksAreReportedWhileTheyHangAndOnceKilled(t *testing.T) {
 		pids := make([]int, 4)
 		_, err = fmt.Fscan(output, &pids[0], &pids[1], &pids[2], &pids[3])
 		check(c.t, err)
-		where := regexp.MustCompile(`0 +MPI_Recv +hang, ranks.c:\d+ +rank 1\n.* 1 +MPI_Barrier +hang, ranks.c:\d+ +rank 0\n`)
+		where := regexp.MustCompile(`^Deadlock: ranks wait for each other.\n\n.*\n.* 0 +MPI_Recv +hang, ranks.c:\d+ +rank 1\n.* 1 +MPI_Barrier +hang, ranks.c:\d+ +rank 0\n`)
 		var said string
 		for start := time.Now(); !where.MatchString(said) && time.Since(start) < deadline/2; time.Sleep(50 * time.Millisecond) {
 			said = c.succeed(c.command("holdup", "report", "trace"))
 		}
+		// The job itself notes that it still spins, at each tick of the CPU time that it gets.
+		time.Sleep(500 * time.Millisecond)
 		for _, pid := range pids {
 			_ = syscall.Kill(pid, syscall.SIGKILL) // the launcher may have been quicker
 		}

@@ -177,4 +177,7 @@ func (s *StatusRecord) events(lastTicks uint64, visit func(uint32, *Event)) {
 		}
 		visit(s.Thread, begin.At(max(s.Ticks, lastTicks)))
 	}
+	if s.Seen > max(s.Ticks, lastTicks) {
+		visit(s.Thread, Spinning{}.At(s.Seen))
+	}
 }

@@ -30,69 +30,70 @@ const (
 	KindExit           Kind = 24
 	KindWithin         Kind = 25
 	KindHold           Kind = 26
-	KindGap            Kind = 27
-	KindTeamBegin      Kind = 28
-	KindTeamEnter      Kind = 29
-	KindTeamEnd        Kind = 30
-	KindAffinity       Kind = 31
-	KindExpired        Kind = 32
-	KindKilled         Kind = 33
-	KindAgain          Kind = 34
-	KindName           Kind = 35
-	KindClockSource    Kind = 36
-	KindRank           Kind = 37
-	KindGroup          Kind = 38
-	KindSend           Kind = 39
-	KindPost           Kind = 40
-	KindReceive        Kind = 41
-	KindPeek           Kind = 42
-	KindCollective     Kind = 43
-	KindComplete       Kind = 44
-	KindRegion         Kind = 45
-	KindEnter          Kind = 46
-	KindLeave          Kind = 47
-	KindPush           Kind = 48
-	KindPop            Kind = 49
-	KindRangeStart     Kind = 50
-	KindRangeStop      Kind = 51
-	KindMark           Kind = 52
-	KindValue          Kind = 53
-	KindInside         Kind = 54
-	KindBrief          Kind = 55
-	KindTyped          Kind = 56
-	KindTypeLabel      Kind = 57
-	KindValueLabel     Kind = 58
-	KindStackedType    Kind = 59
-	KindCodeType       Kind = 60
-	KindAddressLabel   Kind = 61
-	KindCallers        Kind = 62
-	KindUserSend       Kind = 63
-	KindUserReceive    Kind = 64
-	KindTask           Kind = 65
-	KindVirtualResume  Kind = 66
-	KindVirtualSuspend Kind = 67
-	KindSetAside       Kind = 68
-	KindPushAgain      Kind = 69
-	KindOptions        Kind = 70
-	KindThreadNumber   Kind = 71
-	KindNumberLabel    Kind = 72
-	KindTIDLabel       Kind = 73
-	KindThreadID       Kind = 74
-	KindDeviceLabel    Kind = 75
-	KindAttributes     Kind = 76
-	KindCategoryLabel  Kind = 77
-	KindObjectLabel    Kind = 78
-	KindReading        Kind = 79
-	KindCounted        Kind = 80
-	KindWatching       Kind = 81
-	KindIO             Kind = 82
-	KindIOUnseen       Kind = 83
-	KindAllocate       Kind = 84
-	KindFree           Kind = 85
-	KindWindow         Kind = 86
-	KindForget         Kind = 87
-	KindCut            Kind = 88
-	KindAlive          Kind = 89
+	KindSpinning       Kind = 27
+	KindGap            Kind = 28
+	KindTeamBegin      Kind = 29
+	KindTeamEnter      Kind = 30
+	KindTeamEnd        Kind = 31
+	KindAffinity       Kind = 32
+	KindExpired        Kind = 33
+	KindKilled         Kind = 34
+	KindAgain          Kind = 35
+	KindName           Kind = 36
+	KindClockSource    Kind = 37
+	KindRank           Kind = 38
+	KindGroup          Kind = 39
+	KindSend           Kind = 40
+	KindPost           Kind = 41
+	KindReceive        Kind = 42
+	KindPeek           Kind = 43
+	KindCollective     Kind = 44
+	KindComplete       Kind = 45
+	KindRegion         Kind = 46
+	KindEnter          Kind = 47
+	KindLeave          Kind = 48
+	KindPush           Kind = 49
+	KindPop            Kind = 50
+	KindRangeStart     Kind = 51
+	KindRangeStop      Kind = 52
+	KindMark           Kind = 53
+	KindValue          Kind = 54
+	KindInside         Kind = 55
+	KindBrief          Kind = 56
+	KindTyped          Kind = 57
+	KindTypeLabel      Kind = 58
+	KindValueLabel     Kind = 59
+	KindStackedType    Kind = 60
+	KindCodeType       Kind = 61
+	KindAddressLabel   Kind = 62
+	KindCallers        Kind = 63
+	KindUserSend       Kind = 64
+	KindUserReceive    Kind = 65
+	KindTask           Kind = 66
+	KindVirtualResume  Kind = 67
+	KindVirtualSuspend Kind = 68
+	KindSetAside       Kind = 69
+	KindPushAgain      Kind = 70
+	KindOptions        Kind = 71
+	KindThreadNumber   Kind = 72
+	KindNumberLabel    Kind = 73
+	KindTIDLabel       Kind = 74
+	KindThreadID       Kind = 75
+	KindDeviceLabel    Kind = 76
+	KindAttributes     Kind = 77
+	KindCategoryLabel  Kind = 78
+	KindObjectLabel    Kind = 79
+	KindReading        Kind = 80
+	KindCounted        Kind = 81
+	KindWatching       Kind = 82
+	KindIO             Kind = 83
+	KindIOUnseen       Kind = 84
+	KindAllocate       Kind = 85
+	KindFree           Kind = 86
+	KindWindow         Kind = 87
+	KindForget         Kind = 88
+	KindCut            Kind = 89
+	KindAlive          Kind = 90
 )
 
 // The kinds of wait.
@@ -174,7 +175,8 @@ type StatusRecord struct {
 	Name      uint32
 	HeldCount uint32
 	Ticks     uint64
-	Held      [23]uint64
+	Seen      uint64
+	Held      [22]uint64
 }
 
 // RoomRecord is the file `.room`, which a recorder and its processes share while they run.
@@ -718,6 +720,16 @@ func (e *Event) Hold() Hold {
 func (a Hold) At(ticks uint64) *Event {
 	e := &Event{Kind: KindHold, Ticks: ticks}
 	e.Numbers[0] = a.Address
+	return e
+}
+
+// Spinning is the event spinning. The thread was last found running in its call. It says how long a killed program was stuck. Read from its status.
+type Spinning struct {
+}
+
+// At returns the event with these arguments.
+func (a Spinning) At(ticks uint64) *Event {
+	e := &Event{Kind: KindSpinning, Ticks: ticks}
 	return e
 }
 

@@ -162,7 +162,7 @@ func (b *ThreadDigest) apply(e *format.Event) {
 		}
 	case format.KindSend, format.KindPost, format.KindReceive, format.KindPeek, format.KindCollective, format.KindComplete:
 		b.addStep(e)
-	case format.KindStart, format.KindDetach:
+	case format.KindStart, format.KindDetach, format.KindSpinning:
 	case format.KindRelease:
 		release := e.Release()
 		b.sink.AddRelease(Release{b.Now, b.stackHere(release.Stack), b.source.ObjectOf(release.Object), int32(release.Wakes), Wake})

@@ -194,14 +194,14 @@ static inline void emit_team_begin(struct stream *out, uint64_t ticks, uint64_t 
   if (!at) return;
   at = put_number(at, team);
   at = put_number(at, stack);
-  stream_commit(out, 28, at);
+  stream_commit(out, 29, at);
 }
 
 static inline void emit_team_enter(struct stream *out, uint64_t ticks, uint64_t team) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, team);
-  stream_commit(out, 29, at);
+  stream_commit(out, 30, at);
 }
 
 static inline void emit_team_end(struct stream *out, uint64_t ticks, uint64_t team, uint64_t threads) {
@@ -209,7 +209,7 @@ static inline void emit_team_end(struct stream *out, uint64_t ticks, uint64_t te
   if (!at) return;
   at = put_number(at, team);
   at = put_number(at, threads);
-  stream_commit(out, 30, at);
+  stream_commit(out, 31, at);
 }
 
 static inline void emit_affinity(struct stream *out, uint64_t ticks, uint64_t thread, struct text cpus) {
@@ -217,13 +217,13 @@ static inline void emit_affinity(struct stream *out, uint64_t ticks, uint64_t th
   if (!at) return;
   at = put_number(at, thread);
   at = put_text(at, cpus);
-  stream_commit(out, 31, at);
+  stream_commit(out, 32, at);
 }
 
 static inline void emit_expired(struct stream *out, uint64_t ticks) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
   if (!at) return;
-  stream_commit(out, 32, at);
+  stream_commit(out, 33, at);
 }
 
 static inline void emit_killed(struct stream *out, uint64_t ticks, uint64_t pid, uint64_t signal) {
@@ -231,7 +231,7 @@ static inline void emit_killed(struct stream *out, uint64_t ticks, uint64_t pid,
   if (!at) return;
   at = put_number(at, pid);
   at = put_number(at, signal);
-  stream_commit(out, 33, at);
+  stream_commit(out, 34, at);
 }
 
 static inline void emit_again(struct stream *out, uint64_t ticks, uint64_t length, uint64_t slot) {
@@ -239,7 +239,7 @@ static inline void emit_again(struct stream *out, uint64_t ticks, uint64_t lengt
   if (!at) return;
   at = put_number(at, length);
   at = put_number(at, slot);
-  stream_commit(out, 34, at);
+  stream_commit(out, 35, at);
 }
 
 static inline void emit_name(struct stream *out, uint64_t ticks, uint64_t id, struct text text) {
@@ -247,7 +247,7 @@ static inline void emit_name(struct stream *out, uint64_t ticks, uint64_t id, st
   if (!at) return;
   at = put_number(at, id);
   at = put_text(at, text);
-  stream_commit(out, 35, at);
+  stream_commit(out, 36, at);
 }
 
 static inline void emit_clock_source(struct stream *out, uint64_t ticks, struct text id, uint64_t wall) {
@@ -255,7 +255,7 @@ static inline void emit_clock_source(struct stream *out, uint64_t ticks, struct 
   if (!at) return;
   at = put_text(at, id);
   at = put_number(at, wall);
-  stream_commit(out, 36, at);
+  stream_commit(out, 37, at);
 }
 
 static inline void emit_rank(struct stream *out, uint64_t ticks, uint64_t rank, uint64_t size, struct text job, struct text library) {
@@ -265,7 +265,7 @@ static inline void emit_rank(struct stream *out, uint64_t ticks, uint64_t rank, 
   at = put_number(at, size);
   at = put_text(at, job);
   at = put_text(at, library);
-  stream_commit(out, 37, at);
+  stream_commit(out, 38, at);
 }
 
 static inline void emit_group(struct stream *out, uint64_t ticks, uint64_t id, uint64_t parent, uint64_t ordinal, struct addresses members, struct addresses remote) {
@@ -276,7 +276,7 @@ static inline void emit_group(struct stream *out, uint64_t ticks, uint64_t id, u
   at = put_number(at, ordinal);
   at = put_addresses(at, members);
   at = put_addresses(at, remote);
-  stream_commit(out, 38, at);
+  stream_commit(out, 39, at);
 }
 
 static inline void emit_send(struct stream *out, uint64_t ticks, uint64_t group, uint64_t peer, uint64_t tag, uint64_t bytes, uint64_t request) {
@@ -287,7 +287,7 @@ static inline void emit_send(struct stream *out, uint64_t ticks, uint64_t group,
   at = put_number(at, tag);
   at = put_number(at, bytes);
   at = put_number(at, request);
-  stream_commit(out, 39, at);
+  stream_commit(out, 40, at);
 }
 
 static inline void emit_post(struct stream *out, uint64_t ticks, uint64_t group, uint64_t peer, uint64_t request) {
@@ -296,7 +296,7 @@ static inline void emit_post(struct stream *out, uint64_t ticks, uint64_t group,
   at = put_number(at, group);
   at = put_number(at, peer);
   at = put_number(at, request);
-  stream_commit(out, 40, at);
+  stream_commit(out, 41, at);
 }
 
 static inline void emit_receive(struct stream *out, uint64_t ticks, uint64_t group, uint64_t peer, uint64_t tag, uint64_t bytes, uint64_t request) {
@@ -307,7 +307,7 @@ static inline void emit_receive(struct stream *out, uint64_t ticks, uint64_t gro
   at = put_number(at, tag);
   at = put_number(at, bytes);
   at = put_number(at, request);
-  stream_commit(out, 41, at);
+  stream_commit(out, 42, at);
 }
 
 static inline void emit_peek(struct stream *out, uint64_t ticks, uint64_t group, uint64_t peer, uint64_t tag) {
@@ -316,7 +316,7 @@ static inline void emit_peek(struct stream *out, uint64_t ticks, uint64_t group,
   at = put_number(at, group);
   at = put_number(at, peer);
   at = put_number(at, tag);
-  stream_commit(out, 42, at);
+  stream_commit(out, 43, at);
 }
 
 static inline void emit_collective(struct stream *out, uint64_t ticks, uint64_t group, uint64_t round, uint64_t shape, uint64_t root, uint64_t bytes, uint64_t request) {
@@ -328,7 +328,7 @@ static inline void emit_collective(struct stream *out, uint64_t ticks, uint64_t 
   at = put_number(at, root);
   at = put_number(at, bytes);
   at = put_number(at, request);
-  stream_commit(out, 43, at);
+  stream_commit(out, 44, at);
 }
 
 static inline void emit_complete(struct stream *out, uint64_t ticks, uint64_t request, uint64_t outcome) {
@@ -336,7 +336,7 @@ static inline void emit_complete(struct stream *out, uint64_t ticks, uint64_t re
   if (!at) return;
   at = put_number(at, request);
   at = put_number(at, outcome);
-  stream_commit(out, 44, at);
+  stream_commit(out, 45, at);
 }
 
 static inline void emit_region(struct stream *out, uint64_t ticks, uint64_t id, uint64_t track, struct text name, uint64_t stack) {
@@ -346,20 +346,20 @@ static inline void emit_region(struct stream *out, uint64_t ticks, uint64_t id, 
   at = put_number(at, track);
   at = put_text(at, name);
   at = put_number(at, stack);
-  stream_commit(out, 45, at);
+  stream_commit(out, 46, at);
 }
 
 static inline void emit_enter(struct stream *out, uint64_t ticks, uint64_t region) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, region);
-  stream_commit(out, 46, at);
+  stream_commit(out, 47, at);
 }
 
 static inline void emit_leave(struct stream *out, uint64_t ticks) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
   if (!at) return;
-  stream_commit(out, 47, at);
+  stream_commit(out, 48, at);
 }
 
 static inline void emit_push(struct stream *out, uint64_t ticks, uint64_t region, uint64_t level) {
@@ -367,7 +367,7 @@ static inline void emit_push(struct stream *out, uint64_t ticks, uint64_t region
   if (!at) return;
   at = put_number(at, region);
   at = put_number(at, level);
-  stream_commit(out, 48, at);
+  stream_commit(out, 49, at);
 }
 
 static inline void emit_pop(struct stream *out, uint64_t ticks, uint64_t track, uint64_t level, uint64_t unmatched) {
@@ -376,7 +376,7 @@ static inline void emit_pop(struct stream *out, uint64_t ticks, uint64_t track, 
   at = put_number(at, track);
   at = put_number(at, level);
   at = put_number(at, unmatched);
-  stream_commit(out, 49, at);
+  stream_commit(out, 50, at);
 }
 
 static inline void emit_range_start(struct stream *out, uint64_t ticks, uint64_t region, uint64_t range) {
@@ -384,7 +384,7 @@ static inline void emit_range_start(struct stream *out, uint64_t ticks, uint64_t
   if (!at) return;
   at = put_number(at, region);
   at = put_number(at, range);
-  stream_commit(out, 50, at);
+  stream_commit(out, 51, at);
 }
 
 static inline void emit_range_stop(struct stream *out, uint64_t ticks, uint64_t track, uint64_t range) {
@@ -392,14 +392,14 @@ static inline void emit_range_stop(struct stream *out, uint64_t ticks, uint64_t 
   if (!at) return;
   at = put_number(at, track);
   at = put_number(at, range);
-  stream_commit(out, 51, at);
+  stream_commit(out, 52, at);
 }
 
 static inline void emit_mark(struct stream *out, uint64_t ticks, uint64_t region) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, region);
-  stream_commit(out, 52, at);
+  stream_commit(out, 53, at);
 }
 
 static inline void emit_value(struct stream *out, uint64_t ticks, uint64_t region, double value) {
@@ -407,21 +407,21 @@ static inline void emit_value(struct stream *out, uint64_t ticks, uint64_t regio
   if (!at) return;
   at = put_number(at, region);
   at = put_float(at, value);
-  stream_commit(out, 53, at);
+  stream_commit(out, 54, at);
 }
 
 static inline void emit_inside(struct stream *out, uint64_t ticks, uint64_t region) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, region);
-  stream_commit(out, 54, at);
+  stream_commit(out, 55, at);
 }
 
 static inline void emit_brief(struct stream *out, uint64_t ticks, uint64_t region) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, region);
-  stream_commit(out, 55, at);
+  stream_commit(out, 56, at);
 }
 
 static inline void emit_typed(struct stream *out, uint64_t ticks, uint64_t type, uint64_t value) {
@@ -429,7 +429,7 @@ static inline void emit_typed(struct stream *out, uint64_t ticks, uint64_t type,
   if (!at) return;
   at = put_number(at, type);
   at = put_number(at, value);
-  stream_commit(out, 56, at);
+  stream_commit(out, 57, at);
 }
 
 static inline void emit_type_label(struct stream *out, uint64_t ticks, uint64_t type, struct text label) {
@@ -437,7 +437,7 @@ static inline void emit_type_label(struct stream *out, uint64_t ticks, uint64_t 
   if (!at) return;
   at = put_number(at, type);
   at = put_text(at, label);
-  stream_commit(out, 57, at);
+  stream_commit(out, 58, at);
 }
 
 static inline void emit_value_label(struct stream *out, uint64_t ticks, uint64_t type, uint64_t value, struct text label) {
@@ -446,14 +446,14 @@ static inline void emit_value_label(struct stream *out, uint64_t ticks, uint64_t
   at = put_number(at, type);
   at = put_number(at, value);
   at = put_text(at, label);
-  stream_commit(out, 58, at);
+  stream_commit(out, 59, at);
 }
 
 static inline void emit_stacked_type(struct stream *out, uint64_t ticks, uint64_t type) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, type);
-  stream_commit(out, 59, at);
+  stream_commit(out, 60, at);
 }
 
 static inline void emit_code_type(struct stream *out, uint64_t ticks, uint64_t function_type, uint64_t line_type) {
@@ -461,7 +461,7 @@ static inline void emit_code_type(struct stream *out, uint64_t ticks, uint64_t f
   if (!at) return;
   at = put_number(at, function_type);
   at = put_number(at, line_type);
-  stream_commit(out, 60, at);
+  stream_commit(out, 61, at);
 }
 
 static inline void emit_address_label(struct stream *out, uint64_t ticks, uint64_t address, struct text function, struct text file, uint64_t line) {
@@ -471,14 +471,14 @@ static inline void emit_address_label(struct stream *out, uint64_t ticks, uint64
   at = put_text(at, function);
   at = put_text(at, file);
   at = put_number(at, line);
-  stream_commit(out, 61, at);
+  stream_commit(out, 62, at);
 }
 
 static inline void emit_callers(struct stream *out, uint64_t ticks, uint64_t stack) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, stack);
-  stream_commit(out, 62, at);
+  stream_commit(out, 63, at);
 }
 
 static inline void emit_user_send(struct stream *out, uint64_t ticks, uint64_t partner, uint64_t tag, uint64_t bytes, uint64_t id) {
@@ -488,7 +488,7 @@ static inline void emit_user_send(struct stream *out, uint64_t ticks, uint64_t p
   at = put_number(at, tag);
   at = put_number(at, bytes);
   at = put_number(at, id);
-  stream_commit(out, 63, at);
+  stream_commit(out, 64, at);
 }
 
 static inline void emit_user_receive(struct stream *out, uint64_t ticks, uint64_t partner, uint64_t tag, uint64_t bytes, uint64_t id) {
@@ -498,7 +498,7 @@ static inline void emit_user_receive(struct stream *out, uint64_t ticks, uint64_
   at = put_number(at, tag);
   at = put_number(at, bytes);
   at = put_number(at, id);
-  stream_commit(out, 64, at);
+  stream_commit(out, 65, at);
 }
 
 static inline void emit_task(struct stream *out, uint64_t ticks, uint64_t task, uint64_t tasks) {
@@ -506,20 +506,20 @@ static inline void emit_task(struct stream *out, uint64_t ticks, uint64_t task, 
   if (!at) return;
   at = put_number(at, task);
   at = put_number(at, tasks);
-  stream_commit(out, 65, at);
+  stream_commit(out, 66, at);
 }
 
 static inline void emit_virtual_resume(struct stream *out, uint64_t ticks, uint64_t id) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, id);
-  stream_commit(out, 66, at);
+  stream_commit(out, 67, at);
 }
 
 static inline void emit_virtual_suspend(struct stream *out, uint64_t ticks) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
   if (!at) return;
-  stream_commit(out, 67, at);
+  stream_commit(out, 68, at);
 }
 
 static inline void emit_set_aside(struct stream *out, uint64_t ticks, uint64_t track, uint64_t level) {
@@ -527,7 +527,7 @@ static inline void emit_set_aside(struct stream *out, uint64_t ticks, uint64_t t
   if (!at) return;
   at = put_number(at, track);
   at = put_number(at, level);
-  stream_commit(out, 68, at);
+  stream_commit(out, 69, at);
 }
 
 static inline void emit_push_again(struct stream *out, uint64_t ticks, uint64_t region, uint64_t level, uint64_t earlier) {
@@ -536,14 +536,14 @@ static inline void emit_push_again(struct stream *out, uint64_t ticks, uint64_t 
   at = put_number(at, region);
   at = put_number(at, level);
   at = put_number(at, earlier);
-  stream_commit(out, 69, at);
+  stream_commit(out, 70, at);
 }
 
 static inline void emit_options(struct stream *out, uint64_t ticks, uint64_t mask) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, mask);
-  stream_commit(out, 70, at);
+  stream_commit(out, 71, at);
 }
 
 static inline void emit_thread_number(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t number) {
@@ -551,7 +551,7 @@ static inline void emit_thread_number(struct stream *out, uint64_t ticks, uint64
   if (!at) return;
   at = put_number(at, thread);
   at = put_number(at, number);
-  stream_commit(out, 71, at);
+  stream_commit(out, 72, at);
 }
 
 static inline void emit_number_label(struct stream *out, uint64_t ticks, uint64_t number, struct text label) {
@@ -559,7 +559,7 @@ static inline void emit_number_label(struct stream *out, uint64_t ticks, uint64_
   if (!at) return;
   at = put_number(at, number);
   at = put_text(at, label);
-  stream_commit(out, 72, at);
+  stream_commit(out, 73, at);
 }
 
 static inline void emit_tid_label(struct stream *out, uint64_t ticks, uint64_t tid, struct text label) {
@@ -567,14 +567,14 @@ static inline void emit_tid_label(struct stream *out, uint64_t ticks, uint64_t t
   if (!at) return;
   at = put_number(at, tid);
   at = put_text(at, label);
-  stream_commit(out, 73, at);
+  stream_commit(out, 74, at);
 }
 
 static inline void emit_thread_id(struct stream *out, uint64_t ticks, uint64_t tid) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, tid);
-  stream_commit(out, 74, at);
+  stream_commit(out, 75, at);
 }
 
 static inline void emit_device_label(struct stream *out, uint64_t ticks, struct text sort, uint64_t device, struct text label) {
@@ -583,7 +583,7 @@ static inline void emit_device_label(struct stream *out, uint64_t ticks, struct 
   at = put_text(at, sort);
   at = put_number(at, device);
   at = put_text(at, label);
-  stream_commit(out, 75, at);
+  stream_commit(out, 76, at);
 }
 
 static inline void emit_attributes(struct stream *out, uint64_t ticks, uint64_t category, uint64_t color, uint64_t payload_type, uint64_t payload_bits, double payload) {
@@ -594,7 +594,7 @@ static inline void emit_attributes(struct stream *out, uint64_t ticks, uint64_t 
   at = put_number(at, payload_type);
   at = put_number(at, payload_bits);
   at = put_float(at, payload);
-  stream_commit(out, 76, at);
+  stream_commit(out, 77, at);
 }
 
 static inline void emit_category_label(struct stream *out, uint64_t ticks, uint64_t track, uint64_t category, struct text label) {
@@ -603,7 +603,7 @@ static inline void emit_category_label(struct stream *out, uint64_t ticks, uint6
   at = put_number(at, track);
   at = put_number(at, category);
   at = put_text(at, label);
-  stream_commit(out, 77, at);
+  stream_commit(out, 78, at);
 }
 
 static inline void emit_object_label(struct stream *out, uint64_t ticks, uint64_t object, struct text label) {
@@ -611,7 +611,7 @@ static inline void emit_object_label(struct stream *out, uint64_t ticks, uint64_
   if (!at) return;
   at = put_number(at, object);
   at = put_text(at, label);
-  stream_commit(out, 78, at);
+  stream_commit(out, 79, at);
 }
 
 static inline void emit_reading(struct stream *out, uint64_t ticks, uint64_t counter, uint64_t delta) {
@@ -619,7 +619,7 @@ static inline void emit_reading(struct stream *out, uint64_t ticks, uint64_t cou
   if (!at) return;
   at = put_number(at, counter);
   at = put_number(at, delta);
-  stream_commit(out, 79, at);
+  stream_commit(out, 80, at);
 }
 
 static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t counter, uint64_t total, uint64_t scaled) {
@@ -629,7 +629,7 @@ static inline void emit_counted(struct stream *out, uint64_t ticks, uint64_t thr
   at = put_number(at, counter);
   at = put_number(at, total);
   at = put_number(at, scaled);
-  stream_commit(out, 80, at);
+  stream_commit(out, 81, at);
 }
 
 static inline void emit_watching(struct stream *out, uint64_t ticks, uint64_t io, uint64_t heap_step, uint64_t heap) {
@@ -638,7 +638,7 @@ static inline void emit_watching(struct stream *out, uint64_t ticks, uint64_t io
   at = put_number(at, io);
   at = put_number(at, heap_step);
   at = put_number(at, heap);
-  stream_commit(out, 81, at);
+  stream_commit(out, 82, at);
 }
 
 static inline void emit_io(struct stream *out, uint64_t ticks, uint64_t operation, uint64_t file, uint64_t kind, uint64_t stack, uint64_t bytes, uint64_t nanos, uint64_t code) {
@@ -651,7 +651,7 @@ static inline void emit_io(struct stream *out, uint64_t ticks, uint64_t operatio
   at = put_number(at, bytes);
   at = put_number(at, nanos);
   at = put_number(at, code);
-  stream_commit(out, 82, at);
+  stream_commit(out, 83, at);
 }
 
 static inline void emit_io_unseen(struct stream *out, uint64_t ticks, uint64_t thread, uint64_t read, uint64_t written) {
@@ -660,7 +660,7 @@ static inline void emit_io_unseen(struct stream *out, uint64_t ticks, uint64_t t
   at = put_number(at, thread);
   at = put_number(at, read);
   at = put_number(at, written);
-  stream_commit(out, 83, at);
+  stream_commit(out, 84, at);
 }
 
 static inline void emit_allocate(struct stream *out, uint64_t ticks, uint64_t stack, uint64_t size, uint64_t weight, uint64_t heap) {
@@ -670,7 +670,7 @@ static inline void emit_allocate(struct stream *out, uint64_t ticks, uint64_t st
   at = put_number(at, size);
   at = put_number(at, weight);
   at = put_number(at, heap);
-  stream_commit(out, 84, at);
+  stream_commit(out, 85, at);
 }
 
 static inline void emit_free(struct stream *out, uint64_t ticks, uint64_t stack, uint64_t weight, uint64_t heap) {
@@ -679,7 +679,7 @@ static inline void emit_free(struct stream *out, uint64_t ticks, uint64_t stack,
   at = put_number(at, stack);
   at = put_number(at, weight);
   at = put_number(at, heap);
-  stream_commit(out, 85, at);
+  stream_commit(out, 86, at);
 }
 
 static inline void emit_window(struct stream *out, uint64_t ticks, uint64_t nanos, uint64_t paused, uint64_t thread) {
@@ -688,11 +688,11 @@ static inline void emit_window(struct stream *out, uint64_t ticks, uint64_t nano
   at = put_number(at, nanos);
   at = put_number(at, paused);
   at = put_number(at, thread);
-  stream_commit(out, 86, at);
+  stream_commit(out, 87, at);
 }
 
 static inline void emit_forget(struct stream *out, uint64_t ticks) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
   if (!at) return;
-  stream_commit(out, 87, at);
+  stream_commit(out, 88, at);
 }

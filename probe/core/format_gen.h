@@ -5,13 +5,13 @@
 #define FORMAT_VERSION 1
 #define RAW_MAGIC "holdup-r"
 #define ROOM_FILE ".room"
-#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n"
+#define SIGNATURES ",nnnbbbb,n,nnnnbb,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
   CHUNK_ALIGN = 256,
   MAX_CHUNK = 262144,
-  MAX_HELD = 23,
+  MAX_HELD = 22,
   AGAIN_SLOTS = 16,
   ROLE_EVENTS = 1,
   ROLE_DEFINITIONS = 2,
@@ -97,7 +97,8 @@ struct status {
   uint32_t name;
   uint32_t held_count;
   uint64_t ticks;
-  uint64_t held[23];
+  uint64_t seen;
+  uint64_t held[22];
 };
 
 struct room {

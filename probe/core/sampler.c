@@ -54,10 +54,14 @@ void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
 static void sample(struct thread *thread, const ucontext_t *context) {
   struct registers at = registers_of(context);
   uint64_t now = ticks_now();
-  if (thread->call.open && !thread->call.frame && thread->yield_end > now - microseconds(YIELD_GRACE_MICROS)) return;
+  if (thread->call.open && !thread->call.frame && thread->yield_end > now - microseconds(YIELD_GRACE_MICROS)) {
+    thread->status->seen = now;
+    return;
+  }
   if (call_settle_at(thread, &at, now)) {
     /* The sample counts only if the call turns out to have been work. */
     thread->call.sample_due = true;
+    thread->status->seen = now;
     if (interrupted_by_sampling(context, thread->call.frame)) thread->call.interrupted = true;
     return;
   }

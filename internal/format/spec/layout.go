@@ -13,7 +13,7 @@ const (
 	MaxChunk   = 256 << 10
 	// ChunkSizes counts the powers of two from ChunkAlign to MaxChunk.
 	ChunkSizes = 11
-	MaxHeld    = 23
+	MaxHeld    = 22
 	// AgainSlots is how many different waits a chunk can repeat.
 	AgainSlots = 16
 )
@@ -76,6 +76,7 @@ var Records = []Record{
 		{"name", 32, 0, "As in `begin`"},
 		{"held_count", 32, 0, "How many of `held` are in use"},
 		{"ticks", 64, 0, "When the call began"},
+		{"seen", 64, 0, "When the thread was last found running inside a call"},
 		{"held", 64, MaxHeld, "The addresses of the locks that it holds"},
 	}},
 	{"room", "is the file `" + RoomFile + "`, which a recorder and its processes share while they run.", []Field{

@@ -133,6 +133,10 @@ var threadEvents = []Event{
 		Doc:  "The thread still held this lock at the end. Read from its status.",
 	},
 	{
+		Name: "spinning", Derived: true,
+		Doc: "The thread was last found running in its call. It says how long a killed program was stuck. Read from its status.",
+	},
+	{
 		Name: "gap", Derived: true,
 		Doc: "The thread's events are missing from here to its next one.",
 	},

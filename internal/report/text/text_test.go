@@ -57,22 +57,27 @@ func TestReports(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			run, main := tracetest.New(8)
 			c.script(run, main)
-			r, err := report.Build(run.Write(t, t.TempDir()), c.options)
-			var got strings.Builder
-			if err == nil {
-				err = text.Write(&got, r, text.Options{Dir: "my trace", Threads: c.threads})
-			}
-			path := filepath.Join("testdata", name+".txt")
-			if err == nil && *update {
-				err = os.WriteFile(path, []byte(got.String()), 0o644)
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-			want, err := os.ReadFile(path)
-			if diff := cmp.Diff(string(want), got.String()); diff != "" || err != nil {
-				t.Errorf("%v (-want +got):\n%s", err, diff)
-			}
+			expectText(t, name, run, c.options, text.Options{Threads: c.threads})
 		})
+	}
+}
+
+func expectText(t *testing.T, name string, run *tracetest.Run, options report.Options, show text.Options) {
+	t.Helper()
+	r, err := report.Build(run.Write(t, t.TempDir()), options)
+	var got strings.Builder
+	if show.Dir = "my trace"; err == nil {
+		err = text.Write(&got, r, show)
+	}
+	path := filepath.Join("testdata", name+".txt")
+	if err == nil && *update {
+		err = os.WriteFile(path, []byte(got.String()), 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, err := os.ReadFile(path)
+	if diff := cmp.Diff(string(want), got.String()); diff != "" || err != nil {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}
 }

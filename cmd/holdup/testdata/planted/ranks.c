@@ -45,9 +45,9 @@ static void hybrid(int rank) {
 }
 
 static void ping_pong(int rank) {
-  for (int i = 0, word = 0; i < 20; i++)
-    MPI_Sendrecv_replace(&word, 1, MPI_INT, !rank, 0, !rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  int word = 0;
   late_sender(rank);
+  MPI_Sendrecv_replace(&word, 1, MPI_INT, !rank, 0, !rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
 static void hang(int rank) {
@@ -56,6 +56,7 @@ static void hang(int rank) {
   fflush(stdout);
   if (rank == 0) MPI_Recv(&word, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   else MPI_Barrier(MPI_COMM_WORLD);
+  abort();
 }
 
 int main(int argc, char **argv) {
