@@ -102,7 +102,11 @@ static bool stands_down(void) {
 #else
 #define OUTERMOST
 
-static bool stands_down(void) { return false; }
+/* NVTX opens the probe even in a program that did not preload it, such as a static one. No wrapper works there. */
+static bool stands_down(void) {
+  const struct link_map *probe = probe_link_map();
+  return !probe || !find_symbol(probe->l_next, "__libc_start_main", NULL);
+}
 #endif
 
 void image_start(void) {

@@ -1,0 +1,59 @@
+/* Extrae's types, and the many names that each of its functions goes by. */
+#pragma once
+#include "core/real.h"
+
+enum { OUTLINED_FUNCTION_TYPE = 60000018, USER_FUNCTION_TYPE = 60000019 };
+
+struct user_communication {
+  uint32_t is_receive, tag, size, partner;
+  int64_t id;
+};
+
+struct combined_events {
+  int32_t counters, callers, user_function;
+  uint32_t count;
+  const uint32_t *types;
+  const uint64_t *values;
+  uint32_t communication_count;
+  struct user_communication *communications;
+};
+
+enum { NO_USER_FUNCTION = -1, ENTER_USER_FUNCTION = 1 };
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these make declarations
+#define EXPORT_AS(name, function) EXPORT extern __typeof__(function) name __attribute__((alias(#function)));
+
+/* Starts the definition of extrae_c_NAME, which is exported with each prefix. */
+#define C_FUNCTION(result, name, parameters)                                                                           \
+  result extrae_c_##name parameters;                                                                                   \
+  EXPORT_AS(Extrae_##name, extrae_c_##name)                                                                            \
+  EXPORT_AS(OMPItrace_##name, extrae_c_##name)                                                                         \
+  EXPORT_AS(MPItrace_##name, extrae_c_##name)                                                                          \
+  EXPORT_AS(OMPtrace_##name, extrae_c_##name)                                                                          \
+  EXPORT_AS(SEQtrace_##name, extrae_c_##name)                                                                          \
+  result extrae_c_##name parameters
+
+#ifdef HOLDUP_STATIC /* where each name costs every relinked program a hook */
+#define FORTRAN_SPELLINGS(lower, upper, function) EXPORT_AS(lower##_, function)
+#else
+#define FORTRAN_SPELLINGS(lower, upper, function)                                                                      \
+  EXPORT_AS(lower, function) EXPORT_AS(lower##_, function) EXPORT_AS(lower##__, function) EXPORT_AS(upper, function)
+#endif
+
+#define FORTRAN_FUNCTION(name, NAME, parameters)                                                                       \
+  static void fortran_##name parameters;                                                                               \
+  FORTRAN_SPELLINGS(extrae_##name, EXTRAE_##NAME, fortran_##name)                                                      \
+  FORTRAN_SPELLINGS(ompitrace_##name, OMPITRACE_##NAME, fortran_##name)                                                \
+  FORTRAN_SPELLINGS(mpitrace_##name, MPITRACE_##NAME, fortran_##name)                                                  \
+  FORTRAN_SPELLINGS(omptrace_##name, OMPTRACE_##NAME, fortran_##name)                                                  \
+  FORTRAN_SPELLINGS(seqtrace_##name, SEQTRACE_##NAME, fortran_##name)                                                  \
+  static void fortran_##name parameters
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Whatever name a call came by, it goes on to the library's plain C function. */
+#define NEXT(name) FORWARD_TO(__typeof__(&extrae_c_##name), "Extrae_" #name)
+#define FORWARD(name, ...)                                                                                             \
+  do {                                                                                                                 \
+    __auto_type next_ = NEXT(name);                                                                                    \
+    if (next_) FORWARDED(next_(__VA_ARGS__));                                                                          \
+  } while (0)

@@ -1,0 +1,78 @@
+#include "library.h"
+#include "core/clock.h"
+#include "core/emit_gen.h"
+#include "core/module.h"
+
+THREAD_LOCAL bool forwarding;
+
+#ifdef HOLDUP_STATIC
+
+/* A hook takes nothing from an archive, so the library was left out of the program. */
+void *forward_address(struct forward *forward) { return forward->address; }
+
+#else
+
+static uint64_t loaded_state(bool count_objects) {
+  uint64_t state = PEEK(image.generation) << 32 | 1;
+  for (const struct link_map *map = loaded_objects(); count_objects && map; map = map->l_next) state += 2;
+  return state;
+}
+
+void *forward_address(struct forward *forward) {
+  uint64_t looked_in = __atomic_load_n(&forward->looked_in, __ATOMIC_ACQUIRE);
+  void *address = PEEK(forward->address);
+  if (likely(looked_in == loaded_state(!address))) return address;
+  uint64_t if_absent = loaded_state(true), if_found = loaded_state(false);
+  const struct link_map *probe = probe_link_map();
+  address = find_symbol(probe ? probe->l_next : NULL, forward->name, NULL);
+  POKE(forward->address, address);
+  __atomic_store_n(&forward->looked_in, address ? if_found : if_absent, __ATOMIC_RELEASE);
+  return address;
+}
+
+#define LEGACY_ROCTX "libroctx64"
+
+static bool needs_legacy_roctx(const struct link_map *map) {
+  uintptr_t strings = 0;
+  for (const ElfW(Dyn) *entry = map->l_ld; entry && entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr + (entry->d_un.d_ptr < map->l_addr ? map->l_addr : 0);
+  for (const ElfW(Dyn) *entry = map->l_ld; strings && entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == DT_NEEDED && contains((const char *)(strings + entry->d_un.d_val), LEGACY_ROCTX)) return true;
+  return false;
+}
+
+static bool legacy_roctx_is_linked(void) {
+  for (const struct link_map *map = loaded_objects(); map; map = map->l_next)
+    if (needs_legacy_roctx(map)) return true;
+  return false;
+}
+
+/* A module gets into the trace only once an address in it is met, and a GPU runtime matters even if none is.
+ * The report knows the exact names. */
+static void note_libraries(struct thread *thread, uint64_t ticks, bool ending) {
+  if (_r_debug.r_state != RT_CONSISTENT) return;
+  for (const struct link_map *map = loaded_objects(); map; map = map->l_next) {
+    const char *name = map->l_name;
+    for (const char *at = name; *at; at++)
+      if (*at == '/') name = at + 1;
+    struct module module;
+    if (after_prefix(name, "libcuda") || after_prefix(name, "libamdhip") || after_prefix(name, "libhsa"))
+      module_find(thread, (uintptr_t)map->l_ld, &module);
+    if (ending && after_prefix(name, LEGACY_ROCTX) && !legacy_roctx_is_linked())
+      emit_gave_up(&thread->definitions, ticks,
+                   text_of("calls through dlsym to " LEGACY_ROCTX " cannot be seen; link to that library, "
+                           "or open librocprofiler-sdk-roctx instead"));
+  }
+}
+
+static void note_at_start(struct thread *thread, uint64_t ticks) {
+  if (thread->id == 1) note_libraries(thread, ticks, false);
+}
+
+static void note_at_exit(struct thread *thread, uint64_t ticks, bool exiting) {
+  if (exiting) note_libraries(thread, ticks, true);
+}
+
+AREA(.thread_start = note_at_start, .thread_end = note_at_exit);
+
+#endif
