@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
@@ -84,7 +85,7 @@ func (d *dumper) read(p *model.Process, within model.Interval) []*track {
 	defer source.Close()
 	tracks, byNumber := make([]*track, len(p.Threads)), map[uint32]*track{}
 	for i, thread := range p.Threads {
-		tracks[i] = &track{thread: thread, rows: index.NewSeries(d.store, func(r *row) model.Nanos { return r.time })}
+		tracks[i] = d.newTrack(thread)
 		byNumber[uint32(thread.Number)] = tracks[i]
 	}
 	source.Events(func(thread uint32, e *format.Event) {
@@ -96,7 +97,25 @@ func (d *dumper) read(p *model.Process, within model.Interval) []*track {
 			t.rows.Append(r)
 		}
 	})
-	return slices.DeleteFunc(tracks, func(t *track) bool { return t.rows.Len() == 0 })
+	return slices.DeleteFunc(append(tracks, d.labels(p, within)), func(t *track) bool { return t.rows.Len() == 0 })
+}
+
+// labels lists the names that the program gave, as events of its main thread.
+func (d *dumper) labels(p *model.Process, within model.Interval) *track {
+	t := d.newTrack(p.Threads[0])
+	for i := range p.Notes {
+		note := &p.Notes[i]
+		if strings.HasSuffix(note.Kind.String(), "_label") && note.Time >= within.Begin && note.Time <= within.End {
+			r := row{time: note.Time, kind: note.Kind, values: note.Numbers}
+			d.keepBlobs(&note.Event, &r)
+			t.rows.Append(r)
+		}
+	}
+	return t
+}
+
+func (d *dumper) newTrack(thread *model.Thread) *track {
+	return &track{thread: thread, rows: index.NewSeries(d.store, func(r *row) model.Nanos { return r.time })}
 }
 
 func (d *dumper) keepBlobs(e *format.Event, r *row) {

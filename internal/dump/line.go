@@ -38,10 +38,10 @@ func (d *dumper) line(out []byte, thread *model.Thread, r row, asJSON bool) []by
 	return append(out, '\n')
 }
 
-// jsonName keeps the pid that an event speaks of apart from the pid of its thread.
+// jsonName keeps the pid or tid that an event speaks of apart from that of its thread.
 func jsonName(arg spec.Arg) string {
-	if arg.Name == "pid" {
-		return "target_pid"
+	if arg.Name == "pid" || arg.Name == "tid" {
+		return "target_" + arg.Name
 	}
 	return arg.Name
 }

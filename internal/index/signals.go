@@ -85,7 +85,7 @@ func (l *linker) endInVain(w *waiter) {
 		w.addInVain(end)
 	}
 	if end < span.End {
-		w.finish(Leg{Reason: WakeUp, Stack: cmp.Or(l.retake(w), span.Stack), Kind: format.WaitMutex, Object: span.Mutex})
+		w.finish(Leg{Reason: WakeUp, Stack: cmp.Or(l.retake(w), span.Stack), Kind: retakingKind(span), Object: span.Mutex})
 	}
 }
 
@@ -102,7 +102,15 @@ func (l *linker) retake(w *waiter) (last model.StackID) {
 
 func (l *linker) heldMutex(w *waiter, holder model.ThreadID, stack model.StackID) Leg {
 	l.noteWait(w.span.Mutex, w.span.Stack)
-	return Leg{Reason: Held, Cause: holder, Stack: stack, Kind: format.WaitMutex, Object: w.span.Mutex, Tracked: true}
+	return Leg{Reason: Held, Cause: holder, Stack: stack, Kind: retakingKind(&w.span), Object: w.span.Mutex, Tracked: true}
+}
+
+// retakingKind is that of the wait for a condition's mutex. The interpreter's lock is both together.
+func retakingKind(span *model.Span) format.WaitKind {
+	if span.Kind == format.WaitGIL {
+		return span.Kind
+	}
+	return format.WaitMutex
 }
 
 // waker picks the release that ended a wait, from those during it. That is the first that no other wait

@@ -62,6 +62,9 @@ func (b *ThreadDigest) begin(span Span, opening Opening) {
 	if span.Kind == format.WaitFutex && b.source.Stacks.nodes[span.Stack].inLock {
 		span.Kind, span.Untracked = format.WaitMutex, true
 	}
+	if b.source.interpreterLock[span.Object] {
+		span.Kind = format.WaitGIL
+	}
 	if span.Name != 0 {
 		b.beginNamed(&span)
 		b.open(&b.Calls, b.source.callRegion(span.Name), AsCall, opening)

@@ -49,6 +49,7 @@ func (t *Trace) addObjects(p *Process) {
 
 // Assemble finds the worlds, groups and clocks, once all digests are in.
 func (t *Trace) Assemble() {
+	t.labelTypes()
 	t.joinWorlds()
 	t.joinGroups()
 	t.joinClocks()
@@ -66,6 +67,7 @@ func (t *Trace) Settle(keepLaunchers bool) {
 	for _, p := range t.Processes {
 		p.close()
 		p.settleRecording()
+		p.labelThreads()
 		t.Length = max(t.Length, p.End)
 	}
 	if len(t.Command) == 0 && len(t.Processes) > 0 {

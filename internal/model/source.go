@@ -30,6 +30,7 @@ type Source struct {
 	paths             *pathFinder
 	ranges            pendingRanges
 	inheritance       inheritance
+	interpreterLock   []bool // by ObjectID
 }
 
 // definitions collects a stream's definitions, which may refer to ones that come later.
@@ -71,6 +72,7 @@ func OpenSource(path string, resolver *symbol.Resolver) (*Source, error) {
 	s.describe(&d)
 	s.findPauses()
 	s.intern(&d)
+	s.labelObjects()
 	return s, nil
 }
 

@@ -45,6 +45,7 @@ func namingHint(r *Report) []string {
 	for _, code := range leading {
 		switch {
 		case code.Line > 0 || strings.HasPrefix(code.Function, "<") || symbol.IsSystem(code.Module, code.Function, code.File):
+		case symbol.IsPython(code.Module, code.Function): // its lines would not say which Python code ran
 		case symbol.Unnamed(code.Function):
 			return []string{code.Module + " is stripped: for names and lines, build it with -g, install its debug symbols or set DEBUGINFOD_URLS"}
 		default:
