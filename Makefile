@@ -1,19 +1,19 @@
 # The Debian packages that `make deps` installs.
 TEST_PACKAGES := gcc g++ gfortran clang rustc binutils dwz libc6-dev libjemalloc2 libclang-rt-dev \
 	util-linux mount pigz xz-utils make sysbench libomp-dev lld openmpi-bin libopenmpi-dev mpich libmpich-dev \
-	python3-mpi4py lammps lammps-examples hpcc strace uftrace sqlite3 libsqlite3-dev zlib1g-dev libblas-dev
+	python3 libpython3-dev python3-mpi4py lammps lammps-examples hpcc strace uftrace eztrace sqlite3 libsqlite3-dev zlib1g-dev libblas-dev
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += gcc-multilib
 endif
 LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck
-BENCH_PACKAGES := pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick
+BENCH_PACKAGES := pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick python3
 
 GOLANGCI_VERSION := v2.15.0
 XDG_CACHE_HOME ?= $(HOME)/.cache
 GOLANGCI := $(XDG_CACHE_HOME)/holdup-tools/$(GOLANGCI_VERSION)/golangci-lint
 
 sources = $(sort $(shell find $(1) -name node_modules -prune -o -type f \( $(2) \) -print))
-C_FILES = $(filter-out %_gen.h,$(call sources,.,-name '*.[ch]'))
+C_FILES = $(filter-out %_gen.h %/extraef_user_events.h,$(call sources,.,-name '*.[ch]'))
 SHELL_FILES = .ci/run $(call sources,.,-name '*.sh')
 PROBE_FILES = $(wildcard probe/*/*.c)
 PROGRAM_FILES = $(call sources,examples bench,-name '*.c')
@@ -39,6 +39,7 @@ test:
 
 deps:
 	@bash .ci/install-packages.sh $(sort $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES))
+	@bash .ci/install-nvtx.sh $(XDG_CACHE_HOME)/holdup-tools/nvtx
 
 # `make -k lint` goes on after the first linter that finds something.
 lint: $(LINTERS)

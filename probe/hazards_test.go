@@ -25,6 +25,9 @@ func TestCallsKeepTheirMeaning(t *testing.T) {
 	}
 }
 
+// The marker functions work without their libraries, so a program that finds one may use it.
+var markerName = regexp.MustCompile(`^(?i:extrae|(o?mpi|omp|seq)trace)_|^(roctx|rocprofiler_|InitializeInjectionNvtx2$)`)
+
 func TestProbeAddsNoSymbols(t *testing.T) {
 	library := must[*elf.File](t)(elf.Open(buildProbe(t, "gcc")))
 	defer func() { _ = library.Close() }()
@@ -32,7 +35,7 @@ func TestProbeAddsNoSymbols(t *testing.T) {
 	for _, symbol := range must[[]elf.Symbol](t)(library.DynamicSymbols()) {
 		// Only headers that rename scanf lead to the first, so no program tests for them. The names of XL, Cray and
 		// EZTrace have no version to hide behind, and libomp looks for its tool by name.
-		if !regexp.MustCompile(`^(__isoc23_|_xlsmp|__func_trace_|__pat_tp_|eztrace_|ompt_start_tool$)`).MatchString(symbol.Name) {
+		if !regexp.MustCompile(`^(__isoc23_|_xlsmp|__func_trace_|__pat_tp_|eztrace_|ompt_start_tool$)`).MatchString(symbol.Name) && !markerName.MatchString(symbol.Name) {
 			args = append(args, symbol.Name)
 		}
 	}

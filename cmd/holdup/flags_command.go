@@ -15,8 +15,8 @@ import (
 
 // flagsRequest says what a build needs.
 type flagsRequest struct {
-	link, fortran, eztrace bool
-	linker                 string
+	link, fortran, eztrace, extrae bool
+	linker                         string
 }
 
 func newFlagsCommand() *cobra.Command {
@@ -30,6 +30,7 @@ With --link, print instead the flags that ` + "`holdup link`" + ` adds to a link
 libraries, as in LDFLAGS. All flags name files in holdup's cache, so ask for them at each build.`,
 		Example: `  cc $(holdup flags) -o app app.c
   gfortran $(holdup flags --fortran) -o app app.f90
+  cc -o app app.c $(holdup flags --extrae)
   make LDFLAGS="-static $(holdup flags --link)"`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -47,16 +48,22 @@ libraries, as in LDFLAGS. All flags name files in holdup's cache, so ask for the
 	}
 	cmd.Flags().BoolVar(&request.fortran, "fortran", false, "print the Fortran sources to compile before the program's")
 	cmd.Flags().BoolVar(&request.eztrace, "eztrace", false, "add EZTrace's calls, for a program that is built without EZTrace")
+	cmd.Flags().BoolVar(&request.extrae, "extrae", false, "print the flags that compile and link against Extrae's API without Extrae, in C or Fortran")
 	cmd.Flags().BoolVar(&request.link, "link", false, "print the flags for the command that links a program")
 	cmd.Flags().StringVar(&request.linker, "linker", string(probecache.GNULinker), "the `NAME` that the build gives to -fuse-ld")
 	cmd.MarkFlagsMutuallyExclusive("link", "fortran")
 	cmd.MarkFlagsMutuallyExclusive("link", "eztrace")
+	cmd.MarkFlagsMutuallyExclusive("link", "extrae")
+	cmd.MarkFlagsMutuallyExclusive("eztrace", "extrae")
 	return cmd
 }
 
 func (r flagsRequest) flags(notices io.Writer) ([]string, error) {
 	if r.link {
 		return probecache.LinkFlags(probecache.Linker(r.linker), notices)
+	}
+	if r.extrae {
+		return probecache.ExtraeFlags()
 	}
 	dir, err := probecache.IncludeDir()
 	switch {

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"holdup/internal/record"
+	"holdup/probe"
+)
+
+const nvtxVariable = "NVTX_INJECTION64_PATH"
+
+func init() {
+	launchFeatures = append(launchFeatures, func(*cobra.Command) record.Feature { return injectNVTX })
+}
+
+// injectNVTX makes the probe NVTX's tool. There can be only one, and another that was there first stays.
+func injectNVTX(launch *record.Launch) error {
+	if other := os.Getenv(nvtxVariable); other != "" && filepath.Base(other) != probe.Library {
+		launch.Warnings = append(launch.Warnings,
+			fmt.Sprintf("NVTX markers go to %s and are not recorded: unset %s to record them", other, nvtxVariable))
+		return nil
+	}
+	launch.Environment[nvtxVariable] = launch.Probe
+	return nil
+}

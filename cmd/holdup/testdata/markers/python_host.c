@@ -1,0 +1,3 @@
+/* An interpreter that is all in the shared libpython. */
+int Py_BytesMain(int argc, char **argv);
+int main(int argc, char **argv) { return Py_BytesMain(argc, argv); }

@@ -1,0 +1,1 @@
+#include "extrae_user_events.h"
