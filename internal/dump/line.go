@@ -30,6 +30,8 @@ func (d *dumper) line(out []byte, thread *model.Thread, r row, asJSON bool) []by
 			out = fmt.Appendf(out, `,"%s":%s`, jsonName(arg), value)
 		} else if value := d.text(&event, i, arg.Type); value != "" {
 			out = fmt.Appendf(out, " %s=%s", arg.Name, value)
+		} else if arg.Name == "value" && event.Numbers[i] == 0 { // The program's own zero is worth seeing.
+			out = append(out, " value=0"...)
 		}
 	}
 	if asJSON {
@@ -73,6 +75,8 @@ func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
 	case spec.Region:
 		id := model.RegionID(event.Numbers[i])
 		return region{d.trace.Names[d.trace.Regions[id].Track], d.trace.RegionName(id)}
+	case spec.Signed:
+		return format.DecodeSigned(event.Numbers[i])
 	case spec.Float:
 		if number := format.DecodeFloat(event.Numbers[i]); !math.IsNaN(number) && !math.IsInf(number, 0) {
 			return number

@@ -44,6 +44,11 @@ func DecodeFloat(number uint64) float64 { return math.Float64frombits(bits.Rever
 
 func encodeFloat(value float64) uint64 { return bits.ReverseBytes64(math.Float64bits(value)) }
 
+// DecodeSigned reads an argument of type Signed.
+func DecodeSigned(number uint64) int64 { return int64(number>>1) ^ -int64(number&1) }
+
+func encodeSigned(value int64) uint64 { return uint64(value<<1 ^ value>>63) }
+
 func decodeAddresses(blob []byte) []uint64 {
 	var addresses []uint64
 	var address uint64

@@ -39,6 +39,8 @@ func (e *Event) ArgText(i int) string {
 		return fmt.Sprintf("%#x", e.Numbers[i])
 	case argType == spec.Wait:
 		return waitKindOf(e.Numbers[i]).String()
+	case argType == spec.Signed:
+		return strconv.FormatInt(DecodeSigned(e.Numbers[i]), 10)
 	case argType == spec.Float:
 		return strconv.FormatFloat(DecodeFloat(e.Numbers[i]), 'g', -1, 64)
 	case argType == spec.Text:
@@ -139,6 +141,12 @@ func (e *Event) setArg(i int, argType spec.Type, value string) (err error) {
 	switch argType {
 	case spec.Text:
 		e.Blobs[i] = []byte(value)
+	case spec.Signed:
+		number, err := strconv.ParseInt(value, 10, 64)
+		if err != nil {
+			return fmt.Errorf("%q is not an integer", value)
+		}
+		e.Numbers[i] = encodeSigned(number)
 	case spec.Float:
 		number, err := strconv.ParseFloat(value, 64)
 		if err != nil {

@@ -4,96 +4,102 @@ package format
 
 // The kinds of event.
 const (
-	KindProcess        Kind = 1
-	KindClock          Kind = 2
-	KindModule         Kind = 3
-	KindStack          Kind = 4
-	KindObject         Kind = 5
-	KindThread         Kind = 6
-	KindGaveUp         Kind = 7
-	KindStop           Kind = 8
-	KindSymbol         Kind = 9
-	KindVariable       Kind = 10
-	KindNamed          Kind = 11
-	KindStart          Kind = 12
-	KindFinish         Kind = 13
-	KindCreate         Kind = 14
-	KindDetach         Kind = 15
-	KindRename         Kind = 16
-	KindBegin          Kind = 17
-	KindEnd            Kind = 18
-	KindRelease        Kind = 19
-	KindSample         Kind = 20
-	KindFork           Kind = 21
-	KindExec           Kind = 22
-	KindExecFailed     Kind = 23
-	KindExit           Kind = 24
-	KindWithin         Kind = 25
-	KindHold           Kind = 26
-	KindSpinning       Kind = 27
-	KindGap            Kind = 28
-	KindTeamBegin      Kind = 29
-	KindTeamEnter      Kind = 30
-	KindTeamEnd        Kind = 31
-	KindAffinity       Kind = 32
-	KindExpired        Kind = 33
-	KindKilled         Kind = 34
-	KindAgain          Kind = 35
-	KindName           Kind = 36
-	KindClockSource    Kind = 37
-	KindRank           Kind = 38
-	KindGroup          Kind = 39
-	KindSend           Kind = 40
-	KindPost           Kind = 41
-	KindReceive        Kind = 42
-	KindPeek           Kind = 43
-	KindCollective     Kind = 44
-	KindComplete       Kind = 45
-	KindRegion         Kind = 46
-	KindEnter          Kind = 47
-	KindLeave          Kind = 48
-	KindPush           Kind = 49
-	KindPop            Kind = 50
-	KindRangeStart     Kind = 51
-	KindRangeStop      Kind = 52
-	KindMark           Kind = 53
-	KindValue          Kind = 54
-	KindInside         Kind = 55
-	KindBrief          Kind = 56
-	KindTyped          Kind = 57
-	KindTypeLabel      Kind = 58
-	KindValueLabel     Kind = 59
-	KindStackedType    Kind = 60
-	KindCodeType       Kind = 61
-	KindAddressLabel   Kind = 62
-	KindCallers        Kind = 63
-	KindUserSend       Kind = 64
-	KindUserReceive    Kind = 65
-	KindTask           Kind = 66
-	KindVirtualResume  Kind = 67
-	KindVirtualSuspend Kind = 68
-	KindSetAside       Kind = 69
-	KindPushAgain      Kind = 70
-	KindOptions        Kind = 71
-	KindThreadNumber   Kind = 72
-	KindNumberLabel    Kind = 73
-	KindTIDLabel       Kind = 74
-	KindThreadID       Kind = 75
-	KindDeviceLabel    Kind = 76
-	KindAttributes     Kind = 77
-	KindCategoryLabel  Kind = 78
-	KindObjectLabel    Kind = 79
-	KindReading        Kind = 80
-	KindCounted        Kind = 81
-	KindWatching       Kind = 82
-	KindIO             Kind = 83
-	KindIOUnseen       Kind = 84
-	KindAllocate       Kind = 85
-	KindFree           Kind = 86
-	KindWindow         Kind = 87
-	KindForget         Kind = 88
-	KindCut            Kind = 89
-	KindAlive          Kind = 90
+	KindProcess          Kind = 1
+	KindClock            Kind = 2
+	KindModule           Kind = 3
+	KindStack            Kind = 4
+	KindObject           Kind = 5
+	KindThread           Kind = 6
+	KindGaveUp           Kind = 7
+	KindStop             Kind = 8
+	KindSymbol           Kind = 9
+	KindVariable         Kind = 10
+	KindNamed            Kind = 11
+	KindStart            Kind = 12
+	KindFinish           Kind = 13
+	KindCreate           Kind = 14
+	KindDetach           Kind = 15
+	KindRename           Kind = 16
+	KindBegin            Kind = 17
+	KindEnd              Kind = 18
+	KindRelease          Kind = 19
+	KindSample           Kind = 20
+	KindFork             Kind = 21
+	KindExec             Kind = 22
+	KindExecFailed       Kind = 23
+	KindExit             Kind = 24
+	KindWithin           Kind = 25
+	KindHold             Kind = 26
+	KindSpinning         Kind = 27
+	KindGap              Kind = 28
+	KindTeamBegin        Kind = 29
+	KindTeamEnter        Kind = 30
+	KindTeamEnd          Kind = 31
+	KindAffinity         Kind = 32
+	KindExpired          Kind = 33
+	KindKilled           Kind = 34
+	KindAgain            Kind = 35
+	KindName             Kind = 36
+	KindClockSource      Kind = 37
+	KindRank             Kind = 38
+	KindGroup            Kind = 39
+	KindSend             Kind = 40
+	KindPost             Kind = 41
+	KindReceive          Kind = 42
+	KindPeek             Kind = 43
+	KindCollective       Kind = 44
+	KindComplete         Kind = 45
+	KindRegion           Kind = 46
+	KindEnter            Kind = 47
+	KindLeave            Kind = 48
+	KindPush             Kind = 49
+	KindPop              Kind = 50
+	KindRangeStart       Kind = 51
+	KindRangeStop        Kind = 52
+	KindMark             Kind = 53
+	KindValue            Kind = 54
+	KindInside           Kind = 55
+	KindBrief            Kind = 56
+	KindTyped            Kind = 57
+	KindTypeLabel        Kind = 58
+	KindValueLabel       Kind = 59
+	KindStackedType      Kind = 60
+	KindCodeType         Kind = 61
+	KindAddressLabel     Kind = 62
+	KindCallers          Kind = 63
+	KindUserSend         Kind = 64
+	KindUserReceive      Kind = 65
+	KindTask             Kind = 66
+	KindVirtualResume    Kind = 67
+	KindVirtualSuspend   Kind = 68
+	KindSetAside         Kind = 69
+	KindPushAgain        Kind = 70
+	KindOptions          Kind = 71
+	KindThreadNumber     Kind = 72
+	KindNumberLabel      Kind = 73
+	KindTIDLabel         Kind = 74
+	KindThreadID         Kind = 75
+	KindDeviceLabel      Kind = 76
+	KindAttributes       Kind = 77
+	KindCategoryLabel    Kind = 78
+	KindObjectLabel      Kind = 79
+	KindReading          Kind = 80
+	KindCounted          Kind = 81
+	KindWatching         Kind = 82
+	KindIO               Kind = 83
+	KindIOUnseen         Kind = 84
+	KindAllocate         Kind = 85
+	KindFree             Kind = 86
+	KindWindow           Kind = 87
+	KindForget           Kind = 88
+	KindCut              Kind = 89
+	KindAlive            Kind = 90
+	KindWrapped          Kind = 91
+	KindArgument         Kind = 92
+	KindArgumentUnsigned Kind = 93
+	KindArgumentReal     Kind = 94
+	KindArgumentAddress  Kind = 95
+	KindArgumentText     Kind = 96
 )
 
 // The kinds of wait.
@@ -1950,5 +1956,129 @@ func (e *Event) Alive() Alive {
 func (a Alive) At(ticks uint64) *Event {
 	e := &Event{Kind: KindAlive, Ticks: ticks}
 	e.Numbers[0] = a.Nanos
+	return e
+}
+
+// Wrapped is the event wrapped. A library that `--wrap` or a module names was loaded, and this many of its functions are wrapped.
+type Wrapped struct {
+	Library   string
+	Functions uint64
+}
+
+// Wrapped returns the arguments of an event of KindWrapped.
+func (e *Event) Wrapped() Wrapped {
+	return Wrapped{string(e.Blobs[0]), e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Wrapped) At(ticks uint64) *Event {
+	e := &Event{Kind: KindWrapped, Ticks: ticks}
+	e.Blobs[0] = []byte(a.Library)
+	e.Numbers[1] = a.Functions
+	return e
+}
+
+// Argument is the event argument. An argument or result of a wrapped call, as a module asked. This one is a signed integer.
+type Argument struct {
+	Function uint64
+	Name     uint64
+	Value    int64
+}
+
+// Argument returns the arguments of an event of KindArgument.
+func (e *Event) Argument() Argument {
+	return Argument{e.Numbers[0], e.Numbers[1], DecodeSigned(e.Numbers[2])}
+}
+
+// At returns the event with these arguments.
+func (a Argument) At(ticks uint64) *Event {
+	e := &Event{Kind: KindArgument, Ticks: ticks}
+	e.Numbers[0] = a.Function
+	e.Numbers[1] = a.Name
+	e.Numbers[2] = encodeSigned(a.Value)
+	return e
+}
+
+// ArgumentUnsigned is the event argument_unsigned. The same, for an unsigned integer.
+type ArgumentUnsigned struct {
+	Function uint64
+	Name     uint64
+	Value    uint64
+}
+
+// ArgumentUnsigned returns the arguments of an event of KindArgumentUnsigned.
+func (e *Event) ArgumentUnsigned() ArgumentUnsigned {
+	return ArgumentUnsigned{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a ArgumentUnsigned) At(ticks uint64) *Event {
+	e := &Event{Kind: KindArgumentUnsigned, Ticks: ticks}
+	e.Numbers[0] = a.Function
+	e.Numbers[1] = a.Name
+	e.Numbers[2] = a.Value
+	return e
+}
+
+// ArgumentReal is the event argument_real. The same, for a floating-point number.
+type ArgumentReal struct {
+	Function uint64
+	Name     uint64
+	Value    float64
+}
+
+// ArgumentReal returns the arguments of an event of KindArgumentReal.
+func (e *Event) ArgumentReal() ArgumentReal {
+	return ArgumentReal{e.Numbers[0], e.Numbers[1], DecodeFloat(e.Numbers[2])}
+}
+
+// At returns the event with these arguments.
+func (a ArgumentReal) At(ticks uint64) *Event {
+	e := &Event{Kind: KindArgumentReal, Ticks: ticks}
+	e.Numbers[0] = a.Function
+	e.Numbers[1] = a.Name
+	e.Numbers[2] = encodeFloat(a.Value)
+	return e
+}
+
+// ArgumentAddress is the event argument_address. The same, for a pointer.
+type ArgumentAddress struct {
+	Function uint64
+	Name     uint64
+	Value    uint64
+}
+
+// ArgumentAddress returns the arguments of an event of KindArgumentAddress.
+func (e *Event) ArgumentAddress() ArgumentAddress {
+	return ArgumentAddress{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a ArgumentAddress) At(ticks uint64) *Event {
+	e := &Event{Kind: KindArgumentAddress, Ticks: ticks}
+	e.Numbers[0] = a.Function
+	e.Numbers[1] = a.Name
+	e.Numbers[2] = a.Value
+	return e
+}
+
+// ArgumentText is the event argument_text. The same, for a string.
+type ArgumentText struct {
+	Function uint64
+	Name     uint64
+	Value    uint64
+}
+
+// ArgumentText returns the arguments of an event of KindArgumentText.
+func (e *Event) ArgumentText() ArgumentText {
+	return ArgumentText{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a ArgumentText) At(ticks uint64) *Event {
+	e := &Event{Kind: KindArgumentText, Ticks: ticks}
+	e.Numbers[0] = a.Function
+	e.Numbers[1] = a.Name
+	e.Numbers[2] = a.Value
 	return e
 }

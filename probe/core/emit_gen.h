@@ -696,3 +696,56 @@ static inline void emit_forget(struct stream *out, uint64_t ticks) {
   if (!at) return;
   stream_commit(out, 88, at);
 }
+
+static inline void emit_wrapped(struct stream *out, uint64_t ticks, struct text library, uint64_t functions) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2 + library.size);
+  if (!at) return;
+  at = put_text(at, library);
+  at = put_number(at, functions);
+  stream_commit(out, 91, at);
+}
+
+static inline void emit_argument(struct stream *out, uint64_t ticks, uint64_t function, uint64_t name, int64_t value) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, function);
+  at = put_number(at, name);
+  at = put_signed(at, value);
+  stream_commit(out, 92, at);
+}
+
+static inline void emit_argument_unsigned(struct stream *out, uint64_t ticks, uint64_t function, uint64_t name, uint64_t value) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, function);
+  at = put_number(at, name);
+  at = put_number(at, value);
+  stream_commit(out, 93, at);
+}
+
+static inline void emit_argument_real(struct stream *out, uint64_t ticks, uint64_t function, uint64_t name, double value) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, function);
+  at = put_number(at, name);
+  at = put_float(at, value);
+  stream_commit(out, 94, at);
+}
+
+static inline void emit_argument_address(struct stream *out, uint64_t ticks, uint64_t function, uint64_t name, uint64_t value) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, function);
+  at = put_number(at, name);
+  at = put_number(at, value);
+  stream_commit(out, 95, at);
+}
+
+static inline void emit_argument_text(struct stream *out, uint64_t ticks, uint64_t function, uint64_t name, uint64_t value) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, function);
+  at = put_number(at, name);
+  at = put_number(at, value);
+  stream_commit(out, 96, at);
+}

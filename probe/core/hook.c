@@ -3,6 +3,8 @@
 #include "real.h"
 #include "text.h"
 
+void *(*behind_stub)(void *address);
+
 static struct hook *const *linked_hooks(const struct module *program) {
   struct text note = module_note(program, HOOKS_NOTE_NAME, HOOKS_NOTE_TYPE);
   return note.size == sizeof(int32_t) ? (const void *)(note.bytes + *(const int32_t *)note.bytes) : NULL;

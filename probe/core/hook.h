@@ -26,3 +26,7 @@ void hooks_take(void);
 
 /* The function in the executable that this probe's wrapper stands for, or NULL. */
 void *hooked_function(const char *name);
+
+/* --wrap puts stubs in the loader's tables. The probe's own calls go past them, as they are not the program's. */
+extern HIDDEN void *(*behind_stub)(void *address);
+static inline void *unwrapped(void *address) { return unlikely(behind_stub) ? behind_stub(address) : address; }

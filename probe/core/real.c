@@ -75,7 +75,7 @@ void *find_symbol(const struct link_map *first, const char *name, const char *ve
     struct symbols in = symbols_of(map);
     uint32_t index = search(&in, name, version);
     if (!index || !in.table) continue;
-    void *address = (void *)(map->l_addr + in.table[index].st_value);
+    void *address = unwrapped((void *)(map->l_addr + in.table[index].st_value));
     return ELF64_ST_TYPE(in.table[index].st_info) == STT_GNU_IFUNC ? ((void *(*)(void))address)() : address;
   }
   return NULL;

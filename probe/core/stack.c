@@ -4,6 +4,7 @@
 #include "stack.h"
 #include "clock.h"
 #include "define.h"
+#include "module.h"
 #include "unwind.h"
 
 enum {
@@ -44,5 +45,6 @@ uint32_t stack_within_budget(struct thread *thread, const void *site, uint64_t n
 uint32_t stack_whole(struct thread *thread) { return define_stack(thread, unwind(thread, registers_here(), NULL), 0); }
 
 uint32_t stack_of_site(struct thread *thread, const void *site) {
+  if (unlikely(in_probe((uintptr_t)site))) return stack_whole(thread); /* called by --wrap's trampoline */
   return define_address(thread, (uintptr_t)site - 1, 0);
 }

@@ -44,6 +44,10 @@ static inline uint8_t *put_number(uint8_t *at, uint64_t number) {
   return at;
 }
 
+static inline uint8_t *put_signed(uint8_t *at, int64_t number) {
+  return put_number(at, (uint64_t)number << 1 ^ (uint64_t)(number >> 63));
+}
+
 static inline uint8_t *put_float(uint8_t *at, double value) {
   uint64_t bits;
   __builtin_memcpy(&bits, &value, sizeof bits);

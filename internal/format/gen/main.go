@@ -76,7 +76,7 @@ var functions = template.FuncMap{
 
 var typeNames = map[spec.Type]string{
 	spec.Number: "number", spec.Address: "address", spec.Wait: "wait", spec.Text: "text", spec.Addresses: "addresses",
-	spec.Float: "float",
+	spec.Float: "float", spec.Signed: "signed",
 }
 
 var initialisms = map[string]string{"io": "IO", "id": "ID", "pid": "PID", "tid": "TID", "cpu": "CPU", "cpus": "CPUs", "pc": "PC", "pcs": "PCs", "gil": "GIL"}

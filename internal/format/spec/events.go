@@ -21,6 +21,7 @@ const (
 	Stack                 // a varint, the id of a stack
 	Object                // a varint, the id of an object
 	Float                 // a varint, the bits of a float64 with its bytes reversed
+	Signed                // a zigzag varint
 	Name                  // a varint, the id of a name
 	Region                // a varint, the id of a region
 	Text                  // a length, then any bytes
@@ -49,7 +50,7 @@ type Event struct {
 const MaxArgs = 8
 
 // Events is the event table. Code 0 ends a chunk.
-var Events = slices.Concat(threadEvents, messageEvents, regionEvents, markerEvents, resourceEvents, windowEvents)
+var Events = slices.Concat(threadEvents, messageEvents, regionEvents, markerEvents, resourceEvents, windowEvents, wrappedEvents)
 
 // Signature is an event's arguments as stored in a stream's header: n for a varint, b for a blob.
 func (e Event) Signature() string {

@@ -1,0 +1,67 @@
+#include "object.h"
+#include "core/system.h"
+
+static size_t count_hashed(const uint32_t *table) {
+  uint32_t bucket_count = table[0], first = table[1], last = 0;
+  const uint32_t *buckets = table + 4 + table[2] * (sizeof(ElfW(Addr)) / sizeof(uint32_t));
+  for (uint32_t i = 0; i < bucket_count; i++) last = larger(last, buckets[i]);
+  if (last < first) return first;
+  while (!(buckets[bucket_count + last - first] & 1)) last++;
+  return last + 1;
+}
+
+struct object object_of(const struct dl_phdr_info *info) {
+  struct object object = {loaded_module(info), .path = info->dlpi_name};
+  const ElfW(Phdr) *dynamic = module_segment(&object.module, PT_DYNAMIC);
+  uintptr_t bias = info->dlpi_addr, soname = 0;
+  for (const ElfW(Dyn) *entry = dynamic ? (void *)(bias + dynamic->p_vaddr) : NULL; entry && entry->d_tag; entry++) {
+    uintptr_t value = entry->d_un.d_ptr;
+    void *address = (void *)(value < bias ? value + bias : value);
+    switch (entry->d_tag) {
+    case DT_SYMTAB: object.symbols = address; break;
+    case DT_STRTAB: object.strings = address; break;
+    case DT_SONAME: soname = value; break;
+    case DT_HASH: object.symbol_count = ((const uint32_t *)address)[1]; break;
+    case DT_GNU_HASH: object.symbol_count = count_hashed(address); break;
+    case DT_JMPREL: object.calls.entries = address; break;
+    case DT_PLTRELSZ: object.calls.size = value; break;
+    case DT_RELA: object.data.entries = address; break;
+    case DT_RELASZ: object.data.size = value; break;
+    default: break;
+    }
+  }
+  object.names = (struct library_names){object.path, soname && object.strings ? object.strings + soname : NULL};
+  for (const char *at = object.path; *at; at++)
+    if (*at == '/') object.names.file = at + 1;
+  return object;
+}
+
+static int protection_at(const struct module *module, uintptr_t address) {
+  int protection = PROT_NONE;
+  for (size_t i = 0; i < module->segment_count; i++) {
+    const ElfW(Phdr) *segment = &module->segments[i];
+    uintptr_t start = module->bias + segment->p_vaddr, end = start + segment->p_memsz;
+    /* The loader protects only the pages that end within this one. */
+    if (segment->p_type == PT_GNU_RELRO && address >= start / PAGE * PAGE && address < end / PAGE * PAGE)
+      return PROT_READ;
+    if (segment->p_type == PT_LOAD && address >= start && address < end)
+      protection = PROT_READ | (segment->p_flags & PF_W ? PROT_WRITE : 0) | (segment->p_flags & PF_X ? PROT_EXEC : 0);
+  }
+  return protection;
+}
+
+bool object_open(struct object *object, const void *address) {
+  uintptr_t page = (uintptr_t)address / PAGE * PAGE;
+  if (page == object->open_page) return true;
+  object_close(object);
+  object->protection = protection_at(&object->module, (uintptr_t)address);
+  if (object->protection & PROT_WRITE) return true;
+  if (!object->protection || KERNEL(mprotect, page, PAGE, object->protection | PROT_WRITE)) return false;
+  object->open_page = page;
+  return true;
+}
+
+void object_close(struct object *object) {
+  if (object->open_page) KERNEL(mprotect, object->open_page, PAGE, object->protection);
+  object->open_page = 0;
+}

@@ -1,0 +1,30 @@
+/* A loaded file's dynamic tables, and writing to them. */
+#pragma once
+#include "core/module.h"
+#include "plan.h"
+
+struct relocation_table {
+  const ElfW(Rela) * entries;
+  size_t size;
+};
+
+struct object {
+  struct module module;
+  const char *path, *strings;
+  struct library_names names;
+  ElfW(Sym) * symbols;
+  size_t symbol_count;
+  struct relocation_table calls, data;
+  uintptr_t open_page; /* writable for the moment */
+  int protection;      /* to give back to it */
+};
+
+static inline struct module loaded_module(const struct dl_phdr_info *info) {
+  return (struct module){.bias = info->dlpi_addr, .segments = info->dlpi_phdr, .segment_count = info->dlpi_phnum};
+}
+
+struct object object_of(const struct dl_phdr_info *info);
+
+/* Makes the page of an address writable, until the next call or object_close. */
+bool object_open(struct object *object, const void *address);
+void object_close(struct object *object);
