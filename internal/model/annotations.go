@@ -56,7 +56,7 @@ func (b *ThreadDigest) applyRegion(e *format.Event) bool {
 		}
 	case format.KindValue:
 		if !b.Uncounted {
-			b.usage.curve(s.rowOf(e.Value().Region)).add(e.Value().Value, b.Now)
+			b.usage.addValue(s.rowOf(e.Value().Region), e.Value().Value, b.Now)
 		}
 	case format.KindReading:
 		b.Readings.add(s.NameOf(e.Reading().Counter), e.Reading().Delta)
@@ -114,15 +114,14 @@ func (u *Usage) unmatched(track NameID, more Unmatched) {
 	if u.Unmatched == nil {
 		u.Unmatched = map[NameID]Unmatched{}
 	}
-	u.Unmatched[track] = Unmatched{u.Unmatched[track].Pops + more.Pops, u.Unmatched[track].Stops + more.Stops}
+	u.Unmatched[track] = u.Unmatched[track].Plus(more)
 }
 
-func (u *Usage) curve(region RegionID) *Curve {
+func (u *Usage) addValue(region RegionID, value float64, now Nanos) {
 	if u.Curves == nil {
-		u.Curves = map[RegionID]*Curve{}
+		u.Curves = map[RegionID]Curve{}
 	}
-	if u.Curves[region] == nil {
-		u.Curves[region] = &Curve{}
-	}
-	return u.Curves[region]
+	curve := u.Curves[region]
+	curve.add(value, now)
+	u.Curves[region] = curve
 }

@@ -98,7 +98,9 @@ func (b *ThreadDigest) open(nest *Nest, region RegionID, form Form, opening Open
 	total := &b.usage.Totals[region]
 	total.Form, b.scopeKnown = max(total.Form, form), false
 	if opening == called && b.Uncounted {
-		opening = uncounted
+		if opening = uncounted; b.Now < b.usage.Counted {
+			opening = found
+		}
 	}
 	depth, caller := len(nest.Visits), RootPath
 	if depth == cap(nest.Visits) && !b.deepen(nest) {
@@ -172,16 +174,16 @@ func (b *ThreadDigest) shutUnusual(nest *Nest, v *Visit, how closing, length Nan
 		total.Calls++
 		b.usage.Paths[v.Path].Calls++
 	}
-	if seen && how == unseen && !b.Uncounted {
+	if seen && how == unseen && b.Now < b.usage.Part.End {
 		total.Unfinished++
 	}
-	if how == unseen || v.Breaks != b.Breaks || v.Opening == uncounted || b.Uncounted {
+	if how == unseen || v.Breaks != b.Breaks || v.Opening == uncounted {
 		return
 	}
-	if how == returned && v.Opening != found {
+	if how == returned && v.Opening != found && (seen || !b.Uncounted) {
 		total.Lengths.add(v.Earlier + length)
 	}
-	if len(opened) > 0 && b.ReadAt == b.Now+1 {
+	if seen && len(opened) > 0 && b.ReadAt == b.Now+1 {
 		total.addCounters(opened, b.Readings, how == returned)
 	}
 }

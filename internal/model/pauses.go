@@ -67,7 +67,7 @@ func anyReason(reasons uint64) bool { return reasons != 0 }
 
 func (s *Source) findPauses() {
 	s.Pauses = Union(append(s.windows.paused(0, anyReason), Interval{0, s.Cut}))
-	s.Usage.Part.Begin = s.Cut
+	s.Usage.Part.Begin, s.Usage.Counted = s.Cut, s.Cut
 	s.Starved = s.windows.paused(0, func(reasons uint64) bool { return reasons == spec.PausedForRoom })
 }
 
@@ -127,8 +127,7 @@ func (b *ThreadDigest) crossEdges(now Nanos) bool {
 		b.Edges = rest
 	}
 	if b.Muted {
-		b.Now, b.Lost = max(now, b.Now), false
-		b.Uncounted = b.Now < b.usage.Part.Begin || b.Now >= b.usage.Part.End
+		b.Now, b.Lost, b.Uncounted = max(now, b.Now), false, true
 	}
 	return b.Muted
 }

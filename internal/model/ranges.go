@@ -13,11 +13,12 @@ const maxRanges = 1 << 18
 type RangeEdge struct {
 	Time   Nanos
 	Region RegionID
+	// Counts says that it lies in time that does.
+	Counts bool
 
 	thread   *ThreadDigest
 	elapsed  Elapsed
 	readings Counts
-	counts   bool
 }
 
 type rangeKey struct {
@@ -34,7 +35,7 @@ type pendingRanges struct {
 }
 
 func (b *ThreadDigest) rangeEdge(region RegionID) RangeEdge {
-	edge := RangeEdge{Time: b.Now, Region: region, thread: b, elapsed: b.Elapsed, counts: !b.Uncounted}
+	edge := RangeEdge{Time: b.Now, Region: region, thread: b, elapsed: b.Elapsed, Counts: !b.Uncounted}
 	if b.ReadAt == b.Now+1 {
 		edge.readings = slices.Clone(b.Readings)
 	}
@@ -93,7 +94,7 @@ func (p *pendingRanges) take(key rangeKey) RangeEdge {
 }
 
 func (s *Source) dropStop(key rangeKey, stop RangeEdge) {
-	if stop.counts {
+	if stop.Counts {
 		s.Usage.unmatched(key.track, Unmatched{Stops: 1})
 	}
 }
@@ -105,7 +106,7 @@ func (s *Source) endRanges() {
 			if edge.Region == 0 {
 				s.dropStop(key, edge)
 			} else {
-				s.Usage.Ranges = append(s.Usage.Ranges, RangeEdge{Time: edge.Time, Region: edge.Region})
+				s.Usage.Ranges = append(s.Usage.Ranges, RangeEdge{Time: edge.Time, Region: edge.Region, Counts: edge.Counts})
 			}
 		}
 	}
@@ -122,11 +123,10 @@ func (d *Digest) addRange(start, stop RangeEdge) {
 	if start.thread == stop.thread {
 		spent = stop.elapsed.since(start.elapsed)
 	}
-	if spent.Time == 0 && !start.counts {
+	if spent.Time == 0 && !start.Counts {
 		return
 	}
-	total.Calls, total.Self = total.Calls+1, total.Self+spent.Time
-	if total.Add(spent); spent.Time != whole.Length() {
+	if d.Usage.addRange(start, spent); spent.Time != whole.Length() {
 		return
 	}
 	total.Lengths.add(spent.Time)
@@ -135,18 +135,27 @@ func (d *Digest) addRange(start, stop RangeEdge) {
 	}
 }
 
+func (u *Usage) addRange(start RangeEdge, spent Elapsed) {
+	total := &u.Totals[start.Region]
+	total.Add(spent)
+	if total.Self += spent.Time; start.Time >= u.Counted {
+		total.Calls++
+	}
+}
+
 // recorded is how much of an interval counts for the process as a whole.
-func (d *Digest) recorded(during Interval) Nanos { return during.Within(d.Usage.Part).Length() }
+func (d *Digest) recorded(during Interval) Nanos {
+	during = during.Within(d.Usage.Part)
+	return during.Length() - Covered(d.Pauses, during)
+}
 
 // closeUsage ends the ranges that last as long as the process.
 func (d *Digest) closeUsage(end Nanos) {
 	u := &d.Usage
 	for _, start := range u.Ranges {
-		total, length := &u.Totals[start.Region], d.recorded(Interval{start.Time, end})
-		if length > 0 || start.Time >= u.Part.Begin && start.Time < u.Part.End {
-			total.Calls, total.Time, total.Self = total.Calls+1, total.Time+length, total.Self+length
-			if end < u.Part.End {
-				total.Unfinished++
+		if length := d.recorded(Interval{start.Time, end}); length > 0 || start.Counts {
+			if u.addRange(start, Elapsed{Time: length}); end < u.Part.End {
+				u.Totals[start.Region].Unfinished++
 			}
 		}
 	}

@@ -8,8 +8,9 @@ import (
 )
 
 // UsageWithin reads the process's stream again, to sum its regions over a part of the run. The first pass
-// cannot: it keeps no single call, and does not know yet when the run began.
-func (p *Process) UsageWithin(part Interval, resolver *symbol.Resolver) (*Usage, error) {
+// cannot: it keeps no single call, and does not know yet when the run began. If the part continues another,
+// the calls that began before it are that one's.
+func (p *Process) UsageWithin(part Interval, continues bool, resolver *symbol.Resolver) (*Usage, error) {
 	if len(p.Usage.Totals) <= 1 || part.Begin <= p.Begin && part.End > p.End {
 		return p.Usage, nil
 	}
@@ -21,10 +22,13 @@ func (p *Process) UsageWithin(part Interval, resolver *symbol.Resolver) (*Usage,
 		return nil, err
 	}
 	defer source.Close()
-	source.Usage.Part = Interval{p.Translation.local(part.Begin), p.Translation.local(part.End)}
+	u := &source.Usage
+	if u.Part = u.Part.Within(Interval{p.Translation.local(part.Begin), p.Translation.local(part.End)}); continues {
+		u.Counted = u.Part.Begin
+	}
 	d := source.Reduce(func(int) Sink { return discard{} })
 	d.close(p.closed)
-	return &d.Usage, nil
+	return u, nil
 }
 
 // local returns the first time on the process's own clock that is not before a time of the run.

@@ -12,12 +12,13 @@ type StoredDigest struct {
 	Digest *Digest
 	Frames []Frame
 	// Nodes has each stack's frame and how far back its caller is, which is mostly one.
-	Nodes [][2]int32
+	Nodes  [][2]int32
+	Copies [][3]int32
 }
 
 // Stored returns the digest in the form to store.
 func (d *Digest) Stored() *StoredDigest {
-	s := &StoredDigest{Digest: d}
+	s := &StoredDigest{Digest: d, Copies: d.Stacks.storedCopies()}
 	for _, frame := range d.Stacks.frames {
 		s.Frames = append(s.Frames, frame.Frame)
 	}
@@ -45,6 +46,9 @@ func (s *StoredDigest) Restore() *Digest {
 		}
 		d.Stacks.nodes[id].stackKey = stackKey{frame, StackID(int32(id) - back)}
 	}
+	if !d.restoreCopies(s.Copies) {
+		return nil
+	}
 	return d
 }
 
@@ -69,7 +73,7 @@ func all[T any](list []T, holds func(*T) bool) bool {
 func (d *Digest) isSound() bool {
 	number := -1
 	return ascending(0, d.Started, d.Latest, lastTime) && areTimes(d.Initializing, d.Stopped, d.Session.Begin, d.Session.End) &&
-		ascending(-lastTime, d.ToWall, 4*lastTime) && d.hasSoundGroups() &&
+		ascending(-lastTime, d.ToWall, 4*lastTime) && d.hasSoundGroups() && d.hasSoundUsage() &&
 		all(slices.Concat(d.Creates, d.Forks, d.Execs, d.Renames), func(a *Action) bool { return areTimes(a.Time) }) &&
 		all(d.Notes, func(n *Definition) bool { return int(n.Kind) < len(spec.Events) && areTimes(n.Time) }) &&
 		all(d.Threads, func(each **ThreadDigest) bool {

@@ -10,13 +10,15 @@ import (
 type Usage struct {
 	Totals []RegionTotal // indexed by RegionID
 	Paths  []Path        // indexed by PathID, each after its caller
-	Curves map[RegionID]*Curve
+	Curves map[RegionID]Curve
 	// Unmatched counts by track what had nothing to end.
 	Unmatched map[NameID]Unmatched
 	// Ranges have started and not stopped, until the process is closed.
 	Ranges []RangeEdge
 	// Part is the time that counts.
 	Part Interval
+	// Counted is the time before which calls have been counted elsewhere. They add only their time.
+	Counted Nanos
 	// PathsCut says that some calls are in no path, and ScopesCut that some stacks lack their scope.
 	PathsCut, ScopesCut bool
 }
@@ -75,6 +77,11 @@ func (t *RegionTotal) Merge(other *RegionTotal) {
 
 // Unmatched counts one track's surplus pops and stops.
 type Unmatched struct{ Pops, Stops int64 }
+
+// Plus adds two.
+func (u Unmatched) Plus(more Unmatched) Unmatched {
+	return Unmatched{u.Pops + more.Pops, u.Stops + more.Stops}
+}
 
 // Curve sums up the values of one of the program's own curves. Those that are not finite are only counted.
 type Curve struct {

@@ -11,6 +11,7 @@ import (
 	"holdup/internal/analysis/contention"
 	"holdup/internal/analysis/parallel"
 	"holdup/internal/analysis/profile"
+	"holdup/internal/analysis/regions"
 	"holdup/internal/analysis/states"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -43,6 +44,7 @@ type builder struct {
 	hosts           []capacity.Host
 	objects         []*contention.Object
 	regions         *parallel.Regions
+	instrumented    *regions.Summary
 }
 
 // Build reads and analyses the trace in dir.
@@ -71,6 +73,7 @@ func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, 
 	b.counted = b.within.Within(ix.Session())
 	b.objects = contention.Objects(ix, b.within, objectsPerRule)
 	b.regions = parallel.Analyze(ix, b.within)
+	b.instrumented = regions.Analyze(ix.Trace, b.within, false)
 	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.within, Counted: b.counted, Progress: sweeping})
 	cpu := profile.Analyze(ix, b.within)
 	b.blamed, b.cpu = blamed, cpu

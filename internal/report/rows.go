@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"holdup/internal/analysis/blame"
+	"holdup/internal/analysis/regions"
 	"holdup/internal/model"
 )
 
@@ -63,6 +64,7 @@ type blameGroup struct {
 	place      tally[Code]
 	callee     tally[string]
 	detail     tally[*blame.Detail]
+	scopes     regions.Shares
 }
 
 func (b *builder) blameRows(charges []blame.Charge) []Blame {
@@ -77,20 +79,25 @@ func (b *builder) blameRows(charges []blame.Charge) []Blame {
 		}
 		at := key{b.ix.Stacks.Function(charge.Stack), charge.Kind}
 		if groups[at] == nil {
-			groups[at] = &blameGroup{}
+			groups[at] = &blameGroup{scopes: regions.Shares{}}
 		}
 		g, weight := groups[at], charge.Weight()
 		g.wait, g.lost = g.wait+charge.Wait, g.lost+charge.Lost
 		g.place.add(b.codeAt(charge.Stack), weight)
 		g.callee.add(b.ix.Stacks.Callee(charge.Stack), weight)
 		g.detail.add(charge.Detail, weight)
+		g.scopes[b.ix.Stacks.Scope(charge.Stack)] += weight
 		if b.ix.Stacks.InLibcLock(charge.Stack) {
 			g.inLibcLock += weight
 		}
 	}
 	rows := []Blame{}
 	for at, g := range groups {
-		rows = append(rows, Blame{Code: g.place.best, Kind: at.kind.String(), Wait: g.wait, Lost: g.lost, Note: b.note(at.kind, g)})
+		row := Blame{Code: g.place.best, Kind: at.kind.String(), Wait: g.wait, Lost: g.lost, Note: b.note(at.kind, g)}
+		if region := b.instrumented.Enclosing(g.scopes); region != nil {
+			row.Region = region.Name
+		}
+		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b Blame) int {
 		return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait), byName(a.Code, b.Code), cmp.Compare(a.Kind, b.Kind))

@@ -17,8 +17,8 @@ type side struct {
 	time map[*pool]model.Nanos // by root cause
 }
 
-func (ps *pools) barrier(leg *index.Leg) *pool {
-	p := ps.get(poolKey{purpose: forBarrier, stack: leg.Stack, other: leg.Site})
+func (ps *pools) barrier(stacks *model.Stacks, leg *index.Leg) *pool {
+	p := ps.get(poolKey{purpose: forBarrier, stack: stacks.Plain(leg.Stack), other: stacks.Plain(leg.Site)})
 	if p.sides == nil {
 		p.sides = &sides{
 			late:    side{ps.unlisted(poolKey{stack: leg.Stack}), map[*pool]model.Nanos{}},
@@ -31,10 +31,12 @@ func (ps *pools) barrier(leg *index.Leg) *pool {
 
 // compareSides adds one whole wait to its barrier's pool.
 func compareSides(ix *index.Index, ps *pools, waiter *model.Thread, leg *index.Leg) {
-	s := ps.barrier(leg).sides
+	s := ps.barrier(ix.Stacks, leg).sides
 	if leg.CauseMet >= leg.End && leg.Met >= leg.Begin {
 		return // a failed poll, which the comparison at the end of its wait takes in
 	}
+	s.late.work.leadsTo(leg.Stack, (leg.End - leg.CauseMet).Seconds())
+	s.waiting.work.leadsTo(leg.Site, (leg.Begin - leg.Met).Seconds())
 	s.wait += leg.Length()
 	s.waiting.add(ix, ps, waiter, model.Interval{Begin: leg.Met, End: leg.Begin})
 	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.CauseMet, End: leg.End})

@@ -114,6 +114,6 @@ func Analyze(ix *index.Index, hosts []capacity.Host, options Options) Result {
 	for _, host := range hosts {
 		newSweep(ix, host, options, pools, books).run()
 	}
-	pools.solveBarriers(ix.Stacks)
+	pools.solveBarriers(ix.Trace)
 	return books.close()
 }

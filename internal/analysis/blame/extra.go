@@ -11,12 +11,12 @@ import (
 // solveBarriers divides each barrier's pool. A late side may itself have waited at a barrier, and along
 // a chain of ranks even at the same one, so the divisions depend on each other. They start from the
 // extra work alone, and are passed on until they stay the same.
-func (ps *pools) solveBarriers(stacks *model.Stacks) {
+func (ps *pools) solveBarriers(trace *model.Trace) {
 	const mostRounds, settled = 64, 1e-9
 	for round, change := 0, 1.0; round < mostRounds && change > settled; round++ {
 		change = 0
 		for _, p := range ps.barriers {
-			shares := p.extraWork(stacks)
+			shares := p.extraWork(trace)
 			change, p.divided = max(change, distance(p.divided, shares)), shares
 		}
 	}
@@ -62,15 +62,17 @@ func (s side) profile(own *pool, stacks *model.Stacks) profile {
 
 // extraWork subtracts by function, because the two sides often reach the same code by different paths.
 // It returns nil if all of the lateness was passed on.
-func (p *pool) extraWork(stacks *model.Stacks) []share {
+func (p *pool) extraWork(trace *model.Trace) []share {
 	const rounding = 1e-9
+	stacks := trace.Stacks
 	late, waiting := p.sides.late.profile(p, stacks), p.sides.waiting.profile(p, stacks)
+	parts := excessShares(trace, late.byStack, waiting.byStack)
 	var extra weights
 	explained := late.passed - waiting.passed
 	for _, stack := range slices.Sorted(maps.Keys(late.byStack)) {
 		function := stacks.Function(stack)
 		if excess := late.byFunction[function] - waiting.byFunction[function]; excess > rounding {
-			seconds := excess * late.byStack[stack] / late.byFunction[function]
+			seconds := excess * parts[stack]
 			extra.add(stack, seconds)
 			explained += seconds
 		}

@@ -34,7 +34,7 @@ func (f *follower) leg(waiter *model.Thread, during model.Interval, leg *index.L
 	case index.WakeUp:
 		return f.found(during, f.pools.get(poolKey{purpose: forWakeUp, stack: leg.Stack}))
 	case index.Late:
-		return f.found(during, f.pools.barrier(leg))
+		return f.found(during, f.pools.barrier(f.ix.Stacks, leg))
 	case index.Anyone:
 		return f.found(during, f.pools.anyone(waiter.Process, leg))
 	case index.Queued:
@@ -58,7 +58,7 @@ func (f *follower) cause(cause *model.Thread, during model.Interval, leg *index.
 	if len(f.chain) > maxChain || slices.Contains(f.chain, cause) {
 		return f.found(during, f.pools.stack(leg.Site)) // a deadlock, which the wait that closes it is charged with
 	}
-	return f.activity(cause, during, f.pools.get(poolKey{purpose: forRelease, stack: leg.Stack, holding: leg.Reason == index.Held}), lock)
+	return f.activity(cause, during, f.release(leg.Stack, leg.Reason == index.Held, during), lock)
 }
 
 // activity explains what a thread did during an interval. Its own work goes to a pool. If it is blamed
@@ -103,7 +103,7 @@ func (f *follower) prehistory(thread *model.Thread, during model.Interval, work 
 			more = f.found(unborn, f.pools.stack(model.UnknownStack))
 		} else {
 			if work.purpose == forRelease {
-				work = f.pools.get(poolKey{purpose: forRelease, stack: thread.CreateStack})
+				work = f.release(thread.CreateStack, false, unborn)
 			}
 			f.chain = append(f.chain, thread)
 			more = f.activity(creator, unborn, work, 0)

@@ -60,7 +60,7 @@ func (p *page) blame(r *report.Report, shown []report.Blame) {
 	for _, row := range shown {
 		rest -= row.Lost
 		rows = append(rows, []string{
-			human.Seconds(row.Lost), human.Percent(row.Lost / r.Lost), row.Kind, short(row.Function), short(row.Place()), row.Note,
+			human.Seconds(row.Lost), human.Percent(row.Lost / r.Lost), row.Kind, short(row.Function), short(row.Place()), blameRemark(&row),
 		})
 	}
 	if rest >= r.Lost/20 {
