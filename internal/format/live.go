@@ -43,6 +43,20 @@ func HoldStreams(dir string) *os.File {
 	return file
 }
 
+// HoldTrace holds the streams of all of a trace's recorders, and returns what lets them go.
+func HoldTrace(dir string) (release func()) {
+	holds := []*os.File{HoldStreams(dir)}
+	ranks, _ := Ranks(dir) // reading the trace reports the error
+	for _, rank := range ranks {
+		holds = append(holds, HoldStreams(rank.Dir))
+	}
+	return func() {
+		for _, hold := range holds {
+			_ = hold.Close()
+		}
+	}
+}
+
 // Unread makes a change to the streams in dir, once nobody holds them.
 func Unread(ctx context.Context, dir string, change func() error) error {
 	file, _, err := openRegular(filepath.Join(dir, spec.RoomFile))

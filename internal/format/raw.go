@@ -138,3 +138,13 @@ func (s *Stream) Decode(piece Piece, visit func(*Event)) bool {
 	_, err := s.header.signatures().decode(s.read(piece, &buffer), visit)
 	return err == nil
 }
+
+// Calls visits what the statuses say: the calls that threads are in, and the locks that they hold.
+func (s *Stream) Calls(visit func(*Event)) {
+	s.chunks(spec.RoleStatus, func(c chunk) {
+		var status StatusRecord
+		if _, err := binary.Decode(c.body, binary.LittleEndian, &status); err == nil {
+			status.events(0, func(_ uint32, event *Event) { visit(event) })
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -36,7 +37,7 @@ func (ix *Index) addStreams(bar *progress.Bar) (refusal error) {
 		*reduction
 		err error
 	}
-	resolver := symbol.NewResolver()
+	resolver := cmp.Or(ix.Resolver, symbol.NewResolver())
 	results := make(chan chan result, runtime.GOMAXPROCS(0))
 	go func() {
 		for _, path := range ix.Streams {

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"holdup/internal/symbol"
 )
 
 // Nanos is a time since the run began, or a length of time.
@@ -64,6 +66,8 @@ type Trace struct {
 	Missing []string
 	// Losses are those of them that come from the events, and will not change as the run goes on.
 	Losses []string
+	// Resolver names the code of raw streams. If it is nil, each reading makes its own.
+	Resolver *symbol.Resolver
 
 	recorders map[string]*recorder // by directory
 	shared    map[sharedPlace]ObjectID

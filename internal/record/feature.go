@@ -25,8 +25,8 @@ type Launch struct {
 	// Dir is the trace, and StreamDir where the probe writes. Both are absolute.
 	Dir, StreamDir string
 	Notices        io.Writer
-	// Ranks is how many recorders share the trace, or 0 if that is not known.
-	Ranks int
+	// Rank is this recorder's place among the Ranks that share the trace. Those are 0 if that is not known.
+	Rank, Ranks int
 
 	// Settings go to the probe. A value has no newline.
 	Settings map[string]string

@@ -110,7 +110,7 @@ func (r *recording) launch(path, library string, signals *relay) (program *os.Pr
 	if r.spool, err = openSpool(r.Spool, r.dir.path); err != nil {
 		return nil, err
 	}
-	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.path, StreamDir: r.streamDir(), Notices: r.Notices, Ranks: r.Rank.Size}
+	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.path, StreamDir: r.streamDir(), Notices: r.Notices, Rank: r.Rank.Number, Ranks: r.Rank.Size}
 	if err := r.plan.prepare(r.Features); err != nil {
 		return nil, err
 	}

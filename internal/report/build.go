@@ -13,6 +13,7 @@ import (
 	"holdup/internal/analysis/profile"
 	"holdup/internal/analysis/regions"
 	"holdup/internal/analysis/states"
+	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
@@ -31,6 +32,8 @@ type Options struct {
 	Slowest int
 	// Progress shows a bar, if it is a terminal.
 	Progress io.Writer
+	// Continues says that what is open at From has been counted already, in totals.
+	Continues bool
 }
 
 // builder holds what the parts of a report share.
@@ -49,6 +52,7 @@ type builder struct {
 
 // Build reads and analyses the trace in dir.
 func Build(dir string, options Options) (*Report, error) {
+	defer format.HoldTrace(dir)()
 	trace, err := model.Open(dir)
 	if err != nil {
 		return nil, err
@@ -60,17 +64,55 @@ func Build(dir string, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := build(ix, options, bar.Part(trace.Size(), int64(trace.Length)))
+	report, err := buildWithTotals(ix, options, bar.Part(trace.Size(), int64(trace.Length)))
 	return report, cmp.Or(ix.Close(), err)
 }
 
-func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, error) {
-	if options.From > 0 && options.From >= ix.Length {
-		return nil, fmt.Errorf("the run is only %.3f s long: give --from a time before that", ix.Length.Seconds())
+func buildWithTotals(ix *index.Index, options Options, sweeping *progress.Part) (*Report, error) {
+	pasts, cut := readPasts(ix)
+	end, whole := lastSeen(ix), options.From == 0 && options.To == 0
+	switch {
+	case options.From > 0 && options.From >= end:
+		return nil, fmt.Errorf("the run is only %.3f s long: give --from a time before that", end.Seconds())
+	case options.To > 0 && options.To <= cut:
+		return nil, fmt.Errorf("the events before %.3f s did not fit in --max-size: give --to a time after that", cut.Seconds())
 	}
+	var totals *Report
+	if whole && cut > 0 {
+		var err error
+		if totals, err = totalsUntil(ix, pasts, cut); err != nil {
+			return nil, err
+		}
+	}
+	options.Continues = totals != nil
+	within := model.Interval{Begin: min(max(options.From, cut), max(end-1, 0)), End: min(cmp.Or(options.To, end), end)}
+	r, err := build(ix, options, within, sweeping)
+	if r.Run = end.Seconds(); totals != nil {
+		r.follow(totals)
+		r.From, r.Run, r.Folded = 0, max(end, cut).Seconds(), cut.Seconds()
+		r.Wall = r.Run
+	} else if options.From < cut {
+		r.Dropped = cut.Seconds()
+	}
+	r.warnOfRoom()
+	return r, err
+}
+
+// lastSeen is the end of the run, or of what has been read of all processes that still run.
+func lastSeen(ix *index.Index) model.Nanos {
+	const stale = 30 * model.Second // the copy from a node that has died
+	end := ix.Length
+	for _, p := range ix.Processes {
+		if alive := p.Recording.Alive; alive != 0 && alive > ix.Length-stale {
+			end = min(end, alive)
+		}
+	}
+	return end
+}
+
+func build(ix *index.Index, options Options, within model.Interval, sweeping *progress.Part) (*Report, error) {
 	b := builder{ix: ix, options: options, hosts: capacity.Analyze(ix, options.Cores)}
-	b.within = model.Interval{Begin: options.From, End: min(cmp.Or(options.To, ix.Length), ix.Length)}
-	b.counted = b.within.Within(ix.Session())
+	b.within, b.counted = within, within.Within(ix.Session())
 	b.objects = contention.Objects(ix, b.within, objectsPerRule)
 	b.regions = parallel.Analyze(ix, b.within)
 	b.instrumented = regions.Analyze(ix.Trace, b.within, false)
@@ -96,7 +138,6 @@ func build(ix *index.Index, options Options, sweeping *progress.Part) (*Report, 
 	b.addMarkers(r)
 	b.addResources(r)
 	b.addWindows(r)
-	r.Complete = len(r.Warnings) == 0
 	if options.Slowest > 0 {
 		r.Slowest = b.slowest(options.Slowest)
 	}

@@ -21,7 +21,7 @@ func (b *builder) stuckRows(waits []deadlock.Stuck) []Stuck {
 	rows := []Stuck{}
 	for _, wait := range waits {
 		row := Stuck{
-			Thread: nameOf(wait.Thread), Kind: wait.Kind.String(), Code: b.codeAt(wait.Stack), Since: wait.Begin.Seconds(),
+			Thread: nameOf(wait.Thread), Kind: wait.Kind.String(), Code: b.codeAt(wait.Stack), Since: min(wait.Begin, wait.End-wait.Thread.Stalled).Seconds(),
 			Holder: optionalName(wait.Holder), HolderEnded: wait.Holder != nil && wait.Holder.Finished,
 		}
 		if wait.Kind.Rule() != spec.Join {

@@ -18,7 +18,7 @@ func cores(count float64) string {
 	return strconv.FormatFloat(count, 'g', 3, 64) + " cores"
 }
 
-func mostlyIdle(r *report.Report) bool { return r.Idle > r.Cores*r.Wall/2 }
+func mostlyIdle(r *report.Report) bool { return r.Idle > r.CoreSeconds/2 }
 
 func (p *page) verdict(r *report.Report) {
 	program := "The program"
@@ -26,6 +26,9 @@ func (p *page) verdict(r *report.Report) {
 		program = short(cmp.Or(r.Command[0], program))
 	}
 	ran := fmt.Sprintf("%s ran %s", program, human.Seconds(r.Wall))
+	if r.Running {
+		ran = fmt.Sprintf("%s has run %s so far", program, human.Seconds(r.Wall))
+	}
 	if r.Wall < r.Run {
 		ran = fmt.Sprintf("From %s to %s of %s, %s ran", human.Seconds(r.From), human.Seconds(r.From+r.Wall), human.Seconds(r.Run), program)
 	}
@@ -56,7 +59,7 @@ func (p *page) verdict(r *report.Report) {
 			p.line("It had only %d threads that could work at once. %s", r.Width, freeCores(free, r.UsableCores))
 		}
 	}
-	if share := r.Idle / (r.Cores * r.Wall); share >= 0.05 {
+	if share := r.Idle / r.CoreSeconds; share >= 0.05 {
 		p.line("%s of the core time was idle for want of requests or input, which is not counted as lost.", human.Percent(share))
 	}
 }
@@ -94,7 +97,11 @@ func (p *page) stuck(r *report.Report) bool {
 		p.stuckTable(r, deadlock.Threads)
 	}
 	if len(r.Hung) > 0 {
-		p.styled(p.strong, "Every thread was waiting for another when the run ended.")
+		when := "the run ended"
+		if r.Running {
+			when = "the program was last seen"
+		}
+		p.styled(p.strong, "Every thread was waiting for another when %s.", when)
 		p.stuckTable(r, r.Hung[:min(most, len(r.Hung))])
 		p.more(len(r.Hung)-most, "thread")
 	}
@@ -122,11 +129,19 @@ func (p *page) stuckTable(r *report.Report, waits []report.Stuck) {
 		if wait.HolderEnded {
 			holder += ", which has ended"
 		}
+		time := wait.Since
+		if r.Running {
+			time = r.Run - wait.Since
+		}
 		rows = append(rows, []string{
-			human.Seconds(wait.Since), threadLabel(r, wait.Thread), objectLabel(wait.Kind, wait.Object), wait.Code.String(), holder,
+			human.Seconds(time), threadLabel(r, wait.Thread), objectLabel(wait.Kind, wait.Object), wait.Code.String(), holder,
 		})
 	}
-	p.table(1, []string{"since", "thread", "wants", "in", "held by"}, rows)
+	first := "since"
+	if r.Running {
+		first = "for"
+	}
+	p.table(1, []string{first, "thread", "wants", "in", "held by"}, rows)
 }
 
 func objectLabel(kind, name string) string {

@@ -1,0 +1,80 @@
+package steer
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"holdup/internal/format/spec"
+	"holdup/internal/record"
+)
+
+// Plan says when to record.
+type Plan struct {
+	// Paused waits for the program's own call, or for a request.
+	Paused bool
+	// Recording starts after Delay, and lasts for Duration unless that is 0.
+	Delay, Duration time.Duration
+}
+
+// Start has the recorder follow the plan, and take requests.
+func (p Plan) Start(launch *record.Launch, room *Room) error {
+	// Requests are written in place, since a network file system may hide a new name for a minute.
+	path := filepath.Join(launch.Dir, record.SteerFile)
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		return err
+	}
+	if p.Paused {
+		room.Steer(spec.PausedByProgram, 0)
+	}
+	if p.Delay > 0 {
+		room.Steer(spec.PausedByUser, 0)
+	}
+	interval := 25 * time.Millisecond
+	if launch.Dir != launch.StreamDir {
+		interval = 250 * time.Millisecond // a thousand ranks may be asking one server
+	}
+	launch.Watchers = append(launch.Watchers, func(ctx context.Context) { p.follow(ctx, room, path, interval) })
+	launch.Cleanups = append(launch.Cleanups, func() { _ = os.Remove(path) })
+	return nil
+}
+
+func (p Plan) follow(ctx context.Context, room *Room, path string, interval time.Duration) {
+	var begin, end <-chan time.Time
+	if p.Delay > 0 {
+		begin = time.After(p.Delay)
+	} else if p.Duration > 0 {
+		end = time.After(p.Duration)
+	}
+	poll := time.NewTicker(interval)
+	defer poll.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-begin:
+			if room.Steer(0, spec.PausedByUser); p.Duration > 0 {
+				end = time.After(p.Duration)
+			}
+		case <-end:
+			room.Steer(spec.PausedByUser, 0)
+		case <-poll.C:
+			serve(room, path)
+		}
+	}
+}
+
+// serve carries out a request, and empties the file to say so.
+func serve(room *Room, path string) {
+	request, _ := os.ReadFile(path) // the next round tries again
+	switch Request(request) {
+	case Pause:
+		room.Steer(spec.PausedByUser, 0)
+	case Resume:
+		room.Steer(0, spec.PausedByUser|spec.PausedByProgram)
+	default:
+		return
+	}
+	_ = os.Truncate(path, 0)
+}

@@ -1,0 +1,74 @@
+// Package steer pauses and resumes a running recording. No signal goes to the program: each process reads a word in
+// its stream's header, and a new one starts from the recorder's room file.
+package steer
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+)
+
+// Room is the page that a recorder shares with its processes. Its fields need atomic access.
+type Room struct {
+	*format.RoomRecord
+	dir    string
+	memory []byte
+}
+
+// NewRoom makes the file in the streams' directory. It sets no limit yet.
+func NewRoom(dir string) (*Room, error) {
+	path := filepath.Join(dir, spec.RoomFile)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	room := &Room{dir: dir}
+	if _, err = file.Write(make([]byte, os.Getpagesize())); err == nil {
+		room.memory, err = unix.Mmap(int(file.Fd()), 0, os.Getpagesize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	}
+	if err != nil {
+		_ = os.Remove(path)
+		return nil, err
+	}
+	const never = ^uint64(0)
+	room.RoomRecord = (*format.RoomRecord)(unsafe.Pointer(&room.memory[0]))
+	*room.RoomRecord = format.RoomRecord{PauseAt: never, StopAt: never, ForgetAfter: never, LargestChunk: spec.MaxChunk}
+	return room, nil
+}
+
+// Streams lists the raw streams.
+func (r *Room) Streams() (paths []string) {
+	entries, _ := os.ReadDir(r.dir) // without the directory, there are none
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == format.RawSuffix {
+			paths = append(paths, filepath.Join(r.dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// Steer sets and clears reasons to be paused, for all processes and those to come.
+func (r *Room) Steer(set, unset uint64) {
+	now := format.MonotonicNanos()
+	atomic.OrUint64(&r.Paused, set)
+	atomic.AndUint64(&r.Paused, ^unset)
+	for _, path := range r.Streams() {
+		_ = format.Steer(path, set, unset, now) // one that has no header yet will look at the room
+	}
+}
+
+// Close leaves the file to processes that outlive the recorder, so that their children keep within the limit too.
+func (r *Room) Close() {
+	if !slices.ContainsFunc(r.Streams(), format.IsWritten) {
+		_ = os.Remove(filepath.Join(r.dir, spec.RoomFile))
+	}
+	_ = unix.Munmap(r.memory)
+}

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+)
+
+// How two rows of one table add up. Of what cannot be added, the heavier row's is kept.
+
+func (t *Thread) key() [4]int { return [4]int{t.PID, t.TID, t.Number, *cmp.Or(t.Rank, new(-1))} }
+
+func (t *Thread) add(row *Thread) {
+	t.ThreadName, t.Unrecorded = row.ThreadName, t.Unrecorded+row.Unrecorded
+	t.Work, t.Wait, t.Blocked, t.OffCPU = t.Work+row.Work, t.Wait+row.Wait, t.Blocked+row.Blocked, t.OffCPU+row.OffCPU
+}
+
+func (b *Blame) key() [3]string { return [3]string{b.Function, b.Module, b.Kind} }
+
+func (b *Blame) add(row *Blame) {
+	wait, lost := b.Wait+row.Wait, b.Lost+row.Lost
+	if row.Wait+row.Lost > b.Wait+b.Lost {
+		*b = *row
+	}
+	b.Wait, b.Lost = wait, lost
+}
+
+func (c *Cost) key() [2]string { return [2]string{c.Function, c.Module} }
+
+func (c *Cost) add(row *Cost) {
+	if row.Seconds > c.Seconds {
+		c.Code = row.Code
+	}
+	c.Seconds += row.Seconds
+}
+
+func sumCosts(a, b []Cost) []Cost {
+	costs := sumRows(a, b, (*Cost).key, (*Cost).add)
+	slices.SortStableFunc(costs, func(a, b Cost) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	return costs
+}
+
+func (p *ParallelRegion) add(row *ParallelRegion) {
+	p.Instances, p.Threads = p.Instances+row.Instances, max(p.Threads, row.Threads)
+	p.Seconds, p.ThreadSeconds = p.Seconds+row.Seconds, p.ThreadSeconds+row.ThreadSeconds
+	p.Imbalance, p.Barriers, p.Locks = p.Imbalance+row.Imbalance, p.Barriers+row.Barriers, p.Locks+row.Locks
+}
+
+func (o *Object) add(row *Object) {
+	o.Median, o.P99 = mean(o.Median, o.Waits, row.Median, row.Waits), mean(o.P99, o.Waits, row.P99, row.Waits)
+	o.Waits, o.Wait, o.Longest = o.Waits+row.Waits, o.Wait+row.Wait, max(o.Longest, row.Longest)
+}
+
+// mean stands in for a percentile of two sets, which lies somewhere between theirs.
+func mean(a float64, aCount int, b float64, bCount int) float64 {
+	return (a*float64(aCount) + b*float64(bCount)) / float64(max(1, aCount+bCount))
+}
+
+// sumProcesses knows an image by its command too, since an exec keeps the pid.
+func sumProcesses(a, b []Process) []Process {
+	key := func(p *Process) Process { return Process{PID: p.PID, Host: p.Host, Command: p.Command} }
+	processes := sumRows(a, b, key, func(sum, row *Process) {
+		sum.Start, sum.End, sum.Rank = min(sum.Start, row.Start), max(sum.End, row.End), cmp.Or(sum.Rank, row.Rank)
+	})
+	slices.SortStableFunc(processes, func(a, b Process) int { return cmp.Compare(a.Start, b.Start) })
+	return processes
+}
+
+func (a *Instrumented) add(b *Instrumented) {
+	a.Regions = sumRows(a.Regions, b.Regions, func(r *Region) string { return r.Name }, func(sum, row *Region) {
+		sum.Calls, sum.Seconds, sum.Self = sum.Calls+row.Calls, sum.Seconds+row.Seconds, sum.Self+row.Self
+	})
+}
+
+func (a *Instrumented) bound(rows int, others string) {}

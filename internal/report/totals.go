@@ -1,0 +1,141 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"holdup/internal/analysis/blame"
+	"holdup/internal/format"
+	"holdup/internal/model"
+)
+
+// totals returns the parts of a report that can be added up.
+func (r *Report) totals(warnings []string) *Report {
+	sum := &Report{
+		Schema: r.Schema, Cores: r.Cores, UsableCores: r.UsableCores, Width: r.Width, CoreSeconds: r.CoreSeconds,
+		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Warnings: warnings, Processes: r.Processes, Threads: r.Threads,
+		Profile: r.Profile, Idleness: r.Idleness, ParallelRegions: r.ParallelRegions, Objects: r.Objects,
+		Instrumented: r.Instrumented, Windows: Windows{Paused: r.Paused, Starved: r.Starved},
+	}
+	alone := r.MPI != nil && len(r.MPI.Ranks) < r.MPI.Size
+	for i, row := range r.Blame {
+		if alone && (slices.Contains(lateKinds, row.Kind) || slices.Contains([]string{"message", "transfer", "window"}, row.Kind)) {
+			r.Blame[i] = Blame{Code: Code{Function: model.Unknown}, Kind: format.WaitMessage.String(), Wait: row.Wait, Lost: row.Lost,
+				Note: "totals do not say which rank was late"}
+		}
+	}
+	sum.add(&Report{Blame: r.Blame})
+	return sum
+}
+
+// follow adds the totals of the time just before. Each part has the capacity of the wider, as in one report on both.
+func (r *Report) follow(earlier *Report) {
+	cores := max(r.Cores, earlier.Cores)
+	r.widen(cores)
+	earlier.widen(cores)
+	usable, width := max(r.UsableCores, earlier.UsableCores), max(r.Width, earlier.Width)
+	paused, starved := r.Paused+earlier.Paused, r.Starved+earlier.Starved
+	r.add(earlier)
+	r.Cores, r.UsableCores, r.Width, r.Paused, r.Starved = cores, usable, width, paused, starved
+}
+
+// widen counts further cores as lost. No thread was there to wait, so they go to what ran, or are idle if that was.
+func (r *Report) widen(cores float64) {
+	if r.Cores == 0 || cores <= r.Cores {
+		return
+	}
+	extra := r.CoreSeconds * (cores/r.Cores - 1)
+	idle := extra * min(1, r.Idle/max(r.CoreSeconds, 1e-9))
+	costs, worked := r.Profile, 0.0
+	for _, cost := range costs {
+		worked += cost.Seconds
+	}
+	if worked == 0 {
+		costs, worked = []Cost{{Code{Function: model.Unknown}, 1}}, 1
+	}
+	more := &Report{Cores: cores - r.Cores, CoreSeconds: extra, Idle: idle, Lost: extra - idle}
+	for _, cost := range costs {
+		if lost := more.Lost * cost.Seconds / worked; lost > 0 {
+			more.Blame = append(more.Blame, Blame{Code: cost.Code, Kind: blame.Serial.String(), Lost: lost, Note: phaseNotes[blame.Amid]})
+		}
+	}
+	r.add(more)
+}
+
+// add sums two reports as if they were of the same time on different cores.
+func (r *Report) add(other *Report) {
+	r.Cores, r.UsableCores, r.Width = r.Cores+other.Cores, r.UsableCores+other.UsableCores, r.Width+other.Width
+	r.CoreSeconds, r.Wait, r.Lost, r.Idle = r.CoreSeconds+other.CoreSeconds, r.Wait+other.Wait, r.Lost+other.Lost, r.Idle+other.Idle
+	r.Paused, r.Starved = max(r.Paused, other.Paused), max(r.Starved, other.Starved)
+	r.Warnings = sumRows(r.Warnings, other.Warnings, func(warning *string) string { return *warning }, func(_, _ *string) {})
+	r.Processes = sumProcesses(r.Processes, other.Processes)
+	r.Threads = sumRows(other.Threads, r.Threads, (*Thread).key, (*Thread).add)
+	r.Blame = sumRows(r.Blame, other.Blame, (*Blame).key, (*Blame).add)
+	slices.SortStableFunc(r.Blame, func(a, b Blame) int { return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait)) })
+	r.Profile, r.Idleness = sumCosts(r.Profile, other.Profile), sumCosts(r.Idleness, other.Idleness)
+	r.ParallelRegions = sumRows(r.ParallelRegions, other.ParallelRegions, func(p *ParallelRegion) Code { return p.Code }, (*ParallelRegion).add)
+	slices.SortStableFunc(r.ParallelRegions, func(a, b ParallelRegion) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	r.Objects = sumRows(r.Objects, other.Objects, func(o *Object) Object { return Object{Name: o.Name, Kind: o.Kind, PID: o.PID} }, (*Object).add)
+	slices.SortStableFunc(r.Objects, func(a, b Object) int { return cmp.Compare(b.Wait, a.Wait) })
+	r.Instrumented.add(&other.Instrumented)
+}
+
+// shift moves the times that count from the start of the run.
+func (r *Report) shift(seconds float64) {
+	for i := range r.Processes {
+		r.Processes[i].Start, r.Processes[i].End = max(0, r.Processes[i].Start+seconds), max(0, r.Processes[i].End+seconds)
+	}
+}
+
+// bound keeps totals from growing with the run. What is cut from a table stays in its sum.
+func (r *Report) bound(rows int) {
+	const warnings = 20
+	others := Code{Function: "<others>"}
+	r.Warnings = r.Warnings[:min(warnings, len(r.Warnings))]
+	r.Blame = lump(r.Blame, rows, (*Blame).key, (*Blame).add, func(row *Blame) { *row = Blame{Code: others, Kind: row.Kind, Wait: row.Wait, Lost: row.Lost} })
+	for _, costs := range []*[]Cost{&r.Profile, &r.Idleness} {
+		*costs = lump(*costs, rows, (*Cost).key, (*Cost).add, func(cost *Cost) { cost.Code = others })
+	}
+	r.Objects, r.ParallelRegions = r.Objects[:min(rows, len(r.Objects))], r.ParallelRegions[:min(rows, len(r.ParallelRegions))]
+	if len(r.Processes) > rows {
+		slices.SortStableFunc(r.Processes, func(a, b Process) int { return cmp.Compare(b.End-b.Start, a.End-a.Start) })
+		r.Processes = r.Processes[:rows]
+	}
+	if len(r.Threads) > rows {
+		slices.SortStableFunc(r.Threads, func(a, b Thread) int { return cmp.Compare(b.Work+b.Wait+b.Blocked, a.Work+a.Wait+a.Blocked) })
+		r.Threads = lump(r.Threads, rows, (*Thread).key, (*Thread).add, func(t *Thread) { t.ThreadName, t.Entry = ThreadName{Name: others.Function}, "" })
+	}
+	r.Instrumented.bound(rows, others.Function)
+}
+
+// sumRows adds up the rows that have one key, in the order in which keys first come.
+func sumRows[Row any, Key comparable](a, b []Row, key func(*Row) Key, add func(sum, row *Row)) []Row {
+	rows, places := []Row{}, map[Key]int{}
+	for _, row := range slices.Concat(a, b) {
+		if at, known := places[key(&row)]; known {
+			add(&rows[at], &row)
+		} else {
+			places[key(&row)], rows = len(rows), append(rows, row)
+		}
+	}
+	return rows
+}
+
+// lump takes the names from all but the first rows, and sums them.
+func lump[Row any, Key comparable](rows []Row, most int, key func(*Row) Key, add func(sum, row *Row), unname func(*Row)) []Row {
+	for i := most; i < len(rows); i++ {
+		unname(&rows[i])
+	}
+	return sumRows(rows, nil, key, add)
+}
+
+func sumCounts(a, b map[string]uint64) map[string]uint64 {
+	if a == nil {
+		return maps.Clone(b)
+	}
+	for name, count := range b {
+		a[name] += count
+	}
+	return a
+}
