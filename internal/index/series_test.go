@@ -9,7 +9,7 @@ import (
 )
 
 func TestSeriesReadsTheSameInMemoryOnDiskAndWithNoDisk(t *testing.T) {
-	const count = 20*blockLength + 7
+	const count = 500*blockLength + 7
 	for name, budget := range map[string]int64{"memory": DefaultBudget, "disk": 5000, "no disk": 0} {
 		t.Run(name, func(t *testing.T) {
 			if name == "no disk" {
@@ -32,7 +32,7 @@ func TestSeriesReadsTheSameInMemoryOnDiskAndWithNoDisk(t *testing.T) {
 					t.Fatalf("around record %d, After gives %d and %d", i, before, at)
 				}
 			}
-			if spilled := store.opened != nil; spilled != (name == "disk") {
+			if spilled := store.file != nil; spilled != (name == "disk") {
 				t.Errorf("spilled is %v", spilled)
 			}
 			if err := store.Close(); err != nil {
