@@ -155,3 +155,27 @@ func TestNoValueInADigestBreaksTheReport(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkFirstPass compares decoding a stream with loading its digest. HOLDUP_BENCH_STREAM names a
+// packed stream, beside which the digest is stored.
+func BenchmarkFirstPass(b *testing.B) {
+	stream := os.Getenv("HOLDUP_BENCH_STREAM")
+	if stream == "" {
+		b.Skip("set HOLDUP_BENCH_STREAM")
+	}
+	if err := index.StoreDigest(stream, symbol.NewResolver()); err != nil {
+		b.Fatal(err)
+	}
+	for name, path := range map[string]string{"stream": stream, "digest": format.DigestPath(stream)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := index.FirstPass(stream, path != stream); err != nil {
+					b.Fatal(err)
+				}
+			}
+			if info, err := os.Stat(path); err == nil {
+				b.ReportMetric(float64(info.Size()), "file-bytes")
+			}
+		})
+	}
+}

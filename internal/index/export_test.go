@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"reflect"
 	"unsafe"
 
@@ -9,14 +10,25 @@ import (
 	"holdup/internal/symbol"
 )
 
+func firstPass(stream string, stored bool, store *Store) (*reduction, error) {
+	if stored {
+		return loadDigest(stream, store)
+	}
+	return reduce(stream, symbol.NewResolver(), store)
+}
+
+// FirstPass reduces a stream, or loads its digest.
+func FirstPass(stream string, stored bool) error {
+	store := NewStore(DefaultBudget)
+	_, err := firstPass(stream, stored, store)
+	return cmp.Or(err, store.Close())
+}
+
 // Contents returns all that a stream is reduced to, or that its digest gives.
 func Contents(stream string, stored bool, budget int64) ([]any, error) {
 	store := NewStore(budget)
 	defer func() { _ = store.Close() }()
-	r, err := loadDigest(stream, store)
-	if !stored {
-		r, err = reduce(stream, symbol.NewResolver(), store)
-	}
+	r, err := firstPass(stream, stored, store)
 	if err != nil {
 		return nil, err
 	}

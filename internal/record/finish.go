@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"holdup/internal/format"
 	"holdup/internal/human"
@@ -49,10 +50,17 @@ func (r *recording) finish(ctx context.Context) {
 	}
 	// This only saves a report some time, so it comes last.
 	for _, path := range found.ended {
-		if r.job != nil && r.Reduce != nil && failures[path] == nil && ctx.Err() == nil {
-			r.Reduce(packedPath(path, r.dir.path))
+		if packed := packedPath(path, r.dir.path); failures[path] == nil && ctx.Err() == nil && r.reducingPays(packed) {
+			r.Reduce(packed)
 		}
 	}
+}
+
+// reducingPays is false for a small job of a moment, which it would slow by more than a report would gain.
+func (r *recording) reducingPays(stream string) bool {
+	const moment, small = time.Second, 1 << 20
+	return r.job != nil && r.Reduce != nil &&
+		(time.Duration(r.manifest.End-r.manifest.Start) >= moment || fileSize(stream)*int64(max(r.Rank.Size, r.Rank.Number+1)) >= small)
 }
 
 // describe lists the streams in the manifest, and what is missing from them.
