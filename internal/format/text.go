@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,7 +59,7 @@ func (s *Stream) openText() error {
 	if err != nil {
 		return err
 	}
-	writers := map[uint32]*chunkWriter{}
+	composed := Composition{}
 	number := 0
 	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
 		number++
@@ -72,23 +71,9 @@ func (s *Stream) openText() error {
 			s.damaged("line %d: %v", number, err)
 			continue
 		}
-		if writers[thread] == nil {
-			writers[thread] = &chunkWriter{role: spec.RoleEvents, thread: thread}
-			if thread == 0 {
-				writers[thread].role = spec.RoleDefinitions
-			}
-		}
-		writers[thread].write(event)
+		composed.Add(thread, event)
 	}
-	s.chunks = func(role uint32, visit func(chunk)) {
-		for _, thread := range slices.Sorted(maps.Keys(writers)) {
-			for _, c := range writers[thread].chunks {
-				if c.Role == role {
-					visit(c)
-				}
-			}
-		}
-	}
+	s.chunks = composed.chunks
 	return nil
 }
 
