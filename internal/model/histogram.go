@@ -81,3 +81,8 @@ func (h *Histogram) Percentile(percent float64) Nanos {
 	}
 	return h.Max
 }
+
+// IsSound reports whether one that was read from a file can be merged.
+func (h *Histogram) IsSound() bool {
+	return h.Min >= 0 && h.Min <= h.Max && h.First == bucketOf(h.Min) && h.First+len(h.Counts) == bucketOf(h.Max)+1
+}

@@ -94,6 +94,9 @@ func buildWithTotals(ix *index.Index, options Options, sweeping *progress.Part) 
 	} else if options.From < cut {
 		r.Dropped = cut.Seconds()
 	}
+	for i := range r.Regions {
+		r.Regions[i].Histogram = nil
+	}
 	r.warnOfRoom()
 	return r, err
 }
@@ -115,7 +118,7 @@ func build(ix *index.Index, options Options, within model.Interval, sweeping *pr
 	b.within, b.counted = within, within.Within(ix.Session())
 	b.objects = contention.Objects(ix, b.within, objectsPerRule)
 	b.regions = parallel.Analyze(ix, b.within)
-	b.instrumented = regions.Analyze(ix.Trace, b.within, false)
+	b.instrumented = regions.Analyze(ix.Trace, b.within, options.Continues)
 	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.within, Counted: b.counted, Progress: sweeping})
 	cpu := profile.Analyze(ix, b.within)
 	b.blamed, b.cpu = blamed, cpu

@@ -21,8 +21,8 @@ type Folding struct {
 	Dir, StreamDir string
 	// Cut is how far to go, on the recorder's clock.
 	Cut int64
-	// Rows bounds each table of the totals.
-	Rows int
+	// Bytes bounds the totals.
+	Bytes int
 	// Resolver may be nil.
 	Resolver *symbol.Resolver
 }
@@ -40,9 +40,14 @@ func Fold(folding Folding) (format.Totals, error) {
 	if err != nil {
 		return stored, err
 	}
-	sum.bound(folding.Rows)
-	encoded, err := json.Marshal(sum)
-	return format.Totals{Cut: folding.Cut, Report: encoded}, err
+	const mostRows, leastRows = 20000, 8
+	for rows := mostRows; ; rows = rows * 2 / 3 {
+		sum.bound(rows)
+		if encoded, err := json.Marshal(sum); err != nil || len(encoded) <= folding.Bytes || rows <= leastRows {
+			return format.Totals{Cut: folding.Cut, Report: encoded}, err
+		}
+		rows = min(rows, max(len(sum.Blame), len(sum.Profile), len(sum.Threads), len(sum.Processes), len(sum.Regions), len(sum.CallTree), len(sum.Curves)))
+	}
 }
 
 // fold reports on a recorder's streams from the end of its totals until a time, and adds the two.
@@ -75,6 +80,30 @@ func fold(folding Folding, stored format.Totals, until func(*index.Index) model.
 	}
 	sum.From, sum.Wall = 0, options.To.Seconds()
 	return sum, nil
+}
+
+// countOnce takes the waits and parallel regions that began in the totals out of the counts.
+func (b *builder) countOnce(r *Report) {
+	begin := b.within.Begin
+	for _, thread := range b.ix.Threads {
+		spans, parallels := &index.Of(thread).Spans, &index.Of(thread).Parallels
+		if at := spans.After(begin); at < spans.Len() {
+			if span := spans.At(at); span.Object != 0 && (span.Begin < begin || span.Begin == begin && span.Resumed) {
+				name, pid := b.objectName(span.Object), b.ix.Objects[span.Object].Process.PID
+				if row := slices.IndexFunc(r.Objects, func(o Object) bool { return o.Name == name && o.PID == pid && o.Waits > 0 }); row >= 0 {
+					r.Objects[row].Waits--
+				}
+			}
+		}
+		for at := parallels.After(begin); at < parallels.Len(); at++ {
+			if instance := parallels.At(at); instance.Begin < begin {
+				code := b.codeAt(instance.Stack)
+				if row := slices.IndexFunc(r.ParallelRegions, func(p ParallelRegion) bool { return p.Code == code && p.Instances > 0 }); row >= 0 {
+					r.ParallelRegions[row].Instances--
+				}
+			}
+		}
+	}
 }
 
 // past is what one recorder keeps of the time before its events.

@@ -37,6 +37,8 @@ type Region struct {
 	Blocked    float64 `json:"blocked_seconds"`
 	Lost       float64 `json:"lost_seconds"`
 	*Lengths
+	// Histogram lets totals be added up. A finished report has none.
+	Histogram *model.Histogram `json:"histogram,omitempty"`
 	// Counters cover the Counted calls, which had a reading at both ends.
 	Counters map[string]uint64 `json:"counters,omitempty"`
 	Counted  int               `json:"counted_calls,omitempty"`
@@ -137,9 +139,7 @@ func (b *builder) regionRow(row *regions.Row) Region {
 		Wait: row.Wait.Seconds(), Blocked: row.Blocked.Seconds(), Lost: row.Lost, Counted: int(row.Counted),
 	}
 	if h := &row.Lengths; h.Count() > 0 {
-		region.Lengths = &Lengths{
-			int(h.Count()), h.Min.Seconds(), h.Percentile(50).Seconds(), h.Percentile(90).Seconds(), h.Percentile(99).Seconds(), h.Max.Seconds(),
-		}
+		region.Lengths, region.Histogram = lengthsOf(h), h
 	}
 	if len(row.Counters) > 0 {
 		region.Counters = map[string]uint64{}
@@ -149,6 +149,10 @@ func (b *builder) regionRow(row *regions.Row) Region {
 		region.IPC = perCycle(region.Counters)
 	}
 	return region
+}
+
+func lengthsOf(h *model.Histogram) *Lengths {
+	return &Lengths{int(h.Count()), h.Min.Seconds(), h.Percentile(50).Seconds(), h.Percentile(90).Seconds(), h.Percentile(99).Seconds(), h.Max.Seconds()}
 }
 
 func (b *builder) curveRow(row *regions.Row) Curve {

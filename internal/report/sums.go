@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 )
 
@@ -14,6 +15,9 @@ func (t *Thread) add(row *Thread) {
 	t.Work, t.Wait, t.Blocked, t.OffCPU = t.Work+row.Work, t.Wait+row.Wait, t.Blocked+row.Blocked, t.OffCPU+row.OffCPU
 }
 
+// countOfRounds is true of only one of the rows.
+var countOfRounds = regexp.MustCompile(`of [0-9,]+ rounds?`)
+
 func (b *Blame) key() [3]string { return [3]string{b.Function, b.Module, b.Kind} }
 
 func (b *Blame) add(row *Blame) {
@@ -21,7 +25,7 @@ func (b *Blame) add(row *Blame) {
 	if row.Wait+row.Lost > b.Wait+b.Lost {
 		*b = *row
 	}
-	b.Wait, b.Lost = wait, lost
+	b.Wait, b.Lost, b.Note = wait, lost, countOfRounds.ReplaceAllString(b.Note, "of the rounds")
 }
 
 func (c *Cost) key() [2]string { return [2]string{c.Function, c.Module} }
@@ -52,7 +56,8 @@ func (o *Object) add(row *Object) {
 
 // mean stands in for a percentile of two sets, which lies somewhere between theirs.
 func mean(a float64, aCount int, b float64, bCount int) float64 {
-	return (a*float64(aCount) + b*float64(bCount)) / float64(max(1, aCount+bCount))
+	share := float64(bCount) / float64(max(1, aCount+bCount))
+	return a*(1-share) + b*share
 }
 
 // sumProcesses knows an image by its command too, since an exec keeps the pid.
@@ -64,11 +69,3 @@ func sumProcesses(a, b []Process) []Process {
 	slices.SortStableFunc(processes, func(a, b Process) int { return cmp.Compare(a.Start, b.Start) })
 	return processes
 }
-
-func (a *Instrumented) add(b *Instrumented) {
-	a.Regions = sumRows(a.Regions, b.Regions, func(r *Region) string { return r.Name }, func(sum, row *Region) {
-		sum.Calls, sum.Seconds, sum.Self = sum.Calls+row.Calls, sum.Seconds+row.Seconds, sum.Self+row.Self
-	})
-}
-
-func (a *Instrumented) bound(rows int, others string) {}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"holdup/internal/analysis/blame"
@@ -128,14 +127,4 @@ func lump[Row any, Key comparable](rows []Row, most int, key func(*Row) Key, add
 		unname(&rows[i])
 	}
 	return sumRows(rows, nil, key, add)
-}
-
-func sumCounts(a, b map[string]uint64) map[string]uint64 {
-	if a == nil {
-		return maps.Clone(b)
-	}
-	for name, count := range b {
-		a[name] += count
-	}
-	return a
 }

@@ -45,6 +45,9 @@ func (b *builder) addWindows(r *Report) {
 	recorded = model.Union(recorded)
 	r.Paused = (model.Covered(model.Union(append(paused, recorded...)), b.within) - model.Covered(recorded, b.within)).Seconds()
 	r.Starved = model.Covered(model.Union(starved), b.within).Seconds()
+	if b.options.Continues {
+		b.countOnce(r)
+	}
 	if r.Running && b.options.To == 0 {
 		b.addNow(r)
 	}

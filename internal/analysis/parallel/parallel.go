@@ -63,7 +63,11 @@ func Analyze(ix *index.Index, within model.Interval) *Regions {
 		instances := &index.Of(thread).Parallels
 		for i := instances.After(within.Begin); i < instances.Len(); i++ {
 			if instance := instances.At(i); instance.Begin < within.End {
-				r, length := rs.ensure(instance.Stack), instance.Within(within).Length()
+				unrecorded := model.Covered(thread.Gaps, instance.Within(within))
+				if unrecorded > 0 && unrecorded == instance.Within(within).Length() {
+					continue
+				}
+				r, length := rs.ensure(instance.Stack), instance.Within(within).Length()-unrecorded
 				threads := int(instance.Threads)
 				if threads == 0 { // It never ended, so it is taken to be as wide as the others, or as the pool.
 					threads = cmp.Or(r.Threads, Members(thread))

@@ -146,9 +146,8 @@ func (k *keeper) fold(cut int64) (freed int64, err error) {
 		k.say(&k.announced, "the trace has reached its --max-size, so its oldest events are dropped from now on")
 	} else {
 		k.say(&k.announced, "the trace has reached its --max-size, so its oldest events are folded into totals from now on")
-		const bytesForARow = 32 << 10 // it is in each of several tables, and has a small share of the room
 		totals, err = report.Fold(report.Folding{
-			Dir: k.launch.Dir, StreamDir: k.launch.StreamDir, Cut: cut, Rows: int(min(max(k.size/bytesForARow, 16), 20000)), Resolver: k.resolver,
+			Dir: k.launch.Dir, StreamDir: k.launch.StreamDir, Cut: cut, Bytes: int(min(k.size/12, 16<<20)), Resolver: k.resolver,
 		})
 	}
 	if err != nil {
