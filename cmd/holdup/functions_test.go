@@ -26,6 +26,12 @@ func TestFunctionsNest(t *testing.T) {
 			w.expect("./app plain", plainCalls)
 			w.expect("./app exceptions", "exceptions(passes(thrower) passes(thrower) large passes(thrower) callback(compare) passes(thrower))")
 			w.expect("./app jumps", "jumps(jumper(jumper(jumper(jumper))) large)")
+			w.expect("--exclude callback ./app far_jump", "far_jump("+strings.Repeat("plunge(", 40)+"plunge"+strings.Repeat(")", 40)+" compare)")
+			if strings.HasPrefix(compiler, "g++") {
+				w.expect("./app inlined_exception", "inlined_exception(inlined_thrower(thrower) leaf)")
+			} else if got := w.record("./app inlined_exception").warnings; len(got) != 1 || !strings.Contains(got[0], "-fno-inline") {
+				t.Errorf("an exception that left an inlined function warns %q", got)
+			}
 			w.expect("./app signals", "signals("+handled+" "+handled+")")
 			w.expect("./app fibers", "fibers("+scheduled+" "+scheduled+")")
 			w.expect("./app threads", "threads", "thread_main(quits)", "thread_main(is_cancelled)")
@@ -47,6 +53,21 @@ func TestFunctionsWithoutUnwindTables(t *testing.T) {
 	w := newWorkshop(t)
 	w.shell("g++ -O1 -fno-exceptions -fno-asynchronous-unwind-tables -o app host.cc " + instrument)
 	w.expect("./app", "main(mesh::refine(mesh::tiny mesh::tiny))")
+}
+
+func TestFunctionsThatRunEarly(t *testing.T) {
+	w := newWorkshop(t)
+	w.shell("gcc -shared -fPIC -Wl,-z,now -o early.so early.c " + instrument)
+	w.shell("g++ -o app host.cc -Wl,--no-as-needed ./early.so")
+	w.expect("./app", "construct(chosen)")
+}
+
+// Such a program knows a library's inline functions by stubs of its own.
+func TestFunctionsOfALibraryInlinedWithoutPIE(t *testing.T) {
+	w := newWorkshop(t)
+	w.shell(`printf '#include <string>\nint main(int, char **argv) { return std::string(*argv).empty(); }' > app.cc`)
+	w.shell("g++ -O2 -fno-pie -no-pie -o app app.cc " + instrument)
+	w.expect("--functions '*string::empty' ./app", "std::__cxx11::basic_string::empty")
 }
 
 func TestFunctionsOfStaticPrograms(t *testing.T) {
@@ -74,6 +95,10 @@ func TestOtherHooksAreRecordedAndForwarded(t *testing.T) {
 	w.shell("gcc -O2 -o by_hand by_hand.c ./own.so")
 	if got := w.expect("./app", "main(mesh::refine(mesh::tiny mesh::tiny))").output; got != "8 hooks\n" {
 		t.Errorf("the program's own hooks say %q", got)
+	}
+	w.shell("gcc -c own_hooks.c && g++ -o hooked host.cc own_hooks.o " + instrument)
+	if got := w.record("./hooked").warnings; len(got) != 1 || !strings.Contains(got[0], "its own __cyg_profile_func_enter") {
+		t.Errorf("a program that has the hooks itself warns %q", got)
 	}
 	w.expect("./by_hand", "main(xl(cray) xl(cray))")
 	if got, want := w.expect("--exclude xl ./by_hand", "main(cray cray)").output, w.shell("./by_hand"); got != want {

@@ -4,7 +4,7 @@
 #include "emit_gen.h"
 #include "system.h"
 
-enum { MAX_TRACKS = 4096, SILENT_LEVELS = 64 };
+enum { MAX_TRACKS = 4096, SILENT_LEVELS = 64, SILENT_RANGES = 1 << 14 };
 
 /* An annotation that began during a pause, or before a fork, has no push in the stream, and so gets no pop. */
 struct nesting {
@@ -19,9 +19,7 @@ static THREAD_LOCAL struct nesting *own;
 
 static NOINLINE void give_index(struct thread *thread, struct track *track) {
   uint32_t index = __atomic_add_fetch(&track_count, 1, __ATOMIC_RELAXED);
-  if (index == MAX_TRACKS)
-    emit_gave_up(&thread->definitions, ticks_now(),
-                 text_of("annotations past the 4095th track were dropped; use fewer"));
+  if (index >= MAX_TRACKS) WARN_ONCE(thread, "annotations past the 4095th track were dropped; use fewer");
   __sync_bool_compare_and_swap(&track->index, 0, index);
 }
 
@@ -83,8 +81,17 @@ int annotate_pop(struct track *track) {
   return level;
 }
 
+/* The ranges that began in a pause, whose stops are left out too. One that is evicted seems unmatched. */
+static uint64_t silent_ranges[SILENT_RANGES];
+
+static uint64_t range_key(const struct track *track, uint64_t range) {
+  return hash_with(hash_with(0, (uintptr_t)track), range);
+}
+
 void annotate_range_start(struct track *track, struct text name, uint64_t range) {
   struct thread *thread = traced_thread();
+  if (!thread && followed_thread())
+    POKE(silent_ranges[range_key(track, range) % SILENT_RANGES], range_key(track, range));
   if (!thread) return;
   uint64_t now = event_begin(thread);
   emit_range_start(&thread->events, now, track_region(thread, track, name), range);
@@ -92,8 +99,9 @@ void annotate_range_start(struct track *track, struct text name, uint64_t range)
 }
 
 void annotate_range_stop(struct track *track, uint64_t range) {
-  struct thread *thread = traced_thread();
-  if (!thread) return;
+  struct thread *thread = followed_thread();
+  uint64_t key = range_key(track, range), *silent = &silent_ranges[key % SILENT_RANGES];
+  if (!thread || (PEEK(*silent) == key && __sync_bool_compare_and_swap(silent, key, 0))) return;
   uint64_t now = event_begin(thread);
   emit_range_stop(&thread->events, now, track_id(thread, track), range);
   thread_leave(thread);

@@ -80,12 +80,16 @@ uint32_t define_object(struct thread *thread, const volatile void *address, bool
   return id;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter)
+void define_warning(struct thread *thread, pid_t *warned_in, const char *reason) {
+  if (PEEK(*warned_in) != image.pid && __atomic_exchange_n(warned_in, image.pid, __ATOMIC_RELAXED) != image.pid)
+    emit_gave_up(&thread->definitions, ticks_now(), text_of(reason));
+}
+
 static uint64_t hash_text(struct thread *thread, uint64_t hash, struct text *text) {
-  static uint64_t warned_in;
   if (unlikely(text->size > MAX_NAME)) {
     text->size = MAX_NAME;
-    if (__atomic_exchange_n(&warned_in, (uint64_t)image.pid, __ATOMIC_RELAXED) != (uint64_t)image.pid)
-      emit_gave_up(&thread->definitions, ticks_now(), text_of("a name was cut to its first 4096 bytes; shorten it"));
+    WARN_ONCE(thread, "a name was cut to its first 4096 bytes; shorten it");
   }
   for (size_t i = 0; i < text->size; i++) hash = hash_with(hash, (uint8_t)text->bytes[i]);
   return hash_with(hash, text->size);

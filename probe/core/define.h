@@ -15,6 +15,14 @@ uint32_t define_name(struct thread *thread, struct text text);
 /* `track` is a name's id. Without a name, the region is the function at `stack`. */
 uint32_t define_region(struct thread *thread, uint32_t track, struct text name, uint32_t stack);
 
+/* Warns once in each process image. */
+#define WARN_ONCE(thread, reason)                                                                                      \
+  ({                                                                                                                   \
+    static pid_t warned_in_;                                                                                           \
+    define_warning(thread, &warned_in_, reason);                                                                       \
+  })
+void define_warning(struct thread *thread, pid_t *warned_in, const char *reason);
+
 /* For other definitions: what was remembered under a hash, or 0. */
 uint64_t definition_hash(char what);
 uint32_t definition_find(uint64_t hash);

@@ -112,12 +112,22 @@ void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame)
   shadow->top++;
 }
 
+/* Nothing tells when a jump leaves a function that was inlined into one that goes on. */
+static void close_late(struct thread *thread, uint64_t now, const struct frame *kept, uintptr_t running_base) {
+  const struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  if (unlikely(kept < shadow->top) && kept->base == running_base && kept[1].base == running_base && !kept->guessed &&
+      !kept[1].silent)
+    WARN_ONCE(thread, "an exception or a jump left an inlined function unseen, so later calls may seem to be that "
+                      "function's; build with -fno-inline, or with clang's -finstrument-functions-after-inlining");
+  shadow_close_above(thread, now, kept);
+}
+
 void shadow_enter(struct thread *thread, uint64_t now, struct frame *frame, bool outermost) {
   struct shadow *shadow = shadow_of(thread);
   if (!shadow) return;
   frame->foreign = shadow->top->foreign;
   if (frame->guessed || !plainly_nests(thread, shadow->top, frame->base, frame->site, outermost))
-    shadow_close_above(thread, now, live_around(thread, shadow, frame, outermost));
+    close_late(thread, now, live_around(thread, shadow, frame, outermost), frame->base);
   shadow_push(thread, now, frame);
 }
 
@@ -133,7 +143,7 @@ void shadow_leave(struct thread *thread, uint64_t now, const struct frame *frame
   const struct frame *open = shadow->top;
   for (; open->key; open--)
     if (same_function(open, frame) && (open->base == frame->base || (open->guessed && open->sp >= frame->sp)))
-      return shadow_close_above(thread, now, open - 1);
+      return close_late(thread, now, open, open->base), shadow_close_above(thread, now, open - 1);
   /* An optimiser may move a function's end into a frame of its own. */
   open = shadow->top;
   if (open->key == frame->key && (open->sp == frame->base || open->guessed)) shadow_close_above(thread, now, open - 1);

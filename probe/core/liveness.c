@@ -12,33 +12,39 @@ static bool is_a_caller(struct thread *thread, const struct frame *frame) {
   return !frame->guessed && unwinds_to(thread, registers_here(), frame->base, frame->returns_to);
 }
 
-static const struct frame *below_overwritten(const struct frame *top) {
-  const struct frame *frame = top;
-  for (int left = CHECKED_FRAMES; left && frame->key; left--, frame--)
-    if (!frame_is_intact(frame)) top = frame - 1, left = CHECKED_FRAMES;
+static const struct frame *below_overwritten(const struct frame *top, const struct frame *from) {
+  for (int left = CHECKED_FRAMES; left && from->key; left--, from--)
+    if (!frame_is_intact(from)) top = from - 1, left = CHECKED_FRAMES;
   return top;
+}
+
+static const struct frame *reaching_above(const struct frame *top, uintptr_t address) {
+  while (top->foreign || top->base <= address) top--;
+  return top;
+}
+
+/* The witnesses are the innermost frames, and those that the running code would have overwritten. */
+static const struct frame *by_return_addresses(const struct thread *thread, const struct frame *top, uintptr_t sp) {
+  top = below_overwritten(top, top);
+  return on_own_stack(thread, sp) ? below_overwritten(top, reaching_above(top, sp)) : top;
 }
 
 /* A stack may also be an array within a frame. */
 static bool on_another_stack(const struct thread *thread, const struct frame *top, uintptr_t address) {
   if (!on_own_stack(thread, address)) return true;
-  while (top->foreign || top->base <= address) top--;
+  top = reaching_above(top, address);
   return top->key && address > top->sp + DEFERRED_POPS && address < top->base - 2 * sizeof address;
 }
 
 /* Frames whose base is at most `sp` have returned, unless a handler runs above them. */
 static const struct frame *on_this_stack(struct thread *thread, const struct frame *top, uintptr_t sp) {
   while (top->foreign) top--;
-  if (top->base > sp || is_a_caller(thread, top)) return top;
-  while (top->foreign || top->base <= sp) top--;
-  return top;
+  return top->base > sp || is_a_caller(thread, top) ? top : reaching_above(top, sp);
 }
 
 const struct frame *live_at(struct thread *thread, const struct shadow *shadow, uintptr_t sp) {
-  const struct frame *top = below_overwritten(shadow->top);
-  /* In a prologue, the stack pointer may be anywhere in a frame. */
-  if (top->foreign && on_another_stack(thread, top, sp)) return top;
-  return on_own_stack(thread, sp) && !on_another_stack(thread, top, sp) ? on_this_stack(thread, top, sp) : top;
+  const struct frame *top = by_return_addresses(thread, shadow->top, sp);
+  return on_another_stack(thread, top, sp) ? top : on_this_stack(thread, top, sp);
 }
 
 static bool encloses_foreign(struct thread *thread, const struct frame *outer, const struct frame *frame) {
@@ -57,7 +63,7 @@ static const struct frame *among_inlined(const struct frame *top, const struct f
 
 const struct frame *live_around(struct thread *thread, const struct shadow *shadow, struct frame *frame,
                                 bool outermost) {
-  const struct frame *top = below_overwritten(shadow->top);
+  const struct frame *top = by_return_addresses(thread, shadow->top, frame->base);
   frame->foreign = on_another_stack(thread, top, frame->base);
   if (!frame->foreign) top = on_this_stack(thread, top, frame->base - 1);
   while (top->foreign && !encloses_foreign(thread, top, frame)) top--;

@@ -38,7 +38,6 @@ static void replay(struct thread *thread, const struct postponed *call, size_t d
 }
 
 static NOINLINE void catch_up(struct thread *thread, struct hooks *hooks) {
-  static pid_t warned_in;
   const struct shadow *shadow = thread->area_states[AREA_FRAMES];
   size_t depth = shadow->top - shadow->first;
   uint32_t done = 0;
@@ -48,9 +47,8 @@ static NOINLINE void catch_up(struct thread *thread, struct hooks *hooks) {
     done++;
   }
   shadow_close_above(thread, 0, shadow->first + depth);
-  if (done > MAX_POSTPONED && __atomic_exchange_n(&warned_in, image.pid, __ATOMIC_RELAXED) != image.pid)
-    emit_gave_up(&thread->definitions, ticks_now(),
-                 text_of("some calls in a signal's handler were dropped; build the handler without instrumentation"));
+  if (done > MAX_POSTPONED)
+    WARN_ONCE(thread, "some calls in a signal's handler were dropped; build the handler without instrumentation");
 }
 
 /* A handler may do that by siglongjmp. */
@@ -89,7 +87,7 @@ void hook_called(const struct hook_call *call, bool entering, bool may_skip) {
   THREAD_ENTER(thread);
   struct hooks *hooks = hooks_of(thread);
   if (hooks && sites_refresh(&hooks->sites)) {
-    may_skip = may_skip && clock_state.cycles && !frame_limits.min_nanos;
+    may_skip = may_skip && clock_state.cycles;
     POKE(quick.generation, may_skip ? hooks->sites.generation : 0);
     ORDER();
     if (unlikely(PEEK(hooks->postponed_count))) catch_up(thread, hooks);

@@ -18,9 +18,13 @@ static ALWAYS_INLINE bool enter_quickly(struct thread *thread, uintptr_t sp) {
   return true;
 }
 
+static ALWAYS_INLINE bool is_awake(const struct thread *thread) {
+  return PEEK(*pause_word) == PEEK(thread->pause.awake_in);
+}
+
+/* Whether an edge needs no more than its own event. */
 static ALWAYS_INLINE bool records_plainly(const struct thread *thread) {
-  return likely(PEEK(*pause_word) == PEEK(thread->pause.awake_in) && !thread->call.open) &&
-         !counters_wanted(EDGE_FUNCTION);
+  return likely(!(thread->call.open | frame_limits.min_nanos | (PEEK(counter_edges) & EDGE_FUNCTION)));
 }
 
 static NOINLINE void write_long(struct thread *thread, uint64_t now, uint32_t region) {
@@ -40,7 +44,14 @@ static const struct next_hooks { hook *enter, *leave; } * programs_hooks(void) {
   return &next;
 }
 
+/* The loader may call an instrumented IFUNC resolver before it has relocated the probe. */
+static bool is_relocated(void) {
+  static const void *const volatile own_address = (const void *)&own_address;
+  return own_address == &own_address;
+}
+
 static NOINLINE void enter_slowly(void *function, void *caller, uintptr_t pc, uintptr_t sp, uintptr_t fp) {
+  if (!is_relocated()) return;
   const struct next_hooks *next = programs_hooks();
   if (next->enter) next->enter(function, caller);
   struct hook_call call = {(uintptr_t)function, KEY_ADDRESS, {pc, sp, fp}, false};
@@ -48,17 +59,22 @@ static NOINLINE void enter_slowly(void *function, void *caller, uintptr_t pc, ui
 }
 
 static NOINLINE void leave_slowly(void *function, void *caller, uintptr_t pc, uintptr_t sp, uintptr_t fp) {
+  if (!is_relocated()) return;
   const struct next_hooks *next = programs_hooks();
   struct hook_call call = {(uintptr_t)function, KEY_ADDRESS, {pc, sp, fp}, pc == (uintptr_t)caller};
   hook_called(&call, false, !next->enter && !next->leave);
   if (next->leave) next->leave(function, caller);
 }
 
+static ALWAYS_INLINE struct frame frame_at(const struct site *site, uintptr_t base, uintptr_t sp, bool foreign) {
+  return (struct frame){base, sp, return_address_at(base), site->pc, site->key, site->region, .foreign = foreign};
+}
+
 static ALWAYS_INLINE void push(struct thread *thread, const struct site *site, uintptr_t base, uintptr_t sp,
                                bool foreign) {
   struct shadow *shadow = thread->area_states[AREA_FRAMES];
   struct frame *frame = shadow->top + 1;
-  *frame = (struct frame){base, sp, return_address_at(base), site->pc, site->key, site->region, .foreign = foreign};
+  *frame = frame_at(site, base, sp, foreign);
   uint64_t now = cycle_counter();
   bool written = emit_short(&thread->events, now, SHORT_ENTER, site->short_region, site->short_size);
   shadow->top = frame;
@@ -66,24 +82,37 @@ static ALWAYS_INLINE void push(struct thread *thread, const struct site *site, u
   thread_leave(thread);
 }
 
-/* For calls from code that is not followed, and on other stacks. */
+/* For calls from code that is not followed or on other stacks, in pauses, and with limits or counters. */
 static NOINLINE void enter_less_quickly(void *function, void *caller, uintptr_t pc, uintptr_t sp, uintptr_t fp,
                                         const struct site *site) {
   struct thread *thread = self;
-  const struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  struct frame *top = shadow->top;
   uintptr_t base = quick_base(site, (struct registers){pc, sp, fp});
-  if (site->quick && shadow->top < shadow->limit && !shadow->top->silent && records_plainly(thread) &&
-      plainly_nests(thread, shadow->top, base, pc, site->outermost))
-    return push(thread, site, base, sp, shadow->top->foreign);
+  bool awake = is_awake(thread);
+  if (!site->quick || !(awake || is_paused(thread)) || top + 1 == shadow->first + shadow->capacity ||
+      !plainly_nests(thread, top, base, pc, site->outermost))
+    return thread_leave(thread), enter_slowly(function, caller, pc, sp, fp);
+  bool silent = !awake || top >= shadow->limit;
+  if (!silent && !top->silent && records_plainly(thread)) return push(thread, site, base, sp, top->foreign);
+  top[1] = frame_at(site, base, sp, top->foreign);
+  top[1].silent = silent;
+  if (silent) shadow->top++;
+  else shadow_push(thread, 0, top + 1);
   thread_leave(thread);
-  if (!site->pc || site->region) enter_slowly(function, caller, pc, sp, fp);
 }
 
-static NOINLINE void leave_unless_excluded(void *function, void *caller, uintptr_t pc, uintptr_t sp, uintptr_t fp) {
+static NOINLINE void leave_another(void *function, void *caller, uintptr_t pc, uintptr_t sp, uintptr_t fp) {
   const struct site *site = site_place(quick.table, quick.mask, pc, (uintptr_t)function);
   bool excluded = site->pc && !site->region;
   thread_leave(self);
   if (!excluded) leave_slowly(function, caller, pc, sp, fp);
+}
+
+static NOINLINE void leave_less_quickly(struct thread *thread, struct shadow *shadow) {
+  if (shadow->top->silent) shadow->top--;
+  else shadow_close_above(thread, 0, shadow->top - 1);
+  thread_leave(thread);
 }
 
 EXPORT void __cyg_profile_func_enter(void *function, void *caller) {
@@ -94,8 +123,8 @@ EXPORT void __cyg_profile_func_enter(void *function, void *caller) {
   if (unlikely(site->pc && !site->region)) return thread_leave(thread);
   const struct shadow *shadow = thread->area_states[AREA_FRAMES];
   uintptr_t base = quick_base(site, at);
-  if (likely(site->quick && shadow->top < shadow->limit && frame_is_plain(shadow->top) && records_plainly(thread) &&
-             directly_nests(shadow->top, base, at.pc, site->outermost)))
+  if (likely(site->quick && shadow->top < shadow->limit && frame_is_plain(shadow->top) && is_awake(thread) &&
+             records_plainly(thread) && directly_nests(shadow->top, base, at.pc, site->outermost)))
     return push(thread, site, base, at.sp, false);
   enter_less_quickly(function, caller, at.pc, at.sp, at.fp, site);
 }
@@ -107,12 +136,21 @@ EXPORT void __cyg_profile_func_exit(void *function, void *caller) {
   struct shadow *shadow = thread->area_states[AREA_FRAMES];
   struct frame *top = shadow->top;
   /* gcc ends a function that returns nothing by a jump here. */
-  if (unlikely(top->key != (uintptr_t)function || at.sp != (at.pc == (uintptr_t)caller ? top->base : top->sp) ||
-               top->silent || !records_plainly(thread)))
-    return leave_unless_excluded(function, caller, at.pc, at.sp, at.fp);
+  if (unlikely(top->key != (uintptr_t)function || at.sp != (at.pc == (uintptr_t)caller ? top->base : top->sp)))
+    return leave_another(function, caller, at.pc, at.sp, at.fp);
+  if (unlikely(top->silent || !records_plainly(thread))) return leave_less_quickly(thread, shadow);
   uint64_t now = cycle_counter();
   bool written = emit_short(&thread->events, now, SHORT_LEAVE, 0, 0);
   shadow->top = top - 1;
   if (unlikely(!written)) return write_long(thread, now, 0);
   thread_leave(thread);
 }
+
+static void start_image(struct thread *thread, bool forked) {
+  void *first = forked ? NULL : find_symbol(loaded_objects(), "__cyg_profile_func_enter", NULL);
+  if (first && !in_probe((uintptr_t)first))
+    WARN_ONCE(thread, "it has its own __cyg_profile_func_enter, so its calls are not recorded; "
+                      "link it without, or move its hooks to a shared library");
+}
+
+AREA(.image_start = start_image);

@@ -1,8 +1,6 @@
 /* The probe asks once for each module, or for each name that XL's hooks give; internal/record/selection has the
  * protocol. It keeps no descriptor, and takes no lock: threads that ask at once each get an answer. */
 #include "selection.h"
-#include "core/clock.h"
-#include "core/emit_gen.h"
 #include "core/module.h"
 #include "core/settings.h"
 #include "core/system.h"
@@ -30,7 +28,6 @@ struct question {
 };
 
 static struct answer *answers;
-static pid_t warned_in;
 
 static bool transfer(long number, long fd, void *bytes, size_t size) {
   for (size_t done = 0; done < size;) {
@@ -79,10 +76,8 @@ static NOINLINE struct answer *ask(struct thread *thread, const struct module *m
   }
   if (question) KERNEL(munmap, question, sizeof *question);
   if (answer) return answer;
-  if (__atomic_exchange_n(&warned_in, image.pid, __ATOMIC_RELAXED) != image.pid)
-    emit_gave_up(&thread->definitions, ticks_now(),
-                 text_of("holdup could not tell it which functions were selected, so it recorded more; "
-                         "run holdup inside the same container, and until this process ends"));
+  WARN_ONCE(thread, "holdup could not tell it which functions were selected, so it recorded more; "
+                    "run holdup inside the same container, and until this process ends");
   if ((answer = allocate_pages(sizeof *answer))) answer->head.selected = true;
   return answer;
 }

@@ -55,6 +55,25 @@ APART void exceptions() {
   }
 }
 
+INLINED void inlined_thrower() { thrower(); }
+APART void inlined_exception() {
+  try {
+    inlined_thrower();
+  } catch (int) {
+  }
+  leaf();
+}
+
+APART void plunge(int depth) {
+  volatile char room[200];
+  if ((room[0] = !depth)) siglongjmp(back, 1);
+  plunge(depth - 1);
+}
+APART void far_jump() {
+  if (!sigsetjmp(back, 1)) plunge(40);
+  callback();
+}
+
 APART void jumper(int depth) {
   if (!depth) siglongjmp(back, 1);
   if (depth != 2 || !sigsetjmp(back, 1)) jumper(depth - 1);
@@ -133,6 +152,8 @@ APART void deep() { sink = recurse(20000); }
 UNSEEN int main(int, char **argv) {
   CASE(plain);
   CASE(exceptions);
+  CASE(inlined_exception);
+  CASE(far_jump);
   CASE(jumps);
   CASE(signals);
   CASE(fibers);
