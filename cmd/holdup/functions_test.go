@@ -67,7 +67,7 @@ func TestFunctionsOfALibraryInlinedWithoutPIE(t *testing.T) {
 	w := newWorkshop(t)
 	w.shell(`printf '#include <string>\nint main(int, char **argv) { return std::string(*argv).empty(); }' > app.cc`)
 	w.shell("g++ -O2 -fno-pie -no-pie -o app app.cc " + instrument)
-	w.expect("--functions '*string::empty' ./app", "std::__cxx11::basic_string::empty")
+	w.expect("--functions '*string::_M_set_length' ./app", "std::__cxx11::basic_string::_M_set_length")
 }
 
 func TestFunctionsOfStaticPrograms(t *testing.T) {

@@ -73,7 +73,7 @@ static void domain_mark(struct nvtx_string *domain, const struct attributes *giv
 static uint64_t domain_start(struct nvtx_string *domain, const struct attributes *given) {
   uint64_t range = annotate_new_range();
   struct thread *thread = traced_thread();
-  if (!thread) return range;
+  if (!thread) return annotate_range_start(track_of(domain), text_of(NULL), range), range; /* notes a pause */
   uint64_t now = event_begin(thread);
   emit_range_start(&thread->events, now, region_of(thread, domain, given), range);
   write_attributes(thread, now, given);

@@ -15,7 +15,7 @@ func nearNames(pattern string, names []string) []string {
 		distance int
 	}
 	var near []candidate
-	limit := 1 + len(wanted)/4
+	limit := 1 + len(lastPart(wanted))/4
 	for _, name := range names {
 		lower := strings.ToLower(name)
 		distance := min(editDistance(wanted, lower, limit), editDistance(lastPart(wanted), lastPart(lower), limit))
