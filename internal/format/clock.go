@@ -13,7 +13,10 @@ const maxNanos = 1 << 60
 // between its clock events. Without any, ticks are nanoseconds.
 type Calibration struct {
 	pairs []clockPair
-	last  int // neighbouring events mostly share a line
+	// Neighbouring events mostly share a line: that of the width ticks after from.
+	from, width uint64
+	nanos       int64
+	rate        float64
 }
 
 type clockPair struct {
@@ -48,10 +51,24 @@ func (c *Calibration) Prepare() {
 
 // Nanos converts ticks. It is not safe for concurrent use.
 func (c *Calibration) Nanos(ticks uint64) int64 {
-	if ticks < c.pairs[c.last].ticks || c.last+1 < len(c.pairs) && ticks >= c.pairs[c.last+1].ticks {
-		c.last = max(0, sort.Search(len(c.pairs), func(i int) bool { return c.pairs[i].ticks > ticks })-1)
+	if ticks -= c.from; ticks < c.width {
+		return c.nanos + int64(float64(int64(ticks))*c.rate)
 	}
-	pair := &c.pairs[c.last]
+	return c.seek(ticks)
+}
+
+// seek finds the line of a time that is given from the last one.
+func (c *Calibration) seek(since uint64) int64 {
+	ticks := c.from + since
+	after := sort.Search(len(c.pairs), func(i int) bool { return c.pairs[i].ticks > ticks })
+	pair := &c.pairs[max(0, after-1)]
+	c.from, c.nanos, c.rate = pair.ticks, int64(min(pair.nanos, maxNanos)), pair.rate
+	c.width = uint64(min(float64(maxNanos-c.nanos)/c.rate/2, maxNanos))
+	if after == 0 {
+		c.width = 0
+	} else if after < len(c.pairs) {
+		c.width = min(c.width, c.pairs[after].ticks-pair.ticks)
+	}
 	offset := min(max(float64(int64(ticks-pair.ticks))*pair.rate, -maxNanos), maxNanos)
-	return min(max(int64(min(pair.nanos, maxNanos))+int64(offset), 0), maxNanos)
+	return min(max(c.nanos+int64(offset), 0), maxNanos)
 }

@@ -3,19 +3,9 @@ package format
 import (
 	"encoding/binary"
 	"io"
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
 
 	"holdup/internal/format/spec"
 )
-
-var packer = sync.OnceValue(func() *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, // valid options
-		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithAllLitEntropyCompression(true),
-		zstd.WithWindowSize(2*spec.MaxChunk), zstd.WithLowerEncoderMem(true))
-	return encoder
-})
 
 // Pack writes the stream in its packed form, with more definitions. Check Damage afterwards:
 // what could not be read is not in the copy.
@@ -36,7 +26,7 @@ func (s *Stream) Pack(out io.Writer, definitions []*Event) error {
 	for _, role := range []uint32{spec.RoleDefinitions, spec.RoleEvents, spec.RoleStatus} {
 		s.chunks(role, func(c chunk) {
 			if role != spec.RoleStatus {
-				used, err := signatures.decode(c, func(*Event) {})
+				used, err := signatures.measure(c)
 				if err != nil {
 					s.damaged("%v", err)
 				}
@@ -48,32 +38,5 @@ func (s *Stream) Pack(out io.Writer, definitions []*Event) error {
 			w.flush(role)
 		}
 	}
-	w.flush(roleEnd)
-	return w.err
-}
-
-type blockWriter struct {
-	out            io.Writer
-	content, block []byte
-	err            error
-}
-
-func (w *blockWriter) add(c chunk) {
-	if w.content = c.appendTo(w.content); len(w.content) >= blockTarget {
-		w.flush(c.Role)
-	}
-}
-
-func (w *blockWriter) flush(role uint32) {
-	w.block = packer().EncodeAll(w.content, append(w.block[:0], make([]byte, blockRecordSize)...))
-	record := blockRecord{
-		Mark: [4]byte([]byte(blockMark)), Role: role,
-		Packed: uint32(len(w.block) - blockRecordSize), Size: uint32(len(w.content)),
-	}
-	_, _ = binary.Encode(w.block, binary.LittleEndian, record) // the room was made above
-	binary.LittleEndian.PutUint32(w.block[len(blockMark):], blockChecksum(w.block))
-	if w.err == nil {
-		_, w.err = w.out.Write(w.block)
-	}
-	w.content = w.content[:0]
+	return w.close()
 }

@@ -1,11 +1,9 @@
 package format
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -54,17 +52,27 @@ func (s *Stream) openPacked() error {
 	if start.Version > spec.Version {
 		return &NewerError{s.file.Name(), int(start.Version)}
 	}
-	s.blocks(roleHeader, func(content []byte) {
-		if _, err := binary.Decode(content, binary.LittleEndian, &s.header); err != nil {
-			s.damaged("the header is damaged")
-		}
-	})
-	s.chunks = s.packedChunks
+	s.readPackedHeader()
+	blocks := sync.OnceValue(s.findBlocks)
+	s.chunks = func(role uint32, visit func(chunk)) { s.packedChunks(blocks()[role], visit) }
 	return nil
 }
 
-func (s *Stream) packedChunks(role uint32, visit func(chunk)) {
-	s.blocks(role, func(content []byte) {
+// readPackedHeader reads the first block, whose damage findBlocks reports.
+func (s *Stream) readPackedHeader() {
+	place := blockPlace{offset: int64(binary.Size(packedStart{}))}
+	var first unpacked
+	if place.blockRecord, first.ok = s.checkBlock(place.offset, &first.block); !first.ok || place.Role != roleHeader {
+		return
+	}
+	s.unpack(place, &first)
+	if _, err := binary.Decode(first.content, binary.LittleEndian, &s.header); err != nil || !first.ok {
+		s.damaged("the header is damaged")
+	}
+}
+
+func (s *Stream) packedChunks(blocks []blockPlace, visit func(chunk)) {
+	s.visitBlocks(blocks, func(content []byte) {
 		for len(content) > 0 {
 			record, ok := parseChunkRecord(content)
 			if !ok || int(record.Size) > len(content) {
@@ -75,57 +83,4 @@ func (s *Stream) packedChunks(role uint32, visit func(chunk)) {
 			content = content[record.Size:]
 		}
 	})
-}
-
-// blocks visits the content of each sound block of a role.
-func (s *Stream) blocks(role uint32, visit func(content []byte)) {
-	var block, content []byte
-	for offset := int64(binary.Size(packedStart{})); offset < s.size; {
-		record, ok := s.readBlock(offset, &block)
-		if ok && record.Role == roleEnd {
-			return
-		}
-		if ok && record.Role == role {
-			var err error
-			content, err = unpacker().DecodeAll(block[blockRecordSize:], content[:0])
-			if ok = err == nil && len(content) == int(record.Size); ok {
-				visit(content)
-			}
-		}
-		if ok && role == roleHeader {
-			return // it comes first
-		}
-		if ok {
-			offset += int64(len(block))
-		} else if offset = s.findMark(offset + 1); offset < s.size {
-			s.damaged("a block fails its checksum")
-		}
-	}
-	s.damaged("the file is cut short")
-}
-
-func (s *Stream) readBlock(offset int64, block *[]byte) (record blockRecord, ok bool) {
-	err := binary.Read(io.NewSectionReader(s.file, offset, s.size), binary.LittleEndian, &record)
-	if err != nil || string(record.Mark[:]) != blockMark || record.Packed > maxBlock {
-		return record, false
-	}
-	size := blockRecordSize + int(record.Packed)
-	*block = slices.Grow((*block)[:0], size)[:size]
-	_, err = s.file.ReadAt(*block, offset)
-	return record, err == nil && blockChecksum(*block) == record.Checksum
-}
-
-// findMark returns the offset of the next block mark, or the file's size.
-func (s *Stream) findMark(offset int64) int64 {
-	window := make([]byte, 4096)
-	for {
-		size, err := s.file.ReadAt(window, offset)
-		if at := bytes.Index(window[:size], []byte(blockMark)); at >= 0 {
-			return offset + int64(at)
-		}
-		if err != nil {
-			return s.size
-		}
-		offset += int64(size - len(blockMark))
-	}
 }

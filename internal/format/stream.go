@@ -1,7 +1,6 @@
 package format
 
 import (
-	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -110,74 +109,4 @@ func (s *Stream) Definitions(visit func(*Event)) {
 			s.damaged("a definition is damaged")
 		}
 	})
-}
-
-// Events visits all other events. Each thread's are in order; threads alternate a chunk at a time.
-func (s *Stream) Events(visit func(thread uint32, event *Event)) {
-	type position struct {
-		next  uint32
-		ticks uint64
-	}
-	signatures := s.header.signatures()
-	positions := map[uint32]position{}
-	s.chunks(spec.RoleEvents, func(c chunk) {
-		at := positions[c.Thread]
-		if c.Sequence != at.next {
-			s.damaged("some of a thread's events are missing")
-			visit(c.Thread, Gap{}.At(at.ticks))
-		}
-		if c.Ticks < at.ticks {
-			s.damaged("a thread's time runs backwards")
-		}
-		var waits [spec.AgainSlots]Event
-		_, err := signatures.decode(c, func(event *Event) {
-			switch {
-			case event.Kind == KindBegin && event.Begin().Kind != WaitWork:
-				wait := &waits[(event.Begin().Stack+event.Begin().Holder)%spec.AgainSlots]
-				wait.Kind, wait.Numbers = KindBegin, event.Numbers
-			case event.Kind == KindAgain:
-				lastWait := &waits[event.Again().Slot%spec.AgainSlots]
-				if lastWait.Kind == 0 {
-					s.damaged("%v", errBadEvent)
-					return
-				}
-				lastWait.Ticks = event.Ticks - min(event.Again().Length, event.Ticks-min(event.Ticks, at.ticks))
-				visit(c.Thread, lastWait)
-				event.Kind, event.Numbers = KindEnd, [spec.MaxArgs]uint64{}
-			}
-			at.ticks = event.Ticks
-			visit(c.Thread, event)
-		})
-		if err != nil {
-			s.damaged("%v", err)
-			visit(c.Thread, Gap{}.At(at.ticks))
-		}
-		positions[c.Thread] = position{c.Sequence + 1, at.ticks}
-	})
-	if s.header.StopCode != 0 {
-		return // the statuses went stale when recording stopped
-	}
-	s.chunks(spec.RoleStatus, func(c chunk) {
-		var status StatusRecord
-		if _, err := binary.Decode(c.body, binary.LittleEndian, &status); err == nil && status.Thread != 0 {
-			status.events(positions[status.Thread].ticks, visit)
-		}
-	})
-}
-
-// events turns a status into the last events of its thread.
-func (s *StatusRecord) events(lastTicks uint64, visit func(uint32, *Event)) {
-	for _, address := range s.Held[:min(s.HeldCount, spec.MaxHeld)] {
-		visit(s.Thread, Hold{Address: address}.At(lastTicks))
-	}
-	if s.Kind != 0 {
-		begin := Begin{
-			Kind: waitKindOf(uint64(s.Kind)), Object: uint64(s.Object), Stack: uint64(s.Stack),
-			Timed: uint64(s.Timed), Holder: uint64(s.Holder), Mutex: uint64(s.Mutex), Held: uint64(s.HeldCount), Name: uint64(s.Name),
-		}
-		visit(s.Thread, begin.At(max(s.Ticks, lastTicks)))
-	}
-	if s.Seen > max(s.Ticks, lastTicks) {
-		visit(s.Thread, Spinning{}.At(s.Seen))
-	}
 }
