@@ -26,6 +26,8 @@ type image struct {
 	globals map[uint64]string
 	stacks  map[uint64]stack
 	events  map[uint64][]*format.Event
+
+	messageDefinitions []*format.Event
 }
 
 type stack struct {
@@ -58,13 +60,18 @@ func readImage(stream *format.Stream) *image {
 	stream.Definitions(im.define)
 	im.name(stream)
 	stream.Events(func(thread uint32, event *format.Event) {
-		kept := *event
-		for i, blob := range kept.Blobs {
-			kept.Blobs[i] = slices.Clone(blob)
-		}
-		im.events[uint64(thread)] = append(im.events[uint64(thread)], &kept)
+		im.events[uint64(thread)] = append(im.events[uint64(thread)], keep(event))
 	})
 	return im
+}
+
+// keep copies an event out of the reader's buffers.
+func keep(event *format.Event) *format.Event {
+	kept := *event
+	for i, blob := range kept.Blobs {
+		kept.Blobs[i] = slices.Clone(blob)
+	}
+	return &kept
 }
 
 func (im *image) define(event *format.Event) {
@@ -79,6 +86,8 @@ func (im *image) define(event *format.Event) {
 		im.threads[event.Thread().ID] = event.Thread()
 	case format.KindObject:
 		im.objects[event.Object().ID] = event.Object()
+	case format.KindRank, format.KindGroup, format.KindName:
+		im.messageDefinitions = append(im.messageDefinitions, keep(event))
 	}
 }
 
