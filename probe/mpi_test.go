@@ -152,7 +152,7 @@ func TestMPIAbortLeavesATrace(t *testing.T) {
 		if result.status == success || len(ranks) != 2 {
 			t.Fatalf("%d ranks: %+v", len(ranks), result)
 		}
-		for i, want := range []string{"MPI_Recv message on world for 1\n", "MPI_Abort call\n"} {
+		for i, want := range []string{"MPI_Sendrecv_replace message on world for 1\n", "MPI_Abort call\n"} {
 			if story := ranks[i].story(); !strings.HasSuffix(story, want) {
 				t.Errorf("want %q at the end of\n%s", want, story)
 			}

@@ -33,7 +33,7 @@ static void finish(const struct completion *all, int index, int place, int code)
   if (kept->persistent || all->in->function->rule == RULE_PEEKS) kept->number = 0;
   else mpi_remove_request(kept);
   mpi_unlock();
-  if (request.number && all->in->out) write_end(all->in, &request, got);
+  if (request.number && request.group && all->in->out) write_end(all->in, &request, got);
 }
 
 /* After an error, the outputs mean something only if it was a request's. Such a request has lost its handle. */
@@ -74,7 +74,7 @@ static void name_peer(const struct completion *all) {
   mpi_lock();
   for (int i = 0; i < all->count && i < MOST_TO_LOOK_AT; i++) {
     const struct mpi_request *request = mpi_find_request(mpi_handle_at(all->handles, i), all->made_by);
-    if (!request || !request->number) continue;
+    if (!request || !request->number || !request->group) continue;
     int peer = request->receives ? request->source : request->sends ? request->destination : -1;
     if (all->in->call.object_id && (all->in->call.object_id != request->group || all->in->call.holder != peer + 1))
       peer = -1;

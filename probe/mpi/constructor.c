@@ -11,7 +11,7 @@ static mpi_handle handle_behind(const struct invocation *in, char letter, char f
 
 /* Only the members of the new group took part, so the call is its first collective. */
 static void add_meeting(const struct invocation *in, const struct mpi_group *parent, mpi_handle made) {
-  struct mpi_origin origin = {.counted = true};
+  struct mpi_origin origin = {.counted = true, .nested = in->nested};
   if (in->function->rule == RULE_SUBSET && parent) origin.parent = parent->id, origin.ordinal = int_argument(in, 'g');
   if (made == mpi.abi.no_communicator) return;
   struct mpi_group group;
@@ -21,7 +21,7 @@ static void add_meeting(const struct invocation *in, const struct mpi_group *par
 }
 
 static void add_child(const struct invocation *in, struct mpi_group *parent, mpi_handle made) {
-  struct mpi_origin origin = {.parent = parent->id, .ordinal = parent->children++};
+  struct mpi_origin origin = {.parent = parent->id, .nested = in->nested, .ordinal = parent->children[in->nested]++};
   struct mpi_group group;
   /* MPI_Comm_idup's result may not be asked yet, and a window or a file is no communicator. */
   if (in->function->rule == RULE_COPY) mpi_define_group(in->thread, &group, handle_argument(in, 'c'), parent, origin);

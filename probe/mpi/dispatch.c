@@ -3,7 +3,7 @@
 #include "core/stack.h"
 #include "core/system.h"
 #include "counters/counters.h"
-#include "invocation.h"
+#include "request.h"
 
 /* MPI_ERR_OTHER in Open MPI, and an error in any library. */
 enum { NO_SUCH_FUNCTION = 16 };
@@ -81,6 +81,7 @@ static int record_time(struct invocation *in, enum wait_kind kind) {
   if (group) waits_for(in, group->id, has(in, 'd') ? int_argument(in, 'd') : -1);
   int code = mpi_run(in, kind);
   mpi_end_by_flag(in, code);
+  if (has(in, 'q') && !code) mpi_add_opaque_request(in);
   return code;
 }
 
@@ -126,14 +127,7 @@ static NOINLINE bool starts_recording(struct invocation *in) {
 static NOINLINE int run_nested(struct invocation *in) {
   uint8_t sort = in->function->sort;
   in->nested = true;
-  bool changes_groups = PEEK(mpi.phase) == PHASE_RUNNING && (sort == SORT_CREATE || sort == SORT_DESTROY);
-  const struct mpi_thread *state = in->thread->area_states[AREA_MPI];
-  const struct invocation *outer = (const void *)((const char *)state->outermost - offsetof(struct invocation, canary));
-  /* A tool that passes the outer call on makes no second group. */
-  bool passed_on =
-      (outer->function - mpi_functions) / ENTRIES_PER_ROW == (in->function - mpi_functions) / ENTRIES_PER_ROW &&
-      outer->function != in->function && outer->words[0] == in->words[0];
-  if (!changes_groups || passed_on) return mpi_forward(in);
+  if (PEEK(mpi.phase) != PHASE_RUNNING || (sort != SORT_CREATE && sort != SORT_DESTROY)) return mpi_forward(in);
   return sort == SORT_CREATE ? mpi_record_create(in) : mpi_record_destroy(in);
 }
 

@@ -101,10 +101,10 @@ static uint64_t count_one(uint64_t key) {
 
 static uint64_t write_group(struct thread *thread, struct mpi_group *group, const struct side sides[2],
                             struct mpi_origin origin) {
-  uint64_t before = 0, ordinal = 2 * origin.ordinal;
+  uint64_t before = 0, ordinal = 2 * (uint64_t)origin.ordinal + ((uint64_t)origin.nested << 33);
   if (origin.counted) {
     before = count_one(hash_with(hash_with(hash_side(&sides[0]) + hash_side(&sides[1]), origin.parent), ordinal));
-    ordinal += 1 + (before << 33);
+    ordinal += 1 + (before << 34);
   }
   group->id = definition_new_id();
   emit_group(&thread->definitions, ticks_now(), group->id, origin.parent, ordinal, sides[0].runs, sides[1].runs);

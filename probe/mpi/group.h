@@ -11,7 +11,7 @@ struct mpi_group {
   int rank, size;
   int peers; /* the size of the side that it sends to */
   bool inter;
-  uint64_t rounds, children;
+  uint64_t rounds, children[2]; /* those that the program made, and those made inside other calls */
   /* Its members, if they are that regular: asking for them takes Open MPI quadratic time. */
   size_t kept_words;
   uint64_t kept[KEPT_RUNS * WORDS_PER_RUN];
@@ -30,7 +30,8 @@ static inline struct mpi_group *mpi_find_group(mpi_handle handle) {
 struct mpi_origin {
   uint32_t parent;
   bool counted;     /* Not all of the parent took part. So it counts among those with the same members and ordinal. */
-  uint64_t ordinal; /* below 2^32 */
+  bool nested;      /* It was made inside another call, which other members may do differently. */
+  uint32_t ordinal;
 };
 
 /* Defines a group with the members of a communicator. `twin` is a group that has the same, or NULL.

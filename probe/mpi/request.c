@@ -20,7 +20,7 @@ static uint64_t count_request(const struct mpi_request *request) {
 }
 
 static void write_start(const struct invocation *in, const struct mpi_request *r) {
-  if (!in->out) return;
+  if (!in->out || !r->group) return;
   if (r->sends) emit_send(in->out, in->now, r->group, r->destination, r->tag, r->bytes, r->number);
   if (r->receives) emit_post(in->out, in->now, r->group, r->source < 0 ? 0 : r->source + 1, r->number + r->sends);
   if (!r->sends && !r->receives)
@@ -44,6 +44,10 @@ void mpi_add_request(const struct invocation *in, struct mpi_request *request) {
     mpi_unlock();
   }
   if (!request->persistent) write_start(in, request);
+}
+
+void mpi_add_opaque_request(const struct invocation *in) {
+  if (mpi.concurrent) mpi_add_request(in, &(struct mpi_request){.persistent = in->function->sort == SORT_PERSISTENT});
 }
 
 /* Returns false if it has no peer. */
@@ -72,18 +76,19 @@ static void describe_collective(const struct invocation *in, struct mpi_group *g
   /* Ranks may start persistent collectives in different orders, so each one has rounds of its own. */
   struct mpi_group own;
   mpi_define_group(in->thread, &own, handle_argument(in, 'c'), group,
-                   (struct mpi_origin){.parent = group->id, .ordinal = group->children++});
+                   (struct mpi_origin){.parent = group->id, .ordinal = group->children[false]++});
   request->group = own.id;
 }
 
 int mpi_record_request(struct invocation *in) {
   int code = mpi_run(in, KIND_TRANSFER);
   mpi_end(in);
-  struct mpi_group *group = code ? NULL : group_in_use(in, group_argument(in));
-  if (!group) return code;
+  if (code) return code;
+  struct mpi_group *group = group_in_use(in, group_argument(in));
+  if (!group) return mpi_add_opaque_request(in), code;
   struct mpi_request request = {.group = group->id, .persistent = in->function->sort == SORT_PERSISTENT};
   if (in->function->rule != RULE_NONE) describe_collective(in, group, &request);
-  else if (!describe_messages(in, &request)) return code;
+  else if (!describe_messages(in, &request)) return mpi_add_opaque_request(in), code;
   mpi_add_request(in, &request);
   return code;
 }
@@ -126,7 +131,7 @@ int mpi_record_forget(struct invocation *in) {
   if (code || !request) return code;
   /* The usual way to be rid of a receive is to cancel and free it. */
   int outcome = request->cancelled && request->receives ? OUTCOME_FAILED : OUTCOME_UNSEEN;
-  for (int i = 0; in->out && request->number && i <= (request->sends && request->receives); i++)
+  for (int i = 0; in->out && request->group && request->number && i <= (request->sends && request->receives); i++)
     emit_complete(in->out, in->now, request->number + i, outcome);
   mpi_lock();
   mpi_remove_request(request);

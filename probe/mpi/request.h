@@ -8,7 +8,7 @@ struct mpi_request {
   struct mpi_entry entry;
   uint64_t made;   /* the process's count of requests when it got its handle */
   uint64_t number; /* in the trace; 0 while it is inactive. A receive beside a send has the next one. */
-  uint32_t group;
+  uint32_t group;  /* 0 if it is opaque, and has no events */
   bool sends, receives, persistent, cancelled;
   int destination, tag, source, source_tag;
   uint64_t bytes, source_bytes;
@@ -26,3 +26,6 @@ void mpi_remove_request(struct mpi_request *request);
 
 /* Follows the request that the call has returned, and starts it unless it is persistent. */
 void mpi_add_request(const struct invocation *in, struct mpi_request *request);
+
+/* For a request that has no events: keeps its handle from passing for another thread's that has just ended. */
+void mpi_add_opaque_request(const struct invocation *in);

@@ -90,7 +90,7 @@ static void errors(void) {
   MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   int codes[8] = {MPI_Send(data, 1, MPI_INT, 7, 1, WORLD), MPI_Bcast(data, 1, MPI_DATATYPE_NULL, 0, WORLD),
-                  MPI_Barrier(MPI_COMM_NULL), MPI_Wait(NULL, MPI_STATUS_IGNORE), MPI_Comm_free(NULL)};
+                  MPI_Barrier(MPI_COMM_NULL), MPI_Wait(NULL, MPI_STATUS_IGNORE), MPI_Comm_free(&(MPI_Comm){WORLD})};
   for (int tag = 1; rank == 0 && tag <= 4; tag++) MPI_Send(data, 2, MPI_INT, 1, tag, WORLD);
   if (rank == 1) {
     codes[5] = MPI_Recv(data, 1, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE);
@@ -227,8 +227,8 @@ static void newer(void) {
 #endif
 
 static void aborts(void) {
-  if (rank == 0) MPI_Recv(data, 1, MPI_INT, 1, 1, WORLD, MPI_STATUS_IGNORE);
-  else MPI_Abort(WORLD, 3);
+  if (rank == 0) MPI_Sendrecv_replace(data, 1, MPI_INT, 1, 1, 1, 1, WORLD, MPI_STATUS_IGNORE);
+  else MPI_Recv(data, 1, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE), MPI_Abort(WORLD, 3);
 }
 
 int main(int argc, char **argv) {

@@ -49,7 +49,7 @@ static void sleeps_once(void) { test(), usleep(1000); }
 static void poll_by(void (*loop)(void)) {
   MPI_Irecv(&word, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &request);
   loop();
-  MPI_Send(&word, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+  MPI_Send(&done, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
