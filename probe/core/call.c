@@ -26,7 +26,7 @@ static ALWAYS_INLINE struct wait_arguments take_from_status(struct thread *threa
 
 static inline uint32_t slot_of(const struct wait_arguments *wait) { return (wait->stack + wait->holder) % AGAIN_SLOTS; }
 
-static void write_begin(struct thread *thread, uint64_t ticks, const struct wait_arguments *wait) {
+static NOINLINE void write_begin(struct thread *thread, uint64_t ticks, const struct wait_arguments *wait) {
   struct stream *out = &thread->events;
   emit_begin(out, ticks, wait->kind, wait->object, wait->stack, wait->timed, wait->holder, wait->mutex, wait->held,
              wait->name);
@@ -136,19 +136,12 @@ void call_before_event(struct thread *thread, uint64_t now) {
 }
 
 void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
-  struct status *status = thread->status;
   uint32_t stack = stack_within_budget(thread, call->site, ticks);
   if (unlikely(!stack && call->indirect)) stack = stack_whole(thread);
-  thread->call = (struct open_call){.began_in = current_pause(thread), .open = true, .partial_stack = !stack};
-  status->mutex = call->mutex ? define_object(thread, call->mutex, call->shared) : 0;
-  status->object = call->object ? define_object(thread, call->object, call->shared) : call->object_id;
-  status->stack = stack ? stack : stack_of_site(thread, call->site);
-  status->timed = call->timed;
-  status->holder = call->holder;
-  status->name = call->name;
-  status->ticks = ticks;
-  ORDER();
-  status->kind = call->kind;
+  uint32_t mutex = call->mutex ? define_object(thread, call->mutex, call->shared) : 0;
+  uint32_t object = call->object ? define_object(thread, call->object, call->shared) : call->object_id;
+  call_open_by_ids(thread, call, stack ? stack : stack_of_site(thread, call->site), object, mutex, ticks);
+  thread->call.partial_stack = !stack;
 }
 
 static ALWAYS_INLINE bool opens(struct thread *thread, const struct call *call, uint64_t now) {
@@ -168,15 +161,12 @@ void call_begin(struct call *call) {
   if (!thread) return;
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
-  if ((unlikely(poll_is_open(thread)) && poll_takes(thread, call, now)) || opens(thread, call, now)) {
-    call->thread = thread;
-    thread->call.frame = call;
-    thread->call.canary = call->canary = ~now;
-  }
+  if ((unlikely(poll_is_open(thread)) && poll_takes(thread, call, now)) || opens(thread, call, now))
+    call_take_open(thread, call, now);
   thread_leave(thread);
 }
 
-bool call_close(struct thread *thread, uint64_t now, int code, pid_t child) {
+__attribute__((flatten)) bool call_close(struct thread *thread, uint64_t now, int code, pid_t child) {
   if (unlikely(thread->call.partial_stack) && now - thread->status->ticks > microseconds(LONG_WAIT_MICROS))
     thread->status->stack = stack_whole(thread);
   thread->voluntary_switches = -1;

@@ -124,3 +124,25 @@ void release_end(struct thread *thread, uint32_t stack);
 
 /* Opens a call in the status. */
 void call_open(struct thread *thread, const struct call *call, uint64_t ticks);
+
+static ALWAYS_INLINE void call_open_by_ids(struct thread *thread, const struct call *call, uint32_t stack,
+                                           uint32_t object, uint32_t mutex, uint64_t ticks) {
+  struct status *status = thread->status;
+  thread->call = (struct open_call){.began_in = current_pause(thread), .open = true};
+  status->mutex = mutex;
+  status->object = object;
+  status->stack = stack;
+  status->timed = call->timed;
+  status->holder = call->holder;
+  status->name = call->name;
+  status->ticks = ticks;
+  ORDER();
+  status->kind = call->kind;
+}
+
+/* Makes the open call that of a wrapper's frame. */
+static ALWAYS_INLINE void call_take_open(struct thread *thread, struct call *call, uint64_t now) {
+  call->thread = thread;
+  thread->call.frame = call;
+  thread->call.canary = call->canary = ~now;
+}

@@ -107,7 +107,7 @@ int mpi_record_complete(struct invocation *in) {
       .in = in, .made_by = PEEK(mpi_requests_made), .count = has(in, 'k') ? int_argument(in, 'k') : 1};
   if (!prepare(&all)) return mpi_forward(in);
   name_peer(&all);
-  in->call.tests = in->function->rule == RULE_TESTS;
+  in->call.tests = has(in, 'l') || in->function->rule == RULE_TESTS;
   int code = mpi_run(in, KIND_MESSAGE), ended = all.count ? count_ended(&all, code) : 0;
   if (in->call.tests && !code && (ended <= 0 || !any_open(&all))) return mpi_end_empty_handed(in), code;
   mpi_end(in);

@@ -1,8 +1,6 @@
 /* The way of every MPI call through the probe. */
 #include "core/define.h"
-#include "core/stack.h"
 #include "core/system.h"
-#include "counters/counters.h"
 #include "request.h"
 
 /* MPI_ERR_OTHER in Open MPI, and an error in any library. */
@@ -10,73 +8,7 @@ enum { NO_SUCH_FUNCTION = 16 };
 
 int mpi_dispatch(uint32_t entry, struct mpi_frame *frame);
 
-static ALWAYS_INLINE int forward(const struct invocation *in) {
-  int (*real)(uintptr_t, ...) = in->real;
-  const uintptr_t *w = in->words;
-  if (in->function->arity <= MPI_REGISTER_ARGUMENTS) return real(w[0], w[1], w[2], w[3], w[4], w[5]);
-  return real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12]);
-}
-
-int mpi_forward(const struct invocation *in) {
-  thread_leave(in->thread);
-  int code = forward(in);
-  THREAD_ENTER(in->thread);
-  return code;
-}
-
-int mpi_run(struct invocation *in, enum wait_kind kind) {
-  struct thread *thread = in->thread;
-  in->call.kind = kind;
-  in->call.tests |= has(in, 'l');
-  thread_leave(thread);
-  if (likely(!in->nested)) call_begin(&in->call);
-  /* A reading would write the call's beginning, and most tests are to leave no event. */
-  if (counters_wanted(EDGE_MPI) && in->call.thread && !in->call.tests && traced_thread()) {
-    THREAD_ENTER(thread);
-    counters_read(thread, thread->status->ticks);
-    thread_leave(thread);
-  }
-  int code = forward(in);
-  in->now = ticks_now();
-  if (!call_enter_to_close(&in->call)) in->call.thread = NULL, THREAD_ENTER(thread);
-  return code;
-}
-
-/* A loop may hold several tests. It goes by the one that ends it. */
-static NOINLINE void rename_loop(struct invocation *in) {
-  struct status *status = in->thread->status;
-  if (in->thread->call.written) return;
-  uint32_t stack = stack_within_budget(in->thread, in->call.site, in->now);
-  status->stack = stack ? stack : stack_whole(in->thread);
-  status->name = in->call.name;
-  status->object = in->call.object_id;
-  status->holder = in->call.holder;
-  status->kind = in->call.kind;
-  in->thread->call.partial_stack = false;
-}
-
-void mpi_end(struct invocation *in) {
-  if (!in->call.thread) return;
-  if (unlikely(in->call.in_poll)) rename_loop(in);
-  if (counters_wanted(EDGE_MPI) && !is_paused(in->thread)) counters_read(in->thread, in->now);
-  if (call_close(in->thread, in->now, 0, 0)) in->out = &in->thread->events;
-}
-
-void mpi_end_empty_handed(struct invocation *in) {
-  if (in->call.thread) poll_failed(in->thread, &in->call, in->now);
-}
-
-void *mpi_scratch(struct thread *thread, size_t size) {
-  struct mpi_thread *state = thread->area_states[AREA_MPI];
-  if (likely(size <= state->scratch_size)) return state->scratch;
-  if (state->scratch) KERNEL(munmap, state->scratch, state->scratch_size);
-  state->scratch = allocate_pages(size = round_up(2 * size, PAGE));
-  state->scratch_size = state->scratch ? size : 0;
-  if (!state->scratch) image_stop(ENOMEM);
-  return state->scratch;
-}
-
-static int record_time(struct invocation *in, enum wait_kind kind) {
+static NOINLINE int record_time(struct invocation *in, enum wait_kind kind) {
   const struct mpi_group *group = group_argument(in);
   if (group) waits_for(in, group->id, has(in, 'd') ? int_argument(in, 'd') : -1);
   int code = mpi_run(in, kind);
@@ -86,6 +18,7 @@ static int record_time(struct invocation *in, enum wait_kind kind) {
 }
 
 static ALWAYS_INLINE int record(struct invocation *in) {
+  if (likely(in->function->sort == SORT_POINT)) return mpi_record_point(in);
   switch ((enum mpi_sort)in->function->sort) {
   case SORT_INIT: return mpi_record_init(in);
   case SORT_SESSION: return mpi_record_session(in);
@@ -141,7 +74,6 @@ static ALWAYS_INLINE int run(struct invocation *in, uint32_t entry) {
   if (unlikely(__atomic_load_n(&mpi.phase, __ATOMIC_ACQUIRE) != PHASE_RUNNING) && !starts_recording(in))
     return mpi_forward(in);
   in->call.name = likely(in->function->name) ? in->function->name : define_function_name(thread, entry);
-  in->call.indirect = mpi_in_bindings(in->call.site);
   in->canary = ++state->calls;
   state->outermost = &in->canary;
   int code = record(in);
@@ -149,21 +81,30 @@ static ALWAYS_INLINE int run(struct invocation *in, uint32_t entry) {
   return code;
 }
 
+static NOINLINE struct mpi_target find_target(uint32_t entry, const void *site) {
+  if (!__atomic_load_n(&mpi_functions[entry].ready, __ATOMIC_ACQUIRE)) mpi_describe(entry);
+  /* Another library's constructor may call before the probe's has run. */
+  image_start();
+  return mpi_target_of(entry, site);
+}
+
 int mpi_dispatch(uint32_t entry, struct mpi_frame *frame) {
   struct mpi_function *function = &mpi_functions[entry];
-  if (unlikely(!__atomic_load_n(&function->ready, __ATOMIC_ACQUIRE))) mpi_describe(entry);
+  struct mpi_target target = {__atomic_load_n(&function->real, __ATOMIC_ACQUIRE), false};
+  if (unlikely(!target.real) && !(target = find_target(entry, frame->site)).real) return NO_SUCH_FUNCTION;
   for (int i = MPI_REGISTER_ARGUMENTS; i < function->arity; i++)
     frame->words[i] = frame->stack_arguments[i - MPI_REGISTER_ARGUMENTS];
-  struct mpi_target target = {PEEK(function->real), false};
-  if (unlikely(!target.real) && !(target = mpi_target_of(entry, frame->site)).real) return NO_SUCH_FUNCTION;
-  /* Another library's constructor may call before the probe's has run. */
-  if (unlikely(function->sort == SORT_INIT)) image_start();
-  struct invocation in = {.call.site = frame->site,
-                          .thread = followed_thread(),
-                          .function = function,
-                          .real = target.real,
-                          .words = frame->words};
-  if (unlikely(!in.thread || target.foreign)) return forward(&in);
+  /* One initialiser for all of it would become a slow string instruction. */
+  struct invocation in;
+  in.call = (struct call){.site = frame->site};
+  in.thread = followed_thread();
+  in.function = function;
+  in.real = target.real;
+  in.words = frame->words;
+  in.nested = false;
+  in.out = NULL;
+  in.canary = 0; /* An earlier call may have been abandoned in this very place. */
+  if (unlikely(!in.thread || target.foreign)) return mpi_call_real(&in);
   THREAD_ENTER(in.thread);
   int code = run(&in, entry);
   thread_leave(in.thread);

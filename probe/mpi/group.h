@@ -29,8 +29,8 @@ static inline struct mpi_group *mpi_find_group(mpi_handle handle) {
 /* How the members tell a new group from others. */
 struct mpi_origin {
   uint32_t parent;
-  bool counted;     /* Not all of the parent took part. So it counts among those with the same members and ordinal. */
-  bool nested;      /* It was made inside another call, which other members may do differently. */
+  bool counted; /* Not all of the parent took part. So it counts among those with the same members and ordinal. */
+  bool nested;  /* It was made inside another call, which other members may do differently. */
   uint32_t ordinal;
 };
 

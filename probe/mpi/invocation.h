@@ -3,7 +3,10 @@
  * and requests even when the call is not recorded. */
 #pragma once
 #include "core/emit_gen.h"
+#include "core/frames.h"
 #include "core/polling.h"
+#include "core/stack.h"
+#include "counters/counters.h"
 #include "function.h"
 #include "group.h"
 
@@ -74,20 +77,64 @@ static ALWAYS_INLINE void waits_for(struct invocation *in, uint32_t group, int p
   in->call.holder = group && peer >= 0 ? peer + 1 : 0;
 }
 
-/* Opens the call and runs the real function. One of the next two must follow. */
+static ALWAYS_INLINE int mpi_call_real(const struct invocation *in) {
+  int (*real)(uintptr_t, ...) = in->real;
+  const uintptr_t *w = in->words;
+  if (in->function->arity <= MPI_REGISTER_ARGUMENTS) return real(w[0], w[1], w[2], w[3], w[4], w[5]);
+  if (in->function->arity <= MPI_REGISTER_ARGUMENTS + 2) return real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
+  return real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12]);
+}
+
+/* Runs the real function, unrecorded. */
+int mpi_forward(const struct invocation *in);
+
+/* Opens the call in any case, and leaves the probe. */
+void mpi_begin_slowly(struct invocation *in);
+void mpi_before_unusual_end(struct invocation *in);
+
+/* From one call's return to the next one's start, a message's sender is waiting for the reply. So the usual case
+ * is inlined here. */
+static ALWAYS_INLINE int mpi_run_inline(struct invocation *in, enum wait_kind kind) {
+  struct thread *thread = in->thread;
+  bool usual = !thread->call.open && !in->nested && !counters_wanted(EDGE_MPI);
+  uint64_t now = likely(usual) ? ticks_now() : 0;
+  uint32_t stack = likely(usual) ? stack_within_budget(thread, in->call.site, now) : 0;
+  in->call.kind = kind;
+  if (likely(stack)) {
+    frames_settle(thread, now, (uintptr_t)in);
+    thread->yield_end = 0;
+    call_open_by_ids(thread, &in->call, stack, in->call.object_id, 0, now);
+    call_take_open(thread, &in->call, now);
+    thread_leave(thread);
+  } else {
+    mpi_begin_slowly(in);
+  }
+  int code = mpi_call_real(in);
+  in->now = ticks_now();
+  if (unlikely(!call_enter_to_close(&in->call))) in->call.thread = NULL, THREAD_ENTER(thread);
+  return code;
+}
+
+/* Opens the call and runs the real function. One of the next three must follow. */
 int mpi_run(struct invocation *in, enum wait_kind kind);
-void mpi_end(struct invocation *in);
-void mpi_end_empty_handed(struct invocation *in);
+
+static ALWAYS_INLINE void mpi_end(struct invocation *in) {
+  if (unlikely(!in->call.thread)) return;
+  if (unlikely(in->call.in_poll || counters_wanted(EDGE_MPI))) mpi_before_unusual_end(in);
+  if (call_close(in->thread, in->now, 0, 0)) in->out = &in->thread->events;
+}
+
+static inline void mpi_end_empty_handed(struct invocation *in) {
+  if (in->call.thread) poll_failed(in->thread, &in->call, in->now);
+}
 
 /* Ends a call that may be a test, and returns whether it found anything. */
 static ALWAYS_INLINE bool mpi_end_by_flag(struct invocation *in, int code) {
-  bool found = !has(in, 'l') || code || *(const int *)pointer_argument(in, 'l');
+  bool found = likely(!has(in, 'l')) || code || *(const int *)pointer_argument(in, 'l');
   if (found) mpi_end(in);
   else mpi_end_empty_handed(in);
   return found;
 }
-
-int mpi_forward(const struct invocation *in);
 
 /* Memory that is the thread's until its next call. Without any it stops the recording, and returns NULL. */
 void *mpi_scratch(struct thread *thread, size_t size);

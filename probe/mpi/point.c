@@ -10,7 +10,7 @@ int mpi_record_point(struct invocation *in) {
   if (receives && *word(in, 'u') == mpi.abi.ignored_status) *word(in, 'u') = (uintptr_t)&own_status;
   if (likely(group)) waits_for(in, group->id, source != mpi.abi.no_process ? source : destination);
 
-  int code = mpi_run(in, KIND_MESSAGE);
+  int code = mpi_run_inline(in, KIND_MESSAGE);
   if (!mpi_end_by_flag(in, code) || !in->out || !mpi_took_place(code) || !(group = group_in_use(in, group)))
     return code;
   if (destination != mpi.abi.no_process)

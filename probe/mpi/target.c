@@ -45,7 +45,7 @@ static NOINLINE uint64_t find_target(uint32_t entry, const void *site) {
   const struct link_map *owner = next_definer(probe_link_map(), name);
   if (!owner) return 0;
   if (binding_came_with_program(owner)) {
-    POKE(mpi_functions[entry].real, (void *)binding_defines(owner, name));
+    __atomic_store_n(&mpi_functions[entry].real, (void *)binding_defines(owner, name), __ATOMIC_RELEASE);
   } else if (next_definer(owner, name)) {
     const struct link_map *needed = definer_needed_by(binding_module_at(site), name);
     while (!needed && !mpi_is_library(owner) && next_definer(owner, name)) owner = next_definer(owner, name);

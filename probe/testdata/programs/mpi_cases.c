@@ -237,7 +237,8 @@ int main(int argc, char **argv) {
   other = 1 - rank;
   /* The launcher would mix the ranks' lines. */
   if (!freopen((char[]){'0' + rank, 0}, "w", stdout)) return 1;
-#define CASE(name) if (!strcmp(argv[i], #name)) name()
+#define CASE(name)                                                                                                     \
+  if (!strcmp(argv[i], #name)) name()
   for (int i = 1; i < argc; i++) {
     CASE(blocking);
     CASE(completions);
