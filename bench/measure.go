@@ -13,6 +13,8 @@ type measure struct {
 	name string
 	// setUp readies the workload. Nil if there is nothing to do.
 	setUp func(context.Context, *rig) error
+	// launcher goes before the tracer.
+	launcher []string
 	// command runs size units of work, in the rig's directory.
 	command func(size int) []string
 	// size is the units of work. Peers do peerSize instead, if it is set, which bounds their traces.
@@ -23,6 +25,8 @@ type measure struct {
 	leastEvents map[format.Kind]int
 	// prints captures the total that the program measures of itself. If nil, its output is discarded.
 	prints *regexp.Regexp
+	// answers matches the part of that output which tracing must not change. It may be nil.
+	answers *regexp.Regexp
 	// extraRounds multiplies the rounds of a workload too short to time well.
 	extraRounds int
 	peers       []tracer
@@ -34,6 +38,7 @@ type run struct {
 	size       int
 	wall       time.Duration
 	printed    float64
+	answer     string
 	traceBytes int64
 	// events is nil unless holdup wrote the trace.
 	events *census

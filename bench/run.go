@@ -34,12 +34,17 @@ func (r *rig) runOnce(ctx context.Context, m measure, t tracer) (done run, err e
 	if m.prints != nil {
 		stdout = &output
 	}
-	if done.wall, err = r.execute(ctx, slices.Concat(t.prefix, command), stdout); err != nil {
+	if done.wall, err = r.execute(ctx, slices.Concat(m.launcher, t.prefix, command), stdout); err != nil {
 		return done, err
 	}
 	if m.prints != nil {
 		if done.printed, err = parsePrinted(m.prints, output.String()); err != nil {
 			return done, err
+		}
+	}
+	if m.answers != nil {
+		if done.answer = m.answers.FindString(output.String()); done.answer == "" {
+			return done, fmt.Errorf("the program printed nothing that matches `%v`", m.answers)
 		}
 	}
 	if t.name == untracedName {

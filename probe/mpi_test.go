@@ -231,3 +231,14 @@ func TestMPIFromPython(t *testing.T) {
 		t.Error(story)
 	}
 }
+
+func TestMPIReachedByName(t *testing.T) {
+	t.Parallel()
+	program := mpich.compile(t, "mpicc", "mpi_by_name.c")
+	if warnings := (launch{}).record(t, program)[0].gaveUp; len(warnings) != 1 || !strings.Contains(warnings[0], "bypass the probe") {
+		t.Error(warnings)
+	}
+	if _, ranks := mpich.record(t, launch{}, 1, program, "directly"); !strings.Contains(ranks[0].story(), "MPI_Finalize finalize on world") {
+		t.Error(ranks[0].story())
+	}
+}

@@ -11,13 +11,16 @@ int mpi_record_point(struct invocation *in) {
   if (likely(group)) waits_for(in, group->id, source != mpi.abi.no_process ? source : destination);
 
   int code = mpi_run_inline(in, KIND_MESSAGE);
-  if (!mpi_end_by_flag(in, code) || !in->out || !mpi_took_place(code) || !(group = group_in_use(in, group)))
-    return code;
+  if (!mpi_end_by_flag(in, code) || !in->out || !mpi_took_place(code)) return code;
+  /* Another thread may have freed the group meanwhile. */
+  uint32_t id = in->call.object_id;
+  if (unlikely(!group) && (group = group_in_use(in, NULL))) id = group->id;
+  if (!id) return code;
   if (destination != mpi.abi.no_process)
-    emit_send(in->out, in->now, group->id, destination, int_argument(in, 'g'), bytes_argument(in, 'n', 't'), 0);
+    emit_send(in->out, in->now, id, destination, int_argument(in, 'g'), bytes_argument(in, 'n', 't'), 0);
   if (source == mpi.abi.no_process) return code;
   struct mpi_outcome got = mpi_read_status(pointer_argument(in, 'u'), 0);
-  if (in->function->rule == RULE_PEEKS) emit_peek(in->out, in->now, group->id, got.source, got.tag);
-  else emit_receive(in->out, in->now, group->id, got.source, got.tag, got.bytes, 0);
+  if (in->function->rule == RULE_PEEKS) emit_peek(in->out, in->now, id, got.source, got.tag);
+  else emit_receive(in->out, in->now, id, got.source, got.tag, got.bytes, 0);
   return code;
 }

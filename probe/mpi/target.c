@@ -35,6 +35,7 @@ static const struct link_map *definer_needed_by(const struct link_map *caller, c
   void *handle = *caller->l_name ? REAL(dlopen)(caller->l_name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
   const void *function = handle ? REAL(dlsym)(handle, name) : NULL;
   if (handle) REAL(dlclose)(handle);
+  REAL(dlerror)();
   errno = saved;
   return function ? binding_module_at(function) : NULL;
 }
@@ -46,18 +47,18 @@ static NOINLINE uint64_t find_target(uint32_t entry, const void *site) {
   if (!owner) return 0;
   if (binding_came_with_program(owner)) {
     __atomic_store_n(&mpi_functions[entry].real, (void *)binding_defines(owner, name), __ATOMIC_RELEASE);
-  } else if (next_definer(owner, name)) {
-    const struct link_map *needed = definer_needed_by(binding_module_at(site), name);
-    while (!needed && !mpi_is_library(owner) && next_definer(owner, name)) owner = next_definer(owner, name);
-    if (needed) owner = needed;
-    if (mpi.library ? owner != mpi.library : !mpi_is_library(owner))
-      return (uintptr_t)binding_defines(owner, name) | foreign_bit;
+    return (uintptr_t)binding_defines(owner, name);
   }
-  return (uintptr_t)binding_defines(owner, name);
+  bool several = next_definer(owner, name);
+  const struct link_map *needed = several ? definer_needed_by(binding_module_at(site), name) : NULL;
+  if (needed) owner = needed;
+  while (!needed && !mpi_is_library(owner) && next_definer(owner, name)) owner = next_definer(owner, name);
+  bool foreign = mpi.library ? owner != mpi.library : several && !mpi_is_library(owner);
+  return (uintptr_t)binding_defines(owner, name) | (foreign ? foreign_bit : 0);
 }
 
 struct mpi_target mpi_target_of(uint32_t entry, const void *site) {
-  uint64_t key = hash_with(hash_with(PEEK(image.generation) << 48, (uintptr_t)site), entry);
+  uint64_t key = hash_with(hash_with(PEEK(image.generation) << 48 ^ (uintptr_t)PEEK(mpi.library), (uintptr_t)site), entry);
   uint64_t target = PEEK(cache[key % CACHED_TARGETS].target);
   if ((PEEK(cache[key % CACHED_TARGETS].check) ^ target) != key && (target = find_target(entry, site))) {
     POKE(cache[key % CACHED_TARGETS].target, target);

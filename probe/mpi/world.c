@@ -45,7 +45,7 @@ static void become_rank(struct thread *thread) {
   int level = MPI_THREAD_MULTIPLE, size = 0;
   mpi_handle parent = mpi.abi.no_communicator;
   mpi.Query_thread((uintptr_t)&level);
-  mpi.concurrent = level == MPI_THREAD_MULTIPLE;
+  mpi.concurrent |= level == MPI_THREAD_MULTIPLE;
   mpi.Comm_rank(mpi.abi.world, &mpi.rank);
   mpi.Comm_size(mpi.abi.world, &size);
   mpi.Comm_get_parent((uintptr_t)&parent);
@@ -130,4 +130,18 @@ static void start_thread(struct thread *thread, uint64_t ticks) {
   if (state) state->outermost = NULL;
 }
 
-AREA(.image_start = start_image, .thread_start = start_thread);
+/* Bindings that take each function from the library by dlsym, as Julia's do, never reach the probe. */
+static void end_thread(struct thread *thread, uint64_t ticks, bool exiting) {
+  (void)ticks;
+  if (!exiting || unknown || PEEK(mpi.phase) != PHASE_BEFORE) return;
+  int (*initialised)(int *) = find_symbol(loaded_objects(), "PMPI_Initialized", NULL), started = false;
+#ifdef HOLDUP_STATIC
+  extern int PMPI_Initialized(int *) __attribute__((weak));
+  initialised = PMPI_Initialized;
+#endif
+  if (initialised && !initialised(&started) && started)
+    mpi_warn(thread, "its MPI calls bypass the probe, so they look like work; link it to the shared MPI library, "
+                     "and call that directly");
+}
+
+AREA(.image_start = start_image, .thread_start = start_thread, .thread_end = end_thread);

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"hash/crc32"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"holdup/internal/format"
+)
+
+func init() { moreMeasures = append(moreMeasures, mpiRoundTrip(), lammpsMelt()) }
+
+const mpiRanks = 2
+
+func openMPILauncher() []string {
+	return strings.Fields("mpirun.openmpi --allow-run-as-root --mca btl self,vader --mca oob_tcp_if_include lo -n " + strconv.Itoa(mpiRanks))
+}
+
+func mpiRoundTrip() measure {
+	nanos := printedPer(1, "ns")
+	return measure{
+		name:     "MPI round trip of 8 bytes",
+		setUp:    compileWith("mpicc.openmpi", "mpi_round_trip"),
+		launcher: openMPILauncher(),
+		command:  func(count int) []string { return []string{"./mpi_round_trip", strconv.Itoa(count)} },
+		size:     300_000, callsPerUnit: 2 * mpiRanks,
+		leastEvents: map[format.Kind]int{format.KindSend: mpiRanks, format.KindReceive: mpiRanks},
+		prints:      labelled("nanoseconds"),
+		peers:       []tracer{eztrace("openmpi")},
+		rows: []row{
+			{label: "added ns", figure: nanos, compare: added},
+			{
+				label: "share of EZTrace's added ns", figure: nanos, compare: shareOfBestPeersAdded,
+				holdupOnly: true, target: &target{1.0 / 4, "1/4"},
+			},
+			{label: "trace bytes", figure: traceBytesPerUnit, compare: asRead},
+		},
+	}
+}
+
+func lammpsMelt() measure {
+	const input, steps = "/usr/share/lammps/examples/melt/in.melt", 250
+	checksum := figure{read: func(r run) float64 { return float64(crc32.ChecksumIEEE([]byte(r.answer))) }}
+	return measure{
+		name:     "LAMMPS melt on 2 ranks",
+		launcher: openMPILauncher(),
+		command:  func(int) []string { return []string{"lmp", "-in", input, "-log", "none"} },
+		size:     steps, extraRounds: 2,
+		leastEvents: map[format.Kind]int{format.KindSend: mpiRanks, format.KindReceive: mpiRanks},
+		prints:      regexp.MustCompile(`Loop time of ([0-9.]+)`),
+		answers:     regexp.MustCompile(`(?m)^ *Step Temp.*\n( +[0-9].*\n)+`),
+		peers:       []tracer{eztrace("openmpi")},
+		rows: []row{
+			{label: "times untraced", figure: printedPer(steps, "s"), compare: times(untracedName), target: atMost(1.02)},
+			{label: "whole command, times untraced", figure: wallTime, compare: times(untracedName), holdupOnly: true},
+			{label: "thermodynamic output differs", figure: checksum, compare: differs, holdupOnly: true, target: atMost(0)},
+		},
+	}
+}
+
+// differs is 1 if the figure is not the untraced one.
+func differs(f figure, r round, tracer string) float64 {
+	if added(f, r, tracer) != 0 {
+		return 1
+	}
+	return 0
+}
