@@ -1,7 +1,6 @@
 package main
 
 import (
-	"hash/crc32"
 	"regexp"
 	"strconv"
 	"strings"
@@ -41,7 +40,7 @@ func mpiRoundTrip() measure {
 
 func lammpsMelt() measure {
 	const input, steps = "/usr/share/lammps/examples/melt/in.melt", 250
-	checksum := figure{read: func(r run) float64 { return float64(crc32.ChecksumIEEE([]byte(r.answer))) }}
+	noFigure := figure{read: func(run) float64 { return absent }}
 	return measure{
 		name:     "LAMMPS melt on 2 ranks",
 		launcher: openMPILauncher(),
@@ -54,14 +53,13 @@ func lammpsMelt() measure {
 		rows: []row{
 			{label: "times untraced", figure: printedPer(steps, "s"), compare: times(untracedName), target: atMost(1.02)},
 			{label: "whole command, times untraced", figure: wallTime, compare: times(untracedName), holdupOnly: true},
-			{label: "thermodynamic output differs", figure: checksum, compare: differs, holdupOnly: true, target: atMost(0)},
+			{label: "thermodynamic output differs", figure: noFigure, compare: answerDiffers, holdupOnly: true, target: atMost(0)},
 		},
 	}
 }
 
-// differs is 1 if the figure is not the untraced one.
-func differs(f figure, r round, tracer string) float64 {
-	if added(f, r, tracer) != 0 {
+func answerDiffers(_ figure, r round, tracer string) float64 {
+	if r[tracer].answer != r[untracedName].answer {
 		return 1
 	}
 	return 0

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -14,73 +13,9 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/testenv"
-	"holdup/probe"
 )
 
 var updateStories = flag.Bool("update-mpi", false, "rewrite the stories in testdata/mpi")
-
-type mpi struct{ name, library, launcher string }
-
-var (
-	openMPI = mpi{"openmpi", "Open MPI", "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none " +
-		"--mca btl self,vader --mca pml ob1 --mca oob_tcp_if_include lo"}
-	mpich = mpi{"mpich", "MPICH", "mpirun.mpich -hosts localhost"}
-)
-
-func eachMPI(t *testing.T, test func(t *testing.T, m mpi)) {
-	t.Parallel()
-	for _, m := range []mpi{openMPI, mpich} {
-		parallel(t, m.name, func(t *testing.T) { test(t, m) })
-	}
-}
-
-func (m mpi) compile(t *testing.T, compiler, source string, flags ...string) string {
-	t.Helper()
-	testenv.Tool(t, compiler+"."+m.name, "lib"+m.name+"-dev")
-	return compile(t, compiler+"."+m.name, source, flags...)
-}
-
-// launch returns how the job ended, and what its ranks wrote to the files that go by their numbers.
-func (m mpi) launch(t *testing.T, dir string, size int, variables []string, args ...string) (outcome, string) {
-	t.Helper()
-	launcher := strings.Fields(m.launcher)
-	testenv.Tool(t, launcher[0], map[mpi]string{openMPI: "openmpi-bin", mpich: "mpich"}[m])
-	command := slices.Concat(launcher, []string{"-n", strconv.Itoa(size), "env"}, variables, args)
-	result := launch{dir: dir}.run(t, []string{"HOME=" + dir, "TMPDIR=" + t.TempDir()}, command)
-	var printed strings.Builder
-	for r := range size {
-		text, _ := os.ReadFile(filepath.Join(dir, strconv.Itoa(r))) // not every program writes one
-		printed.Write(text)
-	}
-	return result, printed.String()
-}
-
-func (m mpi) traced(t *testing.T, l launch, size int, args ...string) (outcome, string, []*rank) {
-	t.Helper()
-	if l.dir == "" {
-		l.dir = t.TempDir()
-	}
-	dir := t.TempDir()
-	variables := []string{"LD_PRELOAD=" + l.before + " " + buildProbe(t, "gcc") + " " + l.after, probe.TraceVariable + "=" + dir}
-	result, printed := m.launch(t, l.dir, size, variables, args...)
-	return result, printed, readTrace(t, dir).ranks()
-}
-
-// record traces a job that must succeed, and whose traffic must add up.
-func (m mpi) record(t *testing.T, l launch, size int, args ...string) (string, []*rank) {
-	t.Helper()
-	result, printed, ranks := m.traced(t, l, size, args...)
-	if result.status != success || len(ranks) != size {
-		t.Fatalf("%v: %s with %d ranks\n%s", args, result.status, len(ranks), result.output)
-	}
-	for i, r := range ranks {
-		if int(r.Rank.Rank) != i || int(r.Size) != size || r.Job != ranks[0].Job || !strings.HasPrefix(r.Library, m.library) || r.gaveUp != nil {
-			t.Errorf("rank %d is %+v, and gave up %q", i, r.Rank, r.gaveUp)
-		}
-	}
-	wantMatched(t, ranks)
-	return printed, ranks
-}
 
 // A status tells the size of what arrived in one library, and of what fitted in the other.
 var truncatedSize = regexp.MustCompile(`(?s)rank 1 in errors.*?\nrank`)
@@ -199,46 +134,12 @@ func TestMPIGoesOnAfterAnErrorHandlerJumpsOut(t *testing.T) {
 	}
 }
 
-func standIn(t *testing.T) string {
-	t.Helper()
-	return compile(t, "gcc", "mpi_absent.c", "-DSTAND_IN", "-shared", "-fPIC")
-}
-
-func TestProgramWithoutMPIFindsNone(t *testing.T) {
+func TestHPCCValidates(t *testing.T) {
 	t.Parallel()
-	if warnings := (launch{}).unharmed(t, program(t, "mpi_absent.c"))[0].gaveUp; warnings != nil {
-		t.Error(warnings)
-	}
-}
-
-func TestUnknownMPIIsForwardedWithAWarning(t *testing.T) {
-	t.Parallel()
-	tr := launch{}.unharmed(t, compile(t, "gcc", "mpi_absent.c", "-Wl,--no-as-needed", standIn(t)))
-	if warnings := tr[0].gaveUp; len(warnings) != 1 || !strings.Contains(warnings[0], "neither Open MPI nor") || tr.ranks() != nil {
-		t.Error(warnings)
-	}
-}
-
-func TestMPIFromPython(t *testing.T) {
-	t.Parallel()
-	const python = "/usr/bin/python3"
-	if _, err := os.Stat("/usr/lib/python3/dist-packages/mpi4py"); err != nil {
-		testenv.Missing(t, "mpi4py", "python3-mpi4py")
-	}
-	script := must[string](t)(filepath.Abs("testdata/programs/mpi_objects.py"))
-	_, ranks := openMPI.record(t, launch{}, 2, python, script, standIn(t))
-	if story := ranks[1].story(); !strings.Contains(story, "MPI_Mprobe message on world; receive peer 0 tag 3") {
-		t.Error(story)
-	}
-}
-
-func TestMPIReachedByName(t *testing.T) {
-	t.Parallel()
-	program := mpich.compile(t, "mpicc", "mpi_by_name.c")
-	if warnings := (launch{}).record(t, program)[0].gaveUp; len(warnings) != 1 || !strings.Contains(warnings[0], "bypass the probe") {
-		t.Error(warnings)
-	}
-	if _, ranks := mpich.record(t, launch{}, 1, program, "directly"); !strings.Contains(ranks[0].story(), "MPI_Finalize finalize on world") {
-		t.Error(ranks[0].story())
+	hpcc, dir := testenv.Tool(t, "hpcc", "hpcc"), t.TempDir()
+	must[any](t)(nil, os.WriteFile(filepath.Join(dir, "hpccinf.txt"), must[[]byte](t)(os.ReadFile("testdata/mpi/hpccinf.txt")), 0o600))
+	openMPI.record(t, launch{dir: dir}, 2, hpcc)
+	if output := string(must[[]byte](t)(os.ReadFile(filepath.Join(dir, "hpccoutf.txt")))); !strings.Contains(output, "\nSuccess=1\n") {
+		t.Error(output)
 	}
 }

@@ -58,7 +58,8 @@ static NOINLINE uint64_t find_target(uint32_t entry, const void *site) {
 }
 
 struct mpi_target mpi_target_of(uint32_t entry, const void *site) {
-  uint64_t key = hash_with(hash_with(PEEK(image.generation) << 48 ^ (uintptr_t)PEEK(mpi.library), (uintptr_t)site), entry);
+  uint64_t key =
+      hash_with(hash_with(PEEK(image.generation) << 48 ^ (uintptr_t)PEEK(mpi.library), (uintptr_t)site), entry);
   uint64_t target = PEEK(cache[key % CACHED_TARGETS].target);
   if ((PEEK(cache[key % CACHED_TARGETS].check) ^ target) != key && (target = find_target(entry, site))) {
     POKE(cache[key % CACHED_TARGETS].target, target);

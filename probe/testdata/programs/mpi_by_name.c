@@ -3,7 +3,8 @@
 #include <mpi.h>
 
 int main(int argc, char **argv) {
-  int (*init)(int *, char ***) = dlsym(RTLD_DEFAULT, "MPI_Init"), (*finalize)(void) = dlsym(RTLD_DEFAULT, "MPI_Finalize");
+  int (*init)(int *, char ***) = dlsym(RTLD_DEFAULT, "MPI_Init"),
+                          (*finalize)(void) = dlsym(RTLD_DEFAULT, "MPI_Finalize");
   init(&argc, &argv);
   return argc > 1 ? MPI_Finalize() : finalize();
 }

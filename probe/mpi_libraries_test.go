@@ -1,0 +1,54 @@
+package probe_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"holdup/internal/testenv"
+)
+
+func standIn(t *testing.T) string {
+	t.Helper()
+	return compile(t, "gcc", "mpi_absent.c", "-DSTAND_IN", "-shared", "-fPIC")
+}
+
+func TestProgramWithoutMPIFindsNone(t *testing.T) {
+	t.Parallel()
+	if warnings := (launch{}).unharmed(t, program(t, "mpi_absent.c"))[0].gaveUp; warnings != nil {
+		t.Error(warnings)
+	}
+}
+
+func TestUnknownMPIIsForwardedWithAWarning(t *testing.T) {
+	t.Parallel()
+	tr := launch{}.unharmed(t, compile(t, "gcc", "mpi_absent.c", "-Wl,--no-as-needed", standIn(t)))
+	if warnings := tr[0].gaveUp; len(warnings) != 1 || !strings.Contains(warnings[0], "neither Open MPI nor") || tr.ranks() != nil {
+		t.Error(warnings)
+	}
+}
+
+func TestMPIFromPython(t *testing.T) {
+	t.Parallel()
+	const python = "/usr/bin/python3"
+	if _, err := os.Stat("/usr/lib/python3/dist-packages/mpi4py"); err != nil {
+		testenv.Missing(t, "mpi4py", "python3-mpi4py")
+	}
+	script := must[string](t)(filepath.Abs("testdata/programs/mpi_objects.py"))
+	_, ranks := openMPI.record(t, launch{}, 2, python, script, standIn(t))
+	if story := ranks[1].story(); !strings.Contains(story, "MPI_Mprobe message on world; receive peer 0 tag 3") {
+		t.Error(story)
+	}
+}
+
+func TestMPIReachedByName(t *testing.T) {
+	t.Parallel()
+	program := mpich.compile(t, "mpicc", "mpi_by_name.c")
+	if warnings := (launch{}).record(t, program)[0].gaveUp; len(warnings) != 1 || !strings.Contains(warnings[0], "bypass the probe") {
+		t.Error(warnings)
+	}
+	if _, ranks := mpich.record(t, launch{}, 1, program, "directly"); !strings.Contains(ranks[0].story(), "MPI_Finalize finalize on world") {
+		t.Error(ranks[0].story())
+	}
+}
