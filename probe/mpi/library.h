@@ -35,7 +35,7 @@ extern HIDDEN struct mpi {
   int rank; /* in the world; -1 in a process that is no rank */
   struct mpi_abi abi;
   const struct link_map *library;
-#define QUERY(name) int (*name)(uintptr_t, ...);
+#define QUERY(name) int (*(name))(uintptr_t, ...);
   MPI_QUERIES(QUERY)
 #undef QUERY
 } mpi;

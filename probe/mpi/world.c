@@ -136,8 +136,7 @@ static void end_thread(struct thread *thread, uint64_t ticks, bool exiting) {
   if (!exiting || unknown || PEEK(mpi.phase) != PHASE_BEFORE) return;
   int (*initialised)(int *) = find_symbol(loaded_objects(), "PMPI_Initialized", NULL), started = false;
 #ifdef HOLDUP_STATIC
-  extern int PMPI_Initialized(int *) __attribute__((weak));
-  initialised = PMPI_Initialized;
+  initialised = LINKED_OR_NULL(PMPI_Initialized);
 #endif
   if (initialised && !initialised(&started) && started)
     mpi_warn(thread, "its MPI calls bypass the probe, so they look like work; link it to the shared MPI library, "
