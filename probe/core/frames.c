@@ -90,26 +90,30 @@ static void restate(struct thread *thread, struct shadow *shadow, uint64_t now) 
   }
 }
 
-void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame) {
+void shadow_push_filled(struct thread *thread, uint64_t now) {
   struct shadow *shadow = thread->area_states[AREA_FRAMES];
-  size_t depth = shadow->top + 1 - shadow->first;
-  if (unlikely(depth == shadow->capacity) && !resize(shadow, 2 * depth)) return;
+  struct frame *frame = shadow->top + 1;
   struct stream *out = &thread->events;
-  bool open = depth <= frame_limits.max_depth && !is_paused(thread);
-  if (open) {
+  if (frame > shadow->limit || is_paused(thread)) {
+    frame->silent = true;
+  } else {
     now = stamp(thread, now);
     if (unlikely(shadow->top->silent)) restate(thread, shadow, now);
     counters_at(thread, EDGE_FUNCTION, now);
     if (!stream_make_room(out, ENTER_SIZE)) return;
-    struct entry *entry = &shadow->entries[depth];
+    struct entry *entry = &shadow->entries[frame - shadow->first];
     *entry = (struct entry){out->at, NULL, out->ticks, now, out->sequence};
     emit_enter(out, now, frame->region);
     entry->end = out->at;
   }
+  shadow->top = frame;
+}
+
+void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame) {
+  struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  if (unlikely(shadow->top + 1 == shadow->first + shadow->capacity) && !resize(shadow, 2 * shadow->capacity)) return;
   shadow->top[1] = *frame;
-  shadow->top[1].silent = !open;
-  ORDER();
-  shadow->top++;
+  shadow_push_filled(thread, now);
 }
 
 /* Nothing tells when a jump leaves a function that was inlined into one that goes on. */

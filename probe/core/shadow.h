@@ -15,10 +15,15 @@ struct frame {
   uintptr_t site;       /* the hook's return address */
   uintptr_t key;        /* the function */
   uint32_t region;
-  uint8_t key_type;
-  bool silent;  /* the stream does not have it open */
-  bool foreign; /* on a fiber's stack or an alternate one, which may be gone by now */
-  bool guessed; /* without unwind information, the base is just above the stack pointer */
+  union {
+    struct {
+      uint8_t key_type;
+      bool silent;  /* the stream does not have it open */
+      bool foreign; /* on a fiber's stack or an alternate one, which may be gone by now */
+      bool guessed; /* without unwind information, the base is just above the stack pointer */
+    };
+    uint32_t traits; /* 0 for most */
+  };
 };
 
 /* Where a frame's `enter` lies, so that it can be taken back. */
@@ -49,16 +54,13 @@ void shadow_enter(struct thread *thread, uint64_t now, struct frame *frame, bool
 void shadow_leave(struct thread *thread, uint64_t now, const struct frame *frame);
 
 void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame);
+
+/* Pushes the frame that lies above the top. */
+void shadow_push_filled(struct thread *thread, uint64_t now);
+
 void shadow_close_above(struct thread *thread, uint64_t now, const struct frame *kept);
 
 uint32_t frame_region(struct thread *thread, enum frame_key type, uintptr_t key);
-
-/* Whether a frame has the key type KEY_ADDRESS and no flag, by one load. */
-static inline bool frame_is_plain(const struct frame *frame) {
-  uint32_t all;
-  __builtin_memcpy(&all, (const char *)frame + offsetof(struct frame, key_type), sizeof all);
-  return !all;
-}
 
 static inline uintptr_t return_address_at(uintptr_t base) { return ((const uintptr_t *)base)[-1]; }
 

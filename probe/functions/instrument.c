@@ -66,15 +66,23 @@ static NOINLINE void leave_slowly(void *function, void *caller, uintptr_t pc, ui
   if (next->leave) next->leave(function, caller);
 }
 
-static ALWAYS_INLINE struct frame frame_at(const struct site *site, uintptr_t base, uintptr_t sp, bool foreign) {
-  return (struct frame){base, sp, return_address_at(base), site->pc, site->key, site->region, .foreign = foreign};
+/* Field by field, as a compiler may build a whole one elsewhere and stall on copying it. */
+static ALWAYS_INLINE void fill(struct frame *frame, const struct site *site, uintptr_t base, uintptr_t sp, bool silent,
+                               bool foreign) {
+  frame->base = base;
+  frame->sp = sp;
+  frame->returns_to = return_address_at(base);
+  frame->site = site->pc;
+  frame->key = site->key;
+  frame->region = site->region;
+  frame->traits = (struct frame){.silent = true}.traits * silent | (struct frame){.foreign = true}.traits * foreign;
 }
 
 static ALWAYS_INLINE void push(struct thread *thread, const struct site *site, uintptr_t base, uintptr_t sp,
                                bool foreign) {
   struct shadow *shadow = thread->area_states[AREA_FRAMES];
   struct frame *frame = shadow->top + 1;
-  *frame = frame_at(site, base, sp, foreign);
+  fill(frame, site, base, sp, false, foreign);
   uint64_t now = cycle_counter();
   bool written = emit_short(&thread->events, now, SHORT_ENTER, site->short_region, site->short_size);
   shadow->top = frame;
@@ -95,10 +103,9 @@ static NOINLINE void enter_less_quickly(void *function, void *caller, uintptr_t 
     return thread_leave(thread), enter_slowly(function, caller, pc, sp, fp);
   bool silent = !awake || top >= shadow->limit;
   if (!silent && !top->silent && records_plainly(thread)) return push(thread, site, base, sp, top->foreign);
-  top[1] = frame_at(site, base, sp, top->foreign);
-  top[1].silent = silent;
+  fill(top + 1, site, base, sp, silent, top->foreign);
   if (silent) shadow->top++;
-  else shadow_push(thread, 0, top + 1);
+  else shadow_push_filled(thread, 0);
   thread_leave(thread);
 }
 
@@ -123,7 +130,7 @@ EXPORT void __cyg_profile_func_enter(void *function, void *caller) {
   if (unlikely(site->pc && !site->region)) return thread_leave(thread);
   const struct shadow *shadow = thread->area_states[AREA_FRAMES];
   uintptr_t base = quick_base(site, at);
-  if (likely(site->quick && shadow->top < shadow->limit && frame_is_plain(shadow->top) && is_awake(thread) &&
+  if (likely(site->quick && shadow->top < shadow->limit && !shadow->top->traits && is_awake(thread) &&
              records_plainly(thread) && directly_nests(shadow->top, base, at.pc, site->outermost)))
     return push(thread, site, base, at.sp, false);
   enter_less_quickly(function, caller, at.pc, at.sp, at.fp, site);
