@@ -55,7 +55,7 @@ func TestCounters(t *testing.T) {
 	})
 	t.Run("a killed thread has no count", func(t *testing.T) {
 		r, _ := measured(t, "--counters", "page-faults", "--", program, "killed")
-		expectWarning(t, r, "stop at their last reading")
+		expectWarning(t, r, "stop at the last reading")
 		expectFaults(t, r)
 	})
 	for edges, want := range map[string]int{"openmp": 2, "functions,mpi": 0} {

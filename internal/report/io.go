@@ -91,7 +91,7 @@ func (b *builder) addIO(r *Report) {
 	io := &IO{UnseenRead: found.UnseenRead, UnseenWritten: found.UnseenWritten, Files: []FileTraffic{}, Code: []CodeTraffic{}}
 	files, lines := map[model.NameID]int{}, map[Code]int{}
 	for _, use := range uses {
-		calls, code := found.Uses[use], b.ioCode(use.Stack)
+		calls, code := found.Uses[use], b.requester(use.Stack)
 		io.add(use.Operation, calls)
 		file := FileTraffic{Path: b.ix.Names[use.File], Kind: cmp.Or(fileKinds[use.Kind], "event")}
 		rowFor(&io.Files, files, use.File, file).add(use.Operation, calls)
@@ -113,18 +113,6 @@ func rowFor[Key comparable, Row any](rows *[]Row, places map[Key]int, key Key, f
 	return &(*rows)[places[key]]
 }
 
-// ioCode names stdio's last flush, which comes when none of the program's frames is left.
-func (b *builder) ioCode(stack model.StackID) Code {
-	if !b.ix.Stacks.HasUserFrame(stack) {
-		for frame := range b.ix.Stacks.Frames(stack) {
-			if frame.Function == "exit" {
-				return codeOf(frame)
-			}
-		}
-	}
-	return b.codeAt(stack)
-}
-
 func (b *builder) tinyCalls(found *resources.IO, uses []resources.Use) []TinyCalls {
 	const many = 1000
 	type line struct {
@@ -137,7 +125,7 @@ func (b *builder) tinyCalls(found *resources.IO, uses []resources.Use) []TinyCal
 	for _, use := range uses {
 		// An eventfd or a timerfd takes eight bytes by design.
 		if operation := map[resources.Operation]string{resources.Read: "read", resources.Write: "write"}[use.Operation]; operation != "" && fileKinds[use.Kind] != "" {
-			key := TinyCalls{Code: b.ioCode(use.Stack), Operation: operation}
+			key := TinyCalls{Code: b.requester(use.Stack), Operation: operation}
 			l := rowFor(&lines, places, key, line{row: key})
 			l.calls.Add(*found.Uses[use])
 			l.paths.add(b.ix.Names[use.File], float64(found.Uses[use].Tiny))

@@ -73,7 +73,9 @@ func (b *builder) heapStacks(bytes map[model.StackID]int64) []HeapStack {
 				frames = append(frames, codeOf(frame))
 			}
 		}
-		row := HeapStack{Code: b.codeAt(stack), Callers: append([]Code{}, frames[min(1, len(frames)):]...)}
+		row := HeapStack{Code: b.requester(stack)}
+		own := slices.IndexFunc(frames, func(frame Code) bool { return frame.Function == row.Function })
+		row.Callers = append([]Code{}, frames[own+1:]...)
 		rowFor(&rows, places, fmt.Sprintf("%#v", row), row).Bytes += uint64(bytes[stack])
 	}
 	slices.SortStableFunc(rows, func(a, b HeapStack) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), byName(a.Code, b.Code)) })

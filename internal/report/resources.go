@@ -3,9 +3,11 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"holdup/internal/analysis/resources"
 	"holdup/internal/human"
+	"holdup/internal/model"
 )
 
 // Resources has a part for each of --counters, --io and --memory that the recording was given.
@@ -43,6 +45,23 @@ func (b *builder) addResources(r *Report) {
 	b.addMemory(r)
 }
 
+// requester is the code that asked for I/O or memory. Fortran's statements do that through their runtime, and
+// stdio's last flush comes when none of the program's frames is left.
+func (b *builder) requester(stack model.StackID) Code {
+	inFortran := false
+	for frame, system := range b.ix.Stacks.Frames(stack) {
+		switch {
+		case strings.HasPrefix(frame.Module, "libgfortran"):
+			inFortran = true
+		case !system && inFortran, frame.Function == "exit" && !b.ix.Stacks.HasUserFrame(stack):
+			return codeOf(frame)
+		case !system:
+			return b.codeAt(stack)
+		}
+	}
+	return b.codeAt(stack)
+}
+
 func (b *builder) addCounters(r *Report) {
 	threads := resources.Counters(b.ix, b.within)
 	if len(threads) == 0 {
@@ -61,7 +80,7 @@ func (b *builder) addCounters(r *Report) {
 	}
 	all.IPC, all.Unfinished, r.Counters = perCycle(all.Totals), unfinished > 0, all
 	if all.Unfinished {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the counters of %s stop at their last reading, since none could be taken at the end",
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the counters of %s are incomplete: they stop at the last reading, or have a gap",
 			human.Plural(unfinished, "thread")))
 	}
 	if slices.ContainsFunc(threads, func(t resources.Counts) bool { return t.Cut }) {

@@ -33,7 +33,7 @@ func TestCountersAreSummedAndNeverMadeUp(t *testing.T) {
 	equal(t, "main", r.Counters.Threads[0].Counts, report.Counts{Totals: totals{"cycles": 400, "instructions": 1200}, IPC: new(3.0)})
 	equal(t, "alive at exit", r.Counters.Threads[1].Counts, report.Counts{Totals: totals{"cycles": 100, "instructions": 50}, IPC: new(0.5), Scaled: true})
 	equal(t, "never read", r.Counters.Threads[2].Counts, report.Counts{Totals: totals{}, Unfinished: true})
-	if r.Complete || !strings.Contains(r.Warnings[0], "counters of 1 thread stop") {
+	if r.Complete || !strings.Contains(r.Warnings[0], "counters of 1 thread are incomplete") {
 		t.Errorf("the warnings are %q", r.Warnings)
 	}
 	equal(t, "a part", analyze(t, run, report.Options{To: 15 * model.Millisecond}).Counters.Totals, totals{"cycles": 310, "instructions": 910})

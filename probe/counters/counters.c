@@ -9,6 +9,7 @@
 struct counting {
   struct counting *next;
   uint32_t thread; /* its id while the meter is open, else 0 */
+  bool has_gap;    /* so it gets no totals */
   uint64_t read_at;
   struct meter meter;
   struct raw_count first[MAX_COUNTERS], latest[MAX_COUNTERS], at_exit[MAX_COUNTERS];
@@ -54,6 +55,7 @@ static void open_meter(struct thread *thread, struct counting *counting) {
 
 static NOINLINE void reopen(struct thread *thread, struct counting *counting) {
   warn_once(thread, CLOSED);
+  POKE(counting->has_gap, true);
   meter_close(&counting->meter);
   for (uint32_t i = 0; i < counter_plan.count; i++) counting->earlier[i] = counting->written[i];
   open_meter(thread, counting);
@@ -84,7 +86,7 @@ void counters_switch(uint32_t edges, bool on) {
 
 static void write_totals(struct thread *thread, struct counting *counting, uint64_t ticks) {
   uint32_t id = __atomic_load_n(&counting->thread, __ATOMIC_ACQUIRE);
-  if (!id) return;
+  if (!id || PEEK(counting->has_gap)) return;
   bool own = id == thread->id;
   const struct raw_count *counts = own ? counting->latest : counting->at_exit;
   if (!own && !meter_read(thread, &counting->meter, false, counting->at_exit)) return;
@@ -105,6 +107,7 @@ static void thread_start(struct thread *thread, uint64_t ticks) {
     do counting->next = PEEK(all);
     while (!__sync_bool_compare_and_swap(&all, counting->next, counting));
   }
+  counting->has_gap = false;
   counting->read_at = ticks;
   for (uint32_t i = 0; i < counter_plan.count; i++) counting->earlier[i] = counting->written[i] = 0;
   open_meter(thread, counting);

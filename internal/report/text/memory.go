@@ -8,6 +8,7 @@ import (
 	"holdup/internal/human"
 	"holdup/internal/model"
 	"holdup/internal/report"
+	"holdup/internal/symbol"
 )
 
 func (p *page) memory(r *report.Report, whole bool) {
@@ -16,11 +17,15 @@ func (p *page) memory(r *report.Report, whole bool) {
 		p.heap(r, r.Memory[0], 3, 1)
 		return
 	}
-	for _, h := range r.Memory[:min(most, len(r.Memory))] {
+	shown := r.Memory[:min(most, len(r.Memory))]
+	for len(shown) > 1 && shown[len(shown)-1].Peak == 0 {
+		shown = shown[:len(shown)-1]
+	}
+	for _, h := range shown {
 		p.gap()
 		p.heap(r, h, 10, 3)
 		p.gap()
-		p.line("  It allocated %s in about %s, and %s were left at the end.", human.Bytes(h.Allocated),
+		p.line("  It allocated about %s in %s, and had %s left at the end.", human.Bytes(h.Allocated),
 			human.Plural(h.Allocations, "block"), human.Bytes(h.Last))
 		var rows [][]string
 		for _, cost := range h.Callers[:min(5, len(h.Callers))] {
@@ -30,7 +35,7 @@ func (p *page) memory(r *report.Report, whole bool) {
 			p.table(1, []string{"in the allocator", "code", ""}, rows)
 		}
 	}
-	p.more(len(r.Memory)-most, "heap")
+	p.more(len(r.Memory)-len(shown), "heap")
 	if step := r.Memory[0].Step; step > 1 {
 		p.gap()
 		p.styled(p.faint, "Blocks under %s are estimated from a sample in every %[1]s; --memory-step changes that.", human.Bytes(step))
@@ -54,11 +59,13 @@ func (p *page) heap(r *report.Report, h report.Heap, stacks, callers int) {
 	var rows [][]string
 	for _, stack := range h.AtPeak[:min(stacks, len(h.AtPeak))] {
 		var path []string
-		for _, caller := range stack.Callers[:min(callers, len(stack.Callers))] {
-			path = append(path, "← "+short(caller.Function))
+		for _, caller := range stack.Callers {
+			if len(path) < callers && !symbol.Unnamed(caller.Function) && caller.Function != stack.Caller {
+				path = append(path, "← "+short(caller.Function))
+			}
 		}
 		if stack.Function == model.Unknown {
-			path = []string{"inherited, or allocated while not recording"}
+			path = []string{"allocated at start-up, in a pause or by the parent"}
 		}
 		share := human.Percent(float64(stack.Bytes) / float64(h.Peak))
 		rows = append(rows, []string{human.Bytes(stack.Bytes), share, short(stack.Function), short(stack.Place()), strings.Join(path, " ")})

@@ -59,7 +59,7 @@ func (p *page) counters(r *report.Report, whole bool) {
 	for _, t := range threads {
 		label := threadLabel(r, t.ThreadName)
 		if t.Unfinished {
-			label += ", until its last reading"
+			label += ", incomplete"
 		}
 		rows = append(rows, append(countCells(t.Counts, names), label))
 	}
