@@ -15,8 +15,8 @@ struct store {
   struct shelf shelves[SHELVES_AT_ONCE];
 };
 
-uint8_t bucket_counts[1 << BUCKET_BITS];
-static struct shelf *buckets[1 << BUCKET_BITS];
+uint8_t bucket_counts[BUCKETS];
+static struct shelf *buckets[BUCKETS];
 
 /* Shelves are never given back. */
 static struct shelf *new_shelf(void) {

@@ -7,13 +7,15 @@ struct block {
   struct origin origin;
 };
 
-enum { BUCKET_BITS = 16 };
+enum { BUCKETS = UINT16_MAX + 1 };
 
-/* How many blocks each bucket has. It is small enough to stay in a cache, as every `free` looks here. */
-extern HIDDEN uint8_t bucket_counts[1 << BUCKET_BITS];
+/* How many blocks each bucket has. Every `free` looks here. */
+extern HIDDEN uint8_t bucket_counts[BUCKETS];
 
+/* Neighbours in the heap are neighbours here. With a plain hash, cache misses doubled the wrappers' cost. */
 static inline size_t bucket_of(const void *address) {
-  return (uintptr_t)address * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS);
+  uintptr_t at = (uintptr_t)address;
+  return (uint16_t)((at >> 6) + (at >> 22) * 0x9e37);
 }
 
 static inline bool may_be_sampled(const void *address) { return unlikely(PEEK(bucket_counts[bucket_of(address)])); }
