@@ -54,6 +54,7 @@ static void open_meter(struct thread *thread, struct counting *counting) {
 }
 
 static NOINLINE void reopen(struct thread *thread, struct counting *counting) {
+  if (!image_is_mine()) return; /* A vfork child has descriptors of its own. */
   warn_once(thread, CLOSED);
   POKE(counting->has_gap, true);
   meter_close(&counting->meter);
