@@ -58,6 +58,27 @@ func TestCounters(t *testing.T) {
 		expectWarning(t, r, "stop at the last reading")
 		expectFaults(t, r)
 	})
+	t.Run("perf_event_open is forbidden", func(t *testing.T) {
+		dir := filepath.Join(t.TempDir(), "trace")
+		output(t, program, "holdup", "record", "-o", dir, "--counters", "task-clock,page-faults", "--", program, "threads")
+		r := reportOf(t, dir)
+		expectWarning(t, r, "task-clock is unavailable: permission denied")
+		expectFaults(t, r, 0, 3, 7)
+	})
+	t.Run("the program forbids nearly everything", func(t *testing.T) {
+		r, _ := measured(t, "--counters", "page-faults", "--io", "--memory", "--", program, "strict")
+		expectWarning(t, r, "seccomp")
+	})
+	t.Run("functions", func(t *testing.T) {
+		r, _ := measured(t, "--counters", "page-faults", "--", resourceProgram(t, "counters.c", "-finstrument-functions"), "threads")
+		got := map[string]uint64{}
+		for _, region := range r.Regions {
+			got[region.Name] = region.Counters["page-faults"] / 1000
+		}
+		if got["fault"] != 15 || got["start_lasting"] != 0 {
+			t.Errorf("the regions have %v thousand faults", got)
+		}
+	})
 	for edges, want := range map[string]int{"openmp": 2, "functions,mpi": 0} {
 		t.Run("a team with readings at "+edges, func(t *testing.T) {
 			r, dir := measured(t, "--counters", "page-faults", "--counters-at", edges, "--", program, "team")

@@ -16,9 +16,9 @@ static ALWAYS_INLINE long attempt(WORDS, struct blocking_function *function, con
   word_function real = real_address(&function->real);
   struct blocking blocking;
   blocking_begin(&blocking, function->kind, (int)a, site);
-  if (flowing) flowing->nanos = monotonic_nanos();
+  if (flowing) flow_time(flowing);
   long result = function->how == RETRY ? UNINTERRUPTED(&blocking.call, real(PASS)) : real(PASS);
-  if (flowing) flowing->nanos = monotonic_nanos() - flowing->nanos;
+  if (flowing) flow_time(flowing);
   blocking_end(&blocking, function->kind == KIND_POLL && !(int)result ? ETIMEDOUT : 0);
   if (function->flow == CLOSES) descriptor_forget((int)a);
   return result;

@@ -1,5 +1,6 @@
 /* What `--io` records of a call: the file, the bytes, the time and the stack. */
 #pragma once
+#include "core/clock.h"
 #include "identity.h"
 
 /* What a call does with its first arguments a, b and c. Its result is a count of bytes, unless it says otherwise. */
@@ -32,9 +33,15 @@ struct flowing {
   struct identity from, to;
   int fd;
   long messages;
-  uint64_t nanos; /* the caller fills in how long the call took */
+  uint64_t nanos;
 };
 
 /* The files are identified first: another thread may close them while the call blocks. */
 void flow_begin(struct flowing *flowing, enum flow flow, int a, long b, int c);
+
+/* Call it just before and just after the real call. Under seccomp, even reading the clock may kill the program. */
+static inline void flow_time(struct flowing *flowing) {
+  if (flowing->thread && image_recording()) flowing->nanos = monotonic_nanos() - flowing->nanos;
+}
+
 void flow_end(struct flowing *flowing, long result, const void *site);

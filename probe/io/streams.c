@@ -1,7 +1,6 @@
 /* stdio reaches the kernel from inlined macros, from functions too many to wrap, and as the process exits. All of
  * them go through tables of functions in libc's data. So `--io`, and only that, puts its own three in those tables. */
 #include "streams.h"
-#include "core/clock.h"
 #include "core/module.h"
 #include "core/real.h"
 #include "core/system.h"
@@ -22,9 +21,9 @@ static NOINLINE long account(FILE *stream, long buffer, long size, stream_functi
                              const void *site) {
   struct flowing flowing;
   flow_begin(&flowing, flow, stream->_fileno, 0, 0);
-  uint64_t began = monotonic_nanos();
+  flow_time(&flowing);
   long result = real(stream, buffer, size);
-  flowing.nanos = monotonic_nanos() - began;
+  flow_time(&flowing);
   /* A write returns how much it got rid of before it failed. */
   flow_end(&flowing, flow == WRITES && size && !result ? -1 : result, site);
   return result;

@@ -31,6 +31,7 @@ static const char *connect_library(struct thread *thread, uint64_t step) {
   if (!recorder) return "--memory cannot see its allocator, as LD_PRELOAD was changed; pass that variable on";
   if (find_symbol(program, "malloc", NULL) != find_symbol(program->l_next, "malloc", NULL))
     return "--memory cannot see an allocator inside the executable; link that as a shared library";
+  recorder->recording = &image_switch.recording;
   recorder->allocated = allocated;
   recorder->freed = freed;
   __atomic_store_n(&recorder->step, step, __ATOMIC_RELEASE);

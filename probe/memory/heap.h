@@ -10,6 +10,7 @@ struct origin {
 struct heap_recorder {
   uint64_t step; /* the bytes from one sample to the next; 0 until the probe has started */
   uint64_t heap; /* the weights of the live blocks */
+  const bool *recording;
   struct origin (*allocated)(uint64_t size, uint64_t weight, uint64_t heap, const void *site);
   void (*freed)(struct origin origin, uint64_t weight, uint64_t heap);
 };

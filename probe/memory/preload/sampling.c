@@ -1,5 +1,4 @@
 #include "sampling.h"
-#include "core/arch.h"
 #include "core/real.h"
 
 THREAD_LOCAL struct countdown countdown;
@@ -10,8 +9,13 @@ static uint64_t current_step(void) { return __atomic_load_n(&recorder.step, __AT
 
 /* Returns the distance from the last point to a new one in the next step. */
 static uint64_t next_point(uint64_t step) {
-  countdown.random = (uint32_t)hash_with(countdown.random, cycle_counter()) | 1;
-  uint64_t offset = countdown.random * step >> 32, distance = countdown.beyond + offset;
+  static uint64_t threads;
+  const uint64_t golden = 0x9e3779b97f4a7c15;
+  if (!countdown.random)
+    countdown.random = hash_with((uintptr_t)&countdown, __atomic_add_fetch(&threads, 1, __ATOMIC_RELAXED));
+  countdown.random += golden;
+  uint64_t offset = (hash_with(hash_with(countdown.random, 0), 0) >> 32) * step >> 32,
+           distance = countdown.beyond + offset;
   countdown.beyond = step - offset;
   return distance;
 }
@@ -38,8 +42,9 @@ static void add(const void *address, uint64_t size, uint64_t weight, const void 
 /* Until the probe has started, the step is 0 and every block counts. */
 void *sample_block(void *address, uint64_t size, const void *site) {
   countdown.detours++;
-  uint64_t weight = address ? weigh(size, current_step()) : 0;
-  if (weight) add(address, size, weight, site);
+  uint64_t step = current_step(), weight = address ? weigh(size, step) : 0;
+  /* A recording stops before a seccomp filter, which may forbid the memory for another entry. */
+  if (weight && (!step || PEEK(*recorder.recording))) add(address, size, weight, site);
   return address;
 }
 

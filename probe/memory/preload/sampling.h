@@ -8,8 +8,8 @@ extern HIDDEN THREAD_LOCAL struct countdown {
   uint64_t left;    /* bytes that may pass without a look: less than a step, so no large block slips by */
   uint64_t further; /* from there to the next point */
   uint64_t beyond;  /* from that point to the end of its step */
-  uint32_t random;
-  uint32_t detours; /* counts the calls of sample_block */
+  uint64_t random;
+  uint64_t detours; /* counts the calls of sample_block */
 } countdown;
 
 /* Returns the address. */

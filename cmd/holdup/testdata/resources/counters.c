@@ -1,13 +1,18 @@
 /* Makes known numbers of page faults, and treats descriptors as programs do. */
 #include <assert.h>
 #include <dirent.h>
-#include <fcntl.h>
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,8 +91,28 @@ static void team(void) {
   fault((void *)2000);
 }
 
+/* Runs a command as a container does that forbids perf_event_open. */
+static void contain(char **command) {
+  struct sock_filter rules[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+  assert(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
+         !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, rules}));
+  assert(!execvp(command[0], command));
+}
+
+/* From here on, reading the cycle counter or mapping memory would be the end. */
+static void lock_down(void) {
+  free(malloc(100000));
+  assert(!prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT));
+  for (int i = 0; i < 100; i++) free(malloc(10000));
+  fputs("still here", stderr);
+  syscall(SYS_exit, write(2, "\n", 1) != 1);
+}
+
 int main(int count, char **arguments) {
-  assert(count == 2);
+  if (count > 2) contain(arguments + 1);
+  if (!strcmp(arguments[1], "strict")) lock_down();
   if (!strcmp(arguments[1], "threads")) threads();
   if (!strcmp(arguments[1], "taken")) taken();
   if (!strcmp(arguments[1], "crowd")) crowd();
