@@ -17,6 +17,8 @@ type measure struct {
 	launcher []string
 	// command runs size units of work, in the rig's directory.
 	command func(size int) []string
+	// flags go to holdup record.
+	flags []string
 	// size is the units of work. Peers do peerSize instead, if it is set, which bounds their traces.
 	size, peerSize int
 	// callsPerUnit is how many calls of a unit a peer must record, or 0 if that is unknown.

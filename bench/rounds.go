@@ -13,7 +13,7 @@ func (r *rig) take(ctx context.Context, m measure) (result, error) {
 			return result{}, err
 		}
 	}
-	tracers := []tracer{untraced(), holdup(r.holdup)}
+	tracers := []tracer{untraced(), holdup(r.holdup, m.flags...)}
 	if r.peers {
 		tracers = append(tracers, m.peers...)
 	}

@@ -25,8 +25,8 @@ func (t tracer) isPeer() bool { return slices.Contains(peerNames, t.name) }
 
 func untraced() tracer { return tracer{name: untracedName} }
 
-func holdup(path string) tracer {
-	return tracer{holdupName, []string{path, "record", "-o", traceDir, "--"}}
+func holdup(path string, flags ...string) tracer {
+	return tracer{holdupName, slices.Concat([]string{path, "record", "-o", traceDir}, flags, []string{"--"})}
 }
 
 func uftrace(flags ...string) tracer {

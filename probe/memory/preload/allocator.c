@@ -5,7 +5,8 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-/* The probe's way of finding real functions needs this, which serves relinked programs. */
+/* The probe's way of finding real functions needs these two, which serve relinked programs and --wrap. */
+void *(*behind_stub)(void *address);
 void *hooked_function(const char *name) { return (void)name, NULL; }
 
 EXPORT void *malloc(size_t size) { return note_allocation(REAL(malloc)(size), size, SITE); }
