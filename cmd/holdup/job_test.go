@@ -88,6 +88,16 @@ func TestLaunchersJobsAreToldApart(t *testing.T) {
 	})
 }
 
+func TestHoldupAroundALauncherOnOneHost(t *testing.T) {
+	underEachLauncher(t, func(c *cluster) {
+		c.buildStuck()
+		said := c.succeed(c.command(slices.Concat([]string{"holdup", "run", "--"}, c.launcher, []string{"-n", "2", "./stuck", "end"})...))
+		if !strings.Contains(said, "2 ranks") || strings.Contains(said, "Incomplete") {
+			c.t.Errorf("the report is %s", said)
+		}
+	})
+}
+
 // isStuck says whether a rank's trace shows it waiting for a mutex at its end.
 func isStuck(dir string) (stuck bool) {
 	paths, _ := format.Streams(dir)

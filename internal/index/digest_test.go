@@ -34,6 +34,9 @@ func twoRanks(t *testing.T, rounds int) (dir, stream string) {
 			rank.Block(format.WaitCollective, "main>sum", 1).Emit(format.Collective{Group: world, Round: round})
 		}
 	}
+	for _, window := range []format.Window{{Nanos: 1e6, Paused: 1}, {Nanos: 15e5}, {Nanos: 1e15, Paused: 1}} {
+		first.Declare(window)
+	}
 	helper.Take("lock").Die(1)
 	first.Begin(tracetest.Wait{Kind: format.WaitMutex, On: "lock", In: "main>end"})
 	dir = run.Write(t, t.TempDir())

@@ -64,7 +64,7 @@ func (r *pieceReader) read(limit int) []byte {
 
 // finish wants the end, where the checksum is.
 func (r *pieceReader) finish() error {
-	if _, err := r.in.ReadByte(); r.err == nil && err != io.EOF { //nolint:errorlint // Readers return it bare.
+	if _, err := r.in.ReadByte(); r.err == nil && err != io.EOF {
 		return codec.ErrDamaged
 	}
 	return r.err

@@ -73,7 +73,7 @@ func all[T any](list []T, holds func(*T) bool) bool {
 func (d *Digest) isSound() bool {
 	number := -1
 	return ascending(0, d.Started, d.Latest, lastTime) && areTimes(d.Initializing, d.Stopped, d.Session.Begin, d.Session.End) &&
-		ascending(-lastTime, d.ToWall, 4*lastTime) && d.hasSoundGroups() && d.hasSoundUsage() &&
+		ascending(-lastTime, d.ToWall, 4*lastTime) && d.Recording.isSound() && d.hasSoundGroups() && d.hasSoundUsage() &&
 		all(slices.Concat(d.Creates, d.Forks, d.Execs, d.Renames), func(a *Action) bool { return areTimes(a.Time) }) &&
 		all(d.Notes, func(n *Definition) bool { return int(n.Kind) < len(spec.Events) && areTimes(n.Time) }) &&
 		all(d.Threads, func(each **ThreadDigest) bool {
@@ -84,6 +84,18 @@ func (d *Digest) isSound() bool {
 			number = b.Number
 			return b.Now <= d.Latest && b.isSound()
 		})
+}
+
+func (r *Recording) isSound() bool {
+	inOrder := func(parts []Interval) bool {
+		var end Nanos
+		return all(parts, func(part *Interval) bool {
+			previous := end
+			end = part.End
+			return ascending(previous, part.Begin, part.End, forever)
+		})
+	}
+	return inOrder(r.Pauses) && inOrder(r.Starved) && areTimes(r.Cut, r.Alive)
 }
 
 func (d *Digest) hasSoundGroups() bool {
@@ -108,6 +120,7 @@ func (b *ThreadDigest) isSound() bool {
 	lengths := []Nanos{b.Work, b.Unsampled, b.InLibcLocks, b.Asleep, b.Unread, b.Working}
 	return ascending(0, b.Begin, b.Attached, b.Now) && ascending(b.Begin, b.End, b.Now) && isShare(b.TailRunning) &&
 		all(lengths, func(part *Nanos) bool { return ascending(0, *part, length) }) && ascending(0, b.Running, b.Working) &&
+		ascending(b.Edges...) && areTimes(b.MutedSince, b.Carried, b.CarriedAt) &&
 		(!b.Sampled || b.AdmitsSample(&b.Latest)) &&
 		all(b.Gaps, func(gap *Interval) bool { return b.Admits(*gap) }) &&
 		all(b.Teams, func(team *OpenTeam) bool { return b.AdmitsTime(team.Begin) }) &&
