@@ -84,6 +84,17 @@ func NeedsResult(expression string) bool {
 	return slices.Contains(word.FindAllString(expression, -1), Result)
 }
 
+// isOneExpression reports whether the text stays within the parentheses that are put around it.
+func isOneExpression(text string) bool {
+	depth := 0
+	for _, character := range text {
+		if depth += map[rune]int{'(': 1, ')': -1}[character]; depth < 0 {
+			return false
+		}
+	}
+	return strings.TrimSpace(text) != "" && !strings.ContainsAny(text, ";{}#") && !strings.Contains(text, "//")
+}
+
 // Request asks for an expression over a function's arguments and result. All are compiled together, since that
 // reads the headers again.
 func (u *Unit) Request(function *Function, text Text, use Use) (*Expression, error) {
@@ -91,7 +102,7 @@ func (u *Unit) Request(function *Function, text Text, use Use) (*Expression, err
 	if !ok {
 		return nil, fmt.Errorf("%s: %s is declared through a typedef: give its prototype", text.Place, function.declarator.Name())
 	}
-	if strings.ContainsAny(text.Source, ";{}#") || strings.TrimSpace(text.Source) == "" {
+	if !isOneExpression(text.Source) {
 		return nil, fmt.Errorf("%s: %q is not an expression: write one such as `size * count`", text.Place, text.Source)
 	}
 	names, result := function.names(), ""

@@ -1,0 +1,39 @@
+package cdecl
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestLastArgumentIsFound(t *testing.T) {
+	const sixWords = "long a, long b, long c, long d, long e, long f"
+	for prototype, want := range map[string]string{
+		"void f(double x, int last)":                            "word 0",
+		"void f(int x, float y, double last)":                   "word 9",
+		"void f(" + sixWords + ", char g, int last)":            "stack 8",
+		"void f(" + sixWords + ", double last)":                 "word 8",
+		"void f(long double x, " + sixWords + ", int last)":     "stack 16",
+		"void f(__int128 x, int last)":                          "word 2",
+		"void f(_Complex double x, _Complex float y, double z)": "word 11",
+		"void f(struct { float a, b; int c; } s, int last)":     "word 1",
+		"void f(struct { float a, b; int c; } s, double last)":  "word 9",
+		"void f(union { double a; long b; } u, double last)":    "word 8",
+		"void f(struct { double a[3]; } s, double last)":        "word 8",
+		"void f(char name[8], void (*call)(double), int last)":  "word 2",
+		"struct { long a[3]; } f(int last)":                     "word 1",
+		"struct { long a[2]; } f(int last)":                     "word 0",
+
+		"void f(double __attribute__((vector_size(32))) v, double last)":                 "word 9",
+		"void f(long a, long b, long c, long d, long e, struct { long x, y; } s, int z)": "word 5",
+	} {
+		unit, err := Parse(Headers{}, []Text{{prototype, "here"}})
+		if err != nil {
+			t.Fatalf("%s: %v", prototype, err)
+		}
+		locations, _ := unit.Prototype(0).layout()
+		last := locations[len(locations)-1]
+		if got := fmt.Sprint(map[bool]string{false: "word ", true: "stack "}[last.onStack], last.at); got != want {
+			t.Errorf("%s has it at %s, not %s", prototype, got, want)
+		}
+	}
+}
