@@ -14,7 +14,7 @@ import (
 	"holdup/internal/format"
 )
 
-const instrument = "build that code with the flags of `holdup flags` to record its functions"
+const instrument = "compile that code with -finstrument-functions"
 
 // coverage finds what the rules name and the probe cannot catch.
 type coverage struct {

@@ -5,7 +5,7 @@
 #define NO_STUBS "more than 32768 functions match --wrap and the modules; narrow the patterns"
 #define READ_ONLY                                                                                                      \
   "the system forbids changing a library's tables, so --wrap misses calls; run it outside the sandbox, or use "        \
-  "`holdup flags`"
+  "-finstrument-functions"
 
 static bool is_exported_function(const ElfW(Sym) * symbol) {
   int type = ELF64_ST_TYPE(symbol->st_info);

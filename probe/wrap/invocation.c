@@ -13,11 +13,22 @@ size_t readable_bytes(const struct thread *thread, uintptr_t address, size_t siz
   return smaller(readable, size);
 }
 
-/* Nothing says how many there are, so the copy has a fixed size. But a fiber's stack may end before that. */
-static ALWAYS_INLINE size_t stack_bytes(const struct thread *thread, uintptr_t base, size_t limit) {
+/* The area's state is how far above its own stack's frames a thread is known to be able to read. */
+static void start_thread(struct thread *thread, uint64_t ticks) {
+  (void)ticks;
+  thread->area_states[AREA_WRAP] = (void *)thread->stack_high;
+}
+
+AREA(.thread_start = start_thread);
+
+/* Nothing says how many there are, so the copy has a fixed size. But a stack may end before that. */
+static ALWAYS_INLINE size_t stack_bytes(struct thread *thread, uintptr_t base, size_t limit) {
   size_t in_this_page = -base % PAGE;
-  if (likely(limit <= in_this_page)) return limit;
-  return (in_this_page + readable_bytes(thread, base + in_this_page, limit - in_this_page)) & -16UL;
+  bool own = on_own_stack(thread, base);
+  if (likely(own && base + limit <= (uintptr_t)thread->area_states[AREA_WRAP]) || limit <= in_this_page) return limit;
+  size_t readable = in_this_page + readable_bytes(thread, base + in_this_page, limit - in_this_page);
+  if (own && readable == limit) thread->area_states[AREA_WRAP] = (void *)(base + limit);
+  return readable & -16UL;
 }
 
 /* A C++ function goes by its address, so that it is named as in every other table. */

@@ -64,7 +64,11 @@ void trampoline_start(void) {
   move("%r8", AT(32)) move("%r9", AT(40)) move("%rax", AT(48)) move("%r10", AT(56))
 #define STORE(register, place) "  mov " register ", " place "\n"
 #define LOAD(register, place) "  mov " place ", " register "\n"
-#define COPY(below) "  movups 16-" #below "(%rbp,%rax), %xmm8; movups %xmm8, -" #below "(%rsp,%rax)\n"
+
+/* The stack arguments are copied from their end, with rax bytes left. Wide moves are twice as fast, and can be used
+ * if no argument minds the vzeroupper after them. */
+#define COPY(move, register, below) \
+  move " 16-" below "(%rbp,%rax), " register "; " move " " register ", -" below "(%rsp,%rax)\n"
 
 __asm__(
   ".pushsection .text; .p2align 6; .globl wrap_stubs; .hidden wrap_stubs; .type wrap_stubs, @function\n"
@@ -82,10 +86,11 @@ __asm__(
   RESTORE(ARGUMENT_VECTORS)
   "  test %rax, %rax; js 9f\n"
   "  lea " AT(0) ", %rcx; sub %rax, %rcx; and $-64, %rcx; mov %rcx, %rsp; jmp 7f\n"
-  "6:\n" COPY(16) "  sub $16, %rax\n"
-  "7: test $63, %al; jnz 6b; jmp 8f\n"
-  "6:\n" COPY(16) COPY(32) COPY(48) COPY(64) "  sub $64, %rax\n"
-  "8: test %rax, %rax; jnz 6b\n"
+  "6:\n" COPY("movups", "%xmm8", "16") "  sub $16, %rax\n"
+  "7: test %rax, %rax; jz 8f\n"
+  "  test $127, %al; jnz 6b; cmpl $16, " VECTOR_BYTES "; jne 6b; cmpl $" STRING(HAS_SSE) ", wrap_vectors(%rip); je 6b\n"
+  "6:\n" EACH("32,64,96,128", COPY("vmovups", "%ymm8", "\\n")) "  sub $128, %rax; jnz 6b; vzeroupper\n"
+  "8:\n"
   INTEGERS(LOAD)
   "  call *" TARGET "\n"
   STORE("%rax", AT(128)) STORE("%rdx", AT(136)) "  movq %xmm0, " AT(144) "\n" SAVE(RESULT_VECTORS)
