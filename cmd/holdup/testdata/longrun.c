@@ -1,6 +1,9 @@
-/* Runs for as long as a test needs: `longrun MODE ROUNDS`. With 0 rounds, it runs until its input ends. */
+/* `longrun MODE ROUNDS` runs a loop while a thread is stuck at a lock. With 0 rounds, it runs until its input ends. */
+#include <fcntl.h>
+#include <holdup.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,24 +18,30 @@ static pthread_barrier_t meeting;
 static volatile int done;
 static long rounds;
 
-UNSEEN static inline void spin(long count) {
-  for (volatile long i = 0; i < count; i++) continue;
+#define SPIN(count) for (volatile long i = 0; i < (count); i++)
+NOINLINE void heavy_step(void) { SPIN(10000); }
+NOINLINE void light_step(void) { SPIN(500); }
+
+/* On a busy machine the recorder may fall behind, and counts would then be short. */
+UNSEEN static void await_room(void) {
+  char path[4096];
+  struct {
+    uint64_t taken, pause_at;
+  } room;
+  snprintf(path, sizeof path, "%s/.room", getenv("HOLDUP_TRACE"));
+  int fd = open(path, O_RDONLY);
+  while (pread(fd, &room, sizeof room, 0) == sizeof room && room.taken + 24000 > room.pause_at) usleep(2000);
+  close(fd);
 }
 
 UNSEEN static int goes_on(long round) {
+  if (round % 8 == 0 && rounds) await_room();
   return rounds ? round < rounds : round % 64 || !poll(&(struct pollfd){0, POLLIN, 0}, 1, 0);
 }
 
-NOINLINE void heavy_step(void) { spin(40000); }
-NOINLINE void light_step(void) { spin(2000); }
-
 static void *partner(void *unused) {
-  for (;;) {
-    pthread_barrier_wait(&meeting);
-    if (done) return unused;
-    light_step();
-    pthread_barrier_wait(&meeting);
-  }
+  for (; pthread_barrier_wait(&meeting), !done; pthread_barrier_wait(&meeting)) light_step();
+  return unused;
 }
 
 NOINLINE void *stuck_at_gate(void *unused) {
@@ -43,48 +52,50 @@ NOINLINE void *stuck_at_gate(void *unused) {
 
 static void *brief(void *unused) { return light_step(), unused; }
 
-static void meet(void) {
+NOINLINE void one_round(const char *mode, long round) {
   pthread_t other;
-  pthread_barrier_init(&meeting, NULL, 2);
-  pthread_create(&other, NULL, partner, NULL);
-  for (long round = 0; goes_on(round); round++) {
+  char name[200];
+  if (!strcmp(mode, "meet")) {
     pthread_barrier_wait(&meeting);
     heavy_step();
     pthread_barrier_wait(&meeting);
-  }
-  done = 1;
-  pthread_barrier_wait(&meeting);
-  pthread_join(other, NULL);
-}
-
-static void start_threads(void) {
-  for (long round = 0; goes_on(round); round++) {
-    pthread_t other;
+  } else if (!strcmp(mode, "threads")) {
     pthread_create(&other, NULL, brief, NULL);
-    pthread_join(other, NULL);
     heavy_step();
-  }
-}
-
-static void start_children(void) {
-  for (long round = 0; goes_on(round); round++) {
-    if (!fork()) _exit((heavy_step(), 0));
+    pthread_join(other, NULL);
+  } else if (!strcmp(mode, "children")) {
+    if (!fork()) light_step(), _exit(0);
+    heavy_step();
     wait(NULL);
+  } else if (!strcmp(mode, "names")) {
+    snprintf(name, sizeof name, "request %150ld", round);
+    holdup_mark(name);
+    for (int i = 0; i < 8; i++) light_step();
+    heavy_step();
+  } else {
+    for (int i = 0; i < 50; i++) light_step();
+    heavy_step();
   }
 }
 
 int main(int count, char **arguments) {
-  pthread_t waiter;
+  const char *mode = arguments[1];
+  int meets = !strcmp(mode, "meet");
+  pthread_t waiter, other;
   rounds = count > 2 ? atol(arguments[2]) : 0;
   pthread_mutex_lock(&gate);
   pthread_create(&waiter, NULL, stuck_at_gate, NULL);
   while (__atomic_load_n(&gate.__data.__lock, __ATOMIC_RELAXED) < 2) usleep(1000);
+  pthread_barrier_init(&meeting, NULL, 2);
+  if (meets) pthread_create(&other, NULL, partner, NULL);
   puts("ready");
   fflush(stdout);
-  if (!strcmp(arguments[1], "meet")) meet();
-  if (!strcmp(arguments[1], "threads")) start_threads();
-  if (!strcmp(arguments[1], "children")) start_children();
-  if (!strcmp(arguments[1], "hang")) pthread_join(waiter, NULL);
+  if (!strcmp(mode, "hang")) return getchar(), 0;
+  holdup_enter("all rounds");
+  for (long round = 0; goes_on(round); round++) one_round(mode, round);
+  holdup_leave();
+  done = 1;
+  if (meets) pthread_barrier_wait(&meeting), pthread_join(other, NULL);
   pthread_mutex_unlock(&gate);
   return pthread_join(waiter, NULL);
 }
