@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"holdup/internal/format"
 	"holdup/internal/record/probecache"
 	"holdup/internal/report"
 )
@@ -16,6 +17,21 @@ func extraeFlags(t *testing.T) []string {
 	t.Helper()
 	prepareProbe(t)
 	return strings.Fields(string(output(t, "holdup", "flags", "--extrae")))
+}
+
+func countDefinitions(t *testing.T, dir string, kind format.Kind) (count int) {
+	t.Helper()
+	paths, err := format.Streams(dir)
+	check(t, err)
+	stream, err := format.OpenStream(paths[0])
+	check(t, err)
+	defer stream.Close()
+	stream.Definitions(func(event *format.Event) {
+		if event.Kind == kind {
+			count++
+		}
+	})
+	return count
 }
 
 var extraeCases = map[string]struct{ kinds, events string }{
@@ -98,10 +114,14 @@ func TestExtraeStandIn(t *testing.T) {
 	t.Run("thread names", func(t *testing.T) { expectThreadNamed(t, reportOf(t, traces["virtual_threads"]), 2, "finisher") })
 	t.Run("a plain number", func(t *testing.T) {
 		trace, _ := recorded(t, program, "counting")
-		pushes := dumped(t, trace, "push")
-		if count := len(pushes); count != 50000 || !slices.Equal(slices.Compact(pushes), []string{`1 push extrae:1001 "Iteration" 0`}) {
-			t.Errorf("there are %d pushes, from %q", count, pushes[:min(count, 3)])
+		expectRegionCalls(t, reportOf(t, trace), map[string]int{"Iteration": 3000})
+		if defined := countDefinitions(t, trace, format.KindRegion); defined != 1024+1 {
+			t.Errorf("it defines %d regions", defined)
 		}
+	})
+	t.Run("the report's regions", func(t *testing.T) {
+		expectRegionCalls(t, reportOf(t, traces["typed"]), map[string]int{"read": 1, "solve": 1, "Phase: 3": 1, "type 7: 1099511627776": 1})
+		expectRegionCalls(t, reportOf(t, traces["virtual_threads"]), map[string]int{"parent": 1, "child": 2})
 	})
 	t.Run("counters", func(t *testing.T) {
 		trace := filepath.Join(t.TempDir(), "trace")

@@ -96,6 +96,17 @@ func recordedUnchanged(t *testing.T, command ...string) string {
 	return dir
 }
 
+func expectRegionCalls(t *testing.T, r report.Report, want map[string]int) {
+	t.Helper()
+	got := map[string]int{}
+	for _, region := range r.Regions {
+		got[region.Name] += region.Calls
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("calls (-want +got):\n%s", diff)
+	}
+}
+
 func expectMention(t *testing.T, texts []string, part string) {
 	t.Helper()
 	if !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, part) }) {

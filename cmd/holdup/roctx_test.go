@@ -26,7 +26,11 @@ const (
 		1 device_label agent 0x10 agent
 		1 device_label device 0x3 card
 		1 device_label stream 0x20 copies
+		1 range_start roctx "into the pause" 102
+		1 range_stop roctx 102
 		1 mark roctx "resumed"
+		1 range_start roctx "into the pause" 104
+		1 range_stop roctx 104
 		1 mark roctx "resumed"`
 )
 

@@ -47,7 +47,7 @@ static void typed(void) {
 
 static void counting(void) {
   label(ITERATION, "Iteration", NULL, NULL);
-  for (int i = 1; i <= 50000; i++) Extrae_event(ITERATION, i);
+  for (int i = 1; i <= 3000; i++) Extrae_event(ITERATION, i);
   Extrae_event(ITERATION, 0);
 }
 

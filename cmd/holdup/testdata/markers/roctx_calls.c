@@ -50,9 +50,15 @@ void run(void) {
   SHOW(CALL(roctxNameHipDevice)("card", 3));
   SHOW(CALL(roctxNameHipStream)("copies", (void *)32));
   for (uint64_t whom = 0; whom <= tid; whom += tid) {
+    range = CALL(roctxRangeStartA)("into the pause");
     SHOW(CALL(roctxProfilerPause)(whom));
+    CALL(roctxRangeStop)(range);
+    range = CALL(roctxRangeStartA)("out of the pause");
+    SHOW(CALL(roctxRangePushA)("out of the pause"));
     CALL(roctxMarkA)("paused");
     SHOW(CALL(roctxProfilerResume)(whom));
+    CALL(roctxRangeStop)(range);
+    SHOW(CALL(roctxRangePop)());
     CALL(roctxMarkA)("resumed");
   }
 #endif
