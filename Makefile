@@ -5,8 +5,9 @@ TEST_PACKAGES := gcc g++ gfortran clang rustc binutils dwz libc6-dev libjemalloc
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += gcc-multilib
 endif
-LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck
-BENCH_PACKAGES := pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick python3
+LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck libopenmpi-dev
+BENCH_PACKAGES := pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick python3 \
+	openmpi-bin libopenmpi-dev lammps lammps-examples
 
 GOLANGCI_VERSION := v2.15.0
 XDG_CACHE_HOME ?= $(HOME)/.cache
@@ -24,6 +25,7 @@ PROBE_FLAGS := -std=gnu11 -O2 -Iprobe -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC -ffr
 STATIC_FLAGS := -DHOLDUP_STATIC -DHOLDUP_HOOKS='"testdata/hooks.list"'
 # Some warnings need the optimiser, so the files are compiled and not only parsed.
 STRICT_FLAGS := -O2 -Wall -Wextra -Werror -c -o /dev/null
+MPI_FLAGS = $(addprefix -isystem ,$(shell mpicc.openmpi --showme:incdirs))
 
 # for_each runs the command $(2) on all cores, once for each file of $(1), which takes the place of {}.
 for_each = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} $(2)
@@ -54,7 +56,7 @@ lint-gcc lint-clang: lint-%:
 	@echo $* $(STRICT_FLAGS)
 	@$(call for_each,$(PROBE_FILES),$* $(PROBE_FLAGS) $(STRICT_FLAGS) {})
 	@$(call for_each,$(PROBE_FILES),$* $(PROBE_FLAGS) $(STATIC_FLAGS) $(STRICT_FLAGS) {})
-	@$(call for_each,$(PROGRAM_FILES),$* $(STRICT_FLAGS) {})
+	@$(call for_each,$(PROGRAM_FILES),$* $(STRICT_FLAGS) $(MPI_FLAGS) {})
 
 lint-format:
 	@echo clang-format --dry-run --Werror
