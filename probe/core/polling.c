@@ -4,6 +4,8 @@
 
 enum {
   GAP_MICROS = 1,             /* an interpreter's loop takes less from one test to the next */
+  COLD_GAP_MICROS = 20,       /* and less than this after a test or a sleep that gave up the core */
+  GAP_BEFORE_NAP_MICROS = 50, /* the way to a sleep is longer, and its caches are cold */
   SHORTEST_LOOP_MICROS = 20,  /* so that tests between pieces of work leave no events */
   LONGEST_NAP_MICROS = 50000, /* a longer sleep is recorded as one */
   CREDIT_SHARE = 16,          /* interrupts may take one part in this many of a loop's time */
@@ -29,7 +31,7 @@ static uint64_t cpu_used_in_gap(struct poll *poll) {
 bool poll_goes_on(struct thread *thread, uint64_t now) {
   struct poll *poll = poll_of(thread);
   uint64_t gap = now - smaller(now, poll->idle_since);
-  if (likely(gap <= microseconds(GAP_MICROS))) return true;
+  if (likely(gap <= poll->free_gap)) return true;
   if (gap > poll->credit && poll->cpu) gap = cpu_used_in_gap(poll);
   if (gap > poll->credit) return poll->idle_since = poll->cpu = poll->credit = 0, false;
   poll->credit -= gap;
@@ -42,7 +44,8 @@ static bool is_nap(const struct call *call) { return call->kind == KIND_SLEEP ||
 bool poll_takes(struct thread *thread, struct call *call, uint64_t now) {
   struct poll *poll = poll_of(thread);
   bool belongs = call->tests || (!poll->nap.kind && (is_nap(call) || call->kind == KIND_YIELD));
-  if (!belongs || !poll_goes_on(thread, now)) return false;
+  bool soon = is_nap(call) && now - poll->idle_since <= microseconds(GAP_BEFORE_NAP_MICROS);
+  if (!belongs || !(soon || poll_goes_on(thread, now))) return false;
   poll->nap.kind = 0;
   if (is_nap(call)) {
     poll->nap.begin = now;
@@ -53,8 +56,9 @@ bool poll_takes(struct thread *thread, struct call *call, uint64_t now) {
 }
 
 static void go_on(struct thread *thread, struct poll *poll, uint64_t now) {
-  uint64_t earned = (now - smaller(now, poll->idle_since)) / CREDIT_SHARE;
-  poll->credit = smaller(poll->credit + earned, microseconds(MOST_CREDIT_MICROS));
+  uint64_t step = now - smaller(now, poll->idle_since);
+  poll->free_gap = larger(microseconds(GAP_MICROS), smaller(step / 2, microseconds(COLD_GAP_MICROS)));
+  poll->credit = smaller(poll->credit + step / CREDIT_SHARE, microseconds(MOST_CREDIT_MICROS));
   poll->idle_since = now;
   if (now - poll->cpu_read_at > microseconds(CPU_CLOCK_MICROS)) read_cpu_clock(poll);
   thread->call.frame = NULL;

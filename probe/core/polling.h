@@ -11,6 +11,7 @@
 struct poll {
   uint64_t end;        /* of the last test */
   uint64_t idle_since; /* when the thread was last seen in the loop */
+  uint64_t free_gap;   /* how long the way to the next test may take */
   uint64_t credit;     /* ticks between tests that may pass for interrupts */
   uint64_t cpu, cpu_read_at;
   struct {
