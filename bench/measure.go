@@ -31,8 +31,10 @@ type measure struct {
 	answers *regexp.Regexp
 	// extraRounds multiplies the rounds of a workload too short to time well.
 	extraRounds int
-	peers       []tracer
-	rows        []row
+	// reports has each tracer report on its trace too.
+	reports bool
+	peers   []tracer
+	rows    []row
 }
 
 // run is one execution of a workload.
@@ -44,6 +46,7 @@ type run struct {
 	traceBytes int64
 	// events is nil unless holdup wrote the trace.
 	events *census
+	report *reported
 }
 
 // round holds one run of each tracer, by its name.

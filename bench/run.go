@@ -50,6 +50,11 @@ func (r *rig) runOnce(ctx context.Context, m measure, t tracer) (done run, err e
 	if t.name == untracedName {
 		return done, nil
 	}
+	if m.reports {
+		if done.report, err = r.report(ctx, t); err != nil {
+			return done, err
+		}
+	}
 	return done, done.readTrace(r.path(traceDir), m, t)
 }
 

@@ -2,6 +2,8 @@ package format
 
 import (
 	"cmp"
+	"math"
+	"math/bits"
 	"slices"
 	"sort"
 )
@@ -13,10 +15,8 @@ const maxNanos = 1 << 60
 // between its clock events. Without any, ticks are nanoseconds.
 type Calibration struct {
 	pairs []clockPair
-	// Neighbouring events mostly share a line: that of the width ticks after from.
-	from, width uint64
-	nanos       int64
-	rate        float64
+	// Line is that of the time last converted, which its neighbours mostly share.
+	Line Line
 }
 
 type clockPair struct {
@@ -51,24 +51,36 @@ func (c *Calibration) Prepare() {
 
 // Nanos converts ticks. It is not safe for concurrent use.
 func (c *Calibration) Nanos(ticks uint64) int64 {
-	if ticks -= c.from; ticks < c.width {
-		return c.nanos + int64(float64(int64(ticks))*c.rate)
+	if nanos, onLine := c.Line.At(ticks); onLine {
+		return nanos
 	}
-	return c.seek(ticks)
-}
-
-// seek finds the line of a time that is given from the last one.
-func (c *Calibration) seek(since uint64) int64 {
-	ticks := c.from + since
 	after := sort.Search(len(c.pairs), func(i int) bool { return c.pairs[i].ticks > ticks })
 	pair := &c.pairs[max(0, after-1)]
-	c.from, c.nanos, c.rate = pair.ticks, int64(min(pair.nanos, maxNanos)), pair.rate
-	c.width = uint64(min(float64(maxNanos-c.nanos)/c.rate/2, maxNanos))
-	if after == 0 {
-		c.width = 0
-	} else if after < len(c.pairs) {
-		c.width = min(c.width, c.pairs[after].ticks-pair.ticks)
+	nanos := int64(min(pair.nanos, maxNanos))
+	if after > 0 && pair.rate < 1<<(63-rateBits) {
+		c.Line = Line{pair.ticks, uint64(min(float64(maxNanos-nanos)/pair.rate/2, maxNanos)), nanos, uint64(math.Ceil(pair.rate * (1 << rateBits)))}
+		if after < len(c.pairs) {
+			c.Line.width = min(c.Line.width, c.pairs[after].ticks-pair.ticks)
+		}
+		if nanos, onLine := c.Line.At(ticks); onLine {
+			return nanos
+		}
 	}
 	offset := min(max(float64(int64(ticks-pair.ticks))*pair.rate, -maxNanos), maxNanos)
-	return min(max(c.nanos+int64(offset), 0), maxNanos)
+	return min(max(nanos+int64(offset), 0), maxNanos)
+}
+
+// Line converts the width ticks after from.
+type Line struct {
+	from, width uint64
+	nanos       int64
+	rate        uint64 // with rateBits after the point
+}
+
+const rateBits = 56
+
+// At converts ticks, and reports whether they are the line's.
+func (l *Line) At(ticks uint64) (nanos int64, onLine bool) {
+	high, low := bits.Mul64(ticks-l.from, l.rate)
+	return l.nanos + int64(high<<(64-rateBits)|low>>rateBits), ticks-l.from < l.width
 }

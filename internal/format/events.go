@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/binary"
+	"math"
 
 	"holdup/internal/format/spec"
 )
@@ -17,6 +18,8 @@ type eventReader struct {
 	stream     *Stream
 	signatures signatures
 	visit      func(thread uint32, event *Event)
+	calls      func(thread uint32, edges []CallEdge)
+	edges      [512]CallEdge
 	positions  map[uint32]position
 	event      Event
 	// waits are those that an again may repeat, and known has a bit for each that this chunk has set.
@@ -24,9 +27,28 @@ type eventReader struct {
 	known uint32
 }
 
+// CallEdge is an enter of a region, or a leave.
+type CallEdge struct{ Ticks, Region uint64 }
+
+// Returns is the Region of a leave.
+const Returns = math.MaxUint64
+
 // Events visits all other events. Each thread's are in order; threads alternate a chunk at a time.
 func (s *Stream) Events(visit func(thread uint32, event *Event)) {
-	r := &eventReader{stream: s, signatures: s.header.signatures(), visit: visit, positions: map[uint32]position{}}
+	var event Event
+	s.EventsAndCalls(visit, func(thread uint32, edges []CallEdge) {
+		for _, edge := range edges {
+			if event.Kind, event.Ticks, event.Numbers[0] = KindEnter, edge.Ticks, edge.Region; edge.Region == Returns {
+				event.Kind, event.Numbers[0] = KindLeave, 0
+			}
+			visit(thread, &event)
+		}
+	})
+}
+
+// EventsAndCalls is Events, but hands over enters and leaves in runs, since a stream may have billions.
+func (s *Stream) EventsAndCalls(visit func(thread uint32, event *Event), calls func(thread uint32, edges []CallEdge)) {
+	r := &eventReader{stream: s, signatures: s.header.signatures(), visit: visit, calls: calls, positions: map[uint32]position{}}
 	s.chunks(spec.RoleEvents, r.read)
 	if s.header.StopCode != 0 {
 		return // the statuses went stale when recording stopped
@@ -57,33 +79,64 @@ func (r *eventReader) read(c chunk) {
 	r.positions[c.Thread] = position{c.Sequence + 1, ticks}
 }
 
-// visitAll is where a report spends its time. It returns the size of the sound events, and the time of the last.
+// visitAll returns the size of the sound events, and the time of the last.
 func (r *eventReader) visitAll(thread uint32, body []byte, ticks uint64) (used int, last uint64) {
-	event, visit := &r.event, r.visit
+	event := &r.event
 	for used < len(body) {
-		code := body[used]
-		switch {
-		case code >= spec.ShortLeave && code < spec.ShortEnter:
-			event.Kind, event.Ticks, event.Numbers, used = KindLeave, event.Ticks+shortTicks(code), [spec.MaxArgs]uint64{}, used+1
-		case code >= spec.ShortEnter && used+1 < len(body) && body[used+1] < 0x80:
-			event.Kind, event.Ticks, event.Numbers = KindEnter, event.Ticks+shortTicks(code), [spec.MaxArgs]uint64{}
-			event.Numbers[0], used = uint64(body[used+1]), used+2
-		default:
-			next := r.signatures.next(body, used, event)
-			if next == 0 {
-				return used, ticks
+		if code := Kind(body[used]); code >= spec.ShortLeave || code == KindEnter || code == KindLeave {
+			var count int
+			if used, count = r.readCalls(body, used); count == 0 {
+				break
 			}
-			if used = next; int(event.Kind) >= len(currentSignatures) || event.Kind == KindAgain && !r.repeat(thread, ticks) {
-				continue
-			}
-			if event.Kind == KindBegin {
-				r.remember()
-			}
+			ticks = event.Ticks
+			r.calls(thread, r.edges[:count])
+			continue
 		}
-		ticks = event.Ticks
-		visit(thread, event)
+		next := r.signatures.next(body, used, event)
+		if next == 0 {
+			break
+		}
+		if used = next; int(event.Kind) >= len(currentSignatures) || event.Kind == KindAgain && !r.repeat(thread, ticks) {
+			continue
+		}
+		if ticks = event.Ticks; event.Kind == KindBegin {
+			r.remember()
+		}
+		r.visit(thread, event)
 	}
 	return used, ticks
+}
+
+// readCalls fills edges from a run of enters and leaves, and returns the place after it.
+func (r *eventReader) readCalls(body []byte, at int) (next, count int) {
+	ticks := r.event.Ticks
+	for ; count < len(r.edges) && at < len(body); count++ {
+		code, edge := body[at], &r.edges[count]
+		if code >= spec.ShortLeave && at+2 < len(body) {
+			// Whether a call comes next or a return is hard to predict, so neither takes a branch.
+			first, second := uint64(body[at+1]), uint64(body[at+2])
+			enters := uint64(code) / (spec.ShortEnter - spec.ShortLeave) & 1
+			if long := enters & (first >> 7); long&(second>>7) == 0 {
+				ticks += shortTicks(code)
+				edge.Ticks, edge.Region, at = ticks, first&0x7f|second<<7&-long|(enters-1), at+1+int(enters+long)
+				continue
+			}
+		}
+		if code < spec.ShortLeave && Kind(code) != KindEnter && Kind(code) != KindLeave {
+			break
+		}
+		r.event.Ticks = ticks
+		after := r.signatures.next(body, at, &r.event)
+		if after == 0 {
+			break
+		}
+		if at, ticks, edge.Region = after, r.event.Ticks, min(r.event.Numbers[0], Returns-1); r.event.Kind == KindLeave {
+			edge.Region = Returns
+		}
+		edge.Ticks = ticks
+	}
+	r.event.Ticks = ticks
+	return at, count
 }
 
 func (r *eventReader) remember() {

@@ -33,7 +33,7 @@ func reduce(path string, resolver *symbol.Resolver, store *Store) (*reduction, e
 		return timelines[number]
 	})}
 	for _, thread := range r.digest.Threads {
-		timelines[thread.Number].inherit(source.Inherit(thread.Number))
+		timelines[thread.Number].inherit(source.Inherit(thread))
 		r.timelines = append(r.timelines, timelines[thread.Number])
 	}
 	r.transfers = joinSteps(r.timelines, store)

@@ -99,7 +99,7 @@ func (b *ThreadDigest) pop(track NameID, level uint64, how closing) {
 		return
 	}
 	nest := &b.Tracks[at]
-	if depth := len(nest.Visits); depth > 0 && nest.Excess == 0 && len(b.Gaps) > 0 {
+	if depth := len(nest.Visits); depth > 0 && nest.Excess == 0 && (b.Muted || len(b.Gaps) > 0) {
 		if nest.Visits[depth-1].Level < int32(level) {
 			return
 		}

@@ -73,28 +73,31 @@ func (s *Source) Reduce(sinkFor func(number int) Sink) *Digest {
 	s.prepareRegions()
 	s.inheritance = inheritance{forks: map[ObjectID][]teamChange{}, members: map[int][]teamChange{}}
 	b := &ThreadDigest{ThreadFacts: ThreadFacts{Number: -1}}
-	s.Events(func(id uint32, e *format.Event) {
-		now := s.TimeOf(e.Ticks)
+	turnTo := func(id uint32, first *format.Event) {
+		b.countNesting(-1)
+		if b = threads[id]; b == nil {
+			b = s.startThread(id, s.TimeOf(first.Ticks), first, sinkFor(int(id)))
+			threads[id], s.Threads = b, append(s.Threads, b)
+		}
+		b.countNesting(1)
+	}
+	s.file.EventsAndCalls(func(id uint32, e *format.Event) {
 		if b.Number != int(id) {
-			b.countNesting(-1)
-			if b = threads[id]; b == nil {
-				b = s.startThread(id, now, e, sinkFor(int(id)))
-				threads[id], s.Threads = b, append(s.Threads, b)
-			}
-			b.countNesting(1)
+			turnTo(id, e)
 		}
-		if b.Finished {
-			return
-		}
-		switch b.advance(now); e.Kind {
-		case format.KindEnter:
-			b.open(&b.Functions, s.rowOf(e.Enter().Region), AsFunction, called)
-		case format.KindLeave:
-			b.shut(&b.Functions, returned)
-		default:
+		if !b.Finished {
+			b.advance(s.TimeOf(e.Ticks))
 			s.apply(b, e)
 		}
+	}, func(id uint32, edges []format.CallEdge) {
+		if b.Number != int(id) {
+			turnTo(id, &format.Event{Ticks: edges[0].Ticks})
+		}
+		if !b.Finished {
+			b.takeCalls(edges)
+		}
 	})
+	s.noteDamage()
 	s.endRanges()
 	s.inheritance.sortForks()
 	slices.SortFunc(s.Threads, func(a, b *ThreadDigest) int { return cmp.Compare(a.Number, b.Number) })

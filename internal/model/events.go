@@ -25,8 +25,10 @@ func (s *Source) TimeOf(ticks uint64) Nanos { return Nanos(s.clock.Nanos(ticks))
 // Events visits the stream's events as they are stored, each thread's in time order.
 func (s *Source) Events(visit func(thread uint32, event *format.Event)) {
 	s.file.Events(visit)
-	s.Damage = strings.Join(s.file.Damage, "; ")
+	s.noteDamage()
 }
+
+func (s *Source) noteDamage() { s.Damage = strings.Join(s.file.Damage, "; ") }
 
 // Args returns an event's arguments with the digest's ids.
 func (s *Source) Args(event *format.Event) [spec.MaxArgs]uint64 {

@@ -28,10 +28,19 @@ func middleOf(bucket int) Nanos {
 }
 
 func (h *Histogram) add(length Nanos) {
-	if length < h.Min || length >= h.Max {
+	if !h.addWithin(length) {
 		h.widen(length)
+		h.addWithin(length)
 	}
-	h.Counts[bucketOf(length)-h.First]++
+}
+
+// addWithin adds a length unless it is a new extreme.
+func (h *Histogram) addWithin(length Nanos) bool {
+	within := h.Min <= length && length <= h.Max && len(h.Counts) > 0
+	if within {
+		h.Counts[bucketOf(length)-h.First]++
+	}
+	return within
 }
 
 func (h *Histogram) widen(length Nanos) {

@@ -77,16 +77,21 @@ func (s *Source) inherited(number int, time Nanos) (scope ScopeID) {
 	return scope
 }
 
-// Inherit returns what adds a master's scope to the stacks that a thread's sink got, or nil if they need none.
-// Call it after Reduce.
-func (s *Source) Inherit(number int) func(StackID, Nanos) StackID {
+// Inherit adds its master's scope to what a thread still holds back. It returns what does the same for the stacks
+// that its sink got, or nil if they need none. Call it after Reduce.
+func (s *Source) Inherit(b *ThreadDigest) func(StackID, Nanos) StackID {
 	h := &s.inheritance
-	if !h.scoped || len(h.members[number]) == 0 {
+	if !h.scoped || len(h.members[b.Number]) == 0 {
 		return nil
 	}
-	return func(stack StackID, time Nanos) StackID {
-		return s.scoped(s.Stacks.Plain(stack), s.both(s.inherited(number, time), s.Stacks.Scope(stack)))
+	scoped := func(stack StackID, time Nanos) StackID {
+		return s.scoped(s.Stacks.Plain(stack), s.both(s.inherited(b.Number, time), s.Stacks.Scope(stack)))
 	}
+	b.Latest.Stack = scoped(b.Latest.Stack, b.Latest.Time)
+	for i, span := range b.Open {
+		b.Open[i].Stack = scoped(span.Stack, span.Begin)
+	}
+	return scoped
 }
 
 // sortForks is for a team whose object passed from one master to another.

@@ -102,20 +102,17 @@ func (b *ThreadDigest) open(nest *Nest, region RegionID, form Form, opening Open
 			opening = found
 		}
 	}
-	depth, caller := len(nest.Visits), RootPath
+	depth, caller := len(nest.Visits), nest.pathAt(len(nest.Visits))
 	if depth == cap(nest.Visits) && !b.deepen(nest) {
 		if opening == called {
 			total.Calls++
 		}
 		return nil
 	}
-	if depth > 0 {
-		caller = nest.Visits[depth-1].Path
-	}
 	nest.Visits = nest.Visits[:depth+1]
 	v := &nest.Visits[depth]
 	v.Start, v.Inner, v.Earlier, v.Region, v.Breaks, v.scope = b.Elapsed, 0, 0, region, b.Breaks, 0
-	v.Path = b.source.path(caller, region)
+	v.Path = b.source.path(pathKey{caller, region})
 	v.Counters, v.Outermost, v.Folded, v.Opening = 0, total.nesting == 0, v.Path == caller, opening
 	total.nesting++
 	if b.ReadAt == b.Now+1 && v.Outermost {

@@ -31,40 +31,19 @@ type pathKey struct {
 	region RegionID
 }
 
-const recentPathBits = 11
-
-// pathFinder is asked at every call, so it keeps a small table in front of its map.
-type pathFinder struct {
-	all    map[pathKey]PathID
-	recent [1 << recentPathBits]struct {
-		pathKey
-		path PathID
-	}
-}
-
-func (s *Source) path(caller PathID, region RegionID) PathID {
-	const golden = 0x9e3779b1
-	key := pathKey{caller, region}
-	slot := &s.paths.recent[(uint32(caller)*golden+uint32(region))*golden>>(32-recentPathBits)]
-	if slot.pathKey != key {
-		slot.pathKey, slot.path = key, s.findPath(key)
-	}
-	return slot.path
-}
-
-func (s *Source) findPath(key pathKey) PathID {
+func (s *Source) path(key pathKey) PathID {
 	u := &s.Usage
 	caller := &u.Paths[key.caller]
 	if key.caller == cutPath || caller.Region == key.region {
 		return key.caller
 	}
-	if path, known := s.paths.all[key]; known {
+	if path, known := s.paths[key]; known {
 		return path
 	}
 	if len(u.Paths) >= MaxPaths || caller.Depth >= MaxPathDepth {
 		return cutPath
 	}
 	path := PathID(len(u.Paths))
-	u.Paths, s.paths.all[key] = append(u.Paths, Path{Caller: key.caller, Region: key.region, Depth: caller.Depth + 1}), path
+	u.Paths, s.paths[key] = append(u.Paths, Path{Caller: key.caller, Region: key.region, Depth: caller.Depth + 1}), path
 	return path
 }

@@ -82,7 +82,7 @@ func (s *Source) internRegions(t *regionTable) {
 // prepareRegions lets all regions of a row count as the first, so that one inside another is seen as recursion.
 func (s *Source) prepareRegions() {
 	s.Usage.Totals, s.Usage.Paths = make([]RegionTotal, len(s.Regions)), make([]Path, FirstPath)
-	s.paths, s.rows = &pathFinder{all: map[pathKey]PathID{}}, make([]RegionID, len(s.Regions))
+	s.paths, s.rows = map[pathKey]PathID{}, make([]RegionID, len(s.Regions))
 	firsts := make(map[RegionKey]RegionID, len(s.Regions))
 	for id := RegionID(1); int(id) < len(s.Regions); id++ {
 		key := s.RegionKey(id)

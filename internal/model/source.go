@@ -27,7 +27,8 @@ type Source struct {
 	windows   windows
 
 	rows, callRegions []RegionID // by RegionID, and by NameID
-	paths             *pathFinder
+	paths             map[pathKey]PathID
+	recentCalls       *recentCalls
 	ranges            pendingRanges
 	inheritance       inheritance
 	interpreterLock   []bool // by ObjectID

@@ -101,12 +101,17 @@ func (t *Trace) labelTypes() {
 			}
 		}
 	}
+	labelled := map[RegionID]RegionID{}
 	for i, p := range t.Processes {
 		for own, id := range p.Translation.regions {
 			if region := t.Regions[id]; types[id] != nil {
 				region.Name = types[id].name(region.Name, addresses[i])
-				p.Translation.regions[own] = t.region(region)
+				labelled[id] = t.region(region)
+				p.Translation.regions[own] = labelled[id]
 			}
 		}
+	}
+	for i, scope := range t.Scopes {
+		t.Scopes[i].Region = cmp.Or(labelled[scope.Region], scope.Region)
 	}
 }

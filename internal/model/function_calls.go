@@ -1,0 +1,106 @@
+package model
+
+import "holdup/internal/format"
+
+// recentCalls remembers where an enter led, by its caller's path and its region's id in the stream.
+type recentCalls [1 << recentCallBits]struct {
+	id           uint64
+	caller, path PathID
+	region       RegionID
+}
+
+const recentCallBits = 12
+
+func recentSlot(caller PathID, id uint64) uint32 {
+	const golden = 0x9e3779b1
+	return (uint32(caller)*golden + uint32(id)) * golden >> (32 - recentCallBits)
+}
+
+// takeCalls takes a run of enters and leaves.
+func (b *ThreadDigest) takeCalls(edges []format.CallEdge) {
+	s := b.source
+	if s.recentCalls == nil {
+		s.recentCalls = new(recentCalls)
+	}
+	for len(edges) > 0 {
+		b.advance(s.TimeOf(edges[0].Ticks))
+		if id := edges[0].Region; id == format.Returns {
+			b.shut(&b.Functions, returned)
+		} else if v := b.open(&b.Functions, s.rowOf(id), AsFunction, called); v != nil {
+			caller := b.Functions.pathAt(len(b.Functions.Visits) - 1)
+			slot := &s.recentCalls[recentSlot(caller, id)]
+			slot.id, slot.caller, slot.path, slot.region = id, caller, v.Path, v.Region
+		}
+		if edges = edges[1:]; len(edges) > 0 && len(b.Open) == 0 && !b.Uncounted && b.Functions.Excess == 0 && b.ReadAt <= b.Now {
+			edges = edges[b.takePlainCalls(edges):]
+		}
+	}
+}
+
+// pathAt returns the path of the visits below a depth.
+func (n *Nest) pathAt(depth int) PathID {
+	if depth == 0 {
+		return RootPath
+	}
+	return n.Visits[depth-1].Path
+}
+
+// takePlainCalls does what advance, open and shut do, for as long as the thread only works and nothing
+// is new or unusual, and returns how many edges it took. It calls nothing, so its state stays in registers.
+func (b *ThreadDigest) takePlainCalls(edges []format.CallEdge) (taken int) {
+	line, recent, totals, paths := &b.source.clock.Line, b.source.recentCalls, b.usage.Totals, b.usage.Paths
+	nest, until, now := &b.Functions, b.usage.Part.End, b.Now
+	if len(b.Edges) > 0 {
+		until = min(until, b.Edges[0])
+	}
+	visits, depth, offset := nest.Visits[:cap(nest.Visits)], len(nest.Visits), b.Elapsed.Time-b.Now
+	for ; taken < len(edges); taken++ {
+		edge := &edges[taken]
+		nanos, onLine := line.At(edge.Ticks)
+		if !onLine || Nanos(nanos) < now || Nanos(nanos) >= until {
+			break
+		}
+		time := Nanos(nanos) + offset
+		if edge.Region != format.Returns {
+			caller := RootPath
+			if depth > 0 {
+				caller = visits[depth-1].Path
+			}
+			slot := &recent[recentSlot(caller, edge.Region)]
+			if slot.id != edge.Region || slot.caller != caller || slot.region == 0 || depth == len(visits) {
+				break
+			}
+			v, total := &visits[depth], &totals[slot.region]
+			v.Start.Time, v.Start.Wait, v.Start.Blocked, v.Inner, v.Earlier = time, b.Elapsed.Wait, b.Elapsed.Blocked, 0, 0
+			v.Region, v.Path, v.Breaks, v.scope = slot.region, slot.path, b.Breaks, 0
+			v.Counters, v.Outermost, v.Folded, v.Opening = 0, total.nesting == 0, slot.path == caller, called
+			total.nesting++
+			now, depth = Nanos(nanos), depth+1
+			continue
+		}
+		if depth == 0 {
+			break
+		}
+		v := &visits[depth-1]
+		total, path, length := &totals[v.Region], &paths[v.Path], time-v.Start.Time
+		if v.Opening != called || v.Counters != 0 || v.Breaks != b.Breaks || v.Start.Wait != b.Elapsed.Wait || v.Start.Blocked != b.Elapsed.Blocked ||
+			!total.Lengths.addWithin(length) {
+			break
+		}
+		total.nesting--
+		total.Calls++
+		path.Calls++
+		if total.Self += length - v.Inner; v.Outermost {
+			total.Time += length
+		}
+		if !v.Folded {
+			path.Time += length
+		}
+		if now, depth = Nanos(nanos), depth-1; depth > 0 {
+			visits[depth-1].Inner += length
+		}
+	}
+	b.work(now - b.Now)
+	b.Now, b.Elapsed.Time, b.scopeKnown, nest.Visits = now, now+offset, false, visits[:depth]
+	return taken
+}
