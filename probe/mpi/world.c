@@ -84,11 +84,17 @@ static void finish_start(const struct invocation *in) {
   __atomic_store_n(&mpi.phase, running ? PHASE_RUNNING : PHASE_BEFORE, __ATOMIC_RELEASE);
 }
 
+/* Readers must see a rank start and finish, even in a pause. */
+static int run_edge(struct invocation *in, enum wait_kind kind) {
+  int code = mpi_run(in, kind);
+  if (in->call.thread) call_write_begin(in->thread);
+  mpi_end(in);
+  return code;
+}
+
 int mpi_record_init(struct invocation *in) {
   if (!claim_start()) return mpi_forward(in);
-  bool known = recognise(in);
-  int code = known ? mpi_run(in, KIND_INIT) : mpi_forward(in);
-  mpi_end(in);
+  int code = recognise(in) ? run_edge(in, KIND_INIT) : mpi_forward(in);
   finish_start(in);
   return code;
 }
@@ -109,8 +115,7 @@ int mpi_record_session(struct invocation *in) {
 
 int mpi_record_finalize(struct invocation *in) {
   waits_for(in, mpi_world.id, -1);
-  int code = mpi_run(in, KIND_FINALIZE);
-  mpi_end(in);
+  int code = run_edge(in, KIND_FINALIZE);
   if (code) return code;
   mpi_write_round(in, &mpi_world, (struct mpi_part){.shape = SHAPE_ALL});
   POKE(mpi.phase, PHASE_OVER);
