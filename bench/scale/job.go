@@ -144,16 +144,13 @@ func (r *rank) run() {
 
 func (r *rank) step(step int) {
 	start, own := r.now, r.computed(r.number, step)
-	r.now = start + compute/2
-	r.emit(format.Sample{Stack: inSmooth, CPU: r.now})
-	if own > compute+noise {
-		r.now = start + own - extra
-		r.emit(format.Sample{Stack: inSmooth, CPU: r.now})
-		r.now += extra / 1000
-		r.emit(format.Sample{Stack: inRefine, CPU: r.now})
-		r.now = start + own - 1
-		r.emit(format.Sample{Stack: inRefine, CPU: r.now})
+	// One sample a step stands for all of it, so a third of the slow rank's are of its extra work.
+	sample := format.Sample{Stack: inSmooth}
+	if r.now = start + compute/2; r.number == slowRank%r.size && step%3 == 1 {
+		sample.Stack = inRefine
 	}
+	sample.CPU = r.now
+	r.emit(sample)
 	r.now = start + own
 	peers := [2]uint64{uint64((r.number + r.size - 1) % r.size), uint64((r.number + 1) % r.size)}
 	for side, peer := range peers {

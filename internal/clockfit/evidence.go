@@ -37,13 +37,14 @@ func between(a, b point, time float64) float64 {
 	return a.delay + (b.delay-a.delay)*(time-a.time)/(b.time-a.time)
 }
 
-// at is the hull's height at a time, or at its nearest end.
+// at is the hull's height at a time. Beyond its ends, only the usual drift says how far clocks part.
 func (l *link) at(time float64) float64 {
 	switch next := slices.IndexFunc(l.points, func(p point) bool { return p.time >= time }); next {
 	case -1:
-		return l.points[len(l.points)-1].delay
+		last := l.points[len(l.points)-1]
+		return last.delay + usualDrift*(time-last.time)
 	case 0:
-		return l.points[0].delay
+		return l.points[0].delay + usualDrift*(l.points[0].time-time)
 	default:
 		return between(l.points[next-1], l.points[next], time)
 	}
@@ -53,7 +54,7 @@ func (l *link) at(time float64) float64 {
 func (l *link) slack(lines []Line) float64 {
 	least := math.Inf(1)
 	for _, p := range l.points {
-		least = min(least, p.delay+lines[l.to].At(p.time)-lines[l.from].At(p.time))
+		least = min(least, p.delay+lines[l.to].At(p.time+p.delay)-lines[l.from].At(p.time))
 	}
 	return least
 }
@@ -99,9 +100,7 @@ func (e *Evidence) Add(from int, cause float64, to int, effect float64) {
 func (e *Evidence) Uncertainty() (most float64) {
 	e.compact()
 	for _, share := range []float64{0.25, 0.5, 0.75} {
-		time := e.first + (e.last-e.first)*share
-		low, high, _ := e.bounds(func(l *link) float64 { return max(0, l.at(time)) })
-		most = max(most, slices.Max(high), -slices.Min(low))
+		most = max(most, e.play(e.first+(e.last-e.first)*share))
 	}
 	return most + e.Worst
 }
@@ -112,25 +111,24 @@ func (e *Evidence) compact() {
 	}
 }
 
-// bounds returns how far each clock may be moved, by Bellman and Ford's method, and whether the slacks
-// leave any room at all.
-func (e *Evidence) bounds(slack func(*link) float64) (low, high []float64, consistent bool) {
-	low, high = slices.Repeat([]float64{math.Inf(-1)}, e.clocks), slices.Repeat([]float64{math.Inf(1)}, e.clocks)
-	low[0], high[0] = 0, 0
+// play is the most that a clock could be moved at a time: its shortest way to or from the first.
+func (e *Evidence) play(time float64) float64 {
+	back, ahead := slices.Repeat([]float64{math.Inf(1)}, e.clocks), slices.Repeat([]float64{math.Inf(1)}, e.clocks)
+	back[0], ahead[0] = 0, 0
 	slacks := make([]float64, len(e.links))
 	for i, l := range e.links {
-		slacks[i] = slack(l)
+		slacks[i] = max(0, l.at(time))
 	}
-	for round := 0; !consistent && round <= e.clocks && low[0] == 0 && high[0] == 0; round++ {
-		consistent = true
+	for changed := true; changed; {
+		changed = false
 		for i, l := range e.links {
-			if least := low[l.from] - slacks[i]; least > low[l.to] {
-				low[l.to], consistent = least, false
+			if way := back[l.from] + slacks[i]; way < back[l.to] {
+				back[l.to], changed = way, true
 			}
-			if most := high[l.to] + slacks[i]; most < high[l.from] {
-				high[l.from], consistent = most, false
+			if way := ahead[l.to] + slacks[i]; way < ahead[l.from] {
+				ahead[l.from], changed = way, true
 			}
 		}
 	}
-	return low, high, consistent
+	return max(slices.Max(back), slices.Max(ahead))
 }

@@ -42,6 +42,8 @@ type Leg struct {
 	Tracked bool
 	// Holding says that the thread itself holds some lock.
 	Holding bool
+	// FailedPoll marks an early part of a Late wait, whose last leg has the times of the meeting.
+	FailedPoll bool
 }
 
 // Waits reports whether the thread waits for another during the leg.

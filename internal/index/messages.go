@@ -122,7 +122,7 @@ func (l *linker) addLate(w *waiter, n need) {
 	legs := &w.timeline.Legs
 	for i := w.pollsFrom; w.polls > 0 && i < legs.Len(); i++ {
 		if poll := legs.At(i); poll.Reason == Anyone && poll.Site == w.span.Stack {
-			poll.Reason, poll.Cause, poll.Stack, poll.Kind, poll.Met, poll.CauseMet = Late, leg.Cause, leg.Stack, leg.Kind, poll.Begin, poll.End
+			poll.Reason, poll.Cause, poll.Stack, poll.Kind, poll.FailedPoll = Late, leg.Cause, leg.Stack, leg.Kind, true
 			legs.Set(i, poll)
 		}
 	}

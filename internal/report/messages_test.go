@@ -252,3 +252,22 @@ func wantWarningOf(t *testing.T, r *report.Report, text string) {
 		t.Errorf("the warnings %q lack %q", r.Warnings, text)
 	}
 }
+
+func TestSlowRanksNeighbourIsLateForItsOwnReason(t *testing.T) {
+	const pairs = 20
+	run, ranks := tracetest.NewJob(2*pairs, 2*pairs)
+	for pair := range pairs {
+		code, delay := "main>noise", 2
+		if pair == 0 {
+			code, delay = "main>slow", 12
+		}
+		ranks[2*pair].Work(code, delay).Send(2*pair+1, 0, "main>halo", 0).Allreduce("main>sum", float64(13-delay))
+		ranks[2*pair+1].Receive(2*pair, 0, "main>halo", float64(delay)).Work("main>unpack", 1).Allreduce("main>sum", float64(12-delay))
+	}
+	got := map[string]float64{}
+	for _, row := range finalized(t, run, ranks).Blame {
+		got[row.Kind+" "+row.Function] = ms(row.Wait)
+	}
+	// The 400 ms in the reduction go to the extra work by its shares: 456 ms of slow, and 20 of unpack.
+	equal(t, "blame", got, map[string]float64{"late-sender slow": 12, "late-sender noise": 38, "collective slow": 383.193, "collective unpack": 16.807})
+}

@@ -32,8 +32,8 @@ func (ps *pools) barrier(stacks *model.Stacks, leg *index.Leg) *pool {
 // compareSides adds one whole wait to its barrier's pool.
 func compareSides(ix *index.Index, ps *pools, waiter *model.Thread, leg *index.Leg) {
 	s := ps.barrier(ix.Stacks, leg).sides
-	if leg.CauseMet >= leg.End && leg.Met >= leg.Begin {
-		return // a failed poll, which the comparison at the end of its wait takes in
+	if leg.FailedPoll {
+		return // The comparison at the end of its wait takes it in.
 	}
 	s.late.work.leadsTo(leg.Stack, (leg.End - leg.CauseMet).Seconds())
 	s.waiting.work.leadsTo(leg.Site, (leg.Begin - leg.Met).Seconds())
@@ -42,34 +42,61 @@ func compareSides(ix *index.Index, ps *pools, waiter *model.Thread, leg *index.L
 	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.CauseMet, End: leg.End})
 }
 
-func (s side) add(ix *index.Index, ps *pools, thread *model.Thread, during model.Interval) {
-	if during.Length() == 0 {
-		return
-	}
-	during, weight := ps.afford(&index.Of(thread).Legs, during)
-	f := follower{ix: ix, weight: float64(weight), pools: ps, found: func(part model.Interval, cause *pool) bool {
-		s.time[cause] += part.Length() * model.Nanos(weight)
-		return true
-	}}
-	f.activity(thread, during, s.work, 0)
-}
-
 // Comparing sides may go through this many legs, and so many more for each that the sweep has.
 const (
 	freeLegs = 1 << 22
 	legsEach = 8
+	// slice is how many legs and hops it may always take.
+	slice = 2 * legsEach
 )
 
-// afford returns the part of an interval to follow, and how many such parts it stands for. That is all
-// of it, unless one rank serves thousands, each of which would go through all that it did for the others.
-func (ps *pools) afford(legs *index.Series[index.Leg], during model.Interval) (part model.Interval, weight int) {
-	const slice, golden = 2 * legsEach, 0x9e3779b97f4a7c15
-	first := legs.After(during.Begin)
-	count := legs.After(during.End) - first
-	if count <= 2*slice || count <= ps.allowance {
-		ps.allowance -= min(count, ps.allowance)
-		return during, 1
+// add takes in what led up to a thread's arrival. Where the thread had itself waited for a late one, it
+// goes on backwards along that one. Passing the wait on to its pool would blur it: of thousands of ranks
+// that wait in one place, only a slow rank's neighbours are late for the next meeting.
+func (s side) add(ix *index.Index, ps *pools, thread *model.Thread, during model.Interval) {
+	for hops, idle := 0, 0; during.Length() > 0; hops++ {
+		legs := &index.Of(thread).Legs
+		first := legs.After(during.Begin)
+		next := legs.After(during.End)
+		if count := next - first; count > 2*slice && count > ps.allowance {
+			part, weight := sliceOf(legs, first, count, during)
+			s.follow(ix, ps, thread, part, weight)
+			return
+		}
+		at, late := next-1, index.Leg{}
+		for ; at >= first && late.Reason != index.Late; at-- {
+			if leg := legs.At(at); !leg.FailedPoll {
+				late = leg
+			}
+		}
+		// A damaged trace may lead round in a circle, at one instant.
+		if idle++; late.End < during.End {
+			idle = 0
+		}
+		ps.allowance = max(0, ps.allowance-(next-at))
+		if late.Reason != index.Late || idle > maxChain || hops > slice && ps.allowance == 0 {
+			s.follow(ix, ps, thread, during, 1)
+			return
+		}
+		s.follow(ix, ps, thread, model.Interval{Begin: late.End, End: during.End}, 1)
+		thread, during.End = ix.Threads[late.Cause], late.End
 	}
+}
+
+func (s side) follow(ix *index.Index, ps *pools, thread *model.Thread, during model.Interval, weight int) {
+	f := follower{ix: ix, weight: float64(weight), pools: ps, found: func(part model.Interval, cause *pool) bool {
+		s.time[cause] += part.Length() * model.Nanos(weight)
+		return true
+	}}
+	if during.Length() > 0 {
+		f.activity(thread, during, s.work, 0)
+	}
+}
+
+// sliceOf picks a part of an interval at random, and says how many such parts it stands for. That is for
+// a rank that serves thousands, each of which would go through all that it did for the others.
+func sliceOf(legs *index.Series[index.Leg], first, count int, during model.Interval) (part model.Interval, weight int) {
+	const golden = 0x9e3779b97f4a7c15
 	weight = count / slice
 	chosen := int(uint64(during.End) * golden >> 33 % uint64(weight))
 	if part = during; chosen > 0 {

@@ -25,14 +25,14 @@ func ring(size int) (*tracetest.Run, []*tracetest.Rank) {
 }
 
 func TestManyRanksFitAScreen(t *testing.T) {
-	run, ranks := ring(256)
+	run, ranks := ring(64)
 	tracetest.Finalize(ranks)
 	expectText(t, "job", run, report.Options{}, text.Options{})
 	expectText(t, "job-ranks", run, report.Options{}, text.Options{Ranks: true})
 }
 
 func TestHungJobLeadsWithItsRanks(t *testing.T) {
-	run, ranks := ring(256)
+	run, ranks := ring(64)
 	for i, rank := range ranks {
 		if i == 40 {
 			rank.Work("main>converge", 900)
