@@ -73,7 +73,7 @@ func gather(ix *Index, epoch model.Nanos) *clockfit.Evidence {
 		}
 		w.closeRound()
 	}
-	m := newMatcher(ix)
+	m := newMatcher(ix, true)
 	for m.feeds.Len() > 0 {
 		switch side := m.step(); {
 		case side.Round != nil && side.Round.Full():

@@ -147,15 +147,21 @@ func (w *waiter) play(l *linker) (model.Nanos, int32, bool) {
 		l.begin(w)
 		return w.span.End, rankEnd, true
 	}
-	l.end(w)
-	w.flush()
-	if w.next++; w.next == w.timeline.Spans.Len() {
-		return 0, 0, false
+	for {
+		l.end(w)
+		w.flush()
+		if w.next++; w.next == w.timeline.Spans.Len() {
+			return 0, 0, false
+		}
+		if w.span = w.timeline.Spans.At(w.next); w.span.Kind.Rule() != spec.Message || w.span.Team != 0 {
+			return w.span.Begin, rankBegin, true
+		}
+		// Its begin concerns no other thread and needs no turn of its own, nor does the end of a call that never waits.
+		if l.begin(w); w.span.Kind != format.WaitTransfer || w.span.Outcome == model.Unfinished {
+			w.open = true
+			return w.span.End, rankEnd, true
+		}
 	}
-	if w.span = w.timeline.Spans.At(w.next); w.span.Kind.Rule() == spec.Message && w.span.Team == 0 {
-		return w.play(l) // Its begin concerns no other thread, and so needs no turn of its own.
-	}
-	return w.span.Begin, rankBegin, true
 }
 
 func (l *linker) begin(w *waiter) {

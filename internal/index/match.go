@@ -65,7 +65,8 @@ type matcher struct {
 	channels map[channel]queue
 	rounds   map[roundKey]*Round
 	// gapped says that some events are missing, so that counting alone would pair the wrong ones.
-	gapped bool
+	gapped       bool
+	acrossClocks bool
 	// tolerance is how much earlier than its send a message may seem to arrive.
 	tolerance model.Nanos
 }
@@ -76,36 +77,46 @@ type feed struct {
 	ahead  *Side
 }
 
-func newMatcher(ix *Index) *matcher {
-	m := &matcher{objects: ix.Objects, channels: map[channel]queue{}, rounds: map[roundKey]*Round{}}
+// newMatcher plays all transfers, or if told so leaves out the messages between processes of one clock.
+func newMatcher(ix *Index, acrossClocks bool) *matcher {
+	m := &matcher{objects: ix.Objects, channels: map[channel]queue{}, rounds: map[roundKey]*Round{}, acrossClocks: acrossClocks}
 	for _, p := range ix.Processes {
-		if series, _ := transfersSlot.Get(&p.Slots); p.World != nil && series.Len() > 0 {
-			f := &feed{series: series}
-			f.read(p)
+		if p.World == nil {
+			continue
+		}
+		series, _ := transfersSlot.Get(&p.Slots)
+		if f := (&feed{series: series}); m.read(f, p) {
 			m.feeds.Add(f.ahead.Begin, 0, f)
 		}
-		for _, thread := range p.Threads {
-			m.gapped = m.gapped || p.World != nil && len(thread.Gaps) > 0
-		}
+		m.gapped = m.gapped || slices.ContainsFunc(p.Threads, func(thread *model.Thread) bool { return len(thread.Gaps) > 0 })
 	}
 	return m
 }
 
-func (f *feed) read(p *model.Process) {
-	f.ahead = &Side{Transfer: f.series.At(f.next), Process: p}
-	p.Translation.Transfer(&f.ahead.Transfer)
-	f.next++
+// read reports whether the feed had another transfer.
+func (m *matcher) read(f *feed, p *model.Process) bool {
+	for f.next < f.series.Len() {
+		transfer := f.series.At(f.next)
+		if f.next++; m.acrossClocks && transfer.Role != model.Meets {
+			if peer := p.World.Process(transfer.Peer); peer == nil || peer.Translation.Clock == p.Translation.Clock {
+				continue
+			}
+		}
+		f.ahead = &Side{Transfer: transfer, Process: p}
+		p.Translation.Transfer(&f.ahead.Transfer)
+		return true
+	}
+	f.series.Forget()
+	return false
 }
 
 // step takes the next transfer, and pairs it with those before it.
 func (m *matcher) step() *Side {
 	_, f := m.feeds.First()
 	side := f.ahead
-	if f.next < f.series.Len() {
-		f.read(side.Process)
+	if m.read(f, side.Process) {
 		m.feeds.Postpone(f.ahead.Begin, 0)
 	} else {
-		f.series.Forget()
 		m.feeds.Drop()
 	}
 	switch {

@@ -19,7 +19,7 @@ type postman struct {
 }
 
 func newPostman(ix *Index) *postman {
-	p := &postman{matcher: newMatcher(ix)}
+	p := &postman{matcher: newMatcher(ix, false)}
 	p.tolerance = clockNoise + ix.Alignment.Worst
 	if p.gapped {
 		p.tolerance += ix.Alignment.Uncertainty
@@ -69,14 +69,19 @@ func (l *linker) endMessage(w *waiter) {
 		l.endStuck(w)
 		return
 	}
+	if span.Kind == format.WaitTransfer {
+		w.finish(Leg{Reason: WakeUp, Stack: span.Stack})
+		return
+	}
 	sides := l.sides[:0]
 	for w.closing.Len() > 0 {
 		end, side := w.closing.First()
 		if end > span.End {
 			break
 		}
-		sides = append(sides, side)
-		w.closing.Drop()
+		if w.closing.Drop(); side.Closing.Begin >= span.Begin || end > span.Begin {
+			sides = append(sides, side)
+		}
 	}
 	l.sides = sides
 	latest, explained := need{time: span.Begin}, true
@@ -88,7 +93,7 @@ func (l *linker) endMessage(w *waiter) {
 		}
 	}
 	rest := Leg{Reason: WakeUp, Kind: format.WaitTransfer, Stack: span.Stack}
-	if latest.thread != nil && span.Kind != format.WaitTransfer {
+	if latest.thread != nil {
 		l.addLate(w, latest)
 		rest.Stack = latest.stack
 	}
@@ -98,7 +103,6 @@ func (l *linker) endMessage(w *waiter) {
 		rest = Leg{Reason: Blocked, Stack: span.Stack}
 	case span.Kind == format.WaitWindow && len(sides) == 0:
 		rest.Kind = format.WaitWindow
-	case span.Kind == format.WaitTransfer:
 	case long && !explained:
 		rest = Leg{Reason: Unexplained}
 	case long && len(sides) == 0 && span.Kind == format.WaitMessage && span.Outcome != model.Failed:
