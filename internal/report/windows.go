@@ -24,6 +24,9 @@ type Windows struct {
 	Now     []Doing `json:"now,omitzero"`
 }
 
+// AllPaused reports whether the report is empty because of a pause.
+func (r *Report) AllPaused() bool { return r.Paused > 0 && r.Wall-r.Paused < 1e-6 }
+
 // Doing is a thread's present state. Its kind is "work" unless it waits or is blocked.
 type Doing struct {
 	Stuck
@@ -42,8 +45,9 @@ func (b *builder) addWindows(r *Report) {
 		paused, starved = append(paused, p.Recording.Pauses...), append(starved, p.Recording.Starved...)
 		r.Running = r.Running || p.Recording.Alive != 0
 	}
-	recorded = model.Union(recorded)
-	r.Paused = (model.Covered(model.Union(append(paused, recorded...)), b.within) - model.Covered(recorded, b.within)).Seconds()
+	if model.Covered(model.Union(paused), b.within) > 0 {
+		r.Paused = (b.within.Length() - model.Covered(model.Union(recorded), b.within)).Seconds()
+	}
 	r.Starved = model.Covered(model.Union(starved), b.within).Seconds()
 	if b.options.Continues {
 		b.countOnce(r)

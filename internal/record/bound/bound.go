@@ -12,6 +12,7 @@ import (
 	"math/bits"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -113,6 +114,7 @@ func (k *keeper) makeRoom(ctx context.Context) bool {
 	}
 	k.freed += freed
 	k.allow()
+	runtime.GC() // or the peak would depend on where among the folds a collection happens to fall
 	// What cannot be dropped, such as the open chunks of many threads, must not lead to cut after cut.
 	left := before - freed
 	k.due = min(max(k.size/2, left+(k.pauseAt()-left)/2), k.pauseAt())

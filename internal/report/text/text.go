@@ -42,7 +42,7 @@ func Write(out io.Writer, r *report.Report, options Options) error {
 		p.slowest(r)
 	}
 	detailed := options.detailed(r)
-	if !detailed && !stuck {
+	if !detailed && !stuck && !r.AllPaused() {
 		p.overview(r)
 	}
 	p.regions(r, options)

@@ -39,7 +39,7 @@ func (p *page) verdict(r *report.Report) {
 	free := r.UsableCores - r.Cores
 	p.gap()
 	switch {
-	case len(r.Threads) == 0:
+	case len(r.Threads) == 0 || r.AllPaused():
 		p.styled(p.strong, "%s, but nothing of it was recorded.", ran)
 	case r.MPI != nil:
 		hosts := ""
@@ -47,7 +47,11 @@ func (p *page) verdict(r *report.Report) {
 			hosts = " of " + human.Plural(r.MPI.Hosts, "host")
 		}
 		p.styled(p.strong, "%s as %s on %s%s. %s.", ran, human.Plural(r.MPI.Size, "rank"), cores(r.Cores), hosts, lost)
-		p.session(r)
+		if r.Folded > 0 {
+			p.line("Efficiency and ranks cover only the last %s.", human.Seconds(r.Wall-r.Folded))
+		} else {
+			p.session(r)
+		}
 	case r.Width == 1 && r.Cores <= 1:
 		p.styled(p.strong, "%s with only one thread%s. %s", ran, atATime(r), freeCores(free, r.UsableCores))
 		if !r.LittleLost() {

@@ -10,10 +10,10 @@ import (
 )
 
 func (p *page) windows(r *report.Report, options Options) {
-	if asked := r.Paused - r.Starved; asked > 0.999*r.Wall || r.Paused > 0 && r.CoreSeconds < 1e-6 {
-		p.styled(p.loud, "The recording was paused throughout. `holdup resume` starts it while the program runs.")
+	if asked := r.Paused - r.Starved; r.AllPaused() {
+		p.line("The recording was paused throughout. Shorten --delay, or use `holdup resume` while the program runs.")
 	} else if asked >= 0.001 {
-		p.line("The recording was paused for %s, which count for nothing here.", human.Seconds(asked))
+		p.line("The recording was paused for %s, and that time is left out.", human.Seconds(asked))
 	}
 	if r.Running && len(r.Now) > 0 && len(r.Hung)+len(r.Deadlocks) == 0 && r.MPI == nil && (options.Threads || !options.detailed(r)) {
 		p.now(r, options.Threads)
