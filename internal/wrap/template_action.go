@@ -31,9 +31,10 @@ func (t *template) readActions() error {
 	f.region, f.amounts = false, map[int]cdecl.Text{}
 	for called := false; ; {
 		line := t.next()
-		if line == "END" {
+		switch line {
+		case "END":
 			return nil
-		} else if line == "" || line == "END_MODULE" {
+		case "", "END_MODULE":
 			t.line = start
 			return t.mistake("this block never ends: add END")
 		}

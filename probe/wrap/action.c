@@ -19,7 +19,7 @@ static void record_value(struct thread *thread, uint64_t now, uint32_t function,
   if (action->kind == ACTION_SIGNED) emit_argument(out, now, function, name, (int64_t)value);
   else if (action->kind == ACTION_UNSIGNED) emit_argument_unsigned(out, now, function, name, value);
   else if (action->kind == ACTION_REAL) emit_argument_real(out, now, function, name, as_real(value));
-  else if (action->kind == ACTION_STRING && readable_bytes(thread, value, 1))
+  else if (action->kind == ACTION_STRING && value && readable_bytes(thread, value, 1))
     emit_argument_text(out, now, function, name, define_name(thread, string_at(thread, value)));
   else emit_argument_address(out, now, function, name, value);
 }

@@ -7,7 +7,7 @@ enum arithmetic { UNSIGNED, SIGNED, REAL };
 
 static bool load(const struct thread *thread, uint64_t *value, size_t size) {
   const uint8_t *bytes = (const void *)*value;
-  if (readable_bytes(thread, *value, size) < size) return false;
+  if (!bytes || readable_bytes(thread, *value, size) < size) return false;
   for (*value = 0; size--;) *value = *value << 8 | bytes[size];
   return true;
 }
@@ -45,9 +45,10 @@ static uint64_t combine_integers(char operation, bool is_signed, uint64_t a, uin
 }
 
 static uint64_t convert(char operation, uint64_t operand, uint64_t value) {
+  uint64_t spare_bits = -operand % 64;
   switch (operation) {
-  case 'X': return (uint64_t)((int64_t)(value << (64 - operand)) >> (64 - operand));
-  case 'Z': return value << (64 - operand) >> (64 - operand);
+  case 'X': return (uint64_t)((int64_t)(value << spare_bits) >> spare_bits);
+  case 'Z': return value << spare_bits >> spare_bits;
   case 'W':
     return as_bits(((union {
                      uint32_t bits;
@@ -89,7 +90,7 @@ bool expression_value(const struct thread *thread, const struct invocation *invo
       else return false;
     }
   }
-  // NOLINTEND(clang-analyzer-core.*)
   *value = *top;
+  // NOLINTEND(clang-analyzer-core.*)
   return true;
 }

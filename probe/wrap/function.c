@@ -36,7 +36,7 @@ struct wrapped *wrapped_find(uintptr_t real, const char *name) {
 static const char *keep_name(const char *name) {
   static char *at, *end;
   size_t size = text_of(name).size + 1;
-  if ((size_t)(end - at) < size) {
+  if (!at || (size_t)(end - at) < size) {
     char *more = allocate_pages(NAMES_SIZE + size);
     if (!more) return NULL;
     at = more, end = more + NAMES_SIZE + size;
