@@ -37,7 +37,12 @@ func (s *Source) path(key pathKey) PathID {
 	if key.caller == cutPath || caller.Region == key.region {
 		return key.caller
 	}
+	last := &u.Totals[key.region].lastPath
+	if *last != RootPath && u.Paths[*last].Caller == key.caller {
+		return *last
+	}
 	if path, known := s.paths[key]; known {
+		*last = path
 		return path
 	}
 	if len(u.Paths) >= MaxPaths || caller.Depth >= MaxPathDepth {

@@ -46,8 +46,12 @@ func (t *Tables) walkScope(id ScopeID, yield func(RegionID, Form) bool) bool {
 
 // scope falls back on the outer one when there is no more room.
 func (d *Digest) scope(scope Scope) ScopeID {
-	id, known := d.scopeIDs[scope]
-	if known {
+	last := &d.Usage.Totals[scope.Region].lastScope
+	if d.Scopes[*last] == scope {
+		return *last
+	}
+	if id, known := d.scopeIDs[scope]; known {
+		*last = id
 		return id
 	}
 	if len(d.Scopes) >= MaxScopes {

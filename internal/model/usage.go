@@ -62,6 +62,10 @@ type RegionTotal struct {
 	// Counters cover Counted calls.
 	Counters Counts
 	Counted  int64
+
+	// Those of its last call save a search for the next.
+	lastPath  PathID
+	lastScope ScopeID
 }
 
 // Merge adds another's calls, whose counters must have the same ids.
