@@ -31,7 +31,7 @@ MPI_FLAGS = $(addprefix -isystem ,$(shell mpicc.openmpi --showme:incdirs))
 for_each = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} $(2)
 
 LINTERS := lint-vet lint-golangci lint-gcc lint-clang lint-format lint-tidy lint-shell
-.PHONY: build test deps lint $(LINTERS) generate format bench clean
+.PHONY: build test deps lint $(LINTERS) generate format bench bench-scale clean
 
 build:
 	CGO_ENABLED=0 go build -o holdup ./cmd/holdup
@@ -82,6 +82,10 @@ format:
 # For example: make bench BENCH_FLAGS='-only pigz -runs 21'
 bench:
 	@go run ./bench $(BENCH_FLAGS)
+
+# The report on generated jobs of 4,096 ranks. It takes minutes, and 8 GB in TMPDIR.
+bench-scale: build
+	@go run ./bench/scale
 
 clean:
 	rm -f holdup

@@ -25,16 +25,22 @@ type cluster struct {
 	launcher []string
 }
 
+var launcherFlags = map[string]string{
+	"openmpi": "--allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca oob_tcp_if_include lo",
+	"mpich":   "-hosts localhost",
+}
+
+func newCluster(t *testing.T, mpi string) *cluster {
+	program := testenv.Tool(t, "mpirun."+mpi, strings.Replace(mpi, "openmpi", "openmpi-bin", 1))
+	return &cluster{t, t.TempDir(), mpi, append([]string{program}, strings.Fields(launcherFlags[mpi])...)}
+}
+
 func underEachLauncher(t *testing.T, test func(*cluster)) {
 	prepareProbe(t)
-	for mpi, flags := range map[string]string{
-		"openmpi": "--allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca oob_tcp_if_include lo",
-		"mpich":   "-hosts localhost",
-	} {
+	for mpi := range launcherFlags {
 		t.Run(mpi, func(t *testing.T) {
 			t.Parallel()
-			program := testenv.Tool(t, "mpirun."+mpi, strings.Replace(mpi, "openmpi", "openmpi-bin", 1))
-			test(&cluster{t, t.TempDir(), mpi, append([]string{program}, strings.Fields(flags)...)})
+			test(newCluster(t, mpi))
 		})
 	}
 }

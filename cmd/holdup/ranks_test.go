@@ -118,3 +118,35 @@ func TestDeadlockedRanksAreReportedWhileTheyHangAndOnceKilled(t *testing.T) {
 		}
 	})
 }
+
+// With `timer sync`, LAMMPS times its barriers by themselves. Half of this box is empty, so one rank waits.
+func TestLAMMPSAgreesOnItsTimeInBarriers(t *testing.T) {
+	const input = `units lj
+lattice fcc 0.8442
+region box block 0 16 0 8 0 8
+region half block 0 9 0 8 0 8
+create_box 1 box
+create_atoms 1 region half
+mass 1 1.0
+pair_style lj/cut 2.5
+pair_coeff 1 1 1.0 1.0
+fix 1 all nve
+timer full sync
+run 100
+`
+	prepareProbe(t)
+	lammps := testenv.Tool(t, "lmp", "lammps")
+	c := newCluster(t, "openmpi")
+	check(t, os.WriteFile(filepath.Join(c.dir, "input"), []byte(input), 0o600))
+	r, output := c.analyze(c.job("-n 2 holdup record -o trace " + lammps + " -in input -log none"))
+	row := regexp.MustCompile(`(?m)^Sync +\| +\S+ +\| +(\S+)`).FindStringSubmatch(output)
+	at := slices.IndexFunc(r.MPI.Calls, func(call report.Call) bool { return call.Name == "MPI_Barrier" })
+	if row == nil || at < 0 {
+		t.Fatalf("the calls are %+v after\n%s", r.MPI.Calls, output)
+	}
+	// holdup also sees the few barriers around the run, which the table leaves out.
+	own, _ := strconv.ParseFloat(row[1], 64)
+	if seen := r.MPI.Calls[at].MPI / 2; seen < 0.75*own || seen > 1.25*own+0.05 {
+		t.Errorf("LAMMPS spent %v s in barriers, and holdup saw %v s", own, seen)
+	}
+}

@@ -8,7 +8,7 @@ import (
 // order is one constraint. from and to are the places of two clocks' offsets, each followed by its tilt,
 // and the times of cause and effect run from -1 to 1.
 type order struct {
-	from, to    int
+	from, to             int
 	cause, effect, delay float64
 }
 

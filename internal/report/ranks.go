@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"holdup/internal/analysis/efficiency"
 	"holdup/internal/analysis/ranks"
@@ -20,6 +21,8 @@ func (b *builder) addRanks(r *Report) {
 		r.MPI = b.mpi(world)
 		b.nameLateRanks(r, world)
 		r.Hints = append(r.Hints, b.rankHints(r)...)
+	} else if b.ranMPI() {
+		r.Warnings = append(r.Warnings, "the program ran MPI code, but no MPI call was seen, so its waits look like work; link MPI as a shared library")
 	}
 	if tree := efficiency.Analyze(b.ix, world, b.within); tree != nil {
 		r.Efficiency = &Efficiency{Factors: factorsOf(tree.Factors)}
@@ -31,6 +34,18 @@ func (b *builder) addRanks(r *Report) {
 		}
 	}
 	b.addClocks(r)
+}
+
+// ranMPI reports whether a sample fell within an MPI library that was linked into the program.
+func (b *builder) ranMPI() bool {
+	for stack := range b.cpu {
+		for frame := range b.ix.Stacks.Frames(stack) {
+			if strings.HasPrefix(frame.Function, "PMPI_") || strings.HasPrefix(frame.Function, "MPIR_") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func factorsOf(f efficiency.Factors) Factors { return Factors{f.Parallel, f.Balance, f.Communication} }

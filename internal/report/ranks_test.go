@@ -160,3 +160,9 @@ func TestClockThatJumpsDrawsAWarning(t *testing.T) {
 	}
 	wantWarningOf(t, finalized(t, run, ranks), "the hosts' clocks did not run evenly")
 }
+
+func TestMPIThatWasNotSeenDrawsAWarning(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Work("main>PMPI_Recv>progress", 5).Exit()
+	wantWarningOf(t, analyze(t, run), "no MPI call was seen")
+}

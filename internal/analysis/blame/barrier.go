@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
 )
@@ -38,8 +39,28 @@ func compareSides(ix *index.Index, ps *pools, waiter *model.Thread, leg *index.L
 	s.late.work.leadsTo(leg.Stack, (leg.End - leg.CauseMet).Seconds())
 	s.waiting.work.leadsTo(leg.Site, (leg.Begin - leg.Met).Seconds())
 	s.wait += leg.Length()
-	s.waiting.add(ix, ps, waiter, model.Interval{Begin: leg.Met, End: leg.Begin})
-	s.late.add(ix, ps, ix.Threads[leg.Cause], model.Interval{Begin: leg.CauseMet, End: leg.End})
+	cause, late := ix.Threads[leg.Cause], model.Interval{Begin: leg.CauseMet, End: leg.End}
+	// If the late side has waited since they met, what delayed it may be older than their meeting.
+	var older model.Nanos
+	if legs := &index.Of(cause).Legs; leg.Kind.Rule() == spec.Message {
+		next := legs.After(late.End)
+		if wait, _ := lastLate(legs, max(legs.After(late.Begin), next-slice), next); wait.Reason == index.Late {
+			older = min(leg.Met, max(0, late.Begin-wait.CauseMet))
+		}
+	}
+	late.Begin -= older
+	s.waiting.add(ix, ps, waiter, model.Interval{Begin: leg.Met - older, End: leg.Begin})
+	s.late.add(ix, ps, cause, late)
+}
+
+// lastLate looks back from the leg before next to first, and says how many legs that took.
+func lastLate(legs *index.Series[index.Leg], first, next int) (late index.Leg, seen int) {
+	for at := next - 1; at >= first; at-- {
+		if leg := legs.At(at); leg.Reason == index.Late && !leg.FailedPoll {
+			return leg, next - at
+		}
+	}
+	return late, next - first
 }
 
 // Comparing sides may go through this many legs, and so many more for each that the sweep has.
@@ -63,17 +84,12 @@ func (s side) add(ix *index.Index, ps *pools, thread *model.Thread, during model
 			s.follow(ix, ps, thread, part, weight)
 			return
 		}
-		at, late := next-1, index.Leg{}
-		for ; at >= first && late.Reason != index.Late; at-- {
-			if leg := legs.At(at); !leg.FailedPoll {
-				late = leg
-			}
-		}
+		late, seen := lastLate(legs, first, next)
 		// A damaged trace may lead round in a circle, at one instant.
 		if idle++; late.End < during.End {
 			idle = 0
 		}
-		ps.allowance = max(0, ps.allowance-(next-at))
+		ps.allowance = max(0, ps.allowance-seen-1)
 		if late.Reason != index.Late || idle > maxChain || hops > slice && ps.allowance == 0 {
 			s.follow(ix, ps, thread, during, 1)
 			return
