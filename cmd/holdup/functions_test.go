@@ -40,6 +40,11 @@ func TestFunctionsNest(t *testing.T) {
 			w.expect("--max-depth 2 ./app plain", "plain(inlined recurse variable aligned callback)")
 			w.expect("--exclude passes,inlined,callback ./app exceptions", "exceptions(thrower thrower large thrower compare thrower)")
 
+			timeouts := w.record("./app timeouts")
+			if story := timeouts.stories[0]; strings.Count(story, "(") != strings.Count(story, ")") || !strings.HasSuffix(story, " large)") {
+				t.Errorf("jumps out of the hooks leave the nesting wrong: it ends with %s", story[max(len(story)-100, 0):])
+			}
+
 			storm := w.record("./app storm")
 			got := fmt.Sprintln(storm.byName["on_alarm"], storm.byName["large"])
 			if got != storm.output || strings.Count(storm.stories[0], "on_alarm(leaf)") != storm.byName["on_alarm"] {

@@ -88,6 +88,7 @@ void call_abandon(struct thread *thread, uint64_t now) {
 }
 
 void call_recover(struct thread *thread) {
+  frames_recover(thread);
   /* There is no telling which of its events were written, so later ones might not pair up. */
   if (thread->call.open && thread->call.written) image_stop(EINTR);
   thread->status->kind = 0;

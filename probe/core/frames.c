@@ -60,22 +60,34 @@ static bool take_back(struct stream *out, const struct entry *entry, uint64_t no
       now - smaller(now, entry->ticks) >= microseconds(frame_limits.min_nanos) / 1000)
     return false;
   if (out->at != entry->end) return POKE(*entry->start, code_of_brief()), true;
-  POKE(*entry->start, 0);
-  for (uint8_t *byte = entry->start + 1; byte < entry->end; byte++) POKE(*byte, 0);
   out->at = entry->start;
+  ORDER();
+  for (uint8_t *byte = entry->start; byte < entry->end; byte++) POKE(*byte, 0);
   out->ticks = entry->ticks_before;
   return true;
 }
 
+static void close_top(struct thread *thread, struct shadow *shadow, uint64_t now) {
+  struct stream *out = &thread->events;
+  if (counters_wanted(EDGE_FUNCTION) && !is_paused(thread)) counters_read(thread, now);
+  stream_make_room(out, EVENT_FRAME);
+  before_leave(shadow->top, out);
+  if (!frame_limits.min_nanos || !take_back(out, &shadow->entries[shadow->top - shadow->first], now))
+    emit_leave(out, now);
+  ORDER();
+}
+
 void shadow_close_above(struct thread *thread, uint64_t now, const struct frame *kept) {
-  for (struct shadow *shadow = thread->area_states[AREA_FRAMES]; shadow->top > kept; shadow->top--) {
-    if (shadow->top->silent) continue;
-    now = stamp(thread, now);
-    if (frame_limits.min_nanos && take_back(&thread->events, &shadow->entries[shadow->top - shadow->first], now))
-      continue;
-    if (counters_wanted(EDGE_FUNCTION) && !is_paused(thread)) counters_read(thread, now);
-    emit_leave(&thread->events, now);
-  }
+  for (struct shadow *shadow = thread->area_states[AREA_FRAMES]; shadow->top > kept; shadow->top--)
+    if (!shadow->top->silent) close_top(thread, shadow, now = stamp(thread, now));
+}
+
+void frames_recover(struct thread *thread) {
+  struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  if (!shadow || !shadow->top->key || shadow->top->silent) return;
+  intptr_t at = (intptr_t)thread->events.at, edge = shadow->top->edge;
+  shadow->top->edge = 0;
+  if (edge < 0 ? at != -edge : at == edge) shadow->top--;
 }
 
 /* Opens the calls that began unrecorded. Their regions may be a parent process's. */
@@ -86,6 +98,7 @@ static void restate(struct thread *thread, struct shadow *shadow, uint64_t now) 
     frame->region = frame_region(thread, frame->key_type, frame->key);
     emit_inside(&thread->events, now = stamp(thread, now), frame->region);
     shadow->entries[frame - shadow->first].start = NULL;
+    frame->edge = 0;
     frame->silent = false;
   }
 }
@@ -96,17 +109,19 @@ void shadow_push_filled(struct thread *thread, uint64_t now) {
   struct stream *out = &thread->events;
   if (frame > shadow->limit || is_paused(thread)) {
     frame->silent = true;
-  } else {
-    now = stamp(thread, now);
-    if (unlikely(shadow->top->silent)) restate(thread, shadow, now);
-    counters_at(thread, EDGE_FUNCTION, now);
-    if (!stream_make_room(out, ENTER_SIZE)) return;
-    struct entry *entry = &shadow->entries[frame - shadow->first];
-    *entry = (struct entry){out->at, NULL, out->ticks, now, out->sequence};
-    emit_enter(out, now, frame->region);
-    entry->end = out->at;
+    ORDER();
+    shadow->top = frame;
+    return;
   }
-  shadow->top = frame;
+  now = stamp(thread, now);
+  if (unlikely(shadow->top->silent)) restate(thread, shadow, now);
+  counters_at(thread, EDGE_FUNCTION, now);
+  if (!stream_make_room(out, ENTER_SIZE)) return;
+  struct entry *entry = &shadow->entries[frame - shadow->first];
+  *entry = (struct entry){out->at, NULL, out->ticks, now, out->sequence};
+  before_enter(shadow, frame, out);
+  emit_enter(out, now, frame->region);
+  entry->end = out->at;
 }
 
 void shadow_push(struct thread *thread, uint64_t now, const struct frame *frame) {

@@ -14,6 +14,9 @@
 void frame_enter(struct thread *thread, uint64_t now, struct label *label, uintptr_t base);
 void frame_leave(struct thread *thread, uint64_t now, struct label *label, uintptr_t base);
 
+/* Mends the shadow stack after the thread jumped out of the probe, before any other event is written. */
+void frames_recover(struct thread *thread);
+
 /* Closes the calls that are over, given the stack pointer of code that still runs. Samples and waits call it, so
  * that they do not fall in a function that was jumped out of. */
 void frames_close_dead(struct thread *thread, uint64_t now, uintptr_t sp);

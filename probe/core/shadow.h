@@ -14,6 +14,7 @@ struct frame {
   uintptr_t returns_to; /* what lay below the base then */
   uintptr_t site;       /* the hook's return address */
   uintptr_t key;        /* the function */
+  intptr_t edge;        /* where its `enter` goes in the stream, and then, negated, its `leave` */
   uint32_t region;
   union {
     struct {
@@ -61,6 +62,20 @@ void shadow_push_filled(struct thread *thread, uint64_t now);
 void shadow_close_above(struct thread *thread, uint64_t now, const struct frame *kept);
 
 uint32_t frame_region(struct thread *thread, enum frame_key type, uintptr_t key);
+
+/* A handler may jump out of the probe at any instruction. So a frame is pushed before its `enter` is written and
+ * popped after its `leave`, and says enough for frames_recover to tell whether the stream has it open. */
+static ALWAYS_INLINE void before_enter(struct shadow *shadow, struct frame *frame, const struct stream *out) {
+  frame->edge = (intptr_t)out->at;
+  ORDER();
+  shadow->top = frame;
+  ORDER();
+}
+
+static ALWAYS_INLINE void before_leave(struct frame *frame, const struct stream *out) {
+  frame->edge = -(intptr_t)out->at;
+  ORDER();
+}
 
 static inline uintptr_t return_address_at(uintptr_t base) { return ((const uintptr_t *)base)[-1]; }
 

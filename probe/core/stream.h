@@ -71,7 +71,8 @@ static inline uint8_t *stream_reserve(struct stream *stream, uint64_t ticks, siz
 
 static inline void stream_commit(struct stream *stream, uint8_t code, uint8_t *end) {
   *end = 0;
+  stream->ticks = stream->pending_ticks; /* first, or a handler that jumps out could make time run backwards */
   __atomic_store_n(stream->at, code, __ATOMIC_RELEASE);
+  ORDER();
   stream->at = end;
-  stream->ticks = stream->pending_ticks;
 }

@@ -25,15 +25,17 @@ static void postpone(struct hooks *hooks, const struct hook_call *call, bool ent
   POKE(quick.generation, 0);
 }
 
-static void replay(struct thread *thread, const struct postponed *call, size_t depth) {
+static void replay(struct thread *thread, struct postponed *place, size_t depth) {
+  struct postponed call = *place;
+  POKE(place->key, 0); /* in case a handler jumps out of the replay */
   const struct shadow *shadow = thread->area_states[AREA_FRAMES];
-  if (!call->key || !is_selected(thread, call->key_type, call->key)) return;
-  if (call->entering) {
-    uint32_t region = frame_region(thread, call->key_type, call->key);
-    shadow_push(thread, call->ticks,
-                &(struct frame){.key = call->key, .region = region, .key_type = call->key_type, .guessed = true});
+  if (!call.key || !is_selected(thread, call.key_type, call.key)) return;
+  if (call.entering) {
+    uint32_t region = frame_region(thread, call.key_type, call.key);
+    shadow_push(thread, call.ticks,
+                &(struct frame){.key = call.key, .region = region, .key_type = call.key_type, .guessed = true});
   } else if (shadow->top > shadow->first + depth) {
-    shadow_close_above(thread, call->ticks, shadow->top - 1);
+    shadow_close_above(thread, call.ticks, shadow->top - 1);
   }
 }
 

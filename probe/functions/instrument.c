@@ -27,9 +27,8 @@ static ALWAYS_INLINE bool records_plainly(const struct thread *thread) {
   return likely(!(thread->call.open | frame_limits.min_nanos | (PEEK(counter_edges) & EDGE_FUNCTION)));
 }
 
-static NOINLINE void write_long(struct thread *thread, uint64_t now, uint32_t region) {
-  if (region) emit_enter(&thread->events, now, region);
-  else emit_leave(&thread->events, now);
+static NOINLINE void enter_at_length(struct thread *thread, uint64_t now) {
+  shadow_push_filled(thread, now);
   thread_leave(thread);
 }
 
@@ -84,9 +83,9 @@ static ALWAYS_INLINE void push(struct thread *thread, const struct site *site, u
   struct frame *frame = shadow->top + 1;
   fill(frame, site, base, sp, false, foreign);
   uint64_t now = cycle_counter();
-  bool written = emit_short(&thread->events, now, SHORT_ENTER, site->short_region, site->short_size);
-  shadow->top = frame;
-  if (unlikely(!written)) return write_long(thread, now, site->region);
+  if (unlikely(!fits_short(&thread->events, now))) return enter_at_length(thread, now);
+  before_enter(shadow, frame, &thread->events);
+  emit_short(&thread->events, now, SHORT_ENTER, site->short_region, site->short_size);
   thread_leave(thread);
 }
 
@@ -116,9 +115,9 @@ static NOINLINE void leave_another(void *function, void *caller, uintptr_t pc, u
   if (!excluded) leave_slowly(function, caller, pc, sp, fp);
 }
 
-static NOINLINE void leave_less_quickly(struct thread *thread, struct shadow *shadow) {
+static NOINLINE void leave_less_quickly(struct thread *thread, struct shadow *shadow, uint64_t now) {
   if (shadow->top->silent) shadow->top--;
-  else shadow_close_above(thread, 0, shadow->top - 1);
+  else shadow_close_above(thread, now, shadow->top - 1);
   thread_leave(thread);
 }
 
@@ -145,11 +144,12 @@ EXPORT void __cyg_profile_func_exit(void *function, void *caller) {
   /* gcc ends a function that returns nothing by a jump here. */
   if (unlikely(top->key != (uintptr_t)function || at.sp != (at.pc == (uintptr_t)caller ? top->base : top->sp)))
     return leave_another(function, caller, at.pc, at.sp, at.fp);
-  if (unlikely(top->silent || !records_plainly(thread))) return leave_less_quickly(thread, shadow);
+  if (unlikely(top->silent || !records_plainly(thread))) return leave_less_quickly(thread, shadow, 0);
   uint64_t now = cycle_counter();
-  bool written = emit_short(&thread->events, now, SHORT_LEAVE, 0, 0);
+  if (unlikely(!fits_short(&thread->events, now))) return leave_less_quickly(thread, shadow, now);
+  before_leave(top, &thread->events);
+  emit_short(&thread->events, now, SHORT_LEAVE, 0, 0);
   shadow->top = top - 1;
-  if (unlikely(!written)) return write_long(thread, now, 0);
   thread_leave(thread);
 }
 

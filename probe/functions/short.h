@@ -13,14 +13,17 @@ static inline uint32_t short_region(uint32_t id, uint8_t *size) {
   return id;
 }
 
-/* Returns false if the event needs its long form. */
-static ALWAYS_INLINE bool emit_short(struct stream *out, uint64_t ticks, uint8_t code, uint64_t rest, size_t size) {
+static ALWAYS_INLINE bool fits_short(const struct stream *out, uint64_t ticks) {
+  return (ticks - out->ticks) / SHORT_TICKS < SHORT_STEPS && (uintptr_t)out->at + SHORT_ROOM < (uintptr_t)out->end;
+}
+
+static ALWAYS_INLINE void emit_short(struct stream *out, uint64_t ticks, uint8_t code, uint64_t rest, size_t size) {
   uint64_t steps = (ticks - out->ticks) / SHORT_TICKS;
   uint8_t *at = out->at;
-  if (unlikely(steps >= SHORT_STEPS || (uintptr_t)at + SHORT_ROOM >= (uintptr_t)out->end)) return false;
   __builtin_memcpy(at + 1, &rest, sizeof rest);
-  __atomic_store_n(at, code + steps, __ATOMIC_RELEASE);
-  out->at = at + 1 + size;
   out->ticks += steps * SHORT_TICKS;
-  return true;
+  __atomic_store_n(at, code + steps, __ATOMIC_RELEASE);
+  ORDER();
+  out->at = at + 1 + size;
+  ORDER();
 }

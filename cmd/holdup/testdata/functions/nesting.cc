@@ -144,6 +144,17 @@ APART void storm() {
   printf("%d %ld\n", handled, calls);
 }
 
+APART void on_timeout(int) { handled = handled + 1, siglongjmp(back, 1); }
+APART void endless() {
+  for (;;) leaf();
+}
+APART void timeouts() {
+  itimerval soon = {{0, 0}, {0, 50}};
+  signal(SIGALRM, on_timeout), sigsetjmp(back, 1);
+  if (handled < 500) setitimer(ITIMER_REAL, &soon, nullptr), endless();
+  large();
+}
+
 APART void deep() { sink = recurse(20000); }
 
 #define CASE(name)                                                                                                     \
@@ -160,5 +171,6 @@ UNSEEN int main(int, char **argv) {
   CASE(threads);
   CASE(forks);
   CASE(storm);
+  CASE(timeouts);
   CASE(deep);
 }
