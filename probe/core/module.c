@@ -77,7 +77,7 @@ const char *module_path(const struct module *module, char *buffer) {
 
 static NOINLINE void define_module(struct thread *thread, const struct module *module) {
   uint64_t hash = hash_with(definition_hash('m'), (uintptr_t)module->segments);
-  if (definition_find(hash)) return;
+  if (!thread || definition_find(hash)) return;
   uintptr_t low = UINTPTR_MAX, high = 0;
   for (size_t i = 0; i < module->segment_count; i++) {
     const ElfW(Phdr) *segment = &module->segments[i];

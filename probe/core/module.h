@@ -17,6 +17,8 @@ enum module_search { MODULE_FOUND, MODULE_NONE, MODULE_UNSURE };
 void modules_start(void);
 const char *executable_path(void);
 bool in_probe(uintptr_t pc);
+
+/* Without a thread, it defines nothing. */
 enum module_search module_find(struct thread *thread, uintptr_t address, struct module *module);
 
 /* The whole path of a module that was found. It may lie in `buffer`, which has PATH_MAX bytes. */

@@ -22,7 +22,7 @@ static NOINLINE uint64_t learn_rule(struct thread *thread, uintptr_t pc, uint64_
   union packed_rule packed = {.word = 0};
   enum module_search search = module_find(thread, pc, &module);
   if (search == MODULE_FOUND) packed.rule = rule_at(&module, pc);
-  if (search != MODULE_UNSURE) {
+  if (thread && search != MODULE_UNSURE) { /* A cached rule says that its module is defined. */
     POKE(cache[key % CACHED_RULES].rule, packed.word);
     POKE(cache[key % CACHED_RULES].check, key ^ packed.word);
   }
@@ -124,5 +124,15 @@ bool unwinds_to(struct thread *thread, struct registers at, uintptr_t base, uint
   struct walk walk = {.thread = thread, .at = at, .checked_page = UINTPTR_MAX};
   for (int steps = 0; steps < MAX_DEPTH && step(&walk, find_rule(thread, current_pc(&walk))); steps++)
     if (walk.at.sp == base && walk.at.pc == returns_to) return true;
+  return false;
+}
+
+bool plain_calls_up_to(const struct thread *thread, struct registers at, uintptr_t address) {
+  struct walk walk = {.thread = thread, .at = at, .return_slot = at.sp, .checked_page = UINTPTR_MAX};
+  for (int steps = 0; steps < MAX_DEPTH && !in_probe(current_pc(&walk)); steps++) {
+    struct rule rule = find_rule(NULL, current_pc(&walk));
+    if (rule.step != STEP_CALL || !step(&walk, rule)) break;
+    if (walk.at.sp > address) return !in_probe(walk.at.pc);
+  }
   return false;
 }

@@ -9,5 +9,9 @@ struct addresses unwind(struct thread *thread, struct registers at, struct memo 
 /* Whether unwinding comes to the frame with this base and return address. */
 bool unwinds_to(struct thread *thread, struct registers at, uintptr_t base, uintptr_t returns_to);
 
+/* Whether the code at a return address is in no handler, and was not called by the probe, as far up as an address of
+ * the thread's own stack. It writes nothing, so it may interrupt the probe. */
+bool plain_calls_up_to(const struct thread *thread, struct registers at, uintptr_t address);
+
 /* Whether unwinding proves that an address of the stack is in no frame of the probe's. */
 bool outside_probe_frames(struct thread *thread, struct registers at, uintptr_t address);

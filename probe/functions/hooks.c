@@ -1,6 +1,7 @@
 #include "hooks.h"
 #include "core/call.h"
 #include "core/system.h"
+#include "core/unwind.h"
 #include "selection.h"
 #include <signal.h>
 
@@ -53,17 +54,18 @@ static NOINLINE void catch_up(struct thread *thread, struct hooks *hooks) {
     WARN_ONCE(thread, "some calls in a signal's handler were dropped; build the handler without instrumentation");
 }
 
-/* A handler may do that by siglongjmp. */
-static bool jumped_out_of_probe(const struct thread *thread, uintptr_t sp) {
+/* A handler may do that by siglongjmp. Its alternate stack may lie within the thread's own. */
+static bool jumped_out_of_probe(const struct thread *thread, struct registers at) {
   stack_t alternate = {0};
-  return on_own_stack(thread, thread->busy) && on_own_stack(thread, sp) && sp > thread->busy &&
-         !KERNEL(sigaltstack, 0, &alternate) && !(alternate.ss_flags & SS_ONSTACK);
+  if (!on_own_stack(thread, thread->busy) || !on_own_stack(thread, at.sp)) return false;
+  if (at.sp <= thread->busy) return plain_calls_up_to(thread, at, thread->busy);
+  return !KERNEL(sigaltstack, 0, &alternate) && !(alternate.ss_flags & SS_ONSTACK);
 }
 
 static NOINLINE struct thread *interrupted_thread(const struct hook_call *call, bool entering) {
   struct thread *thread = self;
   if (!image_recording() || !thread || !known_hooks(thread)) return NULL;
-  if (!jumped_out_of_probe(thread, call->at.sp)) return postpone(known_hooks(thread), call, entering), NULL;
+  if (!jumped_out_of_probe(thread, call->at)) return postpone(known_hooks(thread), call, entering), NULL;
   call_recover(thread);
   return thread;
 }

@@ -56,7 +56,7 @@ static struct answer *converse(long fd, struct question *question, const char *w
   append(&text, setting("selection-key="));
   append(&text, what);
   append(&text, subject);
-  struct answer start, *answer;
+  struct answer start = {0}, *answer;
   if (!reach_recorder(fd, &question->address) ||
       !transfer(SYS_sendto, fd, question->text, text.at + 1 - question->text) ||
       !transfer(SYS_recvfrom, fd, &start.head, sizeof start.head) || start.head.count > MOST_EXCEPTIONS ||
