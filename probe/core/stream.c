@@ -4,6 +4,7 @@
 #include "image.h"
 #include "pause.h"
 #include "room.h"
+#include <signal.h>
 
 enum { OPENING_SIZE = EVENT_FRAME + 4 * MAX_VARINT };
 
@@ -13,7 +14,7 @@ void stream_close(struct stream *stream) {
   stream->at = stream->end = NULL;
 }
 
-bool stream_renew(struct stream *stream, size_t size) {
+static bool renew(struct stream *stream, size_t size) {
   /* Chunks start small, since programs make thousands of short threads. Powers of two are easy to use again. */
   uint64_t needed = sizeof(struct chunk) + OPENING_SIZE + size;
   size = stream->chunk ? smaller(2 * (uint64_t)stream->chunk->size, PEEK(room->largest_chunk)) : 0;
@@ -34,6 +35,15 @@ bool stream_renew(struct stream *stream, size_t size) {
   if (size >= PEEK(room->largest_chunk)) POKE(clock_state.next_calibration, 0);
   if (room_is_short()) pause_for_room();
   return true;
+}
+
+/* A handler that jumped out of it would leave the stream between two chunks. */
+bool stream_renew(struct stream *stream, size_t size) {
+  uint64_t all = UINT64_MAX, mask = 0;
+  KERNEL(rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof all);
+  bool renewed = renew(stream, size);
+  KERNEL(rt_sigprocmask, SIG_SETMASK, &mask, 0, sizeof mask);
+  return renewed;
 }
 
 static uint64_t zigzag_step(struct addresses addresses, size_t i) {
