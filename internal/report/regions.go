@@ -110,7 +110,7 @@ func (b *builder) addRegions(r *Report) {
 		}
 	}
 	all.ChargeLoss(lost)
-	r.Instrumented = Instrumented{[]Region{}, b.callNodes([]CallNode{}, all.Tree, 0), all.TreeCut, []Curve{}, []Unmatched{}}
+	r.Instrumented = Instrumented{make([]Region, 0, len(all.Rows)), b.callNodes(make([]CallNode, 0, len(all.Rows)), all.Tree, 0), all.TreeCut, []Curve{}, []Unmatched{}}
 	for _, row := range slices.SortedFunc(slices.Values(all.Rows), func(x, y *regions.Row) int { return cmp.Or(cmp.Compare(y.Time, x.Time), b.byRegionName(x, y)) }) {
 		if row.Calls > 0 || row.Time > 0 {
 			r.Regions = append(r.Regions, b.regionRow(row))
