@@ -16,10 +16,10 @@ GOLANGCI := $(XDG_CACHE_HOME)/holdup-tools/$(GOLANGCI_VERSION)/golangci-lint
 sources = $(sort $(shell find $(1) -name node_modules -prune -o -type f \( $(2) \) -print))
 C_FILES = $(filter-out %_gen.h %/extraef_user_events.h,$(call sources,.,-name '*.[ch]'))
 SHELL_FILES = .ci/run $(call sources,.,-name '*.sh')
-PROBE_FILES = $(wildcard probe/*/*.c)
+PROBE_FILES = $(wildcard probe/*/*.c probe/memory/preload/*.c)
 PROGRAM_FILES = $(call sources,examples bench,-name '*.c')
 
-# Those of probe.CompilerArgs that change how the source reads.
+# Those of probe.Recipe that change how the source reads.
 PROBE_FLAGS := -std=gnu11 -O2 -Iprobe -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC -ffreestanding
 # The form that `holdup link` adds to a program, with one hook of each kind.
 STATIC_FLAGS := -DHOLDUP_STATIC -DHOLDUP_HOOKS='"testdata/hooks.list"'

@@ -18,13 +18,14 @@ import (
 	"time"
 )
 
-var moreMeasures []measure
-
 func measures() []measure {
-	return append([]measure{
+	return []measure{
 		uncontendedLock(), sysbenchMutex(), sysbenchThreads(), hotLock(), pigz(), recordingTrue(), idleThreads(),
 		emptyRegion(withLibgomp), emptyRegion(withLibomp), openMPBarrier(), graphicsMagick(),
-	}, moreMeasures...)
+		mpiRoundTrip(), lammpsMelt(), instrumentedCall(), instrumentedCallByTheClock(), reportOnCalls(), reportMemory(),
+		wrappedCall(), heapOfPython(), smallWrites(), pausedSysbench(),
+		tenTimesAsLong("disk", "the trace's files"), tenTimesAsLong("mapped", "the program's mappings"), tenTimesAsLong("recorder", "the recorder's memory"),
+	}
 }
 
 type options struct {

@@ -6,8 +6,6 @@ import (
 	"holdup/internal/format"
 )
 
-func init() { moreMeasures = append(moreMeasures, instrumentedCall(), instrumentedCallByTheClock()) }
-
 func instrumentedCall() measure {
 	nanos := printedPer(1, "ns")
 	return measure{

@@ -8,8 +8,6 @@ import (
 	"holdup/internal/format"
 )
 
-func init() { moreMeasures = append(moreMeasures, mpiRoundTrip(), lammpsMelt()) }
-
 const mpiRanks = 2
 
 func openMPILauncher() []string {

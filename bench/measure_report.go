@@ -8,8 +8,6 @@ import (
 	"time"
 )
 
-func init() { moreMeasures = append(moreMeasures, reportOnCalls(), reportMemory()) }
-
 // reported is the cost of a tracer's report on one run.
 type reported struct {
 	wall      time.Duration

@@ -6,8 +6,6 @@ import (
 	"holdup/internal/format"
 )
 
-func init() { moreMeasures = append(moreMeasures, heapOfPython(), smallWrites()) }
-
 // Without its own pools, Python calls malloc for every object: about ten million times a second.
 const jsonRoundTrips = `
 import json, sys, time

@@ -6,8 +6,6 @@ import (
 	"holdup/internal/format"
 )
 
-func init() { moreMeasures = append(moreMeasures, wrappedCall()) }
-
 func wrappedCall() measure {
 	nanos := printedPer(1, "ns")
 	return measure{

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -36,26 +37,31 @@ func buildOnce(t *testing.T, compiler, output string, args []string) (string, er
 	path := testenv.Tool(t, compiler, packages[compiler])
 	build, _ := builds.LoadOrStore(compiler+" "+strings.Join(args, " "), sync.OnceValues(func() (string, error) {
 		dir, err := os.MkdirTemp(buildRoot, "")
-		if err == nil && output == probe.Library {
-			err = os.CopyFS(dir, probe.Source)
-		}
 		if err != nil {
 			return "", err
 		}
-		command := exec.Command(path, args...)
-		command.Dir = dir
-		if messages, err := command.CombinedOutput(); err != nil {
-			return "", fmt.Errorf("%v: %w\n%s", command, err, messages)
+		run := func(more ...string) error {
+			command := exec.Command(path, slices.Concat(more, args)...)
+			command.Dir = dir
+			if messages, err := command.CombinedOutput(); err != nil {
+				return fmt.Errorf("%v: %w\n%s", command, err, messages)
+			}
+			return nil
 		}
-		return filepath.Join(dir, output), nil
+		if output != probe.Library {
+			return filepath.Join(dir, output), run()
+		}
+		if err := os.CopyFS(dir, probe.Source); err != nil {
+			return "", err
+		}
+		return filepath.Join(dir, output), probe.Build(run)
 	}))
 	return build.(func() (string, error))()
 }
 
 func buildProbe(t *testing.T, compiler string, flags ...string) string {
 	t.Helper()
-	args := append(append(probe.CompilerArgs(probe.Library), warnings...), flags...)
-	return must[string](t)(buildOnce(t, compiler, probe.Library, args))
+	return must[string](t)(buildOnce(t, compiler, probe.Library, slices.Concat(warnings, flags)))
 }
 
 func tryCompile(t *testing.T, compiler, source string, flags ...string) (string, error) {

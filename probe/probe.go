@@ -2,9 +2,13 @@
 package probe
 
 import (
+	"context"
 	"embed"
 	"io/fs"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Library is the file name of the built probe.
@@ -26,28 +30,51 @@ var compileArgs = []string{
 	"-ffreestanding", "-fno-stack-protector", "-fno-plt", "-fasynchronous-unwind-tables",
 }
 
-func sources() []string {
-	paths, _ := fs.Glob(Source, "*/*.c") // the pattern is valid
-	return paths
-}
-
-// CompilerArgs builds the probe into output when run in a directory that holds a copy of Source.
-func CompilerArgs(output string) []string {
-	return slices.Concat(compileArgs, []string{
-		"-shared", "-o", output,
+var (
+	sharedArgs = []string{
+		"-shared", "-o", Library, "-pthread",
 		// Lazy binding would run the loader inside a signal handler, on a stack that may be tiny.
 		"-Wl,-z,now,-z,nodelete,-z,defs,--version-script=core/versions.map,-soname," + Library,
-	}, sources(), []string{"-pthread"})
+	}
+	relocatableArgs = []string{"-DHOLDUP_STATIC", "-r", "-nostdlib", "-no-pie", "-Wl,--build-id=none"}
+)
+
+// Compiler runs a C compiler in a directory that holds a copy of Source.
+type Compiler func(args ...string) error
+
+// Recipe lists the arguments that decide what Build makes.
+func Recipe() []string { return slices.Concat(compileArgs, sharedArgs) }
+
+// Build makes Library.
+func Build(run Compiler) error { return build(run, nil, sharedArgs) }
+
+// BuildStatic makes the static form of the probe, still without its hooks, as one object.
+func BuildStatic(run Compiler, output string) error {
+	return build(run, []string{"-DHOLDUP_STATIC"}, slices.Concat(relocatableArgs, []string{"-o", output}))
 }
 
-var relocatableArgs = []string{"-DHOLDUP_STATIC", "-r", "-nostdlib", "-no-pie", "-Wl,--build-id=none"}
-
-// StaticArgs builds the static form of the probe, still without its hooks, into one object.
-func StaticArgs(output string) []string {
-	return slices.Concat(compileArgs, relocatableArgs, []string{"-o", output}, sources())
+// build compiles on all cores, as a user's first run waits for it.
+func build(run Compiler, defines, linkArgs []string) error {
+	sources, _ := fs.Glob(Source, "*/*.c") // the pattern is valid
+	objects := make([]string, len(sources))
+	group, failed := errgroup.WithContext(context.Background())
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, source := range sources {
+		objects[i] = source + ".o"
+		group.Go(func() error {
+			if failed.Err() != nil {
+				return nil
+			}
+			return run(slices.Concat(compileArgs, defines, []string{"-c", "-o", objects[i], source})...)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return run(slices.Concat(objects, linkArgs)...)
 }
 
-// HookArgs joins the object of StaticArgs with the hooks that the file list names; see linked/hooks.c.
+// HookArgs joins the object of BuildStatic with the hooks that the file list names; see linked/hooks.c.
 func HookArgs(output, object, list string) []string {
 	return slices.Concat(compileArgs, relocatableArgs,
 		[]string{`-DHOLDUP_HOOKS="` + list + `"`, "-Wl,-T,linked/text.ld", "-o", output, "linked/hooks.c", object})

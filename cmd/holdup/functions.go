@@ -11,8 +11,6 @@ import (
 	"holdup/internal/record/selection"
 )
 
-func init() { launchFeatures = append(launchFeatures, addFunctionFlags) }
-
 // addFunctionFlags is for programs that were built with -finstrument-functions.
 func addFunctionFlags(cmd *cobra.Command) record.Feature {
 	var chosen selection.Options

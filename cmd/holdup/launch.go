@@ -16,7 +16,9 @@ import (
 )
 
 // launchFeatures each add their flags to a command, and return what acts on them.
-var launchFeatures []func(*cobra.Command) record.Feature
+var launchFeatures = []func(*cobra.Command) record.Feature{
+	addFunctionFlags, func(*cobra.Command) record.Feature { return injectNVTX }, counterFlags, ioFlags, memoryFlags, windowFlags, addWrapFlags,
+}
 
 // addLaunchFlags makes cmd a command that takes a program to record.
 func addLaunchFlags(cmd *cobra.Command, options *record.Options) {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdup/internal/format/spec"
+	"holdup/internal/record/steer"
 )
 
 // version is set by a release build, with -ldflags "-X main.version=1.2.3".
@@ -39,8 +40,6 @@ type exitError struct {
 
 func (e *exitError) Error() string { return fmt.Sprintf("status %d: %v", e.status, e.cause) }
 
-var moreCommands []func() *cobra.Command
-
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "holdup",
@@ -56,10 +55,8 @@ It needs no rebuild, no root and no configuration.`,
 	root.SetVersionTemplate("holdup {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(newRunCommand(), newRecordCommand(), newReportCommand(), newDumpCommand(),
-		newLinkCommand(), newFlagsCommand(), newPrepareCommand(), newDoctorCommand(), newDemoCommand())
-	for _, newCommand := range moreCommands {
-		root.AddCommand(newCommand())
-	}
+		newSteerCommand(steer.Pause, "Pause a running recording"), newSteerCommand(steer.Resume, "Resume a paused recording"),
+		newModuleCommand(), newLinkCommand(), newFlagsCommand(), newPrepareCommand(), newDoctorCommand(), newDemoCommand())
 	return root
 }
 

@@ -5,17 +5,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
-
 	"holdup/internal/record"
 	"holdup/probe"
 )
 
 const nvtxVariable = "NVTX_INJECTION64_PATH"
-
-func init() {
-	launchFeatures = append(launchFeatures, func(*cobra.Command) record.Feature { return injectNVTX })
-}
 
 // injectNVTX makes the probe NVTX's tool. There can be only one, and another that was there first stays.
 func injectNVTX(launch *record.Launch) error {

@@ -14,8 +14,6 @@ import (
 	"holdup/internal/record/probecache"
 )
 
-func init() { launchFeatures = append(launchFeatures, counterFlags, ioFlags, memoryFlags) }
-
 // counterEdges has the bits of probe/counters/counters.h.
 var counterEdges = map[string]int{"none": 0, "functions": 2, "annotations": 4, "openmp": 8, "mpi": 16}
 

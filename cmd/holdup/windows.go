@@ -16,13 +16,6 @@ import (
 	"holdup/internal/record/steer"
 )
 
-func init() {
-	launchFeatures = append(launchFeatures, windowFlags)
-	moreCommands = append(moreCommands,
-		func() *cobra.Command { return newSteerCommand(steer.Pause, "Pause a running recording") },
-		func() *cobra.Command { return newSteerCommand(steer.Resume, "Resume a paused recording") })
-}
-
 func windowFlags(cmd *cobra.Command) record.Feature {
 	var plan steer.Plan
 	var limit bound.Limit

@@ -13,11 +13,6 @@ import (
 	"holdup/internal/wrap"
 )
 
-func init() {
-	launchFeatures = append(launchFeatures, addWrapFlags)
-	moreCommands = append(moreCommands, newModuleCommand)
-}
-
 func addWrapFlags(cmd *cobra.Command) record.Feature {
 	var options wrap.Options
 	cmd.Flags().StringArrayVar(&options.Patterns, "wrap", nil,

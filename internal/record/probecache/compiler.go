@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"holdup/probe"
 )
 
 // CompilerVariable is the environment variable that names a C compiler, with any arguments.
@@ -68,6 +70,10 @@ func (c Compiler) Run(dir string, args ...string) error {
 		complaints.WriteString("\n    " + strings.TrimSuffix(line, "\n"))
 	}
 	return fmt.Errorf("the compiler %s failed (%w): %s%s", c, err, remedy, complaints.String())
+}
+
+func (c Compiler) in(dir string) probe.Compiler {
+	return func(args ...string) error { return c.Run(dir, args...) }
 }
 
 // identity changes when the compiler does, including one behind a wrapper such as ccache.

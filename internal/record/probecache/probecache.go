@@ -38,7 +38,7 @@ func Library(notices io.Writer) (string, error) {
 			return unwritableError{err}
 		}
 		_, _ = fmt.Fprintf(notices, "holdup: building the probe with %s (first use only)\n", compiler)
-		return compiler.Run(dir, probe.CompilerArgs(probe.Library)...)
+		return probe.Build(compiler.in(dir))
 	})
 	if err != nil {
 		return "", fmt.Errorf("cannot build the probe: %w", err)
@@ -91,7 +91,7 @@ func sourceKey() string {
 		_, _ = io.CopyBuffer(source, file, buffer) // a directory has no content
 		return nil
 	})
-	return digest(append(probe.CompilerArgs(probe.Library), loader, fileIdentity(loader), string(source.Sum(nil)))...)
+	return digest(append(probe.Recipe(), loader, fileIdentity(loader), string(source.Sum(nil)))...)
 }
 
 // fileIdentity leaves out the inode, which differs among nodes that run one system image.

@@ -24,7 +24,7 @@ func buildStatic(compiler Compiler, dir string, notices io.Writer) error {
 		return unwritableError{err}
 	}
 	_, _ = fmt.Fprintf(notices, "holdup: building the probe for linking with %s (first use only)\n", compiler)
-	if err := compiler.Run(dir, probe.StaticArgs(wrappers)...); err != nil {
+	if err := probe.BuildStatic(compiler.in(dir), wrappers); err != nil {
 		return err
 	}
 	h, err := readHooks(filepath.Join(dir, wrappers))

@@ -2,11 +2,6 @@ package main
 
 import "strconv"
 
-func init() {
-	moreMeasures = append(moreMeasures, pausedSysbench(),
-		tenTimesAsLong("disk", "the trace's files"), tenTimesAsLong("mapped", "the program's mappings"), tenTimesAsLong("recorder", "the recorder's memory"))
-}
-
 func pausedSysbench() measure {
 	m := sysbench("Paused, sysbench mutex", 50_000, 1.05, "--mutex-locks", "mutex")
 	m.flags, m.peers = []string{"--paused"}, nil
