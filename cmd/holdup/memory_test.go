@@ -83,3 +83,12 @@ func TestHeap(t *testing.T) {
 		}
 	})
 }
+
+func TestHeapLeavesPluginsTheirOwnNew(t *testing.T) {
+	dir, source := t.TempDir(), "../resources/own_new.cc"
+	run := wrapUnharmed(t, []string{"--memory"}, buildForWrap(t, dir, "host", "host.c", "-ldl"),
+		buildForWrap(t, dir, "libplain.so", source, "-O0"), buildForWrap(t, dir, "libown.so", source, "-O0", "-DOWN"))
+	if peak := reportOf(t, run.dir).Memory[0].Peak; peak>>20 != 5 {
+		t.Errorf("the peak is %d", peak)
+	}
+}

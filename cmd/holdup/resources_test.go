@@ -57,3 +57,14 @@ func TestResourceFlagsRefuseMistakes(t *testing.T) {
 		}
 	}
 }
+
+func TestResourcesAcrossAPause(t *testing.T) {
+	r, _ := measured(t, "--io", "--memory", "--counters", "page-faults", "--", resourceProgram(t, "paused.c"))
+	expectWarning(t, r, "")
+	if heap := r.Memory[0]; heap.Peak>>20 != 20 || heap.Last>>20 != 20 || r.IO.Written != 2<<20+1 {
+		t.Errorf("the heap peaks at %d and ends at %d, and %d bytes were written", heap.Peak, heap.Last, r.IO.Written)
+	}
+	if hints := strings.Join(r.Hints, "\n"); !strings.Contains(hints, "heap was not followed") || !strings.Contains(hints, "went on counting") {
+		t.Errorf("the hints are %q", hints)
+	}
+}

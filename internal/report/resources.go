@@ -43,6 +43,15 @@ func (b *builder) addResources(r *Report) {
 	b.addCounters(r)
 	b.addIO(r)
 	b.addMemory(r)
+	if !slices.ContainsFunc(b.ix.Processes, func(p *model.Process) bool { return model.Covered(model.Union(p.Recording.Pauses), b.within) > 0 }) {
+		return
+	}
+	if r.Counters != nil {
+		r.Hints = append(r.Hints, "The counters went on counting while the recording was paused, so the threads' totals include that time")
+	}
+	if r.Memory != nil {
+		r.Hints = append(r.Hints, "The heap was not followed while the recording was paused, so it may have been larger then")
+	}
 }
 
 // requester is the code that asked for I/O or memory. Fortran's statements do that through their runtime, and

@@ -29,7 +29,7 @@ ALL_FORMS(NEW, DELETE)
 
 #define FORGET(name) POKE(real##name.address, NULL);
 
-/* In a C program, the real functions may have come with the plug-in that now goes. */
+/* A plug-in that was loaded before the probe started may have brought the real functions, and now go. */
 EXPORT int dlclose(void *handle) {
   int result = REAL_AS(int (*)(void *), dlclose, NULL)(handle);
   ALL_FORMS(FORGET, FORGET)
