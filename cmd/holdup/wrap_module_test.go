@@ -29,6 +29,13 @@ func TestHomeMadeLockIsBlamedAsAMutex(t *testing.T) {
 	}
 }
 
+func TestModuleFollowsATimedLockAcrossProcesses(t *testing.T) {
+	dir := t.TempDir()
+	buildForWrap(t, dir, "liblatch.so", "latch.c")
+	run := recordWrapped(t, []string{"--module", wrapSource("latch.toml")}, buildForWrap(t, dir, "app", "latch.c", "-llatch"))
+	expectCulprit(t, reportOf(t, run.dir), "mutex", "culprit")
+}
+
 // values has a line for each value, mark and state, under the name of its function or region.
 func (r wrappedRun) values() (lines []string) {
 	for _, e := range r.events {

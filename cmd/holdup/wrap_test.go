@@ -99,7 +99,7 @@ func kindsProgram(t *testing.T, flags ...string) string {
 
 func TestWrapPassesEveryKindOfValue(t *testing.T) {
 	want := map[string]int{
-		"kind_integers": 2, "kind_floats": 1, "kind_long_double": 1, "kind_complex": 1, "kind_wide": 1, "kind_pair": 1, "kind_big": 1,
+		"kind_integers": 2, "kind_floats": 1, "kind_long_double": 1, "kind_complex": 1, "kind_wide": 1, "kind_pair": 1, "kind_big": 1, "kind_huge": 1,
 		"kind_variadic": 1, "kind_errno": 2, "kind_text": 2, "kind_chosen": 1, "kind_versioned": 2, "kind_callback": 100,
 	}
 	cpu, err := os.ReadFile("/proc/cpuinfo")
@@ -111,8 +111,8 @@ func TestWrapPassesEveryKindOfValue(t *testing.T) {
 	}
 	for _, flags := range []string{"-Wl,-z,lazy", "-Wl,-z,now,-z,relro", "-fno-plt", "-no-pie -fno-pie"} {
 		t.Run(flags, func(t *testing.T) {
-			// kind_huge is past the limit on stack arguments. kind_absent must stay absent.
-			run := wrapUnharmed(t, []string{"--wrap", "libkinds.so*:kind_[^h]*"}, kindsProgram(t, strings.Fields(flags)...))
+			// Debug information raises the limit on stack arguments for kind_huge. kind_absent must stay absent.
+			run := wrapUnharmed(t, []string{"--wrap", "libkinds.so*:kind_*"}, kindsProgram(t, strings.Fields(flags)...))
 			if run.expectCalls(t, want); run.warnings != "" {
 				t.Error(run.warnings)
 			}
@@ -180,6 +180,24 @@ func TestWrapWarnsOfWhatItMisses(t *testing.T) {
 			t.Errorf("no warning says %q:\n%s", want, run.warnings)
 		}
 	}
+}
+
+func TestWrapSizesStackArguments(t *testing.T) {
+	dir, flags := t.TempDir(), []string{"--wrap", "libwide:corner"}
+	library := buildForWrap(t, dir, "libwide.so", "wide.cc")
+	if run := wrapUnharmed(t, flags, buildForWrap(t, dir, "app", "wide.cc", "-lwide")); run.calls()["corner"] != 1 || run.warnings != "" {
+		t.Errorf("calls: %v, warnings: %s", run.calls(), run.warnings)
+	}
+	late := recordWrapped(t, flags, buildForWrap(t, dir, "host", "host.c", "-ldl"), library)
+	if !strings.Contains(late.warnings, "corner seems to take more arguments") || !strings.Contains(late.warnings, "stack_bytes = 2400") {
+		t.Errorf("for a library that is loaded later, the warnings are %q", late.warnings)
+	}
+}
+
+func TestWrapWarnsOfASanitizer(t *testing.T) {
+	program := buildForWrap(t, t.TempDir(), "app", "libc.c", "-fno-builtin", "-fsanitize=address")
+	t.Setenv("ASAN_OPTIONS", "detect_leaks=0")
+	expectWarning(t, reportOf(t, recordWrapped(t, []string{"--wrap", "libc.so.6:strlen"}, program).dir), "sanitizer intercepts")
 }
 
 func TestWrappedCountsEqualAnOrdinaryWrappers(t *testing.T) {

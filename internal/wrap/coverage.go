@@ -18,9 +18,11 @@ const instrument = "compile that code with -finstrument-functions"
 
 // coverage finds what the rules name and the probe cannot catch.
 type coverage struct {
-	rules   []rule
-	program string
-	files   map[string]*library
+	// plan is the rules with their limits on stack arguments raised.
+	rules, plan []rule
+	program     string
+	linked      []string
+	files       map[string]*library
 }
 
 func (c *coverage) file(path string) *library {
@@ -39,12 +41,12 @@ func (c *coverage) beforeRun() error {
 	if program.loader == "" && len(program.exported) == 0 {
 		return fmt.Errorf("%s is static, so it has no calls of libraries to wrap: link it dynamically, or %s", filepath.Base(c.program), instrument)
 	}
-	linked := linkedLibraries(c.program)
+	c.linked = linkedLibraries(c.program)
 	for _, r := range c.rules {
 		if !r.meansOneLibrary() {
 			continue
 		}
-		paths := slices.DeleteFunc(slices.Clone(linked), func(path string) bool { return !r.coversLibrary(path, "") })
+		paths := slices.DeleteFunc(slices.Clone(c.linked), func(path string) bool { return !r.coversLibrary(path, "") })
 		libraries := c.among(paths, r)
 		for _, n := range r.names {
 			if len(libraries) > 0 && !n.optional && !isExported(libraries, r, n) {
@@ -116,7 +118,7 @@ func (c *coverage) afterRun(streams []string) (warnings []string) {
 	}
 	for _, path := range paths {
 		if l := c.file(path); l != nil {
-			warnings = append(warnings, c.uncaught(l)...)
+			warnings = slices.Concat(warnings, l.cutArguments(c.plan), c.uncaught(l))
 		}
 	}
 	return slices.Compact(warnings)
@@ -131,6 +133,8 @@ func (c *coverage) whyMissing(libraries []*library, r rule, n name) string {
 		cause = n.written + " is static or hidden, so its calls cannot be caught: export it, or " + instrument
 	case program != nil && n.written != "*" && len(program.exports(r.selection, n))+len(program.hides(r.selection, n)) > 0:
 		cause = n.written + " is part of the program itself, whose own calls cannot be caught: link it as a shared library, or " + instrument
+	case r.libraries[0] == "*" && strings.HasPrefix(n.written, "lib"):
+		cause = fmt.Sprintf("no library has a function %[1]s: to wrap all of a library of that name, write '%[1]s:*'", n.written)
 	case len(libraries) == 0:
 		cause = "no library named " + r.libraries[0] + " was seen to load, so nothing of it was recorded: " +
 			"check the name with `ldd`, or preload the library if it is built with -nostartfiles"

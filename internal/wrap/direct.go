@@ -2,7 +2,6 @@ package wrap
 
 import (
 	"bytes"
-	"debug/dwarf"
 	"debug/elf"
 	"encoding/binary"
 	"slices"
@@ -15,7 +14,7 @@ func (l *library) calledDirectly(functions []elf.Symbol) (names []string) {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
-	byAddress, inlined := map[uint64]elf.Symbol{}, inlinedFunctions(file)
+	byAddress, inlined := map[uint64]elf.Symbol{}, l.debug().inlined
 	for _, function := range functions {
 		if byAddress[function.Value] = function; inlined[function.Name] {
 			names = append(names, function.Name)
@@ -46,37 +45,4 @@ func directCalls(code []byte, start uint64, functions map[uint64]elf.Symbol) (na
 		}
 	}
 	return names
-}
-
-// inlinedFunctions has the functions that the file's own debug information shows to be inlined somewhere.
-func inlinedFunctions(file *elf.File) map[string]bool {
-	const worthReading = 16 << 20
-	if info := file.Section(".debug_info"); info == nil || info.Size > worthReading {
-		return nil
-	}
-	data, err := file.DWARF()
-	if err != nil {
-		return nil
-	}
-	names, inlined := map[dwarf.Offset]string{}, map[string]bool{}
-	var origins []dwarf.Offset
-	for reader := data.Reader(); ; {
-		entry, err := reader.Next()
-		if err != nil || entry == nil {
-			break
-		}
-		if origin, ok := entry.Val(dwarf.AttrAbstractOrigin).(dwarf.Offset); ok && entry.Tag == dwarf.TagInlinedSubroutine {
-			origins = append(origins, origin)
-		} else if symbol, ok := entry.Val(dwarf.AttrLinkageName).(string); ok {
-			names[entry.Offset] = symbol
-		} else if specified, ok := entry.Val(dwarf.AttrSpecification).(dwarf.Offset); ok {
-			names[entry.Offset] = names[specified]
-		} else if entry.Tag == dwarf.TagSubprogram {
-			names[entry.Offset], _ = entry.Val(dwarf.AttrName).(string)
-		}
-	}
-	for _, origin := range origins {
-		inlined[names[origin]] = true
-	}
-	return inlined
 }

@@ -16,15 +16,17 @@ func (o *Options) Prepare(launch *record.Launch) error {
 	if err != nil || len(rules) == 0 {
 		return err
 	}
-	if launch.Settings["wrap"], err = encode(rules); err != nil {
-		return err
-	}
 	for _, notice := range skipped {
 		_, _ = fmt.Fprintln(launch.Notices, "holdup:", notice)
 	}
 	c := &coverage{rules: rules, program: launch.Program, files: map[string]*library{}}
 	launch.Finishers = append(launch.Finishers, c.afterRun)
-	return c.beforeRun()
+	if err := c.beforeRun(); err != nil {
+		return err
+	}
+	c.plan = c.raiseStackLimits()
+	launch.Settings["wrap"], err = encode(c.plan)
+	return err
 }
 
 // read puts modules first, as they say more of a function than a pattern does.

@@ -82,7 +82,24 @@ func (m *module) rules(entries []*entry) (rules []rule, err error) {
 			return nil, e.table.err
 		}
 	}
+	if err := checkSharing(entries); err != nil {
+		return nil, err
+	}
 	return rules, m.unit.Compile()
+}
+
+// checkSharing finds a wait that none of the module's releases could end: a shared object is named in another way.
+func checkSharing(entries []*entry) error {
+	released := map[bool]bool{}
+	for _, e := range entries {
+		released[e.shared] = released[e.shared] || e.role == releases
+	}
+	for _, e := range entries {
+		if (e.role == takesLock || e.role == awaitsSignal) && !released[e.shared] && released[!e.shared] {
+			return fmt.Errorf("%s: this wait has shared = %t, but no release has: give all functions of one object the same", e.table.place("role"), e.shared)
+		}
+	}
+	return nil
 }
 
 func (m *module) rulesOf(e *entry, earlier []rule) (rules []rule) {

@@ -72,6 +72,10 @@ func TestMistakesHaveTheirLineAndCause(t *testing.T) {
 		{function + "role = \"lock\"", `m.toml:3: role cannot be "lock": choose from region, wait`},
 		{function + "object = \"p\"", `m.toml:3: there is no key "object" in a function with the role region`},
 		{function + "role = \"wait\"\nobject = \"p\"", "m.toml:3: the role wait needs the key as"},
+		{
+			function + "role = \"wait\"\nas = \"lock\"\nobject = \"p\"\nshared = true\n[[function]]\nname = \"g\"\nrole = \"release\"\nobject = \"arg1\"",
+			"m.toml:3: this wait has shared = true, but no release has",
+		},
 		{function + "role = \"release\"", "m.toml:3: the role release needs the key object"},
 		{function + "role = \"wait\"\nas = \"lock\"\nobject = \"p\"\ntimed = true", "m.toml:6: a timed wait needs the key success"},
 		{function + "role = \"counter\"\nlabel = \"c\"\nadd = \"p\"", `m.toml:5: "p" is a pointer`},

@@ -7,6 +7,9 @@
   "the system forbids changing a library's tables, so --wrap misses calls; run it outside the sandbox, or use "        \
   "-finstrument-functions"
 
+#define INTERCEPTED                                                                                                    \
+  "its sanitizer intercepts some of the wrapped functions, so --wrap misses their calls; build it without -fsanitize"
+
 static bool is_exported_function(const ElfW(Sym) * symbol) {
   int type = ELF64_ST_TYPE(symbol->st_info);
   return symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS && (type == STT_FUNC || type == STT_GNU_IFUNC) &&
@@ -42,7 +45,17 @@ static void wrap_probes_wrapper(struct round *round, const struct object *librar
   }
 }
 
+/* A sanitizer finds the real functions before the probe starts, and then calls them past any stub. */
+static NOINLINE bool is_intercepted(const char *name) {
+  char interceptor[80];
+  struct builder out = builder_on(interceptor, sizeof interceptor);
+  append(&out, "__interceptor_");
+  append(&out, name);
+  return find_symbol(loaded_objects(), interceptor, NULL);
+}
+
 void wrap_definitions(struct round *round, struct object *library) {
+  bool sanitized = is_intercepted("malloc");
   /* An earlier rule has the say, as what it has wrapped is skipped. */
   for (const struct wrap_rule *rule = NULL; (rule = plan_next_rule(rule, library->names));)
     for (size_t i = 1; i < library->symbol_count; i++) {
@@ -51,6 +64,8 @@ void wrap_definitions(struct round *round, struct object *library) {
       if (!is_exported_function(symbol) || !rule_names_function(rule, name) || plan_refuses(name)) continue;
       wrap_symbol(round, library, symbol, rule);
       wrap_probes_wrapper(round, library, name, rule);
+      bool records = rule->region || rule->role || rule->action_count;
+      if (sanitized && records && !round->trouble && is_intercepted(name)) round->trouble = INTERCEPTED;
     }
   object_close(library);
   object_close(&round->probe);
