@@ -103,6 +103,10 @@ func (b *builder) addIO(r *Report) {
 	slices.SortStableFunc(io.Code, func(a, b CodeTraffic) int { return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), byName(a.Code, b.Code)) })
 	io.Tiny, r.IO = b.tinyCalls(found, uses), io
 	r.Warnings = append(r.Warnings, io.unseenWarnings()...)
+	if found.Unchecked > 0 {
+		r.Hints = append(r.Hints, fmt.Sprintf("%s did not end by libc's exit, so I/O by direct system calls, such as all of Go's, may be missing without a warning",
+			human.Plural(found.Unchecked, "program")))
+	}
 }
 
 // rowFor returns the row that places has for a key, after appending a fresh one if there is none.

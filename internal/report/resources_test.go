@@ -108,3 +108,14 @@ func TestTheHeapsPeakHasTheBlocksThatWereLiveThen(t *testing.T) {
 	equal(t, "a part that only falls", []uint64{h.Peak, uint64(ms(h.PeakTime)), h.Last}, []uint64{1107, 25, 107})
 	equal(t, "at its peak", peakOf(h), totals{"early": 1000, "grow": 100, model.Unknown: 7})
 }
+
+func TestIOSaysWhenTheKernelWasNotAsked(t *testing.T) {
+	for _, exits := range []bool{true, false} {
+		run, main := tracetest.New(4)
+		if main.Declare(format.Watching{IO: 1}).Work("main", 5); exits {
+			main.Exit()
+		}
+		hints := strings.Join(analyze(t, run).Hints, "\n")
+		equal(t, "the hint", strings.Contains(hints, "1 program did not end by libc's exit"), !exits)
+	}
+}

@@ -48,6 +48,8 @@ type IO struct {
 	Uses map[Use]*Traffic
 	// UnseenRead and UnseenWritten are the bytes that only the kernel counted, for the threads that ended in the interval.
 	UnseenRead, UnseenWritten uint64
+	// Unchecked counts the processes whose end the probe did not see, so that the kernel was never asked.
+	Unchecked int
 }
 
 // InputOutput returns nil if no process recorded its I/O.
@@ -58,6 +60,9 @@ func InputOutput(ix *index.Index, within model.Interval) (io *IO) {
 		}
 		if io == nil {
 			io = &IO{Uses: map[Use]*Traffic{}}
+		}
+		if !p.Exited && contains(within, p.End) {
+			io.Unchecked++
 		}
 		for _, note := range p.Notes {
 			if note.Kind == format.KindIOUnseen && contains(within, note.Time) {
