@@ -140,3 +140,10 @@ func TestPatterns(t *testing.T) {
 		}
 	}
 }
+
+func TestASystemHeaderHasItsParts(t *testing.T) {
+	plan, err := planOf(t, "m.toml", "header = \"math.h\"\n")
+	if err != nil || !strings.Contains(plan, "\tFcos\t") {
+		t.Errorf("cos is not in the plan (%v): %.200q", err, plan)
+	}
+}

@@ -185,8 +185,15 @@ func (u *Unit) belongs(file, header string) bool {
 		if _, err := os.Stat(path); dir != "" && err == nil {
 			home := filepath.Dir(path)
 			system := strings.HasPrefix(home, "/usr/") && slices.Contains(u.config.SysIncludePaths, home)
-			return filepath.Clean(file) == path || !system && strings.HasPrefix(filepath.Clean(file), home+"/")
+			file = filepath.Clean(file)
+			return file == path || isPartOf(file, path) || !system && strings.HasPrefix(file, home+"/")
 		}
 	}
 	return false
+}
+
+// isPartOf goes by name: lzma.h has lzma/base.h, and glibc's math.h has bits/mathcalls.h.
+func isPartOf(file, header string) bool {
+	stem := strings.TrimSuffix(header, filepath.Ext(header))
+	return strings.HasPrefix(file, stem+"/") || strings.Contains(file, "/bits/"+filepath.Base(stem))
 }
