@@ -68,7 +68,7 @@ func free(path string, pieces []Piece, emptied func() error) error {
 			return err
 		}
 		for _, piece := range pieces {
-			if err := errors.Join(write(piece, unsafe.Offsetof(piece.ChunkRecord.Role), spec.RoleFree), zero(file, piece)); err != nil {
+			if err := errors.Join(write(piece, unsafe.Offsetof(ChunkRecord{}.Role), spec.RoleFree), zero(file, piece)); err != nil {
 				return err
 			}
 		}
@@ -82,7 +82,7 @@ func free(path string, pieces []Piece, emptied func() error) error {
 			list := &header.Free[bits.TrailingZeros32(piece.Size/spec.ChunkAlign)]
 			for listed := false; !listed; {
 				head := atomic.LoadUint32(list)
-				if err := write(piece, unsafe.Offsetof(piece.ChunkRecord.Sequence), head); err != nil {
+				if err := write(piece, unsafe.Offsetof(ChunkRecord{}.Sequence), head); err != nil {
 					return err
 				}
 				listed = atomic.CompareAndSwapUint32(list, head, uint32(piece.Offset/spec.ChunkAlign))

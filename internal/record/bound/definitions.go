@@ -20,7 +20,7 @@ type definitions struct {
 	// cut is the stream's present one, and next the new one.
 	cut, next int64
 	started   uint64
-	// horizon is when the probe last forgot, well before the new cut, or 0.
+	// horizon is when the probe forgot, the last time but one, or 0.
 	horizon uint64
 	used    map[uint64]bool
 	// tracks has each region's, addresses each object's, handles each thread's and texts each name's.
@@ -29,7 +29,7 @@ type definitions struct {
 	texts             map[uint64]string
 }
 
-func readDefinitions(file *format.Stream, cut int64) *definitions {
+func readDefinitions(file *format.Stream, cut, opened int64) *definitions {
 	d := &definitions{
 		next: cut, used: map[uint64]bool{}, tracks: map[uint64]uint64{}, addresses: map[uint64]uint64{},
 		handles: map[uint32]uint64{}, texts: map[uint64]string{},
@@ -56,11 +56,11 @@ func readDefinitions(file *format.Stream, cut int64) *definitions {
 		}
 	})
 	d.clock.Prepare()
-	const grace = 20e6 // for a thread that had just looked an id up
-	for _, ticks := range forgets {
-		if d.clock.Nanos(ticks) < cut-grace {
-			d.horizon = max(d.horizon, ticks)
-		}
+	// A thread may have looked an id up just before, and been preempted since.
+	const grace = 20e6
+	forgets = slices.DeleteFunc(forgets, func(ticks uint64) bool { return d.clock.Nanos(ticks) > opened-grace })
+	if slices.Sort(forgets); len(forgets) > 1 {
+		d.horizon = forgets[len(forgets)-2]
 	}
 	move := func(event *format.Event) { d.movable = append(d.movable, clone(event)) }
 	file.Kept(func(thread uint32, event *format.Event) {

@@ -42,6 +42,7 @@ func (s *stream) remove(ctx context.Context) (int64, error) {
 }
 
 func (s *stream) drop(ctx context.Context, cut int64, present map[uint64]bool) (freed int64, err error) {
+	opened := format.MonotonicNanos()
 	file, err := format.OpenStream(s.path)
 	if err != nil {
 		return 0, err
@@ -51,8 +52,8 @@ func (s *stream) drop(ctx context.Context, cut int64, present map[uint64]bool) (
 	for _, chunk := range s.chunks {
 		old[chunk.offset] = chunk.end < cut
 	}
-	definitions := readDefinitions(file, cut)
-	if definitions.cut == cut && len(definitions.pieces) == 0 || !definitions.began(cut) {
+	definitions := readDefinitions(file, cut, opened)
+	if definitions.cut == cut && len(definitions.pieces) == 0 && definitions.horizon == 0 || !definitions.began(cut) {
 		return 0, nil
 	}
 	threads := newThreads(definitions, present)
@@ -80,14 +81,14 @@ func (s *stream) drop(ctx context.Context, cut int64, present map[uint64]bool) (
 	if len(file.Damage) > 0 {
 		return 0, errors.New(file.Damage[0])
 	}
-	freed = fileSize(format.KeptPath(s.path))
+	freed = s.keptSize()
 	if err := file.Drop(ctx, remains); err != nil {
 		return 0, err
 	}
 	for _, piece := range remains.Dropped {
 		freed += int64(piece.Size)
 	}
-	return freed - fileSize(format.KeptPath(s.path)), nil
+	return freed - s.keptSize(), nil
 }
 
 func clone(event *format.Event) *format.Event {

@@ -47,7 +47,7 @@ func (s *stream) read(file *format.Stream) {
 		}
 	})
 	clock.Prepare()
-	s.latest, s.size = clock.Nanos(started), spec.HeaderSize+fileSize(format.KeptPath(s.path))
+	s.latest, s.size = clock.Nanos(started), spec.HeaderSize+s.keptSize()
 	next := map[uint32]uint64{} // by thread, where its following chunk begins
 	for _, piece := range slices.Backward(file.Pieces(spec.RoleEvents)) {
 		end, followed := next[piece.Thread]
@@ -65,10 +65,15 @@ func (s *stream) read(file *format.Stream) {
 	}
 }
 
-// chooseCut returns the earliest time after which no more than so many bytes could be dropped, or 0.
+// keptSize counts the file twice, as it is there twice while it is replaced.
+func (s *stream) keptSize() int64 { return 2 * fileSize(format.KeptPath(s.path)) }
+
+// chooseCut returns the earliest time that leaves about so many bytes, or 0. Definitions are taken to go with the events.
 func chooseCut(streams []*stream, kept int64) int64 {
 	var all []aged
+	var total, droppable int64
 	for _, s := range streams {
+		total += s.size
 		rest := s.size
 		for _, chunk := range s.chunks {
 			all, rest = append(all, chunk), rest-chunk.size
@@ -77,6 +82,10 @@ func chooseCut(streams []*stream, kept int64) int64 {
 			all = append(all, aged{end: s.latest, size: rest})
 		}
 	}
+	for _, chunk := range all {
+		droppable += chunk.size
+	}
+	kept = int64(float64(kept) * float64(droppable) / float64(max(total, 1)))
 	slices.SortFunc(all, func(a, b aged) int { return cmp.Compare(b.end, a.end) })
 	for i, chunk := range all {
 		if kept -= chunk.size; kept < 0 || i == len(all)-1 {
