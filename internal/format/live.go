@@ -74,6 +74,15 @@ func Unread(ctx context.Context, dir string, change func() error) error {
 	return change()
 }
 
+// Linger reports whether the stream was frozen. If so, it may stay open in place of being closed, and reads the
+// same for as long as something else holds the streams.
+func (s *Stream) Linger() bool {
+	if s.raw.live {
+		_ = s.raw.hold.Close()
+	}
+	return s.raw.live
+}
+
 func (s *Stream) dir() string { return filepath.Dir(s.file.Name()) }
 
 // runsHere is false for a process that has left its mapping to a child, and for one on another host.

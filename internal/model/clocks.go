@@ -24,7 +24,16 @@ func (c *Clock) At(time Nanos) Nanos {
 // same time, which is closer than many clusters keep their time of day.
 func (t *Trace) joinClocks() {
 	clocks := map[string]*Clock{}
+	described := map[string]*Digest{} // by host, for a process that was killed before it had named its clock
 	for _, p := range t.Processes {
+		if p.digest.ToWall != 0 {
+			described[p.Host] = p.digest
+		}
+	}
+	for _, p := range t.Processes {
+		if other := described[p.Host]; other != nil && p.digest.ToWall == 0 && len(p.Threads) == 0 {
+			p.digest.ClockID, p.digest.ToWall = other.ClockID, other.ToWall
+		}
 		id := p.digest.ClockID
 		if clocks[id] == nil {
 			clocks[id] = &Clock{Number: len(t.Clocks), Anchor: p.digest.Started, Offset: p.digest.ToWall - t.Processes[0].digest.ToWall}

@@ -43,6 +43,8 @@ type Digest struct {
 	// Complaints say what was not traced, and Damage what could not be read.
 	Complaints []string
 	Damage     string
+
+	lingering *format.Stream
 }
 
 // FilePlace is where an object lies in a shared file. Its Device is 0 for any other.

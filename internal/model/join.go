@@ -83,7 +83,7 @@ func (t *Trace) Settle(keepLaunchers bool) {
 	}
 	t.noteLosses(family)
 	for _, p := range all {
-		p.digest = nil
+		p.digest, p.lingering = nil, p.digest.lingering
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 
+	"holdup/internal/format"
 	"holdup/internal/symbol"
 )
 
@@ -122,6 +123,8 @@ type Process struct {
 	closed   Nanos // its end, on its own clock
 	digest   *Digest
 	recorder *recorder
+	// lingering is its stream as it was first read, if that was still being written.
+	lingering *format.Stream
 }
 
 // Kin identifies a process or thread by its number, which is unique only under one recorder.

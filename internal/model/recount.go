@@ -17,7 +17,7 @@ func (p *Process) UsageWithin(part Interval, continues bool, resolver *symbol.Re
 	if part.Begin > p.End || part.End <= p.Begin {
 		return &Usage{}, nil
 	}
-	source, err := OpenSource(p.Stream, resolver)
+	source, err := p.reopen(resolver)
 	if err != nil {
 		return nil, err
 	}
@@ -29,6 +29,13 @@ func (p *Process) UsageWithin(part Interval, continues bool, resolver *symbol.Re
 	d := source.Reduce(func(int) Sink { return discard{} })
 	d.close(p.closed)
 	return u, nil
+}
+
+func (p *Process) reopen(resolver *symbol.Resolver) (*Source, error) {
+	if p.lingering != nil {
+		return sourceOf(p.lingering, resolver)
+	}
+	return OpenSource(p.Stream, resolver)
 }
 
 // local returns the first time on the process's own clock that is not before a time of the run.

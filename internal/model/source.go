@@ -54,6 +54,10 @@ func OpenSource(path string, resolver *symbol.Resolver) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	return sourceOf(file, resolver)
+}
+
+func sourceOf(file *format.Stream, resolver *symbol.Resolver) (*Source, error) {
 	s := &Source{
 		Digest: &Digest{Tables: newTables(), Objects: make([]ObjectDigest, 1), Reaps: map[int]Nanos{}, Usage: Usage{Part: Always}},
 		file:   file, threads: map[uint32]format.Thread{}, affinity: map[uint32][]byte{},
@@ -77,8 +81,15 @@ func OpenSource(path string, resolver *symbol.Resolver) (*Source, error) {
 	return s, nil
 }
 
-// Close releases the stream's file.
-func (s *Source) Close() { s.file.Close() }
+// Close releases the stream's file, unless it still changes and its regions may have to be read again. A new
+// reading would number them differently.
+func (s *Source) Close() {
+	if len(s.Usage.Totals) > 1 && s.file.Linger() {
+		s.lingering = s.file
+	} else {
+		s.file.Close()
+	}
+}
 
 func (d *definitions) add(event *format.Event, s *Source) {
 	switch event.Kind {

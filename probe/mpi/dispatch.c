@@ -1,6 +1,7 @@
 /* The way of every MPI call through the probe. */
 #include "core/define.h"
 #include "core/system.h"
+#include "core/track.h"
 #include "request.h"
 
 /* MPI_ERR_OTHER in Open MPI, and an error in any library. */
@@ -45,7 +46,7 @@ static ALWAYS_INLINE int record(struct invocation *in) {
 static NOINLINE uint32_t define_function_name(struct thread *thread, uint32_t entry) {
   char name[MPI_NAME_SIZE];
   mpi_spell(entry - entry % ENTRIES_PER_ROW, name);
-  return mpi_functions[entry].name = define_name(thread, text_of(name));
+  return cache_id(&mpi_functions[entry].name, define_name(thread, text_of(name)));
 }
 
 static NOINLINE bool starts_recording(struct invocation *in) {
@@ -73,7 +74,8 @@ static ALWAYS_INLINE int run(struct invocation *in, uint32_t entry) {
     return run_nested(in);
   if (unlikely(__atomic_load_n(&mpi.phase, __ATOMIC_ACQUIRE) != PHASE_RUNNING) && !starts_recording(in))
     return mpi_forward(in);
-  in->call.name = likely(in->function->name) ? in->function->name : define_function_name(thread, entry);
+  in->call.name = cached_id(&in->function->name);
+  if (unlikely(!in->call.name)) in->call.name = define_function_name(thread, entry);
   in->canary = ++state->calls;
   state->outermost = &in->canary;
   int code = record(in);

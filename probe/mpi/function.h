@@ -52,7 +52,7 @@ enum { ENTRY_PROFILING = 1, ENTRY_LARGE = 2, ENTRIES_PER_ROW = 4 };
 
 struct mpi_function {
   void *real; /* NULL if that depends on the caller */
-  uint32_t name;
+  uint64_t name; /* for cached_id */
   uint8_t sort, rule, arity;
   bool large, ready;
   int8_t places['z' - 'A' + 1]; /* of the arguments, by their letters; negative for those that it lacks */

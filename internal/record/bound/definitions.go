@@ -22,6 +22,8 @@ type definitions struct {
 	started   uint64
 	// horizon is when the probe forgot, the last time but one, or 0.
 	horizon uint64
+	// settled is when it first did. It keeps the ids of some names from its start for good.
+	settled uint64
 	used    map[uint64]bool
 	// tracks has each region's, addresses each object's, handles each thread's and texts each name's.
 	tracks, addresses map[uint64]uint64
@@ -60,7 +62,7 @@ func readDefinitions(file *format.Stream, cut, opened int64) *definitions {
 	const grace = 20e6
 	forgets = slices.DeleteFunc(forgets, func(ticks uint64) bool { return d.clock.Nanos(ticks) > opened-grace })
 	if slices.Sort(forgets); len(forgets) > 1 {
-		d.horizon = forgets[len(forgets)-2]
+		d.settled, d.horizon = forgets[0], forgets[len(forgets)-2]
 	}
 	move := func(event *format.Event) { d.movable = append(d.movable, clone(event)) }
 	file.Kept(func(thread uint32, event *format.Event) {
@@ -117,7 +119,7 @@ func (d *definitions) remains(gone map[uint32]bool) []*format.Event {
 	})
 	forgotten := map[uint64]*format.Event{}
 	for _, event := range events {
-		if hasID(event.Kind) && event.Ticks < d.horizon {
+		if hasID(event.Kind) && event.Ticks < d.horizon && (event.Kind != format.KindName || event.Ticks > d.settled) {
 			forgotten[event.Numbers[0]] = event
 		} else {
 			d.use(event)
@@ -158,7 +160,7 @@ func (d *definitions) withoutHistory() []*format.Event {
 		case format.KindWindow:
 			return isPast(event) && event != lastWindows[event.Window().Thread]
 		case format.KindForget:
-			return event.Ticks < d.horizon
+			return event.Ticks < d.horizon && event.Ticks != d.settled
 		}
 		return event.Kind == format.KindCut
 	})
