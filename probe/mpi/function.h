@@ -51,7 +51,7 @@ enum { MPI_MOST_ARGUMENTS = 13, MPI_REGISTER_ARGUMENTS = 6, MPI_NAME_SIZE = 40 }
 enum { ENTRY_PROFILING = 1, ENTRY_LARGE = 2, ENTRIES_PER_ROW = 4 };
 
 struct mpi_function {
-  void *real; /* NULL if that depends on the caller */
+  void *real;    /* NULL if that depends on the caller */
   uint64_t name; /* for cached_id */
   uint8_t sort, rule, arity;
   bool large, ready;

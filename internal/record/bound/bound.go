@@ -66,7 +66,10 @@ func (l Limit) Start(launch *record.Launch, room *steer.Room) error {
 	if k.size < Least {
 		return fmt.Errorf("--max-size leaves too little for a process: give at least %d KiB", int64(max(launch.Ranks, 1))*Least>>10)
 	}
-	const smallestChunk = 1 << 10
+	const smallestChunk, small = 1 << 10, 4 << 20
+	if k.size < small {
+		k.size -= k.size / 4 // Chunks this small leave no holes, so the files beside the streams need room of their own.
+	}
 	room.LargestChunk = min(max(uint64(1)<<(bits.Len64(uint64(k.size))-1)/256, smallestChunk), spec.MaxChunk)
 	room.ForgetAfter = uint64(k.size / 32)
 	k.due, k.announced = k.size/2, launch.Rank > 0
