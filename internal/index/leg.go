@@ -42,7 +42,7 @@ type Leg struct {
 	Tracked bool
 	// Holding says that the thread itself holds some lock.
 	Holding bool
-	// FailedPoll marks an early part of a Late wait, whose last leg has the times of the meeting.
+	// FailedPoll marks an early part of a wait for a message. If that is Late, its last leg has the times of the meeting.
 	FailedPoll bool
 }
 

@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"holdup/internal/format"
 	"holdup/internal/model"
@@ -105,6 +106,8 @@ func (l *linker) endMessage(w *waiter) {
 		rest.Kind = format.WaitWindow
 	case long && !explained:
 		rest = Leg{Reason: Unexplained}
+	case span.Kind == format.WaitCollective && strings.HasPrefix(l.Names[span.Name], "MPI_File_"):
+		rest = Leg{Reason: Blocked, Kind: format.WaitFile, Stack: span.Stack}
 	case long && len(sides) == 0 && span.Kind == format.WaitMessage && span.Outcome != model.Failed:
 		rest, w.polls = Leg{Reason: Anyone}, w.polls+1
 		if w.polls == 1 {
@@ -119,17 +122,21 @@ func (l *linker) endMessage(w *waiter) {
 	}
 }
 
-// addLate begins a wait with the part before the late rank came. Polls that failed just before, in the
-// same place, were a part of the same wait.
-func (l *linker) addLate(w *waiter, n need) {
-	leg := Leg{Reason: Late, Cause: n.thread.ID, Stack: n.stack, Kind: n.kind}
+// explainPolls makes the polls that failed just before, in the same place, a part of the same wait.
+func (w *waiter) explainPolls(leg Leg) {
 	legs := &w.timeline.Legs
 	for i := w.pollsFrom; w.polls > 0 && i < legs.Len(); i++ {
 		if poll := legs.At(i); poll.Reason == Anyone && poll.Site == w.span.Stack {
-			poll.Reason, poll.Cause, poll.Stack, poll.Kind, poll.FailedPoll = Late, leg.Cause, leg.Stack, leg.Kind, true
+			poll.Reason, poll.Cause, poll.Stack, poll.Kind, poll.FailedPoll = leg.Reason, leg.Cause, leg.Stack, leg.Kind, true
 			legs.Set(i, poll)
 		}
 	}
+}
+
+// addLate begins a wait with the part before the late rank came.
+func (l *linker) addLate(w *waiter, n need) {
+	leg := Leg{Reason: Late, Cause: n.thread.ID, Stack: n.stack, Kind: n.kind}
+	w.explainPolls(leg)
 	leg.Met, leg.CauseMet = l.lastMet(w.thread.Process, n.thread.Process)
 	if leg.Met > w.span.Begin || leg.CauseMet > n.time { // Other threads of theirs met since.
 		leg.Met, leg.CauseMet = w.span.Begin, w.span.Begin

@@ -17,10 +17,16 @@ type Absent struct {
 
 // absences remembers what thousands of stuck ranks would each work out again.
 type absences struct {
-	fromRounds map[roundKey]*Absent
-	// underway has the channels, without their tags, that held a message after so many transfers.
-	underway map[channel]bool
+	fromRounds map[roundCall]*Absent
+	// underway counts the messages in each channel, whatever their tags, after so many transfers.
+	underway map[channel]int
 	played   int
+}
+
+// roundCall is a round as the ranks in one blocking function see it. With no name, it is a non-blocking one.
+type roundCall struct {
+	roundKey
+	name model.NameID
 }
 
 // Speaker is the thread that says where a rank was at the end: one that is stuck in a call of its
@@ -68,19 +74,37 @@ func (l *linker) endStuck(w *waiter) {
 	}
 	switch {
 	case cause != nil:
-		w.finish(Leg{Reason: Awaited, Cause: cause.ID, Stack: LastStack(cause)})
+		leg := Leg{Reason: Awaited, Cause: cause.ID, Stack: LastStack(cause), Kind: w.span.Kind}
+		w.explainPolls(leg)
+		w.finish(leg)
 	case len(absent.Ranks) > 0:
 		w.finish(Leg{Reason: Unexplained})
 	default:
+		w.explainPolls(Leg{Reason: Anyone, Kind: w.span.Kind})
 		w.finish(Leg{Reason: Anyone})
 	}
+}
+
+// StuckSince is when a thread's final wait began. If that is a loop of tests, it may have begun in earlier spans.
+func StuckSince(thread *model.Thread, final model.Span) model.Nanos {
+	since, legs := final.Begin, &Of(thread).Legs
+	for i := legs.Len() - 1; i >= 0; i-- {
+		switch leg := legs.At(i); {
+		case leg.Begin >= final.Begin:
+		case leg.FailedPoll && leg.Site == final.Stack:
+			since = leg.Begin
+		default:
+			return since
+		}
+	}
+	return since
 }
 
 func (l *linker) absentFor(p *model.Process, span *model.Span) *Absent {
 	group := l.Objects[span.Object].Group
 	switch {
 	case group != nil && (span.Kind == format.WaitCollective || span.Kind == format.WaitFinalize):
-		return l.absentFrom(roundKey{span.Object, l.rankOf(p).rounds[span.Object]}, group)
+		return l.absentFrom(roundCall{roundKey{span.Object, l.rankOf(p).rounds[span.Object]}, span.Name}, group)
 	case span.Peer > 0:
 		return &Absent{Ranks: []int{int(span.Peer - 1)}}
 	case span.Kind != format.WaitMessage:
@@ -88,17 +112,31 @@ func (l *linker) absentFor(p *model.Process, span *model.Span) *Absent {
 	case group != nil:
 		return &Absent{Any: true}
 	}
-	absent := &Absent{}
+	return l.absentForRequests(p)
+}
+
+// absentForRequests goes by all of a rank's open requests, as a call that never ended does not say which it had.
+func (l *linker) absentForRequests(p *model.Process) *Absent {
+	absent, posted := &Absent{}, map[channel]int{}
+	var peers []int
 	for _, side := range l.rankOf(p).open {
 		switch {
 		case side.Round != nil:
-			absent.Ranks = append(absent.Ranks, l.absentFrom(roundKey{side.Group, side.Tag}, side.Round.Group).Ranks...)
+			absent.Ranks = append(absent.Ranks, l.absentFrom(roundCall{roundKey: roundKey{side.Group, side.Tag}}, side.Round.Group).Ranks...)
 		case side.Peer == model.NoPeer:
 			absent.Any = true
-		case side.Role == model.Sends && side.Partner == nil && !l.awaits(side),
-			side.Role == model.Receives && !l.isUnderway(channel{side.Group, side.Peer, int32(p.Rank), 0}):
+		case side.Role == model.Sends && side.Partner == nil && !l.awaits(side):
 			absent.Ranks = append(absent.Ranks, int(side.Peer))
+		case side.Role == model.Receives:
+			at := channel{side.Group, side.Peer, int32(p.Rank), 0}
+			if posted[at]++; posted[at] > l.underway(at) {
+				absent.Ranks = append(absent.Ranks, int(side.Peer))
+			}
+			peers = append(peers, int(side.Peer))
 		}
+	}
+	if len(absent.Ranks) == 0 && !absent.Any {
+		absent.Ranks = peers // Each has a message under way, but it may have the wrong tag.
 	}
 	slices.Sort(absent.Ranks)
 	absent.Ranks = slices.Compact(absent.Ranks)
@@ -113,12 +151,13 @@ func (l *linker) awaits(send *Side) bool {
 	})
 }
 
-func (l *linker) isUnderway(untagged channel) bool {
+func (l *linker) underway(untagged channel) int {
 	if a := &l.absences; a.underway == nil || a.played != l.postman.played {
-		a.underway, a.played = map[channel]bool{}, l.postman.played
+		a.underway, a.played = map[channel]int{}, l.postman.played
 		for at, q := range l.postman.channels {
-			if at.tag = 0; q.first.Role == model.Sends {
-				a.underway[at] = true
+			at.tag = 0
+			for side := q.first; side != nil && side.Role == model.Sends; side = side.next {
+				a.underway[at]++
 			}
 		}
 	}
@@ -126,8 +165,8 @@ func (l *linker) isUnderway(untagged channel) bool {
 }
 
 // absentFrom lists the members that had not begun a round. A call is written only when it ends, so
-// one that is stuck in the round has only the rounds before it.
-func (l *linker) absentFrom(round roundKey, group *model.Group) *Absent {
+// one that is stuck in the round has only the rounds before it. One that is stuck in another function is absent.
+func (l *linker) absentFrom(round roundCall, group *model.Group) *Absent {
 	if absent := l.absences.fromRounds[round]; absent != nil {
 		return absent
 	}
@@ -135,7 +174,7 @@ func (l *linker) absentFrom(round roundKey, group *model.Group) *Absent {
 	for _, rank := range group.Members() {
 		if p := group.World.Process(rank); p != nil {
 			begun := l.rankOf(p).rounds[round.group]
-			if span, stuck := FinalWait(Speaker(p)); stuck && span.Object == round.group && span.Kind != format.WaitMessage {
+			if span, stuck := FinalWait(Speaker(p)); stuck && span.Object == round.group && span.Name == round.name {
 				begun++
 			}
 			if begun > round.number {

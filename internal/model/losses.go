@@ -29,6 +29,9 @@ func (t *Trace) noteLosses(f *family) {
 		if d.Damage != "" {
 			t.Miss(fmt.Sprintf("%s is damaged, and only its sound parts are used: %s", filepath.Base(p.Stream), d.Damage))
 		}
+		if p.PID == p.recorder.PID && d.ExitedBy == 0 {
+			p.Signal = syscall.Signal(p.recorder.Signal)
+		}
 		for _, child := range d.Killed {
 			if images := f.images[p.Kin(int(child.PID))]; len(images) > 0 && !launchers[images[len(images)-1]] {
 				t.noteCrash(images[len(images)-1], syscall.Signal(child.Signal))
@@ -87,11 +90,15 @@ func (t *Trace) noteUntraced(starts []untraced) {
 
 // noteCrash passes over the signals that programs end their children with in the usual course.
 func (t *Trace) noteCrash(child *Process, signal syscall.Signal) {
-	crashes := []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGILL, syscall.SIGFPE, syscall.SIGSYS, syscall.SIGKILL}
-	if slices.Contains(crashes, signal) {
+	if child.Signal = signal; IsCrash(signal) || signal == syscall.SIGKILL {
 		t.Miss(fmt.Sprintf("a child, %s, was cut short by %s; the trace holds everything until then",
 			child.Name(), unix.SignalName(signal)))
 	}
+}
+
+// IsCrash reports whether a process brings a signal on itself.
+func IsCrash(signal syscall.Signal) bool {
+	return slices.Contains([]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGILL, syscall.SIGFPE, syscall.SIGSYS}, signal)
 }
 
 func times(count int) string {

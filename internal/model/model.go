@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"syscall"
 
 	"holdup/internal/format"
 	"holdup/internal/symbol"
@@ -114,6 +115,8 @@ type Process struct {
 	Vanished bool
 	// Exited says that it ended by exit or exec, and Finalized that it began to end its runtime as a rank.
 	Exited, Finalized bool
+	// Signal is what killed it, if its recorder or its parent saw that.
+	Signal syscall.Signal
 	// World is nil unless it is a rank.
 	World       *World
 	Rank        int

@@ -1,13 +1,13 @@
 package model
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"holdup/internal/format"
 	"holdup/internal/human"
@@ -76,7 +76,10 @@ func (t *Trace) addRecorders(manifests []format.Manifest) {
 		if t.recorderOf(filepath.Clean(m.Dir)).Manifest = m; t.Command == nil {
 			t.Command = m.Command
 		}
-		t.Quota, t.Signal = max(t.Quota, m.Quota), cmp.Or(t.Signal, m.Signal)
+		// After one rank's crash, the launcher ends the others with a signal that says nothing.
+		if t.Quota = max(t.Quota, m.Quota); t.Signal == 0 || IsCrash(syscall.Signal(m.Signal)) {
+			t.Signal = m.Signal
+		}
 	}
 	switch {
 	case len(unended) > 0 && manifests[0].Size == 0:

@@ -104,7 +104,7 @@ func TestFailedPollsBelongToTheWaitThatFollows(t *testing.T) {
 
 func TestRequestMayEndOnAnotherThread(t *testing.T) {
 	run, ranks := tracetest.NewJob(2, 2)
-	helper := &tracetest.Rank{Thread: ranks[0].Create("helper"), Group: ranks[0].Group}
+	helper := ranks[0].In(ranks[0].Create("helper"))
 	ranks[0].Post(1).Work("main>decoy", 20)
 	helper.Work("helper>decoy", 5).Await("helper", 15, helper.Got(1, 0, 1)).Finish()
 	ranks[1].Work("main>slow", 15).Work("main>decoy", 5).Send(0, 0, "main", 0)

@@ -53,9 +53,11 @@ func anyRun(t *rapid.T) *tracetest.Run {
 	return run
 }
 
-func TestAnyTraceAddsUpWholeAndInParts(outer *testing.T) {
+func TestAnyTraceAddsUpWholeAndInParts(t *testing.T) { checkWholeAndParts(t, anyRun) }
+
+func checkWholeAndParts(outer *testing.T, draw func(*rapid.T) *tracetest.Run) {
 	rapid.Check(outer, func(t *rapid.T) {
-		dir := anyRun(t).Write(t, outer.TempDir())
+		dir := draw(t).Write(t, outer.TempDir())
 		build := func(options report.Options) *report.Report {
 			r, err := report.Build(dir, options)
 			if err == nil {
@@ -63,7 +65,7 @@ func TestAnyTraceAddsUpWholeAndInParts(outer *testing.T) {
 				err = json.NewEncoder(io.Discard).Encode(r) // fails on a NaN
 			}
 			if err == nil {
-				err = text.Write(io.Discard, r, text.Options{Threads: options.Slowest > 0})
+				err = text.Write(io.Discard, r, text.Options{Threads: options.Slowest > 0, Ranks: options.Slowest > 0})
 			}
 			if err != nil {
 				t.Fatal(err)

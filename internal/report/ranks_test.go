@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"syscall"
 	"testing"
 
 	"holdup/internal/format"
 	"holdup/internal/human"
+	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/tracetest"
 )
@@ -165,4 +167,67 @@ func TestMPIThatWasNotSeenDrawsAWarning(t *testing.T) {
 	run, main := tracetest.New(2)
 	main.Work("main>PMPI_Recv>progress", 5).Exit()
 	wantWarningOf(t, analyze(t, run), "no MPI call was seen")
+}
+
+func post(rank *tracetest.Rank, from int, request uint64) *tracetest.Rank {
+	return rank.Call(format.WaitTransfer, "MPI_Irecv", "main", 0, format.Post{Group: rank.Group, Peer: uint64(from + 1), Request: request})
+}
+
+func TestHungWaitallLacksThoseThatSentTooFewOrElseTheWrongTag(t *testing.T) {
+	run, ranks := tracetest.NewJob(4, 4)
+	post(post(post(ranks[0], 1, 1), 1, 2), 2, 3).Stuck(format.WaitMessage, "MPI_Waitall", "main>few", -1).Die(500)
+	post(ranks[3], 2, 1).Stuck(format.WaitMessage, "MPI_Waitall", "main>tag", -1).Die(500)
+	ranks[1].Send(0, 0, "main", 0).Work("main>endless", 500)
+	ranks[2].Send(0, 0, "main", 0).Send(3, 9, "main", 0).Work("main>endless", 500)
+	equal(t, "whereabouts", whereabouts(analyze(t, run)), []string{
+		"[1 2] working  in endless for []", "[0] waiting MPI_Waitall in few for [1]", "[3] waiting MPI_Waitall in tag for [2]",
+	})
+}
+
+func TestRanksInDifferentCollectivesAreADeadlock(t *testing.T) {
+	run, ranks := tracetest.NewJob(3, 3)
+	for i, name := range []string{"MPI_Allreduce", "MPI_Barrier", "MPI_Allreduce"} {
+		ranks[i].Stuck(format.WaitCollective, name, "main", -1).Die(500)
+	}
+	r := analyze(t, run)
+	equal(t, "whereabouts", whereabouts(r), []string{"[1] waiting MPI_Barrier in main for [0 2]", "[0 2] waiting MPI_Allreduce in main for [1]"})
+	equal(t, "deadlocks", len(r.Deadlocks), 1)
+}
+
+func TestHungLoopOfTestsIsOneWaitThoughInterrupted(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	for i, rank := range ranks {
+		for range 5 {
+			rank.Call(format.WaitMessage, "MPI_Test", "main>poll", 100)
+		}
+		rank.Stuck(format.WaitMessage, "MPI_Test", "main>poll", 1-i).Die(10)
+	}
+	r := analyze(t, run)
+	equal(t, "deadlocks, and since", []float64{float64(len(r.Deadlocks)), ms(r.MPI.Unfinished[0].Since)}, []float64{1, 1})
+}
+
+func TestRankThatCrashedOrAbortedIsNamedSo(t *testing.T) {
+	run, ranks := tracetest.NewJob(3, 3)
+	run.Manifest.PID, run.Manifest.Signal = 100, int(syscall.SIGSEGV)
+	ranks[0].Work("main>solve", 10)
+	ranks[1].Call(format.WaitCall, "MPI_Abort", "main>check", 10).Exit()
+	ranks[2].Stuck(format.WaitMessage, "MPI_Start", "main", -1)
+	ranks[2].Create("progress").Begin(tracetest.Wait{Kind: format.WaitPoll, In: "progress"}).Die(50)
+	ranks[2].Emit(format.End{})
+	ranks[2].Stuck(format.WaitMessage, "MPI_Recv", "main>fetch", 1).Die(50)
+	r := analyze(t, run)
+	equal(t, "whereabouts", whereabouts(r), []string{
+		"[0] killed SIGSEGV in solve for []", "[1] ended MPI_Abort in check for []", "[2] waiting MPI_Recv in fetch for [1]",
+	})
+	equal(t, "idle", r.Idle, 0)
+}
+
+func TestCollectiveFileCallIsFileTimeOnceAllHaveCome(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	ranks[1].Work("main>slow", 10)
+	for i, rank := range ranks {
+		rank.Call(format.WaitCollective, "MPI_File_write_all", "main>save", float64(40-10*i), rank.Round(int(model.UnknownShape), 0, 0))
+	}
+	m := finalized(t, run, ranks).MPI
+	equal(t, "collective, files, transfer", []float64{ms(m.Collective), ms(m.Files), ms(m.Transfer)}, []float64{10, 60, 0})
 }

@@ -63,6 +63,9 @@ func (r *Rank) Between(members, remote []int) *Rank {
 	return &Rank{r.Thread, id, r.rounds}
 }
 
+// In returns the script for the calls of another of its threads.
+func (r *Rank) In(thread *Thread) *Rank { return &Rank{thread, r.Group, r.rounds} }
+
 // Work runs a stack.
 func (r *Rank) Work(stack string, milliseconds int) *Rank {
 	r.Thread.Work(stack, milliseconds)

@@ -68,17 +68,18 @@ static bool any_open(const struct completion *all) {
   return open;
 }
 
-/* Names the peer in the status, if the requests have only one. */
+/* Names the peer in the status, if the requests have only one. A group without a peer would mean any rank. */
 static void name_peer(const struct completion *all) {
   enum { MOST_TO_LOOK_AT = 8 };
+  if (all->count > MOST_TO_LOOK_AT) return;
   mpi_lock();
-  for (int i = 0; i < all->count && i < MOST_TO_LOOK_AT; i++) {
+  for (int i = 0; i < all->count; i++) {
     const struct mpi_request *request = mpi_find_request(mpi_handle_at(all->handles, i), all->made_by);
     if (!request || !request->number || !request->group) continue;
     int peer = request->receives ? request->source : request->sends ? request->destination : -1;
     if (all->in->call.object_id && (all->in->call.object_id != request->group || all->in->call.holder != peer + 1))
       peer = -1;
-    waits_for(all->in, request->group, all->count > MOST_TO_LOOK_AT ? -1 : peer);
+    waits_for(all->in, peer < 0 ? 0 : request->group, peer);
     if (peer < 0) break;
   }
   mpi_unlock();

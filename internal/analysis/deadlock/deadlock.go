@@ -58,7 +58,7 @@ func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
 	if !ok || span.Timed || span.Length() == 0 || thread.Process.Vanished {
 		return Stuck{}, false
 	}
-	if span.Kind.Rule() == spec.Message && span.Length() < longestFlight {
+	if span.Kind.Rule() == spec.Message && span.End-index.StuckSince(thread, span) < longestFlight {
 		return Stuck{}, false
 	}
 	wait, leg := Stuck{Span: span, Thread: thread}, legs.At(legs.Len()-1)

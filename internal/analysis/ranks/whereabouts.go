@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -17,15 +19,17 @@ const (
 	Waiting State = "waiting"
 	Blocked State = "blocked"
 	Working State = "working"
-	// Ended is for a rank whose process was gone well before the others.
+	// Ended is for a rank that exited, or whose process was gone well before the others.
 	Ended State = "ended"
+	// Killed is for one that crashed, or that a signal ended well before the others.
+	Killed State = "killed"
 )
 
 // Whereabouts is the ranks that were in one place at the end.
 type Whereabouts struct {
 	Ranks []int
 	State State
-	// Call is that which they were in, or else the kind of wait.
+	// Call is that which they were in, or else the kind of wait, or the signal that killed them.
 	Call  string
 	Stack model.StackID
 	// Since is when the last of them got there, or ended.
@@ -56,7 +60,7 @@ func WhereAtEnd(ix *index.Index, world *model.World) []*Whereabouts {
 		}
 		place := byKey[at]
 		place.Ranks, place.Since = append(place.Ranks, p.Rank), max(place.Since, own.Since)
-		if absent := ix.Absent[thread]; absent != nil && absent != counted[place] {
+		if absent := ix.Absent[thread]; own.State != Killed && absent != nil && absent != counted[place] {
 			place.For, counted[place] = index.Absent{Ranks: append(place.For.Ranks, absent.Ranks...), Any: place.For.Any || absent.Any}, absent
 		}
 	}
@@ -76,27 +80,32 @@ func whereIs(ix *index.Index, thread *model.Thread) Whereabouts {
 	const teardown = 500 * model.Millisecond
 	p, last := thread.Process, Whereabouts{State: Working, Stack: index.LastStack(thread), Since: thread.End}
 	span, inside := index.FinalWait(thread)
+	early := p.End < ix.Length-teardown
 	switch {
+	case model.IsCrash(p.Signal) || p.Signal != 0 && early && !inside:
+		last.State, last.Call = Killed, unix.SignalName(p.Signal)
 	case inside && span.Kind.Rule() != spec.Unseen:
-		last.State, last.Call, last.Since = Waiting, cmp.Or(ix.Names[span.Name], span.Kind.String()), span.Begin
+		last.State, last.Call, last.Since = Waiting, cmp.Or(ix.Names[span.Name], span.Kind.String()), index.StuckSince(thread, span)
 		if rule := span.Kind.Rule(); rule == spec.Idle || rule == spec.Storage || rule == spec.Outside {
 			last.State = Blocked
 		}
-	case p.Exited || p.End < ix.Length-teardown:
-		last.State = Ended
+	case p.Exited || early:
+		if last.State = Ended; ix.Names[lastCall(thread).Name] == "MPI_Abort" {
+			last.Call = "MPI_Abort"
+		}
 	default:
-		last.Since = lastCall(thread)
+		last.Since = lastCall(thread).End
 	}
 	return last
 }
 
-// lastCall is when a thread last left a call of its runtime.
-func lastCall(thread *model.Thread) model.Nanos {
+// lastCall is a thread's last call of its runtime, or else its begin.
+func lastCall(thread *model.Thread) model.Span {
 	spans := &index.Of(thread).Spans
 	for i := spans.Len() - 1; i >= 0; i-- {
 		if span := spans.At(i); span.Name != 0 {
-			return span.End
+			return span
 		}
 	}
-	return thread.Begin
+	return model.Span{Interval: model.Interval{Begin: thread.Begin, End: thread.Begin}}
 }

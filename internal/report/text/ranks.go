@@ -29,7 +29,7 @@ func (p *page) unfinished(r *report.Report) bool {
 	var lastMove float64
 	for i, place := range places {
 		if lastMove = max(lastMove, place.Since); i < most {
-			rows = append(rows, []string{human.Seconds(place.Since), rankList(place.Ranks), cmp.Or(place.Call, place.State), place.Code.String(), awaited(place)})
+			rows = append(rows, []string{human.Seconds(place.Since), rankList(place.Ranks), doing(place), place.Code.String(), awaited(place)})
 		}
 	}
 	if len(r.Deadlocks) > 0 {
@@ -40,6 +40,13 @@ func (p *page) unfinished(r *report.Report) bool {
 	p.table(1, []string{"since", "ranks", "doing", "in", "waiting for"}, rows)
 	p.more(len(places)-most, "place")
 	return lastMove < r.Run-r.MPI.Shutdown-r.MPI.Seconds/2
+}
+
+func doing(place report.Whereabouts) string {
+	if place.State == "killed" {
+		return "killed by " + place.Call
+	}
+	return cmp.Or(place.Call, place.State)
 }
 
 func awaited(place report.Whereabouts) string {
@@ -98,6 +105,10 @@ func (p *page) efficiency(e *report.Efficiency) {
 }
 
 func (p *page) balance(m *report.MPI) {
+	heading := []string{"useful", "waiting", "transfer"}
+	if m.Files > 0 {
+		heading = append(heading, "files")
+	}
 	var rows [][]string
 	for _, group := range m.Groups {
 		share := func(seconds float64) string { return human.Percent(seconds / max(group.Useful+group.MPI, 1e-9)) }
@@ -105,9 +116,10 @@ func (p *page) balance(m *report.MPI) {
 		if group.Host != "" {
 			host = "on " + short(group.Host)
 		}
-		rows = append(rows, []string{share(group.Useful), share(group.Waiting()), share(group.Transfer + group.Files), rankList(group.Ranks), host})
+		shares := []string{share(group.Useful), share(group.Waiting()), share(group.Transfer), share(group.Files)}
+		rows = append(rows, append(shares[:len(heading)], rankList(group.Ranks), host))
 	}
-	p.table(3, []string{"useful", "waiting", "transfer", "ranks", ""}, rows)
+	p.table(len(heading), append(heading, "ranks", ""), rows)
 }
 
 // ranks is the answer to --ranks.
@@ -121,8 +133,21 @@ func (p *page) ranks(r *report.Report) {
 	}
 	p.efficiency(r.Efficiency)
 	heading := []string{"in MPI", "late sender", "late receiver", "collective", "transfer"}
-	times := func(t report.CallTimes) []string {
-		return []string{human.Seconds(t.MPI), human.Seconds(t.LateSender), human.Seconds(t.LateReceiver), human.Seconds(t.Collective), human.Seconds(t.Transfer)}
+	if m.OtherWait > 0 {
+		heading = append(heading, "other wait")
+	}
+	if m.Files > 0 {
+		heading = append(heading, "files")
+	}
+	times := func(t report.CallTimes) (cells []string) {
+		parts := map[string]float64{
+			"in MPI": t.MPI, "late sender": t.LateSender, "late receiver": t.LateReceiver, "collective": t.Collective,
+			"transfer": t.Transfer, "other wait": t.OtherWait, "files": t.Files,
+		}
+		for _, part := range heading {
+			cells = append(cells, human.Seconds(parts[part]))
+		}
+		return cells
 	}
 	var rows [][]string
 	if len(m.Ranks) <= mostRanks {
