@@ -93,14 +93,15 @@ func TestRanksWithClocksOfTheirOwnAreAligned(t *testing.T) {
 func TestDeadlockedRanksAreReportedWhileTheyHangAndOnceKilled(t *testing.T) {
 	underEachLauncher(t, func(c *cluster) {
 		c.buildRanks()
-		job := c.job("-n 2 holdup record -o trace ./ranks hang")
+		job := c.job("-n 3 holdup record -o trace ./ranks hang")
 		output, err := job.StdoutPipe()
 		check(c.t, err)
 		check(c.t, job.Start())
-		pids := make([]int, 4)
-		_, err = fmt.Fscan(output, &pids[0], &pids[1], &pids[2], &pids[3])
+		pids := make([]int, 6)
+		_, err = fmt.Fscan(output, &pids[0], &pids[1], &pids[2], &pids[3], &pids[4], &pids[5])
 		check(c.t, err)
-		where := regexp.MustCompile(`^Deadlock: ranks wait for each other.\n\n.*\n.* 0 +MPI_Recv +hang, ranks.c:\d+ +rank 1\n.* 1 +MPI_Barrier +hang, ranks.c:\d+ +rank 0\n`)
+		where := regexp.MustCompile(`^Deadlock: ranks wait for each other.\n\n.*\n.* 0 +MPI_Recv +hang, ranks.c:\d+ +rank 1\n` +
+			`.* 1 +MPI_Barrier +hang, ranks.c:\d+ +rank 0\n.* 2 +MPI_Wait +hang, ranks.c:\d+ +ranks 0-1\n`)
 		var said string
 		for start := time.Now(); !where.MatchString(said) && time.Since(start) < deadline/2; time.Sleep(50 * time.Millisecond) {
 			said = c.succeed(c.command("holdup", "report", "trace"))

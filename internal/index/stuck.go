@@ -91,10 +91,10 @@ func StuckSince(thread *model.Thread, final model.Span) model.Nanos {
 	for i := legs.Len() - 1; i >= 0; i-- {
 		switch leg := legs.At(i); {
 		case leg.Begin >= final.Begin:
-		case leg.FailedPoll && leg.Site == final.Stack:
-			since = leg.Begin
-		default:
+		case leg.Site != final.Stack || leg.Reason == Late || !leg.FailedPoll && leg.Length() > quickWait:
 			return since
+		case leg.FailedPoll:
+			since = leg.Begin
 		}
 	}
 	return since

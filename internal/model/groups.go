@@ -159,6 +159,10 @@ func (t *Trace) joinGroups() {
 			continue
 		}
 		for _, group := range p.digest.Groups {
+			if group.Members.Len()+group.Remote.Len() > p.World.Size {
+				t.Miss("a communicator is damaged, as it has more ranks than the job, so its messages are not matched")
+				continue
+			}
 			sides := []Ranks{group.Members, group.Remote}
 			if len(group.Remote) > 0 && group.Remote.at(0) < group.Members.at(0) {
 				slices.Reverse(sides)

@@ -24,7 +24,7 @@ func (b *builder) addRanks(r *Report) {
 	} else if b.ranMPI() {
 		r.Warnings = append(r.Warnings, "the program ran MPI code, but no MPI call was seen, so its waits look like work; link MPI as a shared library")
 	}
-	if tree := efficiency.Analyze(b.ix, world, b.within); tree != nil {
+	if tree := efficiency.Analyze(b.ix, world, b.within); tree != nil && (world == nil || world.Within.Length() > 0) {
 		r.Efficiency = &Efficiency{Factors: factorsOf(tree.Factors)}
 		if tree.MPI != nil {
 			r.Efficiency.MPI = new(factorsOf(*tree.MPI))
@@ -152,9 +152,18 @@ func (b *builder) rankHints(r *Report) (hints []string) {
 			busiest.Process.Name(), human.Seconds(work.Seconds())))
 	}
 	for _, host := range b.hosts {
-		if float64(host.Width) > host.Usable && len(r.ParallelRegions) == 0 {
+		if float64(host.Width) > host.Usable {
 			return append(hints, fmt.Sprintf("%d ranks and threads shared %.4g cores on %s, so they also wait for each other's turns", host.Width, host.Usable, host.Name))
 		}
+	}
+	// Only outside MPI can a rank be seen to lose its core.
+	var running, offCPU float64
+	for _, thread := range r.Threads {
+		running, offCPU = running+thread.Work, offCPU+thread.OffCPU
+	}
+	if offCPU > running/3 && r.MPI.Transfer > r.Lost/5 && !r.LittleLost() {
+		hints = append(hints, fmt.Sprintf("Ranks were off the CPU for %s of their work. Inside MPI, that looks like slow transfer",
+			human.Percent(offCPU/(running+offCPU))))
 	}
 	return hints
 }

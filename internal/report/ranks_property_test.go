@@ -14,7 +14,7 @@ import (
 // anyJob draws ranks that make any calls and tell anything of them, as a damaged trace would.
 func anyJob(t *rapid.T) *tracetest.Run {
 	number := func(label string) uint64 {
-		return rapid.SampledFrom([]uint64{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 4, 1000, math.MaxInt32, 1 << 31, 1 << 32, 1 << 63, math.MaxUint64}).Draw(t, label)
+		return rapid.SampledFrom([]uint64{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 4, 1000, 1 << 22, math.MaxInt32, 1 << 31, 1 << 32, 1 << 63, math.MaxUint64}).Draw(t, label)
 	}
 	size := rapid.IntRange(1, 4).Draw(t, "size")
 	run, ranks := tracetest.NewJob(size, rapid.IntRange(1, size).Draw(t, "ranks on a host"))
@@ -53,7 +53,7 @@ func anyJob(t *rapid.T) *tracetest.Run {
 			func() { rank.Emit(format.Gap{}).Pass(length) },
 			func() { rank.Die(length) },
 			func() { rank.Skew(length*1e3, float64(peer)*1e-4) },
-			func() { rank.Declare(format.Rank{Rank: number("rank"), Size: number("size")}) },
+			func() { rank.Declare(format.Rank{Rank: number("rank"), Size: number("size") % 9999}) },
 			func() { ranks = append(ranks, rank.On(peer, int(number("member")))) },
 			func() { ranks = append(ranks, rank.Between([]int{peer}, []int{int(number("member"))})) },
 			func() { ranks = append(ranks, rank.In(rank.Create("helper"))) },

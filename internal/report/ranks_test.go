@@ -198,7 +198,7 @@ func TestHungLoopOfTestsIsOneWaitThoughInterrupted(t *testing.T) {
 	run, ranks := tracetest.NewJob(2, 2)
 	for i, rank := range ranks {
 		for range 5 {
-			rank.Call(format.WaitMessage, "MPI_Test", "main>poll", 100)
+			rank.Call(format.WaitMessage, "MPI_Test", "main>poll", 100).Call(format.WaitMessage, "MPI_Test", "main>poll", 0.05)
 		}
 		rank.Stuck(format.WaitMessage, "MPI_Test", "main>poll", 1-i).Die(10)
 	}
@@ -230,4 +230,29 @@ func TestCollectiveFileCallIsFileTimeOnceAllHaveCome(t *testing.T) {
 	}
 	m := finalized(t, run, ranks).MPI
 	equal(t, "collective, files, transfer", []float64{ms(m.Collective), ms(m.Files), ms(m.Transfer)}, []float64{10, 60, 0})
+}
+
+func TestPartBeforeMPIHasNoEfficiency(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	ranks[0].Work("main", 10)
+	tracetest.Finalize(ranks)
+	r, err := report.Build(run.Write(t, t.TempDir()), report.Options{To: model.Millisecond / 2})
+	if err != nil || r.Efficiency != nil {
+		t.Errorf("the error is %v, and the report %+v", err, r)
+	}
+}
+
+func TestTransferOnABusyMachineDrawsAHint(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	for _, rank := range ranks {
+		rank.Share("main", 10, 0.5)
+		rank.Allreduce("main", 40)
+	}
+	equal(t, "hints", finalized(t, run, ranks).Hints, []string{"Ranks were off the CPU for 50% of their work. Inside MPI, that looks like slow transfer"})
+}
+
+func TestGroupLargerThanItsWorldIsDamage(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	ranks[0].Declare(format.Group{ID: 1000, Members: []uint64{0, model.MaxRanks, 1}})
+	wantWarningOf(t, finalized(t, run, ranks), "a communicator is damaged")
 }

@@ -33,7 +33,7 @@ static void add_child(const struct invocation *in, struct mpi_group *parent, mpi
 int mpi_record_create(struct invocation *in) {
   struct mpi_group *parent = group_argument(in);
   bool immediate = has(in, 'q');
-  if (parent && !immediate) waits_for(in, parent->id, -1);
+  if (parent && !immediate && in->function->rule != RULE_SUBSET) waits_for(in, parent->id, -1);
   int code = mpi_run(in, immediate ? KIND_TRANSFER : KIND_COLLECTIVE);
   mpi_end(in);
   if (code) return code;

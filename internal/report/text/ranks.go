@@ -63,12 +63,19 @@ func awaited(place report.Whereabouts) string {
 // session says what the lost time covers.
 func (p *page) session(r *report.Report) {
 	m := r.MPI
-	line := fmt.Sprintf("That covers the %s between MPI_Init and MPI_Finalize; starting took %s, and ending %s.",
-		human.Seconds(m.Seconds), human.Seconds(m.Startup), human.Seconds(m.Shutdown))
-	if len(m.Unfinished) > 0 {
-		line = fmt.Sprintf("That covers the %s after MPI_Init.", human.Seconds(m.Seconds))
+	switch {
+	case m.Seconds == 0:
+		p.line("Only time between MPI_Init and MPI_Finalize can count as lost, and there is none here.")
+	case r.Wall < r.Run:
+		if m.Startup+m.Shutdown > 0 {
+			p.line("That covers the %s of it between MPI_Init and MPI_Finalize.", human.Seconds(m.Seconds))
+		}
+	case len(m.Unfinished) > 0:
+		p.line("That covers the %s after MPI_Init.", human.Seconds(m.Seconds))
+	default:
+		p.line("That covers the %s between MPI_Init and MPI_Finalize; starting took %s, and ending %s.",
+			human.Seconds(m.Seconds), human.Seconds(m.Startup), human.Seconds(m.Shutdown))
 	}
-	p.line("%s", line)
 }
 
 func (p *page) clocks(r *report.Report) {
@@ -105,6 +112,9 @@ func (p *page) efficiency(e *report.Efficiency) {
 }
 
 func (p *page) balance(m *report.MPI) {
+	if m.Seconds == 0 {
+		return
+	}
 	heading := []string{"useful", "waiting", "transfer"}
 	if m.Files > 0 {
 		heading = append(heading, "files")

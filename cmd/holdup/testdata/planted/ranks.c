@@ -52,10 +52,12 @@ static void ping_pong(int rank) {
 
 static void hang(int rank) {
   int word;
+  MPI_Request request;
   printf("%d %d\n", getppid(), getpid());
   fflush(stdout);
   if (rank == 0) MPI_Recv(&word, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  else MPI_Barrier(MPI_COMM_WORLD);
+  else if (rank == 1) MPI_Barrier(MPI_COMM_WORLD);
+  else MPI_Ibarrier(MPI_COMM_WORLD, &request), MPI_Wait(&request, MPI_STATUS_IGNORE);
   abort();
 }
 
