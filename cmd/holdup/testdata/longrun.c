@@ -35,7 +35,7 @@ UNSEEN static void await_room(void) {
 }
 
 UNSEEN static int goes_on(long round) {
-  if (round % 8 == 0 && rounds) await_room();
+  if (rounds) await_room();
   return rounds ? round < rounds : round % 64 || !poll(&(struct pollfd){0, POLLIN, 0}, 1, 0);
 }
 
