@@ -115,8 +115,8 @@ type Factors struct {
 // Efficiency is POP's tree.
 type Efficiency struct {
 	Factors
-	MPI    *Factors       `json:"mpi"`
-	OpenMP *ThreadFactors `json:"openmp"`
+	MPI    *Factors       `json:"mpi,omitempty"`
+	OpenMP *ThreadFactors `json:"openmp,omitempty"`
 }
 
 // ThreadFactors adds the additive model's split of what threads lose.

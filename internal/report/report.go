@@ -35,10 +35,10 @@ type Report struct {
 	Objects         []Object         `json:"objects"`
 	Deadlocks       []Deadlock       `json:"deadlocks"`
 	Hung            []Stuck          `json:"hung"`
-	// These are null unless the run had ranks, several clocks, and ranks or teams.
-	MPI        *MPI        `json:"mpi"`
-	Clocks     *Clocks     `json:"clocks"`
-	Efficiency *Efficiency `json:"efficiency"`
+	// These are absent unless the run had ranks, several clocks, and ranks or teams.
+	MPI        *MPI        `json:"mpi,omitempty"`
+	Clocks     *Clocks     `json:"clocks,omitempty"`
+	Efficiency *Efficiency `json:"efficiency,omitempty"`
 	Instrumented
 	Markers
 	Resources
