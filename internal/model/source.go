@@ -154,6 +154,7 @@ func (s *Source) describe(d *definitions) {
 		source := d.clockSource.ClockSource()
 		s.ClockID, s.ToWall = source.ID, Nanos(min(source.Wall, 1<<62))-s.TimeOf(d.clockSource.Ticks)
 	}
+	s.ClockID = cmp.Or(s.ClockID, s.Host)
 	if d.stop != nil {
 		s.StopCode, s.Stopped = d.stop.Stop().Code, s.TimeOf(d.stop.Ticks)
 	}

@@ -32,7 +32,7 @@ DEFINE_SIGNAL_RETURN(signal_return);
 HIDDEN void signal_return(void);
 
 uint64_t recorded_cpu(struct thread *thread) {
-  thread->pause.cpu_read = 0;
+  thread->pause.cpu_read = thread->spinning_cpu = 0;
   return cpu_nanos() - thread->pause.cpu_skipped;
 }
 
@@ -42,6 +42,16 @@ static void skip_cpu(struct thread *thread) {
   if (thread->pause.cpu_read) thread->pause.cpu_skipped += cpu - thread->pause.cpu_read;
   thread->pause.cpu_read = cpu;
   pause_log(thread);
+}
+
+/* A runtime spins while it waits. Left in the CPU clock, that would hide the time that the work around it was off the
+ * CPU. */
+static void skip_spinning(struct thread *thread) {
+  uint64_t cpu = cpu_nanos();
+  /* A call that is written already may have run tasks since the last sample. */
+  bool same_wait = thread->spinning_cpu && thread->status->seen > thread->status->ticks && !thread->call.written;
+  if (same_wait && !is_paused(thread)) thread->pause.cpu_skipped += cpu - thread->spinning_cpu;
+  thread->spinning_cpu = cpu;
 }
 
 void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
@@ -59,6 +69,7 @@ static void sample(struct thread *thread, const ucontext_t *context) {
     return;
   }
   if (call_settle_at(thread, &at, now)) {
+    if (thread->status->name || thread->call.frame == UNFRAMED) skip_spinning(thread);
     /* The sample counts only if the call turns out to have been work. */
     thread->call.sample_due = true;
     thread->status->seen = now;

@@ -110,8 +110,9 @@ static void on_library_start(uintptr_t caller) {
   thread_leave(thread);
 }
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the start-up code names it
-EXPORT void __gmon_start__(void) { on_library_start((uintptr_t)SITE); }
+/* The loader gives the oldest version to a reference that names none, and dlsym does not. */
+static void library_starts(void) { on_library_start((uintptr_t)SITE); }
+EXPORT_VERSION(library_starts, __gmon_start__, "@GLIBC_2.2.5");
 
 /* A program that is built with -pg has a __gmon_start__ of its own. */
 __attribute__((constructor)) static void wrap_first_libraries(void) { on_library_start(0); }
