@@ -17,8 +17,9 @@ func newDumpCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "dump [flags] [DIR]",
 		Short: "List a trace's events in time order",
-		Long: `List the events of all threads in time order, one a line: seconds since the start, pid/tid, the
-event and its arguments. Without DIR, take the newest trace in the current directory.`,
+		Long: `List the events of all threads in time order, one a line: seconds since the start, pid/tid
+(rank:pid/tid in MPI), the event and its arguments. Without DIR, take the newest trace in the
+current directory.`,
 		Example: `  holdup dump --from 1.5s --to 1.6s
   holdup dump --json app.trace
   holdup dump --raw app.trace/node1-4242-0.packed`,

@@ -37,3 +37,16 @@ func TestEventsComeInTimeOrderWithNames(t *testing.T) {
 		}
 	}
 }
+
+func TestRanksEventsNameTheRank(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 1)
+	ranks[1].Send(0, 7, "main", 1)
+	dir := run.Write(t, t.TempDir())
+	for want, asJSON := range map[string]bool{"1:200/200 send": false, `,"rank":1,"pid":200,"tid":200,"event":"send",`: true} {
+		var got strings.Builder
+		_, err := dump.Write(&got, dir, dump.Options{JSON: asJSON, Within: model.Interval{End: model.Second}})
+		if err != nil || !strings.Contains(got.String(), want) {
+			t.Errorf("%v, and no %q in\n%s", err, want, &got)
+		}
+	}
+}

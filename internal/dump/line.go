@@ -15,11 +15,14 @@ import (
 
 // line appends an event. As text, it leaves out arguments that are empty, and shows only a stack's site.
 func (d *dumper) line(out []byte, thread *model.Thread, r row, asJSON bool) []byte {
+	p, start, rank, rest := thread.Process, "%.9f ", "%d:", "%d/%d %v"
 	if asJSON {
-		out = fmt.Appendf(out, `{"seconds":%.9f,"pid":%d,"tid":%d,"event":"%v"`, r.time.Seconds(), thread.Process.PID, thread.TID, r.kind)
-	} else {
-		out = fmt.Appendf(out, "%.9f %d/%d %v", r.time.Seconds(), thread.Process.PID, thread.TID, r.kind)
+		start, rank, rest = `{"seconds":%.9f,`, `"rank":%d,`, `"pid":%d,"tid":%d,"event":"%v"`
 	}
+	if out = fmt.Appendf(out, start, r.time.Seconds()); p.World != nil {
+		out = fmt.Appendf(out, rank, p.Rank)
+	}
+	out = fmt.Appendf(out, rest, p.PID, thread.TID, r.kind)
 	event := format.Event{Kind: r.kind, Numbers: r.values}
 	for i, arg := range spec.Events[r.kind].Args {
 		if arg.Type.Blob() {
