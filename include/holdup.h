@@ -13,31 +13,39 @@
 /* It rises when calls are added. An older holdup ignores those that it does not know. */
 #define HOLDUP_API_VERSION 1
 
-#ifdef __GNUC__
-#define HOLDUP_CALL_ static __inline__ __attribute__((always_inline, no_instrument_function, unused))
+/* Control-flow integrity would refuse the call into holdup. gcc would refuse always_inline in a function that has
+ * its own target, and inlines these anyway when it optimises. */
+#if defined(__clang__)
+#define HOLDUP_UNWATCHED_ __attribute__((no_instrument_function, no_sanitize("cfi-icall")))
+#define HOLDUP_INLINE_ __inline__ __attribute__((always_inline)) HOLDUP_UNWATCHED_
+#elif defined(__GNUC__)
+#define HOLDUP_UNWATCHED_ __attribute__((no_instrument_function))
+#define HOLDUP_INLINE_ __inline__ HOLDUP_UNWATCHED_
 #else
-#define HOLDUP_CALL_ static inline
+#define HOLDUP_INLINE_ inline
 #endif
+#define HOLDUP_CALL_ static HOLDUP_INLINE_
 
-#if defined(__GNUC__) && defined(__linux__) && !defined(HOLDUP_DISABLE)
-#include <errno.h>
-#include <unistd.h>
+#if defined(__GNUC__) && defined(__linux__) && !defined(__ANDROID__) && !defined(HOLDUP_DISABLE)
+/* libc's headers would take hundreds of names from the program, and settle its feature macros. */
+extern long holdup_sysconf_(int name) __asm__("sysconf") __attribute__((nothrow, visibility("default")));
+extern int *holdup_errno_(void) __asm__("__errno_location") __attribute__((nothrow, visibility("default")));
 
 typedef void holdup_entry_(int request, const volatile void *subject, size_t size, double value);
-static holdup_entry_ holdup_find_ __attribute__((no_instrument_function));
+static holdup_entry_ holdup_find_ HOLDUP_UNWATCHED_;
 static holdup_entry_ *holdup_way_ = holdup_find_;
 
 /* holdup answers a name that libc does not know with the address of its entry. Unlike a weak symbol or dlsym,
  * that works in every kind of program and library. */
 static void holdup_find_(int request, const volatile void *subject, size_t size, double value) {
-  int saved_errno = errno;
+  int saved_errno = *holdup_errno_();
   union {
     long number;
     holdup_entry_ *entry;
   } answer;
-  answer.number = sysconf(0x686f6c64);
+  answer.number = holdup_sysconf_(0x686f6c64);
   if (answer.number == -1) answer.number = 0;
-  errno = saved_errno;
+  *holdup_errno_() = saved_errno;
   __atomic_store_n(&holdup_way_, answer.entry, __ATOMIC_RELAXED);
   if (answer.entry) answer.entry(request, subject, size, value);
 }
@@ -75,7 +83,7 @@ HOLDUP_CALL_ void holdup_name_thread(const char *name) { holdup_send_(5, name, 0
 HOLDUP_CALL_ void holdup_pause(void) { holdup_send_(6, "", 0); }
 HOLDUP_CALL_ void holdup_resume(void) { holdup_send_(7, "", 0); }
 
-/* A home-made signal, such as a flag or a queue. An object is any address, which holdup never reads. The wait is
+/* A home-made signal, such as a flag or a queue. An object is any address but NULL, and is never read. The wait is
  * blamed on what the releasing thread did meanwhile. Call holdup_release just BEFORE the store that ends it. */
 HOLDUP_CALL_ void holdup_wait_begin(const volatile void *object) { holdup_send_(8, object, 0); }
 HOLDUP_CALL_ void holdup_wait_end(const volatile void *object) { holdup_send_(9, object, 0); }
@@ -90,24 +98,26 @@ HOLDUP_CALL_ void holdup_lock_release(const volatile void *lock) { holdup_send_(
 /* Ends a wait of either sort in vain, as after a timeout. */
 HOLDUP_CALL_ void holdup_give_up(const volatile void *object) { holdup_send_(14, object, 0); }
 
-/* HOLDUP_SCOPE(name); is a region until the end of the block. In C it needs a compiler like gcc or clang. */
+/* HOLDUP_SCOPE(name); is a region until the end of the block, one to a line. In C it needs a compiler like gcc or
+ * clang. */
 #define HOLDUP_JOIN_(a, b) a##b
 #define HOLDUP_VARIABLE_(line) HOLDUP_JOIN_(holdup_scope_, line)
 
 #ifdef __cplusplus
-#ifdef __GNUC__
-#define HOLDUP_MEMBER_ __attribute__((always_inline, no_instrument_function))
-#else
-#define HOLDUP_MEMBER_
-#endif
-
 namespace holdup {
 
+/* Files with and without HOLDUP_DISABLE must not share the class's functions. */
+#if defined(__GNUC__) && defined(HOLDUP_DISABLE)
+#define HOLDUP_TAG_ __attribute__((abi_tag("disabled")))
+#else
+#define HOLDUP_TAG_
+#endif
+
 /* A region that lasts as long as the object. */
-class Scope {
+class HOLDUP_TAG_ Scope {
 public:
-  HOLDUP_MEMBER_ explicit Scope(const char *name) { holdup_enter(name); }
-  HOLDUP_MEMBER_ ~Scope() { holdup_leave(); }
+  HOLDUP_INLINE_ explicit Scope(const char *name) { holdup_enter(name); }
+  HOLDUP_INLINE_ ~Scope() { holdup_leave(); }
 
 private:
   Scope(const Scope &);

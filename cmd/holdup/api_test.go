@@ -29,6 +29,16 @@ func TestAPIInEveryKindOfProgram(t *testing.T) {
 	w.expect("./app")
 }
 
+func TestAPIInParticularPrograms(t *testing.T) {
+	w := newWorkshop(t)
+	for _, compiler := range []string{
+		"gcc", "g++ -x c++ -O2", "clang -flto -fuse-ld=lld -fvisibility=hidden -fsanitize=cfi-icall -fno-sanitize-ignorelist",
+	} {
+		w.shell(compiler + " -Wall -Werror -o app particular.c $(holdup flags)")
+		w.expect("./app", "tuned[!mark]")
+	}
+}
+
 func TestAPIInFortran(t *testing.T) {
 	w := newWorkshop(t)
 	for _, flags := range []string{"-O2", "-no-pie -fcheck=all"} {

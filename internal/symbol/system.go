@@ -39,7 +39,10 @@ var systemFunction = anyOf(`^`, ``,
 	`(std|__gnu_cxx|__gnu_parallel|__gnu_debug|__cxxabiv1|__pstl|(oneapi::)?tbb::(detail|internal)|__rustc)::`,
 	`__gthread_|__cxa_|__gxx_|_Unwind_|__rust_|__rdl_|operator (new|delete)\b`,
 	`__libc_|__GI_|__pthread_|__lll_|__futex_|_dl_|_IO_|GOMP_|gomp_|__kmpc?_|_xlsmp`,
-	`holdup::(holdup_\w+|send|send_name|Scope::~?Scope)$|holdup_find_$|nvtx3::|nvtx(Mark|Range|Domain)\w+$`,
+	`holdup::(holdup_\w+|send|send_name|Scope::~?Scope)$`,
+	`holdup_((find|send|end_scope)_|traced|enter|leave|mark|counter|name_thread|pause|resume)$`,
+	`holdup_(wait_(begin|end)|release|lock_(wait|acquired|release)|give_up)$`,
+	`nvtx3::|nvtx(Mark|Range|Domain)\w+$`,
 	`(_start|_init|_fini|frame_dummy|(de)?register_tm_clones|__do_global_dtors_aux|`+pltName+`)$`,
 )
 

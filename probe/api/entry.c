@@ -3,6 +3,7 @@
 #include "core/call.h"
 #include "core/emit_gen.h"
 #include "core/real.h"
+#include "markers/label.h"
 #include "requests.h"
 #include <pthread.h>
 #include <unistd.h>
@@ -17,8 +18,7 @@ static void name_thread(struct text name) {
   struct thread *thread = followed_thread();
   if (!thread) return;
   uint64_t now = event_begin(thread);
-  name.size = smaller(name.size, MAX_NAME);
-  emit_rename(&thread->events, now, define_object(thread, (void *)pthread_self(), false), name);
+  emit_rename(&thread->events, now, define_object(thread, (void *)pthread_self(), false), label_text(thread, name));
   thread_leave(thread);
 }
 
