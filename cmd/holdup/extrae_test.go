@@ -67,6 +67,10 @@ var extraeCases = map[string]struct{ kinds, events string }{
 		1 push extrae:60000019 "combined" 0
 		1 callers combined
 		1 user_send 4294967295 0 0 0`},
+	"late_ends": {"push pop", `1 push extrae:60000019 "late_ends" 0
+		1 push extrae:1000 "type 1000: 1" 0
+		1 pop extrae:60000019 0 0
+		1 pop extrae:1000 0 0`},
 	"tasks": {"push", `1 push extrae:1000 "labelled by the other" 0`},
 	"virtual_threads": {"push pop set_aside push_again virtual_resume virtual_suspend", `1 virtual_resume 1
 		1 push extrae:1002 "parent" 0
@@ -158,6 +162,19 @@ func TestExtraeRelinked(t *testing.T) {
 	output(t, program, "typed")
 	trace, _ := recorded(t, program, "typed")
 	expectDumped(t, trace, extraeCases["typed"].kinds, extraeCases["typed"].events)
+}
+
+func TestExtraesOtherNames(t *testing.T) {
+	w := newWorkshop(t)
+	w.shell("gcc -DLIBRARY -c -fPIC -o own.o namesakes.c && gcc -shared -o own.so own.o && gcc -o app namesakes.c ./own.so")
+	w.shell("holdup link -- gcc -static -o static namesakes.c own.o")
+	for _, program := range []string{"./app", "./static"} {
+		if got := w.expect(program).output; got != "30.5 8\n" {
+			t.Errorf("%s has its own functions of these names, and they give %q", program, got)
+		}
+	}
+	w.shell("holdup link -- gcc -static -DSPELLINGS -o static namesakes.c $(holdup flags --extrae)")
+	w.expect("./static", "1[] 1[] 1[] 1[]")
 }
 
 func TestRealExtrae(t *testing.T) {

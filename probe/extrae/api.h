@@ -21,33 +21,39 @@ struct combined_events {
 enum { NO_USER_FUNCTION = -1, ENTER_USER_FUNCTION = 1 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these make declarations
-#define EXPORT_AS(name, function) EXPORT extern __typeof__(function) name __attribute__((alias(#function)));
+
+/* Exports a function under a name that a program may also have given to one of its own; see other_names.c. The stub
+ * is followed by a struct other_name. */
+// clang-format off
+#define EXPORT_AS(name, function) \
+  __asm__(".pushsection .text; .p2align 2; .globl " #name "; .type " #name ", @function\n" \
+          #name ": .cfi_startproc; endbr64; lea 1f(%rip), %r11; jmp extrae_by_other_name\n" \
+          ".cfi_endproc; .size " #name ", . - " #name "; .p2align 2\n" \
+          "1: .long " #function " - 1b, 2f - 1b; .asciz \"" #name "\"; .popsection\n" \
+          ".pushsection .bss; .p2align 3; 2: .zero 24; .popsection");
+// clang-format on
 
 /* Starts the definition of extrae_c_NAME, which is exported with each prefix. */
 #define C_FUNCTION(result, name, parameters)                                                                           \
-  result extrae_c_##name parameters;                                                                                   \
-  EXPORT_AS(Extrae_##name, extrae_c_##name)                                                                            \
+  __attribute__((used)) result extrae_c_##name parameters;                                                             \
+  EXPORT extern __typeof__(extrae_c_##name) Extrae_##name __attribute__((alias("extrae_c_" #name)));                   \
   EXPORT_AS(OMPItrace_##name, extrae_c_##name)                                                                         \
   EXPORT_AS(MPItrace_##name, extrae_c_##name)                                                                          \
   EXPORT_AS(OMPtrace_##name, extrae_c_##name)                                                                          \
   EXPORT_AS(SEQtrace_##name, extrae_c_##name)                                                                          \
   result extrae_c_##name parameters
 
-#ifdef HOLDUP_STATIC /* where each name costs every relinked program a hook */
-#define FORTRAN_SPELLINGS(lower, upper, function) EXPORT_AS(lower##_, function)
-#else
 #define FORTRAN_SPELLINGS(lower, upper, function)                                                                      \
   EXPORT_AS(lower, function) EXPORT_AS(lower##_, function) EXPORT_AS(lower##__, function) EXPORT_AS(upper, function)
-#endif
 
 #define FORTRAN_FUNCTION(name, NAME, parameters)                                                                       \
-  static void fortran_##name parameters;                                                                               \
-  FORTRAN_SPELLINGS(extrae_##name, EXTRAE_##NAME, fortran_##name)                                                      \
-  FORTRAN_SPELLINGS(ompitrace_##name, OMPITRACE_##NAME, fortran_##name)                                                \
-  FORTRAN_SPELLINGS(mpitrace_##name, MPITRACE_##NAME, fortran_##name)                                                  \
-  FORTRAN_SPELLINGS(omptrace_##name, OMPTRACE_##NAME, fortran_##name)                                                  \
-  FORTRAN_SPELLINGS(seqtrace_##name, SEQTRACE_##NAME, fortran_##name)                                                  \
-  static void fortran_##name parameters
+  __attribute__((used)) void fortran_extrae_##name parameters;                                                         \
+  FORTRAN_SPELLINGS(extrae_##name, EXTRAE_##NAME, fortran_extrae_##name)                                               \
+  FORTRAN_SPELLINGS(ompitrace_##name, OMPITRACE_##NAME, fortran_extrae_##name)                                         \
+  FORTRAN_SPELLINGS(mpitrace_##name, MPITRACE_##NAME, fortran_extrae_##name)                                           \
+  FORTRAN_SPELLINGS(omptrace_##name, OMPTRACE_##NAME, fortran_extrae_##name)                                           \
+  FORTRAN_SPELLINGS(seqtrace_##name, SEQTRACE_##NAME, fortran_extrae_##name)                                           \
+  void fortran_extrae_##name parameters
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Whatever name a call came by, it goes on to the library's plain C function. */

@@ -13,12 +13,16 @@ typedef uint32_t (*numbering)(void);
 static bool finished, task_left_out;
 static numbering thread_numbering, task_numbering, task_counting;
 
+static bool is_off(void) { return unlikely(PEEK(finished) || PEEK(task_left_out)); }
+
 struct thread *extrae_thread(void) {
-  return unlikely(forwarding || PEEK(finished) || PEEK(task_left_out)) ? NULL : marking_thread();
+  return unlikely(forwarding) ? NULL : marking_thread();
 }
 
+bool extrae_is_silent(const struct thread *thread) { return is_off() || is_paused(thread); }
+
 uint64_t extrae_begin(struct thread *thread) {
-  numbering ask = PEEK(thread_numbering);
+  numbering ask = is_off() ? NULL : PEEK(thread_numbering); /* its runtime may have ended */
   uint32_t number = ask ? FORWARDED(ask()) : 0;
   uint64_t now = event_begin(thread);
   if (ask) note_thread_number(thread, now, number);
@@ -28,7 +32,7 @@ uint64_t extrae_begin(struct thread *thread) {
 void extrae_note_task(void) {
   static uint64_t noted;
   numbering ask = PEEK(task_numbering), count = PEEK(task_counting);
-  if (!ask) return;
+  if (!ask || is_off()) return;
   uint32_t task = FORWARDED(ask());
   uint64_t state = (uint64_t)image.pid << 32 | task;
   if (__atomic_exchange_n(&noted, state, __ATOMIC_RELAXED) == state) return;
@@ -67,7 +71,7 @@ C_FUNCTION(void, get_version, (uint32_t * major, uint32_t *minor, uint32_t *revi
 /* These are no regions, and only an export needs them. */
 static void record_setting(uint32_t type, uint64_t value, bool with_counters) {
   struct thread *thread = extrae_thread();
-  if (!thread || is_paused(thread)) return;
+  if (!thread || extrae_is_silent(thread)) return;
   uint64_t now = extrae_begin(thread);
   if (with_counters) counters_at(thread, EDGE_REQUEST, now);
   emit_typed(&thread->events, now, type, value);
@@ -94,7 +98,7 @@ C_FUNCTION(void, tracing_mode, (uint64_t burst_threshold)) {
 /* The other bits would hide waits or samples, and so make the report wrong. */
 C_FUNCTION(void, set_options, (int mask)) {
   struct thread *thread = extrae_thread();
-  if (thread) {
+  if (thread && !is_off()) {
     uint64_t now = extrae_begin(thread);
     emit_options(&thread->events, now, (uint32_t)mask);
     thread_leave(thread);
@@ -115,7 +119,7 @@ C_FUNCTION(void, set_tracing_tasks, (uint32_t from, uint32_t to)) {
 
 /* A real Extrae also registers functions of its own, which only it knows when to call. */
 static bool is_programs(numbering function, const void *library_function) {
-  struct thread *thread = forwarding ? NULL : marking_thread();
+  struct thread *thread = extrae_thread();
   if (!thread || !library_function) return thread;
   struct module own, library;
   THREAD_ENTER(thread);

@@ -6,7 +6,7 @@
 #include "open.h"
 
 static void read_counters(struct thread *thread, uint64_t now, enum counter_edge edges) {
-  if (counters_wanted(edges) && !is_paused(thread)) counters_read(thread, now);
+  if (counters_wanted(edges) && !extrae_is_silent(thread)) counters_read(thread, now);
 }
 
 static void record_events(enum counter_edge edges, uint32_t count, const uint32_t *types, const uint64_t *values) {
@@ -80,7 +80,7 @@ uint64_t extrae_user_function_from(const void *site, uint32_t enter, uint32_t le
   }
   __auto_type plain = NEXT(user_function);
   __auto_type at_level = level ? NEXT(user_function_at_level) : NULL;
-  if (!plain || !extrae_library_is_on()) return thread && !is_paused(thread) ? address : 0;
+  if (!plain || !extrae_library_is_on()) return thread && !extrae_is_silent(thread) ? address : 0;
   return at_level ? at_level(enter, level) : plain(enter);
 }
 
@@ -113,7 +113,7 @@ static NOINLINE void record_combined(const struct combined_events *given, const 
   for (uint32_t i = 0; i < count; i++) open_value(thread, now, given->types[i], given->values[i]);
   if (function)
     open_value(thread, now, USER_FUNCTION_TYPE, given->user_function == ENTER_USER_FUNCTION ? (uintptr_t)site - 1 : 0);
-  if (!is_paused(thread)) {
+  if (!extrae_is_silent(thread)) {
     if (given->callers) emit_callers(&thread->events, now, stack_whole(thread));
     for (uint32_t i = 0; given->communications && i < given->communication_count; i++)
       write_communication(thread, now, &given->communications[i]);

@@ -4,8 +4,11 @@
 #include "markers/label.h"
 #include "markers/library.h"
 
-/* The calling thread, unless its calls are only to be forwarded. It may be paused. */
+/* The calling thread, unless its calls are only to be forwarded. */
 struct thread *extrae_thread(void);
+
+/* Whether only the ends of what began earlier are recorded: in a pause, after `fini`, or in a task that is left out. */
+bool extrae_is_silent(const struct thread *thread);
 
 /* Enters the probe for events, and returns their time. thread_leave must follow. */
 uint64_t extrae_begin(struct thread *thread);

@@ -4,7 +4,7 @@
 
 /* Returns the thread, entered, or NULL. Labels count even from a task that records nothing else. */
 static ALWAYS_INLINE struct thread *enter_to_define(void) {
-  struct thread *thread = forwarding ? NULL : marking_thread();
+  struct thread *thread = extrae_thread();
   if (thread) THREAD_ENTER(thread);
   return thread;
 }

@@ -5,6 +5,7 @@
 #include "core/clock.h"
 #include "core/emit_gen.h"
 #include "core/system.h"
+#include "functions.h"
 #include "types.h"
 
 struct entry {
@@ -26,9 +27,12 @@ struct typed_state {
   struct entry *tops[MAX_TYPES];
 };
 
+/* How a forked child finds the state of the thread that forked. */
+static THREAD_LOCAL struct typed_state *own;
+
 static struct typed_state *state_of(struct thread *thread) {
   void **state = &thread->area_states[AREA_MARKERS];
-  if (unlikely(!*state) && !(*state = allocate_pages(sizeof(struct typed_state)))) image_stop(ENOMEM);
+  if (unlikely(!*state) && !(*state = own = allocate_pages(sizeof(struct typed_state)))) image_stop(ENOMEM);
   return *state;
 }
 
@@ -55,7 +59,7 @@ static void put_on_top(struct thread *thread, struct typed_state *state, uint64_
   entry->next = *top;
   entry->level = *top ? (*top)->level + 1 : 0;
   entry->since = now;
-  entry->written = !is_paused(thread);
+  entry->written = !extrae_is_silent(thread);
   *top = entry;
   if (!entry->written) return;
   uint32_t region = type_region(thread, entry->type, entry->value);
@@ -78,14 +82,14 @@ static void close_top(struct thread *thread, struct typed_state *state, uint64_t
 }
 
 void open_value(struct thread *thread, uint64_t now, uint32_t number, uint64_t value) {
-  bool paused = is_paused(thread);
-  if (!paused) emit_typed(&thread->events, now, number, value);
+  bool silent = extrae_is_silent(thread);
+  if (!silent) emit_typed(&thread->events, now, number, value);
   struct event_type *type = type_numbered(thread, number);
   struct typed_state *state = state_of(thread);
   if (!type || !state) return;
   bool nests = PEEK(type->nests), is_open = state->tops[type->index];
   if (is_open && (!value || !nests)) close_top(thread, state, now, type);
-  if (!is_open && !value && nests && !paused) emit_pop(&thread->events, now, track_id(thread, &type->track), 0, true);
+  if (!is_open && !value && nests && !silent) emit_pop(&thread->events, now, track_id(thread, &type->track), 0, true);
   struct entry *entry = value ? take_entry(state) : NULL;
   if (!entry) return;
   *entry = (struct entry){
@@ -122,7 +126,7 @@ void virtual_thread_suspend(struct thread *thread, uint64_t now) {
   for (uint32_t index = 0; index < type_count(); index++)
     while (state->tops[index] && state->tops[index]->is_virtual) park_top(thread, state, now, index);
   state->in_virtual = false;
-  if (!is_paused(thread)) emit_virtual_suspend(&thread->events, now);
+  if (!extrae_is_silent(thread)) emit_virtual_suspend(&thread->events, now);
 }
 
 void virtual_thread_resume(struct thread *thread, uint64_t now, uint32_t id) {
@@ -131,7 +135,7 @@ void virtual_thread_resume(struct thread *thread, uint64_t now, uint32_t id) {
   if (!state) return;
   state->in_virtual = true;
   state->virtual_id = id;
-  if (!is_paused(thread)) emit_virtual_resume(&thread->events, now, id);
+  if (!extrae_is_silent(thread)) emit_virtual_resume(&thread->events, now, id);
   struct entry **place = parking_place(id, false);
   for (struct entry *entry = place ? __atomic_exchange_n(place, NULL, __ATOMIC_ACQUIRE) : NULL, *next; entry;
        entry = next) {
@@ -147,6 +151,16 @@ void note_thread_number(struct thread *thread, uint64_t now, uint32_t number) {
   emit_thread_number(&thread->definitions, now, thread->id, number);
 }
 
+/* A forked child may end the values that its parent had open, of which its stream has nothing. */
+static void inherit_values(struct thread *thread, uint64_t ticks) {
+  (void)ticks;
+  if (!own) return (void)(own = thread->area_states[AREA_MARKERS]);
+  thread->area_states[AREA_MARKERS] = own;
+  own->number = 0;
+  for (uint32_t index = 0; index < type_count(); index++)
+    for (struct entry *entry = own->tops[index]; entry; entry = entry->next) entry->written = false;
+}
+
 /* The state passes to a later thread. */
 static void forget_values(struct thread *thread, uint64_t ticks, bool exiting) {
   struct typed_state *state = thread->area_states[AREA_MARKERS];
@@ -155,6 +169,7 @@ static void forget_values(struct thread *thread, uint64_t ticks, bool exiting) {
   for (uint32_t index = 0; index < type_count(); index++)
     while (state->tops[index]) give_back(state, take_top(state, index));
   state->number = 0;
+  own = NULL;
 }
 
-AREA(.thread_end = forget_values);
+AREA(.thread_start = inherit_values, .thread_end = forget_values);

@@ -1,5 +1,5 @@
-/* The values that a thread has open, which are regions. All of this is for code that has entered the probe. During
- * a pause it keeps count, and writes only the ends of what began before. */
+/* The values that a thread has open, which are regions. All of this is for code that has entered the probe. While
+ * silent it keeps count, and writes only the ends of what began before. */
 #pragma once
 #include "core/thread.h"
 

@@ -5,30 +5,32 @@
 
 THREAD_LOCAL bool forwarding;
 
-#ifdef HOLDUP_STATIC
-
-/* A hook takes nothing from an archive, so the library was left out of the program. */
-void *forward_address(struct forward *forward) { return forward->address; }
-
-#else
-
 static uint64_t loaded_state(bool count_objects) {
   uint64_t state = PEEK(image.generation) << 32 | 1;
-  for (const struct link_map *map = loaded_objects(); count_objects && map; map = map->l_next) state += 2;
+  for (const struct link_map *map = count_objects ? loaded_objects() : NULL; map; map = map->l_next) state += 2;
   return state;
 }
 
-void *forward_address(struct forward *forward) {
+void *forward_found_by(struct forward *forward, void *(*look_up)(const char *name)) {
   uint64_t looked_in = __atomic_load_n(&forward->looked_in, __ATOMIC_ACQUIRE);
   void *address = PEEK(forward->address);
   if (likely(looked_in == loaded_state(!address))) return address;
   uint64_t if_absent = loaded_state(true), if_found = loaded_state(false);
-  const struct link_map *probe = probe_link_map();
-  address = find_symbol(probe ? probe->l_next : NULL, forward->name, NULL);
+  address = look_up(forward->name);
   POKE(forward->address, address);
   __atomic_store_n(&forward->looked_in, address ? if_found : if_absent, __ATOMIC_RELEASE);
   return address;
 }
+
+/* A static program has none: an Extrae in it is left out of the calls. */
+static void *next_definition(const char *name) {
+  const struct link_map *probe = probe_link_map();
+  return find_symbol(probe ? probe->l_next : NULL, name, NULL);
+}
+
+void *forward_address(struct forward *forward) { return forward_found_by(forward, next_definition); }
+
+#ifndef HOLDUP_STATIC
 
 #define LEGACY_ROCTX "libroctx64"
 

@@ -11,6 +11,9 @@ struct forward {
 /* The next definition of the function, or NULL. */
 void *forward_address(struct forward *forward);
 
+/* The same, for another way to find it. */
+void *forward_found_by(struct forward *forward, void *(*look_up)(const char *name));
+
 #define FORWARD_TO(type, name_)                                                                                        \
   ({                                                                                                                   \
     static struct forward forward_ = {.name = (name_)};                                                                \

@@ -123,6 +123,16 @@ static void virtual_threads(void) {
   in_thread(finish_task);
 }
 
+static void late_ends(void) {
+  Extrae_user_function(1);
+  Extrae_event(PHASE, 1);
+  if (!fork()) return (void)Extrae_user_function(0);
+  wait(NULL);
+  Extrae_user_function(0);
+  Extrae_fini();
+  Extrae_event(PHASE, 2);
+}
+
 static void counters(void) {
   Extrae_event(PHASE, 1);
   Extrae_eventandcounters(PHASE, 2);
@@ -141,5 +151,6 @@ int main(int argc, char **argv) {
   CASE(combined);
   CASE(tasks);
   CASE(virtual_threads);
+  CASE(late_ends);
   CASE(counters);
 }
