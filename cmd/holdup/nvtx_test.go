@@ -97,6 +97,11 @@ func TestNVTX(t *testing.T) {
 		}
 		expectMention(t, reportOf(t, trace).Warnings, "NVTX markers go to /opt/other.so")
 	})
+	t.Run("relinked", func(t *testing.T) {
+		flags := append(strings.Fields(string(output(t, "holdup", "flags", "--link"))), headers, "-static")
+		trace, _ := recorded(t, buildMarked(t, filepath.Join(dir, "relinked"), "nvtx_calls.c", flags...))
+		expectDumped(t, trace, nvtxKinds, nvtxEvents)
+	})
 	t.Run("a static program is unharmed", func(t *testing.T) {
 		recordedUnchanged(t, "env", buildMarked(t, filepath.Join(dir, "static"), "nvtx_calls.c", headers, "-static"))
 	})

@@ -5,8 +5,7 @@
 #include "core/real.h"
 #include "counters/counters.h"
 #include "label.h"
-
-#ifndef HOLDUP_STATIC
+#include <unistd.h>
 
 enum payload_type { PAYLOAD_NONE, PAYLOAD_U64, PAYLOAD_I64, PAYLOAD_DOUBLE, PAYLOAD_U32, PAYLOAD_I32, PAYLOAD_FLOAT };
 enum { COLOR_ARGB = 1, NO_TRACKING = -2 };
@@ -75,6 +74,7 @@ static uint64_t domain_start(struct nvtx_string *domain, const struct attributes
   struct thread *thread = traced_thread();
   if (!thread) return annotate_range_start(track_of(domain), text_of(NULL), range), range; /* notes a pause */
   uint64_t now = event_begin(thread);
+  counters_at(thread, EDGE_ANNOTATION, now);
   emit_range_start(&thread->events, now, region_of(thread, domain, given), range);
   write_attributes(thread, now, given);
   thread_leave(thread);
@@ -147,7 +147,7 @@ static void fill_slots(const struct export_table *table, int module, void *const
     if (functions[id] && slots[id]) *slots[id] = functions[id];
 }
 
-EXPORT int InitializeInjectionNvtx2(const void *(*get_export_table)(uint32_t id)) {
+static int inject(const void *(*get_export_table)(uint32_t id)) {
   marking_thread();
   const struct export_table *table = image_recording() ? get_export_table(CALLBACKS_TABLE) : NULL;
   if (!table || table->size < sizeof *table) return false;
@@ -157,4 +157,22 @@ EXPORT int InitializeInjectionNvtx2(const void *(*get_export_table)(uint32_t id)
   return true;
 }
 
+#ifndef HOLDUP_STATIC
+EXPORT extern __typeof__(inject) InitializeInjectionNvtx2 __attribute__((alias("inject")));
+#else
+/* It replaces a weak definition in NVTX's header. */
+EXPORT __typeof__(&inject) InitializeInjectionNvtx2_fnptr = inject;
+
+/* NVTX would prefer the library that the variable names, which cannot record here. Children get it back. */
+static void drop_variable(struct thread *thread, bool forked) {
+  (void)thread;
+  for (char **variable = environ; !forked && *variable; variable++) {
+    const char *path = after_prefix(*variable, "NVTX_INJECTION64_PATH=");
+    if (!path || !contains(path, "/libholdup.so")) continue;
+    /* Closing the gap would hide the auxiliary vector from code that looks for it after the environment. */
+    *variable = "HOLDUP_NVTX=linked";
+  }
+}
+
+AREA(.image_start = drop_variable);
 #endif

@@ -10,6 +10,9 @@
 
 static struct track roctx = {.name = "roctx"};
 
+/* The probe's own levels stop with the recording, and a program may check what it is told. */
+static THREAD_LOCAL int depth_without_library;
+
 /* Each of these records a call and forwards it. Without a library, it answers as one would. */
 
 static void on_mark(void (*next)(const char *), const char *message) {
@@ -18,14 +21,15 @@ static void on_mark(void (*next)(const char *), const char *message) {
 }
 
 static int on_push(int (*next)(const char *), const char *message) {
-  int result = next ? FORWARDED(next(message)) : 0;
-  int level = annotate_push(&roctx, text_of(message));
-  return next ? result : level;
+  int level = next ? FORWARDED(next(message)) : depth_without_library++;
+  annotate_push(&roctx, text_of(message));
+  return level;
 }
 
 static int on_pop(int (*next)(void)) {
-  int level = annotate_pop(&roctx);
-  return next ? FORWARDED(next()) : level;
+  annotate_pop(&roctx);
+  if (next) return FORWARDED(next());
+  return depth_without_library ? --depth_without_library : NO_LEVEL;
 }
 
 static uint64_t on_start(uint64_t (*next)(const char *), const char *message) {
@@ -83,6 +87,15 @@ static int on_name_stream(int (*next)(const char *, const void *), const char *n
   name_device("stream", (uintptr_t)stream, name);
   return next ? FORWARDED(next(name, stream)) : 0;
 }
+
+/* A program that has found one function of the legacy library may take these for granted. */
+#define VERSION(function, number)                                                                                      \
+  EXPORT uint32_t function(void) {                                                                                     \
+    uint32_t (*next)(void) = FORWARD_TO(void *, #function);                                                            \
+    return next ? next() : (number);                                                                                   \
+  }
+VERSION(roctx_version_major, 4)
+VERSION(roctx_version_minor, 1)
 
 void *roctx_replaced[ROCTX_TABLES][ROCTX_SLOTS];
 

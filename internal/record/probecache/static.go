@@ -11,9 +11,13 @@ import (
 	"holdup/probe"
 )
 
-const staticObject = "holdup.o"
+const (
+	staticObject = "holdup.o"
+	// nvtxTool is how NVTX finds a tool that is linked in.
+	nvtxTool = "InitializeInjectionNvtx2_fnptr"
+)
 
-// buildStatic makes staticObject in dir. Its only global symbols are the stubs that --wrap leads to,
+// buildStatic makes staticObject in dir. Its only global symbols are nvtxTool and the stubs that --wrap leads to,
 // so that nothing clashes with the program's.
 func buildStatic(compiler Compiler, dir string, notices io.Writer) error {
 	const wrappers, list = "wrappers.o", "hooks.list"
@@ -40,7 +44,8 @@ func buildStatic(compiler Compiler, dir string, notices io.Writer) error {
 	if err := compiler.Run(dir, probe.HookArgs(staticObject, wrappers, list)...); err != nil {
 		return err
 	}
-	return objcopy(dir, append(callDirectly(h), "--wildcard", "--keep-global-symbol="+wrapPrefix+"*", staticObject))
+	return objcopy(dir, append(callDirectly(h), "--wildcard", "--keep-global-symbol="+wrapPrefix+"*",
+		"--keep-global-symbol="+nvtxTool, staticObject))
 }
 
 // dropVersions gives each wrapper the bare name of its function.
