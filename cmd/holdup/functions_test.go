@@ -153,6 +153,16 @@ func TestSelectingFunctions(t *testing.T) {
 	}
 }
 
+func TestSelectingAfterHoldupHasEnded(t *testing.T) {
+	w := newWorkshop(t)
+	w.shell("g++ -o app host.cc " + instrument + " && mkfifo go done")
+	w.shell("holdup record -o trace --functions main -- setsid -f sh -c 'read line < go; ./app; echo > done' > /dev/null 2>&1")
+	w.shell("echo > go; cat done")
+	r := reportOf(t, filepath.Join(w.dir, "trace"))
+	expectRegionCalls(t, r, map[string]int{"main": 1, "mesh::refine": 1, "mesh::tiny": 2})
+	expectMention(t, r.Warnings, "could not tell it which functions were selected")
+}
+
 func TestCallCountsEqualUftraces(t *testing.T) {
 	w := newWorkshop(t)
 	w.shell("g++ -o app words.cc " + instrument)

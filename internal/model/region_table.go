@@ -43,15 +43,18 @@ func (t *regionTable) add(region format.Region) {
 
 // RegionKey is the same for the regions that share a row, such as one function's with different addresses.
 type RegionKey struct {
-	Track        NameID
-	Name, Module string
+	Track NameID
+	Name  string
+	// Module and File tell static functions of one name apart.
+	Module, File string
 }
 
 // RegionKey says which row a region belongs to.
 func (t *Tables) RegionKey(id RegionID) RegionKey {
 	key := RegionKey{Track: t.Regions[id].Track, Name: t.RegionName(id)}
 	if t.Regions[id].Name == "" {
-		key.Module = t.RegionFrame(id).Module
+		place := t.RegionFrame(id)
+		key.Module, key.File = place.Module, place.File
 	}
 	return key
 }

@@ -38,7 +38,9 @@ func tinyFunctionHints(r *Report) []string {
 	var calls int
 	for _, region := range tiny[:min(most, len(tiny))] {
 		if region.Calls >= all/100 {
-			names, calls = append(names, region.Name), calls+region.Calls
+			if calls += region.Calls; !slices.Contains(names, region.Name) {
+				names = append(names, region.Name)
+			}
 		}
 	}
 	var work float64

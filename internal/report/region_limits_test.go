@@ -63,6 +63,37 @@ func TestNamesBeyondTheLimitShareARow(t *testing.T) {
 	equal(t, "rows", []any{len(r.Regions), regionNamed(t, r, model.OtherNames).Calls, warned}, []any{model.MaxRegionNames + 1, 50, true})
 }
 
+func TestRangesBeyondTheLimitAreLeftOut(t *testing.T) {
+	const limit = 1 << 18
+	r := composed(t, func(define, emit func(tracetest.Event)) {
+		define(format.Region{ID: 1, Name: "leaked"})
+		for id := range uint64(limit + 50) {
+			emit(format.RangeStart{Region: 1, Range: id})
+		}
+	})
+	warned := slices.ContainsFunc(r.Warnings, func(warning string) bool { return strings.Contains(warning, "ranges were open at once") })
+	equal(t, "ranges", []any{regionNamed(t, r, "leaked").Calls, warned}, []any{limit, true})
+}
+
+func TestScopesBeyondTheLimitKeepTotals(t *testing.T) {
+	const side = 450 // whose square is over MaxScopes
+	r := composed(t, func(define, emit func(tracetest.Event)) {
+		define(format.Stack{ID: 1, PCs: []uint64{1}})
+		for id := range uint64(2 * side) {
+			define(format.Region{ID: id + 1, Name: fmt.Sprint("f", id)})
+		}
+		for pair := range uint64(side * side) {
+			emit(format.Enter{Region: 1 + pair/side})
+			emit(format.Enter{Region: 1 + side + pair%side})
+			emit(format.Sample{Stack: 1})
+			emit(format.Leave{})
+			emit(format.Leave{})
+		}
+	})
+	warned := slices.ContainsFunc(r.Warnings, func(warning string) bool { return strings.Contains(warning, "too many different regions") })
+	equal(t, "scopes", []any{len(r.Regions), regionNamed(t, r, "f899").Calls, warned}, []any{2 * side, side, true})
+}
+
 // An event between any two calls keeps them off the path for long runs of calls.
 func TestRunsOfCallsCountAsSingleCallsDo(t *testing.T) {
 	var reports []report.Instrumented

@@ -129,7 +129,7 @@ func (b *builder) addRegions(r *Report) {
 }
 
 func (b *builder) byRegionName(x, y *regions.Row) int {
-	return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(b.ix.Names[x.Track], b.ix.Names[y.Track]), cmp.Compare(x.Module, y.Module))
+	return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(b.ix.Names[x.Track], b.ix.Names[y.Track]), cmp.Compare(x.Module, y.Module), cmp.Compare(x.File, y.File))
 }
 
 func (b *builder) regionRow(row *regions.Row) Region {

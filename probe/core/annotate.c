@@ -4,7 +4,7 @@
 #include "emit_gen.h"
 #include "system.h"
 
-enum { MAX_TRACKS = 4096, SILENT_LEVELS = 64, SILENT_RANGES = 1 << 14 };
+enum { MAX_TRACKS = 4096, SILENT_LEVELS = 64, SILENT_RANGES = 1 << 16 };
 
 /* An annotation that began during a pause, or before a fork, has no push in the stream, and so gets no pop. */
 struct nesting {
@@ -81,11 +81,12 @@ int annotate_pop(struct track *track) {
   return level;
 }
 
-/* The ranges that began in a pause, whose stops are left out too. One that is evicted seems unmatched. */
+/* The ranges that began in a pause, whose stops are left out too. Ids count up, so only one that outlasts
+ * SILENT_RANGES others is evicted, and seems unmatched. */
 static uint64_t silent_ranges[SILENT_RANGES];
 
 static uint64_t range_key(const struct track *track, uint64_t range) {
-  return hash_with(hash_with(0, (uintptr_t)track), range);
+  return hash_with(0, (uintptr_t)track) + range;
 }
 
 void annotate_range_start(struct track *track, struct text name, uint64_t range) {
@@ -93,16 +94,17 @@ void annotate_range_start(struct track *track, struct text name, uint64_t range)
   if (!thread && followed_thread())
     POKE(silent_ranges[range_key(track, range) % SILENT_RANGES], range_key(track, range));
   if (!thread) return;
-  uint64_t now = event_begin(thread);
+  uint64_t now = edge_begin(thread, true);
   emit_range_start(&thread->events, now, track_region(thread, track, name), range);
   thread_leave(thread);
 }
 
 void annotate_range_stop(struct track *track, uint64_t range) {
+  bool recording = traced_thread();
   struct thread *thread = followed_thread();
   uint64_t key = range_key(track, range), *silent = &silent_ranges[key % SILENT_RANGES];
   if (!thread || (PEEK(*silent) == key && __sync_bool_compare_and_swap(silent, key, 0))) return;
-  uint64_t now = event_begin(thread);
+  uint64_t now = edge_begin(thread, recording);
   emit_range_stop(&thread->events, now, track_id(thread, track), range);
   thread_leave(thread);
 }
