@@ -4,6 +4,7 @@
 #include "image.h"
 #include "pause.h"
 #include "room.h"
+#include "thread.h"
 #include <signal.h>
 
 enum { OPENING_SIZE = EVENT_FRAME + 4 * MAX_VARINT };
@@ -21,6 +22,9 @@ static bool renew(struct stream *stream, size_t size) {
   size = 1ULL << (64 - __builtin_clzll(larger(larger(size, needed), CHUNK_ALIGN) - 1));
   struct chunk *chunk = image_recording() && size <= MAX_CHUNK ? file_allocate(size) : NULL;
   if (!chunk) return false;
+  /* A trace is cut where a chunk ends. Past the last pair, a time would shift with the next, and change sides. */
+  if (stream->role == ROLE_EVENTS && size >= PEEK(room->largest_chunk))
+    clock_calibrate(&((struct thread *)((char *)stream - offsetof(struct thread, events)))->definitions);
   stream_close(stream);
   file_publish(chunk, (struct chunk){0, size, stream->thread, stream->sequence++, stream->ticks, stream->role, 0});
   stream->chunk = chunk;
@@ -31,8 +35,6 @@ static bool renew(struct stream *stream, size_t size) {
     emit_within(stream, stream->ticks, stream->within.kind, stream->within.object, stream->within.stack,
                 stream->within.name);
   if (stream->role == ROLE_DEFINITIONS && room_forgets(size)) emit_forget(stream, ticks_now());
-  /* A trace is cut where a chunk ends, and times there must not change with later pairs. */
-  if (size >= PEEK(room->largest_chunk)) POKE(clock_state.next_calibration, 0);
   if (room_is_short()) pause_for_room();
   return true;
 }
