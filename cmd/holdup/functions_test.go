@@ -133,7 +133,9 @@ func TestSelectingFunctions(t *testing.T) {
 		t.Errorf("by address, recorded %v and warned %q", c.byName, c.warnings)
 	}
 
+	w.shell("echo 'renamed # 1001' > stale")
 	for arguments, want := range map[string]string{
+		"--functions-file stale ./app":    `"renamed" of stale:1 matches no function`,
 		"--functions main,refine ./app":   `"refine" of --functions matches no function: the nearest names are mesh::refine`,
 		"--exclude plugni ./app ./one.so": `"plugni" of --exclude matches no function: the nearest names are plugin`,
 		"--exclude 'xyzzy*' ./app":        "a pattern must match a whole name",

@@ -51,6 +51,9 @@ func (f *File) Functions() iter.Seq[Function] {
 	}
 }
 
+// Stripped reports whether only the exported functions have names.
+func (f *File) Stripped() bool { return !f.symbols().whole }
+
 // Imports lists other modules' functions whose address, for a program that is not position-independent,
 // is that of a stub in its own PLT.
 func (f *File) Imports() (imports []Function) {

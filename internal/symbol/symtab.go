@@ -9,6 +9,7 @@ import (
 // A symbolTable holds a module's functions and variables under their raw names.
 type symbolTable struct {
 	functions, variables symbolIndex
+	whole                bool // it is a .symtab
 }
 
 // A symbolIndex finds symbols by address. Only those that are found get their names read.
@@ -22,7 +23,9 @@ func readSymbols(images ...*image) symbolTable {
 	for _, kind := range []elf.SectionType{elf.SHT_SYMTAB, elf.SHT_DYNSYM} {
 		for _, im := range images {
 			if section := readSymbolSection(im, kind); section != nil {
-				return indexSymbols(section)
+				table := indexSymbols(section)
+				table.whole = kind == elf.SHT_SYMTAB
+				return table
 			}
 		}
 	}
@@ -53,7 +56,7 @@ func indexSymbols(section *symbolSection) symbolTable {
 			}
 		}
 	}
-	return symbolTable{symbolIndex{section, indexSpans(functions)}, symbolIndex{section, indexSpans(variables)}}
+	return symbolTable{functions: symbolIndex{section, indexSpans(functions)}, variables: symbolIndex{section, indexSpans(variables)}}
 }
 
 // findSymbol returns the innermost symbol that covers address, under its best alias, or nil.

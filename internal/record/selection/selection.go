@@ -101,7 +101,7 @@ func (s *selection) forModule(path string) (answer, error) {
 		excluded[function.Address] = excluded[function.Address] || out
 	}
 	for _, listed := range s.include.all {
-		if _, named := included[listed.address]; isProgram && listed.address != 0 && !listed.matched && !named {
+		if _, named := included[listed.address]; isProgram && file.Stripped() && listed.address != 0 && !listed.matched && !named {
 			included[listed.address], listed.matched = true, true
 		}
 	}
