@@ -85,9 +85,7 @@ int annotate_pop(struct track *track) {
  * SILENT_RANGES others is evicted, and seems unmatched. */
 static uint64_t silent_ranges[SILENT_RANGES];
 
-static uint64_t range_key(const struct track *track, uint64_t range) {
-  return hash_with(0, (uintptr_t)track) + range;
-}
+static uint64_t range_key(const struct track *track, uint64_t range) { return hash_with(0, (uintptr_t)track) + range; }
 
 void annotate_range_start(struct track *track, struct text name, uint64_t range) {
   struct thread *thread = traced_thread();
