@@ -17,7 +17,7 @@
 /* Calls a function with the thread and its innermost scope, if the thread is traced. */
 #define IN_SCOPE(function, ...)                                                                                        \
   ({                                                                                                                   \
-    struct thread *thread_ = followed_thread();                                                                          \
+    struct thread *thread_ = followed_thread();                                                                        \
     struct scope *top_ = likely(thread_) ? scope_top(thread_) : NULL;                                                  \
     if (likely(top_)) function(thread_, top_, ##__VA_ARGS__);                                                          \
   })

@@ -41,7 +41,7 @@ static ALWAYS_INLINE int take(pthread_rwlock_t *lock, enum access access, struct
 #define RWLOCK_WRAPPERS(mode, access)                                                                                  \
   EXPORT int pthread_rwlock_##mode##lock(pthread_rwlock_t *lock) { return take(lock, access, NEVER, SITE); }           \
   EXPORT int pthread_rwlock_try##mode##lock(pthread_rwlock_t *lock) {                                                  \
-    return try_lock(followed_thread(), lock, access);                                                                    \
+    return try_lock(followed_thread(), lock, access);                                                                  \
   }                                                                                                                    \
   EXPORT int pthread_rwlock_timed##mode##lock(pthread_rwlock_t *lock, const struct timespec *time) {                   \
     return take(lock, access, AT(time), SITE);                                                                         \
