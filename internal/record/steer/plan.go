@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"holdup/internal/format/spec"
@@ -42,10 +43,15 @@ func (p Plan) Start(launch *record.Launch, room *Room) error {
 
 func (p Plan) follow(ctx context.Context, room *Room, path string, interval time.Duration) {
 	var begin, end <-chan time.Time
+	openWindow := sync.OnceFunc(func() {
+		if p.Duration > 0 {
+			end = time.After(p.Duration)
+		}
+	})
 	if p.Delay > 0 {
 		begin = time.After(p.Delay)
-	} else if p.Duration > 0 {
-		end = time.After(p.Duration)
+	} else {
+		openWindow()
 	}
 	poll := time.NewTicker(interval)
 	defer poll.Stop()
@@ -54,27 +60,33 @@ func (p Plan) follow(ctx context.Context, room *Room, path string, interval time
 		case <-ctx.Done():
 			return
 		case <-begin:
-			if room.Steer(0, spec.PausedByUser); p.Duration > 0 {
-				end = time.After(p.Duration)
-			}
+			room.Steer(0, spec.PausedByUser)
+			openWindow()
 		case <-end:
 			room.Steer(spec.PausedByUser, 0)
 		case <-poll.C:
-			serve(room, path)
+			request, served := serve(room, path)
+			if served {
+				begin = nil // or the delay's end would undo a pause
+			}
+			if request == Resume {
+				openWindow()
+			}
 		}
 	}
 }
 
 // serve carries out a request, and empties the file to say so.
-func serve(room *Room, path string) {
-	request, _ := os.ReadFile(path) // the next round tries again
-	switch Request(request) {
+func serve(room *Room, path string) (request Request, served bool) {
+	content, _ := os.ReadFile(path) // the next round tries again
+	switch request = Request(content); request {
 	case Pause:
 		room.Steer(spec.PausedByUser, 0)
 	case Resume:
 		room.Steer(0, spec.PausedByUser|spec.PausedByProgram)
 	default:
-		return
+		return "", false
 	}
 	_ = os.Truncate(path, 0)
+	return request, true
 }
