@@ -93,7 +93,14 @@ func TestFoldingKeepsExactCounts(t *testing.T) {
 	for _, test := range []struct {
 		mode, flags   string
 		rounds, light int
-	}{{"calls", "", 6000, 50}, {"calls", "--spool .", 4000, 50}, {"threads", "", 3000, 1}, {"children", "", 300, 1}, {"names", "", 10000, 8}} {
+	}{
+		{"calls", "", 6000, 50},
+		{"calls", "--spool .", 4000, 50},
+		{"threads", "", 3000, 1},
+		{"children", "", 300, 1},
+		{"names", "", 10000, 8},
+		{"siblings", "--max-size 1M", 2000, 98},
+	} {
 		t.Run(test.mode+test.flags, func(t *testing.T) {
 			const limit = 512 << 10
 			s, trace := startLong(t, "--max-size 512K "+test.flags, program, test.mode, fmt.Sprint(test.rounds))

@@ -70,6 +70,17 @@ func (c *Calibration) Nanos(ticks uint64) int64 {
 	return min(max(nanos+int64(offset), 0), maxNanos)
 }
 
+// Pin returns a pair that keeps each tick on its side of a time, whatever pairs follow. Only a time past the
+// last pair needs one, and without a known rate there is none.
+func (c *Calibration) Pin(nanos int64) (pair *Event, needed bool) {
+	last := c.pairs[len(c.pairs)-1]
+	if len(c.pairs) < 2 || nanos <= int64(last.nanos) {
+		return nil, false
+	}
+	ahead := sort.Search(maxNanos, func(ticks int) bool { return c.Nanos(last.ticks+uint64(ticks)) >= nanos })
+	return Clock{Nanos: uint64(nanos)}.At(last.ticks + uint64(ahead)), true
+}
+
 // Line converts the width ticks after from.
 type Line struct {
 	from, width uint64

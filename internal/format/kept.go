@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -89,6 +90,24 @@ func (s *Stream) Kept(visit func(thread uint32, event *Event)) {
 	}
 }
 
+// AddDefinition puts one into the kept file of a raw stream, once nobody reads the streams.
+func AddDefinition(ctx context.Context, raw string, definition *Event) error {
+	content, err := os.ReadFile(KeptPath(raw))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	w := chunkWriter{role: spec.RoleDefinitions}
+	w.write(definition)
+	return Unread(ctx, filepath.Dir(raw), func() error { return writeKept(raw, w.chunks[0].appendTo(content)) })
+}
+
+func writeKept(raw string, content []byte) error {
+	return WriteWhole(KeptPath(raw), func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	})
+}
+
 // Remains is what is to be kept of all the chunks that a stream has dropped, and is about to.
 type Remains struct {
 	Definitions []*Event
@@ -114,15 +133,11 @@ func (s *Stream) drop(remains Remains) error {
 		}
 		content = list.appendTo(content)
 	}
-	path := KeptPath(s.file.Name())
-	err := WriteWhole(path, func(out io.Writer) error {
-		_, err := out.Write(content)
-		return err
-	})
-	if err != nil {
+	raw := s.file.Name()
+	if err := writeKept(raw, content); err != nil {
 		return err
 	}
-	return free(s.file.Name(), remains.Dropped, func() error { return os.Truncate(path, int64(lasting)) })
+	return free(raw, remains.Dropped, func() error { return os.Truncate(KeptPath(raw), int64(lasting)) })
 }
 
 func (s *Stream) encodeRemains(remains Remains) (content []byte) {

@@ -16,7 +16,7 @@
 static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
 static pthread_barrier_t meeting;
 static volatile int done;
-static long rounds;
+static long rounds, headroom = 24000;
 
 #define SPIN(count) for (volatile long i = 0; i < (count); i++)
 NOINLINE void heavy_step(void) { SPIN(10000); }
@@ -30,7 +30,7 @@ UNSEEN static void await_room(void) {
   } room;
   snprintf(path, sizeof path, "%s/.room", getenv("HOLDUP_TRACE"));
   int fd = open(path, O_RDONLY);
-  while (pread(fd, &room, sizeof room, 0) == sizeof room && room.taken + 24000 > room.pause_at) usleep(2000);
+  while (pread(fd, &room, sizeof room, 0) == sizeof room && room.taken + headroom > room.pause_at) usleep(2000);
   close(fd);
 }
 
@@ -78,6 +78,17 @@ NOINLINE void one_round(const char *mode, long round) {
   }
 }
 
+/* Together they have more in open chunks than a cut leaves, so it falls among some one's newest events. */
+UNSEEN static void start_siblings(void) {
+  enum { SIBLINGS = 24 };
+  headroom += SIBLINGS * 2048;
+  for (int i = 0; i < SIBLINGS; i++) {
+    if (await_room(), fork()) continue;
+    for (long round = 0; goes_on(round); round++) light_step(), light_step();
+    _exit(0);
+  }
+}
+
 int main(int count, char **arguments) {
   const char *mode = arguments[1];
   int meets = !strcmp(mode, "meet");
@@ -92,8 +103,10 @@ int main(int count, char **arguments) {
   fflush(stdout);
   if (!strcmp(mode, "hang")) return getchar(), 0;
   holdup_enter("all rounds");
+  if (!strcmp(mode, "siblings")) start_siblings();
   for (long round = 0; goes_on(round); round++) one_round(mode, round);
   holdup_leave();
+  while (wait(NULL) > 0) continue;
   done = 1;
   if (meets) pthread_barrier_wait(&meeting), pthread_join(other, NULL);
   pthread_mutex_unlock(&gate);

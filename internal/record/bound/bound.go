@@ -132,6 +132,12 @@ func (k *keeper) shed(ctx context.Context) (freed int64, err error) {
 	streams := survey(k.room.Streams())
 	cut := chooseCut(streams, kept)
 	if cut > k.cut {
+		if !k.keepLast {
+			taken, err := pinClocks(ctx, streams, cut)
+			if k.freed -= taken; err != nil {
+				return 0, err
+			}
+		}
 		if freed, err = k.fold(cut); err != nil {
 			return 0, err
 		}

@@ -11,6 +11,21 @@ import (
 	"holdup/internal/format/spec"
 )
 
+// pinClocks keeps events on their side of the cut. Past a running process's last clock pair, times shift with the
+// next, and a call would be in both the totals and the events, or in neither. It returns the room that this takes.
+func pinClocks(ctx context.Context, streams []*stream, cut int64) (taken int64, err error) {
+	for _, s := range streams {
+		if pair, needed := s.clock.Pin(cut); needed && !s.ended {
+			before := s.keptSize()
+			if err := format.AddDefinition(ctx, s.path, pair); err != nil {
+				return taken, err
+			}
+			taken += s.keptSize() - before
+		}
+	}
+	return taken, nil
+}
+
 // dropBefore takes from the streams what is older than the cut, and returns how much room that has made.
 func dropBefore(ctx context.Context, streams []*stream, cut int64) (freed int64, err error) {
 	// One stream stays in any case, since the cut is placed by its clock.

@@ -13,6 +13,7 @@ type stream struct {
 	path  string
 	pid   uint64
 	ended bool
+	clock format.Calibration
 	// chunks are those that may be dropped. Each is older than the cut if its end is.
 	chunks []aged
 	// latest is the time of the last event, and size what the stream has taken of the room.
@@ -36,7 +37,7 @@ func survey(paths []string) (streams []*stream) {
 }
 
 func (s *stream) read(file *format.Stream) {
-	var clock format.Calibration
+	clock := &s.clock
 	var started uint64
 	file.Definitions(func(event *format.Event) {
 		switch event.Kind {
