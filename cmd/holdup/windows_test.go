@@ -99,7 +99,7 @@ func TestFoldingKeepsExactCounts(t *testing.T) {
 		{"threads", "", 3000, 1},
 		{"children", "", 300, 1},
 		{"names", "", 10000, 8},
-		{"siblings", "--max-size 1M", 2000, 98},
+		{"siblings", "--max-size 1M", 4000, 66},
 	} {
 		t.Run(test.mode+test.flags, func(t *testing.T) {
 			const limit = 512 << 10

@@ -78,10 +78,10 @@ NOINLINE void one_round(const char *mode, long round) {
   }
 }
 
-/* Together they have more in open chunks than a cut leaves, so it falls among some one's newest events. */
+/* A cut is where the chunk of one of them ends, and anywhere among the events of the others. */
 UNSEEN static void start_siblings(void) {
-  enum { SIBLINGS = 24 };
-  headroom += SIBLINGS * 2048;
+  enum { SIBLINGS = 8 };
+  headroom += SIBLINGS * 8192; /* each may take several chunks at once */
   for (int i = 0; i < SIBLINGS; i++) {
     if (await_room(), fork()) continue;
     for (long round = 0; goes_on(round); round++) light_step(), light_step();
