@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +41,8 @@ func newReportCommand() *cobra.Command {
 			if err := cmp.Or(span.check(), checkCores(options.Cores), checkSlowest(cmd, options.Slowest)); err != nil {
 				return usageError(cmd, err)
 			}
+			// Most of a large index holds no pointers, so collecting often costs little.
+			debug.SetGCPercent(50)
 			dir, err := traceDirectory(cmd, args)
 			if err != nil {
 				return err
