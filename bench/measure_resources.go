@@ -16,11 +16,14 @@ for _ in range(int(sys.argv[1])):
 print("seconds:", time.perf_counter() - began)
 `
 
+// debianPython is not looked up, as PATH often leads to a version manager's shell scripts first.
+const debianPython = "/usr/bin/python3"
+
 func heapOfPython() measure {
 	return measure{
 		name: "--memory on Python with malloc",
 		command: func(trips int) []string {
-			return []string{"env", "PYTHONMALLOC=malloc", "python3", "-c", jsonRoundTrips, strconv.Itoa(trips)}
+			return []string{"env", "PYTHONMALLOC=malloc", debianPython, "-c", jsonRoundTrips, strconv.Itoa(trips)}
 		},
 		size: 40, flags: []string{"--memory"},
 		leastEvents: map[format.Kind]int{format.KindAllocate: 50},

@@ -25,6 +25,8 @@ type eventReader struct {
 	// waits are those that an again may repeat, and known has a bit for each that this chunk has set.
 	waits [spec.AgainSlots]Event
 	known uint32
+	// messages are what last came right after an again of each, and have the next as many bits.
+	messages [spec.AgainSlots]Event
 }
 
 // CallEdge is an enter of a region, or a leave.
@@ -81,14 +83,15 @@ func (r *eventReader) read(c chunk) {
 
 // visitAll returns the size of the sound events, and the time of the last.
 func (r *eventReader) visitAll(thread uint32, body []byte, ticks uint64) (used int, last uint64) {
-	event := &r.event
+	const none = spec.AgainSlots
+	event, repeated := &r.event, uint64(none)
 	for used < len(body) {
 		if code := Kind(body[used]); code >= spec.ShortLeave || code == KindEnter || code == KindLeave {
 			var count int
 			if used, count = r.readCalls(body, used); count == 0 {
 				break
 			}
-			ticks = event.Ticks
+			ticks, repeated = event.Ticks, none
 			r.calls(thread, r.edges[:count])
 			continue
 		}
@@ -96,12 +99,21 @@ func (r *eventReader) visitAll(thread uint32, body []byte, ticks uint64) (used i
 		if next == 0 {
 			break
 		}
-		if used = next; int(event.Kind) >= len(currentSignatures) || event.Kind == KindAgain && !r.repeat(thread, ticks) {
+		slot := repeated
+		switch used, repeated = next, none; {
+		case int(event.Kind) >= len(currentSignatures):
 			continue
-		}
-		if ticks = event.Ticks; event.Kind == KindBegin {
+		case event.Kind == KindAgain:
+			if slot = event.Again().Slot % spec.AgainSlots; !r.repeat(thread, ticks) {
+				continue
+			}
+			repeated = slot
+		case event.Kind == KindBegin:
 			r.remember()
+		case slot != none && (event.Kind == KindSend || event.Kind == KindReceive):
+			r.messages[slot].Kind, r.messages[slot].Numbers, r.known = event.Kind, event.Numbers, r.known|1<<(spec.AgainSlots+slot)
 		}
+		ticks = event.Ticks
 		r.visit(thread, event)
 	}
 	return used, ticks
@@ -146,17 +158,22 @@ func (r *eventReader) remember() {
 	}
 }
 
-// repeat visits the begin that an again stands for, and turns it into its end.
+// repeat visits the begin that an again stands for, and turns it into the last of its events.
 func (r *eventReader) repeat(thread uint32, lastTicks uint64) bool {
 	event, again := &r.event, r.event.Again()
 	slot := again.Slot % spec.AgainSlots
-	if r.known>>slot&1 == 0 {
+	withMessage := again.Slot&spec.AgainSlots != 0
+	if r.known>>slot&1 == 0 || withMessage && r.known>>(spec.AgainSlots+slot)&1 == 0 {
 		r.stream.damaged("%v", errBadEvent)
 		return false
 	}
 	r.waits[slot].Ticks = event.Ticks - min(again.Length, event.Ticks-min(event.Ticks, lastTicks))
 	r.visit(thread, &r.waits[slot])
 	event.Kind, event.Numbers = KindEnd, [spec.MaxArgs]uint64{}
+	if withMessage {
+		r.visit(thread, event)
+		event.Kind, event.Numbers = r.messages[slot].Kind, r.messages[slot].Numbers
+	}
 	return true
 }
 

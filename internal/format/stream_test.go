@@ -120,6 +120,14 @@ func TestAgainRepeatsTheLastWait(t *testing.T) {
 	}
 }
 
+func TestAgainRepeatsItsMessageToo(t *testing.T) {
+	const call, message = "1 1 begin kind=message stack=3\n1 1 end\n", "1 1 send group=2 bytes=8\n"
+	stream := mustOpen(t, "a.events", []byte(call+"1 1 again slot=19\n1 1 again slot=3\n"+message+"1 1 again slot=19\n1 1 again slot=3"))
+	if got := textOf(stream); got != call+call+message+call+message+call || len(stream.Damage) != 1 {
+		t.Errorf("got %q, with the damage %q", got, stream.Damage)
+	}
+}
+
 func TestStatusBecomesTheLastEvents(t *testing.T) {
 	status := StatusRecord{Thread: 1, Kind: uint16(WaitMutex), Object: 2, Stack: 3, HeldCount: 1, Ticks: 50, Held: [spec.MaxHeld]uint64{0x40, 0x99}}
 	body, _ := binary.Append(nil, binary.LittleEndian, status)

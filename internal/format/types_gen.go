@@ -852,7 +852,7 @@ func (a Killed) At(ticks uint64) *Event {
 	return e
 }
 
-// Again is the event again. Short for a `begin`, `length` ticks ago, and an `end` with no error now. Readers give those two. It repeats the chunk's last wait whose `stack` and `holder` add up to `slot`, modulo 16.
+// Again is the event again. Short for a `begin`, `length` ticks ago, and an `end` with no error now. Readers give those two. It repeats the chunk's last wait whose `stack` and `holder` add up to `slot`, modulo 16. With 16 added, it also repeats the last `send` or `receive` that came right after an `again` of that slot.
 type Again struct {
 	Length uint64
 	Slot   uint64

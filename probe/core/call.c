@@ -12,12 +12,15 @@ enum {
   CALL_EVENTS_SIZE = 2 * EVENT_FRAME + 10 * MAX_VARINT,
 };
 
+static ALWAYS_INLINE struct wait_arguments wait_in(const struct status *status) {
+  return (struct wait_arguments){status->kind,   status->object, status->stack,      status->timed,
+                                 status->holder, status->mutex,  status->held_count, status->name};
+}
+
 /* Takes the open call out of the status, as its events are about to speak for it. */
 static ALWAYS_INLINE struct wait_arguments take_from_status(struct thread *thread) {
   struct status *status = thread->status;
-  thread_catch_up(thread);
-  struct wait_arguments wait = {status->kind,   status->object, status->stack,      status->timed,
-                                status->holder, status->mutex,  status->held_count, status->name};
+  struct wait_arguments wait = wait_in(status);
   thread->call.written = true;
   ORDER();
   status->kind = 0;
@@ -26,12 +29,14 @@ static ALWAYS_INLINE struct wait_arguments take_from_status(struct thread *threa
 
 static inline uint32_t slot_of(const struct wait_arguments *wait) { return (wait->stack + wait->holder) % AGAIN_SLOTS; }
 
+static inline uint32_t message_bit(uint32_t slot) { return 1U << (AGAIN_SLOTS + slot); }
+
 static NOINLINE void write_begin(struct thread *thread, uint64_t ticks, const struct wait_arguments *wait) {
   struct stream *out = &thread->events;
   emit_begin(out, ticks, wait->kind, wait->object, wait->stack, wait->timed, wait->holder, wait->mutex, wait->held,
              wait->name);
   thread->recent_waits[slot_of(wait)] = *wait;
-  out->repeatable |= 1U << slot_of(wait);
+  out->repeatable = (out->repeatable | 1U << slot_of(wait)) & ~message_bit(slot_of(wait));
   out->within = (struct within){wait->kind, wait->object, wait->stack, wait->name};
 }
 
@@ -57,6 +62,7 @@ static ALWAYS_INLINE bool write_begin_or_again(struct thread *thread, uint64_t t
   uint64_t began = thread->status->ticks;
   if (!plain_end || !can_repeat(thread, &wait)) return write_begin(thread, began, &wait), false;
   emit_again(&thread->events, ticks, ticks - smaller(ticks, began), slot_of(&wait));
+  thread->events.repeatable &= ~message_bit(slot_of(&wait)); /* Another may follow. */
   return true;
 }
 
@@ -172,6 +178,32 @@ __attribute__((flatten)) bool call_close(struct thread *thread, uint64_t now, in
     thread->status->stack = stack_whole(thread);
   thread->voluntary_switches = -1;
   return call_write_end(thread, now, code, child);
+}
+
+bool call_close_as_before(struct thread *thread, uint64_t now, bool sends, struct message message) {
+  struct stream *out = &thread->events;
+  struct status *status = thread->status;
+  struct wait_arguments wait = wait_in(status);
+  if (unlikely(thread->call.written | thread->call.partial_stack || thread->call.began_in ||
+               !can_repeat(thread, &wait) || out->end - out->at < CALL_EVENTS_SIZE))
+    return false;
+  uint32_t slot = slot_of(&wait);
+  struct message *last = &thread->recent_messages[slot];
+  bool same = out->repeatable & message_bit(slot) && last->bytes == message.bytes && last->peer == message.peer &&
+              last->tag == message.tag;
+  take_from_status(thread);
+  emit_again(out, now, now - smaller(now, status->ticks), same ? slot + AGAIN_SLOTS : slot);
+  if (!same) {
+    if (sends) emit_send(out, now, wait.object, message.peer, message.tag, message.bytes, 0);
+    else emit_receive(out, now, wait.object, message.peer, message.tag, message.bytes, 0);
+    *last = message;
+    out->repeatable |= message_bit(slot);
+  }
+  thread->voluntary_switches = -1;
+  ORDER();
+  thread->call.open = false;
+  calibrate_if_due(thread, now);
+  return true;
 }
 
 void call_end_reaping(struct call *call, int code, pid_t child) {

@@ -86,7 +86,9 @@ void call_before_event(struct thread *thread, uint64_t now);
 static ALWAYS_INLINE uint64_t event_begin(struct thread *thread) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
-  call_before_event(thread, now);
+  if (unlikely(thread->put_off.any || thread->call.open || thread->yield_end ||
+               now > PEEK(clock_state.next_calibration)))
+    call_before_event(thread, now);
   return now;
 }
 
@@ -106,6 +108,10 @@ static ALWAYS_INLINE struct thread *call_enter_to_close(const struct call *call)
 
 /* The second half, which returns as call_write_end does. thread_leave must follow. */
 bool call_close(struct thread *thread, uint64_t now, int code, pid_t child);
+
+/* Does the same for a call that has been made before, and writes its one message, whose group is its object. A loop's
+ * messages are mostly the same too, and then one short event says it all. Returns false if it has done nothing. */
+bool call_close_as_before(struct thread *thread, uint64_t now, bool sends, struct message message);
 
 /* Closes the open call in any case. */
 void call_abandon(struct thread *thread, uint64_t now);

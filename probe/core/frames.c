@@ -3,6 +3,7 @@
 #include "emit_gen.h"
 #include "liveness.h"
 #include "settings.h"
+#include "short.h"
 #include "system.h"
 
 enum { FIRST_CAPACITY = 64, ENTER_SIZE = EVENT_FRAME + MAX_VARINT };
@@ -168,7 +169,34 @@ void shadow_leave(struct thread *thread, uint64_t now, const struct frame *frame
   if (open->key == frame->key && (open->sp == frame->base || open->guessed)) shadow_close_above(thread, now, open - 1);
 }
 
+static ALWAYS_INLINE bool has_short_edge(const struct thread *thread, const struct shadow *shadow, uint64_t now) {
+  return shadow && !shadow->top->silent && !shadow->top->foreign && records_plainly(thread) &&
+         fits_short(&thread->events, now);
+}
+
+static ALWAYS_INLINE bool enters_plainly(struct thread *thread, uint64_t now, struct label *label, uintptr_t base) {
+  struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  uint32_t region = cached_id(&label->cached);
+  if (unlikely(!region || !has_short_edge(thread, shadow, now) || shadow->top >= shadow->limit || is_paused(thread) ||
+               !plainly_nests(thread, shadow->top, base, 0, true)))
+    return false;
+  struct frame *frame = shadow->top + 1;
+  frame->base = base;
+  frame->sp = base - 2 * sizeof base;
+  frame->returns_to = return_address_at(base);
+  frame->site = 0;
+  frame->key = (uintptr_t)label;
+  frame->region = region;
+  frame->traits = (struct frame){.key_type = KEY_LABEL}.traits;
+  uint8_t size;
+  uint32_t encoded = short_region(region, &size);
+  before_enter(shadow, frame, &thread->events);
+  emit_short(&thread->events, now, SHORT_ENTER, encoded, size);
+  return true;
+}
+
 void frame_enter(struct thread *thread, uint64_t now, struct label *label, uintptr_t base) {
+  if (likely(enters_plainly(thread, now, label, base))) return;
   struct frame frame = {.base = base,
                         .sp = base - 2 * sizeof base,
                         .returns_to = return_address_at(base),
@@ -179,6 +207,14 @@ void frame_enter(struct thread *thread, uint64_t now, struct label *label, uintp
 }
 
 void frame_leave(struct thread *thread, uint64_t now, struct label *label, uintptr_t base) {
+  struct shadow *shadow = thread->area_states[AREA_FRAMES];
+  if (likely(has_short_edge(thread, shadow, now) && shadow->top->key == (uintptr_t)label &&
+             shadow->top->base == base)) {
+    before_leave(shadow->top, &thread->events);
+    emit_short(&thread->events, now, SHORT_LEAVE, 0, 0);
+    shadow->top--;
+    return;
+  }
   shadow_leave(thread, now, &(struct frame){.base = base, .sp = base, .key = (uintptr_t)label, .key_type = KEY_LABEL});
 }
 

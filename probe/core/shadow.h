@@ -4,6 +4,7 @@
  * outermost ones, so a `leave` needs no argument. All of this is for code that has entered the probe. A time
  * of 0 is read, as by event_begin, if an event turns out to need it. */
 #pragma once
+#include "counters/counters.h"
 #include "frames.h"
 
 enum frame_key { KEY_ADDRESS, KEY_NAME, KEY_LABEL };
@@ -75,6 +76,11 @@ static ALWAYS_INLINE void before_enter(struct shadow *shadow, struct frame *fram
 static ALWAYS_INLINE void before_leave(struct frame *frame, const struct stream *out) {
   frame->edge = -(intptr_t)out->at;
   ORDER();
+}
+
+/* Whether an edge needs no more than its own event. */
+static ALWAYS_INLINE bool records_plainly(const struct thread *thread) {
+  return likely(!(thread->call.open | frame_limits.min_nanos | (PEEK(counter_edges) & EDGE_FUNCTION)));
 }
 
 static inline uintptr_t return_address_at(uintptr_t base) { return ((const uintptr_t *)base)[-1]; }

@@ -15,6 +15,12 @@ struct wait_arguments {
   uint32_t kind, object, stack, timed, holder, mutex, held, name;
 };
 
+/* All of a blocking call's `send` or `receive` that its wait's name does not say. */
+struct message {
+  uint64_t bytes;
+  uint32_t peer, tag;
+};
+
 struct stream {
   uint8_t *at, *end;
   uint64_t ticks; /* of the last event */
@@ -22,7 +28,7 @@ struct stream {
   struct chunk *chunk;
   uint32_t role, thread, sequence;
   struct within within;
-  uint32_t repeatable; /* a bit for each of the thread's recent waits that began in this chunk */
+  uint32_t repeatable; /* a bit for each of the thread's recent waits that is in this chunk, then for their messages */
 };
 
 struct addresses {

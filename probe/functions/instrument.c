@@ -22,11 +22,6 @@ static ALWAYS_INLINE bool is_awake(const struct thread *thread) {
   return PEEK(*pause_word) == PEEK(thread->pause.awake_in);
 }
 
-/* Whether an edge needs no more than its own event. */
-static ALWAYS_INLINE bool records_plainly(const struct thread *thread) {
-  return likely(!(thread->call.open | frame_limits.min_nanos | (PEEK(counter_edges) & EDGE_FUNCTION)));
-}
-
 static NOINLINE void enter_at_length(struct thread *thread, uint64_t now) {
   shadow_push_filled(thread, now);
   thread_leave(thread);

@@ -2,7 +2,7 @@
  * and never evicts. */
 #pragma once
 #include "core/shadow.h"
-#include "short.h"
+#include "core/short.h"
 
 /* A hook's arguments, and its caller's registers. */
 struct hook_call {

@@ -172,7 +172,8 @@ var threadEvents = []Event{
 	{
 		Name: "again",
 		Args: []Arg{{"length", Number}, {"slot", Number}},
-		Doc:  "Short for a `begin`, `length` ticks ago, and an `end` with no error now. Readers give those two. It repeats the chunk's last wait whose `stack` and `holder` add up to `slot`, modulo 16.",
+		Doc: "Short for a `begin`, `length` ticks ago, and an `end` with no error now. Readers give those two. It repeats the chunk's last wait whose `stack` and `holder` add up to `slot`, modulo 16. " +
+			"With 16 added, it also repeats the last `send` or `receive` that came right after an `again` of that slot.",
 	},
 	{
 		Name: "name", Definition: true,

@@ -1,16 +1,16 @@
 /* The short forms of `enter` and `leave`; see internal/format/spec/regions.go. Their time is rounded down, and the
  * next event counts from there, so errors do not add up. */
 #pragma once
-#include "core/emit_gen.h"
+#include "emit_gen.h"
 
 enum { SHORT_LEAVE = 0x80, SHORT_ENTER = 0xc0, SHORT_TICKS = 8, SHORT_STEPS = 64, SHORT_ROOM = 8 };
 
 /* A region's id as a varint, which one store writes together with the zero after it. */
 static inline uint32_t short_region(uint32_t id, uint8_t *size) {
-  uint8_t bytes[MAX_VARINT] = {0};
-  *size = put_number(bytes, id) - bytes;
-  __builtin_memcpy(&id, bytes, sizeof id);
-  return id;
+  uint32_t encoded = 0, shift = 0;
+  for (; id >= 0x80; id >>= 7, shift += 8) encoded |= ((id & 0x7f) | 0x80) << shift;
+  *size = shift / 8 + 1;
+  return encoded | id << shift;
 }
 
 static ALWAYS_INLINE bool fits_short(const struct stream *out, uint64_t ticks) {
