@@ -91,7 +91,7 @@ func (k *keeper) allow() {
 func (k *keeper) watch(ctx context.Context) {
 	const fastest = 1 // bytes a nanosecond
 	for ctx.Err() == nil {
-		rest := min(max(time.Duration((k.due-k.used())/fastest), time.Millisecond), 100*time.Millisecond)
+		rest := min(max(time.Duration((k.due-k.used())/fastest), time.Millisecond), 500*time.Millisecond)
 		if k.used() >= k.due {
 			start := time.Now()
 			if !k.makeRoom(ctx) {

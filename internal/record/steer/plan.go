@@ -32,10 +32,8 @@ func (p Plan) Start(launch *record.Launch, room *Room) error {
 	if p.Delay > 0 {
 		room.Steer(spec.PausedByUser, 0)
 	}
-	interval := 25 * time.Millisecond
-	if launch.Dir != launch.StreamDir {
-		interval = 250 * time.Millisecond // a thousand ranks may be asking one server
-	}
+	// Each look takes a core from a rank, for which all others wait, and a thousand may be asking one server.
+	const interval = 250 * time.Millisecond
 	launch.Watchers = append(launch.Watchers, func(ctx context.Context) { p.follow(ctx, room, path, interval) })
 	launch.Cleanups = append(launch.Cleanups, func() { _ = os.Remove(path) })
 	return nil
