@@ -18,15 +18,13 @@ struct mpi_abi {
 
 enum { MPI_ANY_TAG = -1, MPI_THREAD_MULTIPLE = 3 };
 
-#define MPI_QUERIES(X)                                                                                                 \
-  X(Initialized)                                                                                                       \
-  X(Finalized)                                                                                                         \
-  X(Query_thread)                                                                                                      \
-  X(Get_library_version)                                                                                               \
-  X(Error_class)                                                                                                       \
-  X(Type_size_x) X(Comm_rank) X(Comm_size) X(Comm_test_inter) X(Comm_group) X(Comm_remote_group) X(Comm_get_parent)    \
-      X(Group_size) X(Group_translate_ranks) X(Group_free) X(Topo_test) X(Cartdim_get) X(Graph_neighbors_count)        \
-          X(Dist_graph_neighbors_count)
+// clang-format off
+#define MPI_QUERIES(X) \
+  X(Initialized) X(Finalized) X(Query_thread) X(Get_library_version) X(Error_class) \
+  X(Type_size_x) X(Comm_rank) X(Comm_size) X(Comm_test_inter) X(Comm_group) \
+  X(Comm_remote_group) X(Comm_get_parent) X(Group_size) X(Group_translate_ranks) X(Group_free) \
+  X(Topo_test) X(Cartdim_get) X(Graph_neighbors_count) X(Dist_graph_neighbors_count)
+// clang-format on
 
 enum mpi_phase { PHASE_BEFORE, PHASE_STARTING, PHASE_RUNNING, PHASE_OVER };
 
