@@ -133,9 +133,9 @@ func build(ix *index.Index, options Options, within model.Interval, sweeping *pr
 	for _, host := range b.hosts {
 		r.Cores, r.UsableCores, r.Width = r.Cores+host.Cores, r.UsableCores+host.Usable, r.Width+host.Width
 	}
+	r.CoreSeconds = r.Cores*b.counted.Length().Seconds() - blamed.Unrecorded
 	r.Deadlocks, r.Hung = b.stuckThreads()
 	r.Hints = append(append([]string{}, b.teamHints(r)...), hints(r, blamed.Denied-b.inLibcLocks())...)
-	r.CoreSeconds = r.Cores*b.counted.Length().Seconds() - blamed.Unrecorded
 	b.addRanks(r)
 	b.addRegions(r)
 	b.addMarkers(r)

@@ -194,3 +194,15 @@ func TestFromAndToCutOutAPart(t *testing.T) {
 	equal(t, "profile", byFunction(r.Profile), map[string]float64{"read_input": 5, "solve": 200, "write_output": 2})
 	equal(t, "wall", ms(r.Wall), 57)
 }
+
+func TestBusyMachineIsHintedAtOnlyWhenItMatters(t *testing.T) {
+	for share, want := range map[float64][]string{
+		0.98: {},
+		0.5:  {"Threads that had work were off the CPU for 50% of the core time. If other programs were using the cores, run again on a quiet machine"},
+	} {
+		run, main := tracetest.New(2)
+		worker := main.Create("worker").Share("worker", 40, share).Finish()
+		main.Share("main", 40, share).Join(worker).Exit()
+		equal(t, "hints", analyze(t, run).Hints, want)
+	}
+}

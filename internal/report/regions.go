@@ -125,7 +125,7 @@ func (b *builder) addRegions(r *Report) {
 	if r.Warnings = append(r.Warnings, all.Missing...); all.ScopesCut {
 		r.Warnings = append(r.Warnings, "the code ran in too many different regions, so some lost time is in none; keep numbers out of their names, or record with --max-depth")
 	}
-	r.Hints = slices.Concat(r.Hints, unmatchedHints(r.Unmatched), tinyFunctionHints(r))
+	r.Hints = append(r.Hints, slices.Concat(unmatchedHints(r.Unmatched), tinyFunctionHints(r))...)
 }
 
 func (b *builder) byRegionName(x, y *regions.Row) int {

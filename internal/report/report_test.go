@@ -2,6 +2,8 @@ package report_test
 
 import (
 	"math"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -25,7 +27,25 @@ func analyze(t *testing.T, run *tracetest.Run, options ...report.Options) *repor
 		t.Fatal(err)
 	}
 	checkSums(t, r)
+	checkLists(t, reflect.ValueOf(r))
 	return r
+}
+
+// checkLists wants an empty list to be [] in the JSON, and not null.
+func checkLists(t *testing.T, value reflect.Value) {
+	switch value = reflect.Indirect(value); value.Kind() {
+	case reflect.Slice:
+		for i := range value.Len() {
+			checkLists(t, value.Index(i))
+		}
+	case reflect.Struct:
+		for field, part := range value.Fields() {
+			if tag := field.Tag.Get("json"); part.Kind() == reflect.Slice && part.IsNil() && tag != "" && tag != "-" && !strings.Contains(tag, ",omit") {
+				t.Errorf("%s is null", tag)
+			}
+			checkLists(t, part)
+		}
+	}
 }
 
 // checkSums holds for every trace: each waiting second is charged exactly once.
