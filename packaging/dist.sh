@@ -22,7 +22,7 @@ gzip -9n "$common"/share/man/man1/*
 "$work/holdup" completion bash >"$common/share/bash-completion/completions/holdup"
 "$work/holdup" completion zsh >"$common/share/zsh/vendor-completions/_holdup"
 "$work/holdup" completion fish >"$common/share/fish/vendor_completions.d/holdup.fish"
-cp -r README.md docs examples "$common/share/doc/holdup"
+cp -r README.md CHANGELOG.md docs examples "$common/share/doc/holdup"
 rm "$common"/share/doc/holdup/examples/*.go
 cp include/holdup.h include/fortran/holdup.f90 "$common/include"
 

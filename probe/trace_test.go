@@ -9,7 +9,6 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/validate"
-	"holdup/internal/naming"
 	"holdup/internal/symbol"
 )
 
@@ -94,7 +93,7 @@ func (im *image) define(event *format.Event) {
 func (im *image) name(stream *format.Stream) {
 	type place struct{ module, pc uint64 }
 	functions := map[place][]string{}
-	for _, event := range naming.Names(stream, resolver) {
+	for _, event := range symbol.Names(stream, resolver) {
 		switch event.Kind {
 		case format.KindSymbol:
 			at := place{event.Symbol().Module, event.Symbol().PC}
@@ -103,7 +102,7 @@ func (im *image) name(stream *format.Stream) {
 			im.globals[event.Variable().Object] = event.Variable().Name
 		}
 	}
-	var layout naming.Layout
+	var layout symbol.Layout
 	stream.Definitions(func(event *format.Event) {
 		if event.Kind == format.KindModule {
 			layout.Add(event)

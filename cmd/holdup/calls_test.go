@@ -13,7 +13,7 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/validate"
-	"holdup/internal/naming"
+	"holdup/internal/symbol"
 	"holdup/internal/testenv"
 )
 
@@ -98,7 +98,7 @@ type namedRegion struct {
 }
 
 func (c *calls) regions(stream *format.Stream) map[uint64]namedRegion {
-	var layout naming.Layout
+	var layout symbol.Layout
 	var stacks []*format.Event
 	var defined []format.Region
 	functions := map[[2]uint64]string{}

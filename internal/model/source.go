@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"holdup/internal/format"
-	"holdup/internal/naming"
 	"holdup/internal/symbol"
 )
 
@@ -38,7 +37,7 @@ type Source struct {
 // definitions collects a stream's definitions, which may refer to ones that come later.
 type definitions struct {
 	process, clockSource, stop *format.Event
-	layout                     naming.Layout
+	layout                     symbol.Layout
 	stacks                     map[uint64]timedStack
 	symbols                    map[codePlace][]format.Symbol
 	frames                     map[loadedPlace][]int32
@@ -74,7 +73,7 @@ func sourceOf(file *format.Stream, resolver *symbol.Resolver) (*Source, error) {
 		return nil, fmt.Errorf("it does not say which process it is of (%s)", cmp.Or(strings.Join(file.Damage, "; "), "it is empty"))
 	}
 	if !d.named {
-		for _, event := range naming.NamesIfOwn(file, resolver) {
+		for _, event := range symbol.NamesIfOwn(file, resolver) {
 			d.add(event, s)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"holdup/internal/format"
-	"holdup/internal/naming"
 	"holdup/internal/record/host"
 	"holdup/internal/symbol"
 )
@@ -26,7 +25,7 @@ func FinishStream(path string, resolver *symbol.Resolver) (string, error) {
 	}
 	defer stream.Close()
 	// Another node may have the files, and names that are stored are never looked up again.
-	for _, event := range naming.NamesIfOwn(stream, resolver) {
+	for _, event := range symbol.NamesIfOwn(stream, resolver) {
 		if event.Kind == format.KindNamed && event.Named().Problem != "" {
 			return path, errors.New(event.Named().Problem)
 		}

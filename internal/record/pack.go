@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"holdup/internal/format"
-	"holdup/internal/naming"
 	"holdup/internal/progress"
 	"holdup/internal/symbol"
 )
@@ -57,7 +56,7 @@ func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWri
 		return err
 	}
 	defer stream.Close()
-	names := naming.Names(stream, resolver)
+	names := symbol.Names(stream, resolver)
 	err = format.WriteWhole(packedPath(path, dir), func(out io.Writer) error {
 		if err := stream.Pack(io.MultiWriter(watched, out), names); err != nil {
 			return err

@@ -1,4 +1,4 @@
-package naming
+package symbol
 
 import (
 	"cmp"
@@ -13,13 +13,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"holdup/internal/format"
-	"holdup/internal/symbol"
 )
 
 // Names reads the files that a stream's program ran, and returns the module, symbol, variable and
 // named events that let the stream be read without them.
-func Names(stream *format.Stream, resolver *symbol.Resolver) []*format.Event {
-	return names(stream, func(module *format.Module) (*symbol.File, error) {
+func Names(stream *format.Stream, resolver *Resolver) []*format.Event {
+	return names(stream, func(module *format.Module) (*File, error) {
 		file, err := resolver.Open(module.Path, hex.EncodeToString([]byte(module.BuildID)))
 		if err == nil && module.BuildID == "" && file.LoadsBuildID() {
 			return nil, fmt.Errorf("%s was rebuilt since the run: it had no build id then", module.Path)
@@ -32,17 +31,17 @@ var errForeign = errors.New("the trace is unfinished and another user's, so the 
 	"if you trust it, read a copy of your own")
 
 // NamesIfOwn is Names for a stream that may come from anyone.
-func NamesIfOwn(stream *format.Stream, resolver *symbol.Resolver) []*format.Event {
+func NamesIfOwn(stream *format.Stream, resolver *Resolver) []*format.Event {
 	if stream.IsOwn() {
 		return Names(stream, resolver)
 	}
-	return names(stream, func(*format.Module) (*symbol.File, error) { return nil, errForeign })
+	return names(stream, func(*format.Module) (*File, error) { return nil, errForeign })
 }
 
-type opener func(*format.Module) (*symbol.File, error)
+type opener func(*format.Module) (*File, error)
 
 func names(stream *format.Stream, open opener) []*format.Event {
-	n := namer{openFile: open, files: map[string]*symbol.File{}, places: map[*format.Module]int{}, events: []*format.Event{format.Named{}.At(0)}}
+	n := namer{openFile: open, files: map[fileKey]*File{}, places: map[*format.Module]int{}, events: []*format.Event{format.Named{}.At(0)}}
 	var layout Layout
 	var program string
 	stream.Definitions(func(event *format.Event) {
@@ -89,7 +88,7 @@ func names(stream *format.Stream, open opener) []*format.Event {
 
 type namer struct {
 	openFile opener
-	files    map[string]*symbol.File
+	files    map[fileKey]*File
 	code     []moduleCode
 	places   map[*format.Module]int // in code
 	events   []*format.Event
@@ -98,7 +97,7 @@ type namer struct {
 // moduleCode is the addresses to name in one module.
 type moduleCode struct {
 	module *format.Module
-	file   *symbol.File
+	file   *File
 	pcs    []uint64
 }
 
@@ -129,7 +128,7 @@ func (c moduleCode) names() (events []*format.Event) {
 			dynamic[function], events = true, append(events, format.DynamicLoop{Function: function}.At(0))
 		}
 		for _, frame := range frames {
-			if symbol.IsStub(frame.Function) {
+			if IsStub(frame.Function) {
 				frame.Function = cmp.Or(imports()[pc], frame.Function)
 			}
 			name := format.Symbol{Module: c.module.ID, PC: pc, Function: frame.Function, File: frame.File, Line: uint64(frame.Line)}
@@ -147,13 +146,13 @@ func (n *namer) nameObject(module *format.Module, object format.Object) {
 	}
 }
 
-func fileKey(module *format.Module) string { return module.Path + "\x00" + module.BuildID }
+func keyOf(module *format.Module) fileKey { return fileKey{module.Path, module.BuildID} }
 
-func (n *namer) open(module *format.Module) *symbol.File {
+func (n *namer) open(module *format.Module) *File {
 	if module == nil || !filepath.IsAbs(module.Path) {
 		return nil // generated code and the vDSO have no file
 	}
-	key := fileKey(module)
+	key := keyOf(module)
 	file, tried := n.files[key]
 	if !tried {
 		var err error

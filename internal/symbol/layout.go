@@ -1,5 +1,4 @@
-// Package naming gives names to the addresses in a stream.
-package naming
+package symbol
 
 import (
 	"cmp"
