@@ -15,8 +15,7 @@ import (
 // noteLosses says what the trace is known to lack.
 func (t *Trace) noteLosses(f *family) {
 	if t.Signal != 0 {
-		t.Miss(fmt.Sprintf("the program was cut short by %s; the trace holds everything until then",
-			unix.SignalName(syscall.Signal(t.Signal))))
+		t.Miss("the program " + cutShortBy(syscall.Signal(t.Signal)))
 	}
 	t.noteUnfinalized()
 	known := len(t.Missing)
@@ -91,9 +90,17 @@ func (t *Trace) noteUntraced(starts []untraced) {
 // noteCrash passes over the signals that programs end their children with in the usual course.
 func (t *Trace) noteCrash(child *Process, signal syscall.Signal) {
 	if child.Signal = signal; IsCrash(signal) || signal == syscall.SIGKILL {
-		t.Miss(fmt.Sprintf("a child, %s, was cut short by %s; the trace holds everything until then",
-			child.Name(), unix.SignalName(signal)))
+		t.Miss(fmt.Sprintf("a child, %s, %s", child.Name(), cutShortBy(signal)))
 	}
+}
+
+func cutShortBy(signal syscall.Signal) string {
+	text := fmt.Sprintf("was cut short by %s; the trace holds everything until then", unix.SignalName(signal))
+	if signal == syscall.SIGSYS {
+		text += ". Tracing may be why: a seccomp filter sends that signal, and may forbid the probe's system calls; " +
+			"turn the program's sandbox off to trace it"
+	}
+	return text
 }
 
 // IsCrash reports whether a process brings a signal on itself.

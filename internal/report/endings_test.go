@@ -59,6 +59,33 @@ func TestInterruptedTickerIsNoHang(t *testing.T) {
 	equal(t, "hung threads", len(analyze(t, run).Hung), 0)
 }
 
+func TestIdleServerIsNoHang(t *testing.T) {
+	tick := func(thread *tracetest.Thread, kind format.WaitKind) {
+		for range 4 {
+			thread.TimeOut(kind, "", "loop", 20)
+		}
+		thread.Begin(tracetest.Wait{Kind: kind, In: "loop"}).Die(5)
+	}
+	forJobs := tracetest.Wait{Kind: semaphore, On: "jobs", In: "take"}
+	for name, c := range map[string]struct {
+		script func(main, other *tracetest.Thread)
+		hung   int
+	}{
+		"main polls":    {func(main, other *tracetest.Thread) { other.Begin(forJobs); tick(main, format.WaitPoll) }, 0},
+		"main sleeps":   {func(main, other *tracetest.Thread) { other.Begin(forJobs); tick(main, format.WaitSleep) }, 0},
+		"another polls": {func(main, other *tracetest.Thread) { main.Begin(forJobs); tick(other, format.WaitPoll) }, 0},
+		"main joins a ticker": {func(main, other *tracetest.Thread) {
+			main.Begin(tracetest.Wait{Kind: format.WaitJoin, On: "heap thread 2", In: "main"})
+			tick(other, format.WaitSleep)
+		}, 0},
+		"only a heartbeat is left": {func(main, other *tracetest.Thread) { main.Begin(forJobs); tick(other, format.WaitSleep) }, 1},
+	} {
+		run, main := tracetest.New(4)
+		c.script(main, main.Create("other"))
+		equal(t, "hung threads when "+name, len(analyze(t, run).Hung), c.hung)
+	}
+}
+
 func TestLockLeftByAnEndedThreadIsAHang(t *testing.T) {
 	run, main := tracetest.New(4)
 	careless := main.Create("worker").Work("worker", 1).Finish()
@@ -74,6 +101,9 @@ func TestWhatIsMissingIsSaid(t *testing.T) {
 		},
 		"a child, cc, was cut short by SIGSEGV": func(_ *tracetest.Run, main *tracetest.Thread) {
 			main.Reap(main.Spawn("cc").Work("main", 1)).Emit(format.Killed{PID: 1000, Signal: uint64(syscall.SIGSEGV)})
+		},
+		"Tracing may be why": func(_ *tracetest.Run, main *tracetest.Thread) {
+			main.Reap(main.Spawn("cc").Work("main", 1)).Emit(format.Killed{PID: 1000, Signal: uint64(syscall.SIGSYS)})
 		},
 		"which is not believed":        func(run *tracetest.Run, _ *tracetest.Thread) { run.Manifest.End = 1e12 },
 		"a forked child left no trace": func(_ *tracetest.Run, main *tracetest.Thread) { main.Emit(format.Fork{PID: 7}) },

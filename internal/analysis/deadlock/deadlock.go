@@ -32,6 +32,7 @@ type Result struct {
 // Analyze looks at the end of the run.
 func Analyze(ix *index.Index) Result {
 	var all []Stuck
+	var background []*model.Thread
 	stuck := map[*model.Thread]Stuck{}
 	hung := true
 	for _, thread := range ix.Threads {
@@ -41,15 +42,34 @@ func Analyze(ix *index.Index) Result {
 			if stuck[thread] = wait; thread.End == ix.Length {
 				all = append(all, wait)
 			}
-		} else if !thread.Finished && thread.End == ix.Length && !thread.Background {
-			hung = false
+		} else if !thread.Finished && thread.End == ix.Length {
+			if thread.Background {
+				background = append(background, thread)
+			} else {
+				hung = false
+			}
 		}
 	}
 	result := Result{Cycles: cycles(ix.Threads, stuck)}
-	if hung && len(result.Cycles) == 0 {
+	if hung && len(result.Cycles) == 0 && !mayBeWoken(all, background) {
 		result.Hung = all
 	}
 	return result
+}
+
+// mayBeWoken reports whether a thread that mostly sleeps could still end one of the waits. That tells an idle
+// server, whose event loop hands out the work, from a hung program that has a heartbeat thread.
+func mayBeWoken(waits []Stuck, background []*model.Thread) bool {
+	sleepers, serving := map[*model.Thread]bool{}, map[*model.Process]bool{}
+	for _, thread := range background {
+		sleepers[thread] = true
+		if thread == thread.Process.Threads[0] || thread.Kinds&(1<<format.WaitPoll|1<<format.WaitSignal) != 0 {
+			serving[thread.Process] = true
+		}
+	}
+	return slices.ContainsFunc(waits, func(wait Stuck) bool {
+		return sleepers[wait.Holder] || wait.Kind.Rule() == spec.Signal && serving[wait.Thread.Process]
+	})
 }
 
 func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
