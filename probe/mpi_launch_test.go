@@ -15,7 +15,7 @@ import (
 type mpi struct{ name, library, launcher string }
 
 var (
-	openMPI = mpi{"openmpi", "Open MPI", "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none " +
+	openMPI = mpi{"openmpi", "Open MPI", "mpirun.openmpi --allow-run-as-root --oversubscribe " +
 		"--mca btl self,vader --mca pml ob1 --mca oob_tcp_if_include lo"}
 	mpich = mpi{"mpich", "MPICH", "mpirun.mpich -hosts localhost"}
 )

@@ -26,7 +26,7 @@ type cluster struct {
 }
 
 var launcherFlags = map[string]string{
-	"openmpi": "--allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca oob_tcp_if_include lo",
+	"openmpi": "--allow-run-as-root --oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo",
 	"mpich":   "-hosts localhost",
 }
 

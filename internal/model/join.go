@@ -138,6 +138,9 @@ func (p *Process) close() {
 		thread.ThreadFacts = b.ThreadFacts
 		translate.thread(&thread.ThreadFacts)
 		thread.Name, thread.Background = name, thread.Background || thread.Runtime
+		if i == 0 && p.World != nil {
+			thread.Background = false // A rank was given a core, however little it does with it.
+		}
 		thread.Work += translate.Time(b.Attached) - thread.Begin
 		p.Begin, p.End = min(p.Begin, thread.Begin), max(p.End, thread.End)
 	}

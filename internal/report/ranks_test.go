@@ -32,6 +32,24 @@ func TestEfficiencyOfRanks(t *testing.T) {
 	equal(t, call.Name, []float64{float64(call.Calls), ms(call.MPI), ms(call.Collective), ms(call.Transfer)}, []float64{2, 80, 40, 40})
 }
 
+func TestBoundRanksKeepTheirCoresWhileTheyWait(t *testing.T) {
+	run, ranks := tracetest.NewBoundJob(4)
+	ranks[0].Work("main>solve", 100).Allreduce("main", 0)
+	for _, rank := range ranks[1:] {
+		rank.Allreduce("main", 100)
+	}
+	r := finalized(t, run, ranks)
+	equal(t, "cores, usable and lost", [3]float64{r.Cores, r.UsableCores, ms(r.Lost)}, [3]float64{4, 4, 300})
+}
+
+func TestRankThatOnlySleepsCounts(t *testing.T) {
+	run, ranks := tracetest.NewBoundJob(2)
+	ranks[0].Work("main>solve", 100)
+	ranks[1].Block(format.WaitSleep, "main", 100)
+	r := finalized(t, run, ranks)
+	equal(t, "cores and width", [2]float64{r.Cores, float64(r.Width)}, [2]float64{2, 2})
+}
+
 func TestEfficiencyOfATeam(t *testing.T) {
 	run, main := tracetest.New(2)
 	main.Work("main>read", 40).NewTeam(2).Run("main>step", func(number int, thread *tracetest.Thread) { thread.Work("main>step", 20+40*number) })

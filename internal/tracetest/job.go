@@ -15,10 +15,20 @@ type Rank struct {
 
 // NewJob starts ranks on hosts of 64 cores. Their runtime takes the first millisecond to start.
 func NewJob(size, perHost int) (*Run, []*Rank) {
+	return newJob(size, perHost, func(int) string { return "" })
+}
+
+// NewBoundJob starts up to eight ranks on one host, each bound to a core of its own.
+func NewBoundJob(size int) (*Run, []*Rank) {
+	return newJob(size, size, func(rank int) string { return string([]byte{1 << rank}) })
+}
+
+func newJob(size, perHost int, maskOf func(rank int) string) (*Run, []*Rank) {
 	r := &Run{cores: 64, Manifest: format.Manifest{Command: []string{"./app"}, Host: "node0"}}
 	ranks := make([]*Rank, size)
 	for i := range ranks {
-		ranks[i] = r.start(format.Process{PID: uint64(100 * (i + 1)), Parent: 1, Command: "./app", Host: fmt.Sprint("node", i/perHost)}, 0).AsRank(i, size)
+		process := format.Process{PID: uint64(100 * (i + 1)), Parent: 1, Command: "./app", Host: fmt.Sprint("node", i/perHost), CPUs: maskOf(i)}
+		ranks[i] = r.start(process, 0).AsRank(i, size)
 	}
 	return r, ranks
 }

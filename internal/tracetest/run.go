@@ -76,7 +76,8 @@ func (r *Run) start(description format.Process, now uint64) *Thread {
 	for core := range r.cores {
 		mask[core/8] |= 1 << (core % 8)
 	}
-	description.Host, description.Executable, description.CPUs = cmp.Or(description.Host, "node"), description.Command, string(mask)
+	description.Host, description.Executable = cmp.Or(description.Host, "node"), description.Command
+	description.CPUs = cmp.Or(description.CPUs, string(mask))
 	p := &process{Process: description, run: r, ids: map[string]uint64{}}
 	r.processes = append(r.processes, p)
 	p.define(description.At(now))

@@ -48,7 +48,7 @@ func Analyze(ix *index.Index, override float64) []Host {
 }
 
 // affinity counts the cores that processes were allowed. Launchers such as taskset and the shell
-// do next to no work, and their wider masks do not count.
+// do next to no work, and their wider masks do not count. A rank's cores always count, even if it only waits.
 func affinity(threads []*model.Thread) int {
 	work := map[string]model.Nanos{}
 	var total model.Nanos
@@ -57,6 +57,9 @@ func affinity(threads []*model.Thread) int {
 		// A runtime may have bound the main thread before the probe looked, so its team's masks count too.
 		work[string(thread.Process.CPUs)] += thread.Work
 		bound = orMasks(bound, string(thread.CPUs))
+		if thread.Process.World != nil {
+			bound = orMasks(bound, string(thread.Process.CPUs))
+		}
 		total += thread.Work
 	}
 	for mask, amount := range work {
