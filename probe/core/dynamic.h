@@ -37,3 +37,22 @@ static inline const ElfW(Sym) * import_symbol(const struct imports *imports, con
 static inline const char *import_name(const struct imports *imports, const ElfW(Rela) * import) {
   return imports->names + import_symbol(imports, import)->st_name;
 }
+
+/* A slot that holds the address of a symbol. To visit all of an object's, set only `map` and call next_import. */
+struct import {
+  const struct link_map *map;
+  uintptr_t *slot;
+  const char *name;
+  const ElfW(Sym) * symbol; /* it is not SHN_UNDEF if the object also defines the name */
+  struct imports rest;
+  int tables_begun;
+};
+
+/* Returns false after the last one. */
+bool next_import(struct import *import);
+
+/* The version that the object was linked to, or NULL. */
+const char *import_version(const struct import *import);
+
+/* The first slot for a name, or NULL. */
+uintptr_t *import_slot(const struct link_map *map, const char *name);

@@ -3,7 +3,7 @@
 #include "core/clock.h"
 #include "core/emit_gen.h"
 #include "core/loader.h"
-#include "redirect.h"
+#include "core/slot.h"
 #include "tool.h"
 #include <stdlib.h>
 
@@ -39,8 +39,7 @@ static void check_reach(bool at_start) {
   const struct link_map *runtime = thread ? first_runtime() : NULL;
   if (!runtime) return;
   THREAD_ENTER(thread);
-  if (at_start && tool_in_front())
-    redirected = redirect_calls(thread, runtime, "ompt_start_tool", (uintptr_t)tool_start_in_front);
+  if (at_start && tool_in_front()) redirected = redirect_calls(runtime, "ompt_start_tool", tool_start_in_front);
   const char *reason = obstacle(runtime);
   if (reason) emit_gave_up(&thread->definitions, ticks_now(), text_of(reason));
   reported = reason;

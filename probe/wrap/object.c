@@ -37,24 +37,11 @@ struct object object_of(const struct dl_phdr_info *info) {
   return object;
 }
 
-static int protection_at(const struct module *module, uintptr_t address) {
-  int protection = PROT_NONE;
-  for (size_t i = 0; i < module->segment_count; i++) {
-    const ElfW(Phdr) *segment = &module->segments[i];
-    uintptr_t start = module->bias + segment->p_vaddr, end = start + segment->p_memsz;
-    /* The loader protects only the pages that end within this one. */
-    if (segment->p_type == PT_GNU_RELRO && address >= page_below(start) && address < page_below(end)) return PROT_READ;
-    if (segment->p_type == PT_LOAD && address >= start && address < end)
-      protection = PROT_READ | (segment->p_flags & PF_W ? PROT_WRITE : 0) | (segment->p_flags & PF_X ? PROT_EXEC : 0);
-  }
-  return protection;
-}
-
 bool object_open(struct object *object, const void *address) {
   uintptr_t page = page_below((uintptr_t)address);
   if (page == object->open_page) return true;
   object_close(object);
-  object->protection = protection_at(&object->module, (uintptr_t)address);
+  object->protection = module_protection(&object->module, (uintptr_t)address);
   if (object->protection & PROT_WRITE) return true;
   if (!object->protection || KERNEL(mprotect, page, PAGE, object->protection | PROT_WRITE)) return false;
   object->open_page = page;

@@ -1,6 +1,6 @@
 /* A loaded file's dynamic tables, and writing to them. */
 #pragma once
-#include "core/module.h"
+#include "core/slot.h"
 #include "plan.h"
 
 struct relocation_table {
@@ -18,10 +18,6 @@ struct object {
   uintptr_t open_page; /* writable for the moment */
   int protection;      /* to give back to it */
 };
-
-static inline struct module loaded_module(const struct dl_phdr_info *info) {
-  return (struct module){.bias = info->dlpi_addr, .segments = info->dlpi_phdr, .segment_count = info->dlpi_phnum};
-}
 
 struct object object_of(const struct dl_phdr_info *info);
 
