@@ -26,8 +26,9 @@ func hydraConventions(env Environment) []convention {
 
 // hydraJob does without the id that Hydra gives only over PMI_FD, since asking would use up the
 // program's connection. Every proxy's command line names the address at which the one mpiexec listens.
+// Intel MPI's proxies name none, but its mpiexec gives each job a UUID.
 func hydraJob(env Environment) (whole, known string) {
-	whole, _ = variables("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID")(env)
+	whole, _ = variables("I_MPI_HYDRA_UUID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID")(env)
 	for pid := peerOf(env("PMI_FD")); pid > 1; pid = parentOf(pid) {
 		if address := controlAddress(pid); address != "" {
 			if env("MPI_LOCALNRANKS") == env("PMI_SIZE") {

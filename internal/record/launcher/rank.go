@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"holdup/internal/format"
 )
 
@@ -108,7 +110,19 @@ func variables(names ...string) func(Environment) (string, string) {
 func isSlurmTask(env Environment) bool {
 	const firstSpecialStep = 0xfffffff0
 	step, err := strconv.ParseUint(env("SLURM_STEP_ID"), 10, 32)
-	return err == nil && step < firstSpecialStep && env("SLURM_PTY_PORT") == ""
+	return err == nil && step < firstSpecialStep && !inSlurmShell(env)
+}
+
+// inSlurmShell reports whether this process was typed in the shell of an `srun --pty`. SLURM_PTY_PORT alone
+// does not tell, since the tasks of an srun that is typed there inherit it. But only the task that has the
+// terminal leads a session, and an interactive shell gives each command a process group of its own.
+func inSlurmShell(env Environment) bool {
+	task, err := strconv.Atoi(env("SLURM_TASK_PID"))
+	if err != nil || env("SLURM_PTY_PORT") == "" {
+		return false
+	}
+	session, err := unix.Getsid(task)
+	return err == nil && session == task && unix.Getpgrp() != task
 }
 
 // slurmStep tells the runs of a requeued job apart, since they have one id.

@@ -1,7 +1,10 @@
 package launcher
 
 import (
+	"fmt"
+	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -41,7 +44,6 @@ func TestLoneProcessesAreNoRanks(t *testing.T) {
 		"",
 		"SLURM_JOB_ID=77 SLURM_PROCID=0 SLURM_NTASKS=64", // a batch script
 		slurmTask + "SLURM_STEP_ID=4294967290",           // the shell of salloc
-		slurmTask + "SLURM_PTY_PORT=4000",
 		slurmTask + "OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=1",
 		"PMI_RANK=-1 PMI_SIZE=4",
 		"PMI_RANK=first",
@@ -49,6 +51,34 @@ func TestLoneProcessesAreNoRanks(t *testing.T) {
 		if got := Identify(environment(settings)); got != (Rank{}) {
 			t.Errorf("%q gives %+v", settings, got)
 		}
+	}
+}
+
+func TestSlurmsShellIsNoRankButItsStepsAre(t *testing.T) {
+	for _, hasTerminal := range []bool{true, false} {
+		task := exec.CommandContext(t.Context(), "sleep", "60")
+		task.SysProcAttr = &syscall.SysProcAttr{Setsid: hasTerminal, Setpgid: !hasTerminal} // as slurmstepd starts it
+		if err := task.Start(); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = task.Wait() })
+		got := Identify(environment(fmt.Sprint(slurmTask, "SLURM_PROCID=0 SLURM_PTY_PORT=4000 SLURM_TASK_PID=", task.Process.Pid)))
+		if got.InJob() == hasTerminal {
+			t.Errorf("below a task whose having a terminal is %v, the rank is %+v", hasTerminal, got)
+		}
+	}
+	if got := Identify(environment(slurmTask + "SLURM_PTY_PORT=4000")); got != (Rank{"slurm-77.2", 1, 3}) {
+		t.Errorf("an inherited SLURM_PTY_PORT gives %+v", got)
+	}
+}
+
+func TestIntelMPIsJobsAreToldApart(t *testing.T) {
+	job := func(settings string) string {
+		return Identify(environment("PMI_SIZE=2 MPI_LOCALNRANKS=2 SLURM_JOB_ID=7 " + settings)).Job
+	}
+	first := job("PMI_RANK=0 I_MPI_HYDRA_UUID=a")
+	if same, other := job("PMI_RANK=1 I_MPI_HYDRA_UUID=a"), job("PMI_RANK=1 I_MPI_HYDRA_UUID=b"); same != first || other == first {
+		t.Errorf("rank 0 is in %q, its rank 1 in %q, and another job's in %q", first, same, other)
 	}
 }
 
