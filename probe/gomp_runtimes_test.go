@@ -23,7 +23,8 @@ func libraryOf(t *testing.T, compiler, name, debianPackage string) string {
 }
 
 // gompPlugins builds a library for each runtime: the system's libgomp, a renamed copy, and libomp under such
-// a name. A name must be as long as libgomp's. Those that end in "blind" call only wrapped functions.
+// a name. A name must be as long as libgomp's. Those that end in "blind" call only wrapped functions, and those
+// that end in "orphan" are built from gomp_orphan.c.
 func gompPlugins(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -34,8 +35,10 @@ func gompPlugins(t *testing.T) string {
 		}
 	}
 	rename(libraryOf(t, "gcc", "libgomp.so.1", "gcc"), "libcopy.so.1", "libcopy.so.1")
-	for suffix, macro := range map[string]string{"": "-UONLY_WRAPPED", "blind": "-DONLY_WRAPPED"} {
-		plugin := compile(t, "gcc", "gomp_plugin.c", "-O2", "-fopenmp", "-shared", "-fPIC", "-Wl,-rpath,$ORIGIN", macro)
+	for suffix, build := range map[string][2]string{
+		"": {"gomp_plugin.c", "-UONLY_WRAPPED"}, "blind": {"gomp_plugin.c", "-DONLY_WRAPPED"}, "orphan": {"gomp_orphan.c", "-fplt"},
+	} {
+		plugin := compile(t, "gcc", build[0], "-O2", "-fopenmp", "-shared", "-fPIC", "-Wl,-rpath,$ORIGIN", build[1])
 		for _, runtime := range []string{"gomp", "copy", "llvm"} {
 			rename(plugin, runtime+suffix, "lib"+runtime+".so.1")
 		}
@@ -51,6 +54,7 @@ func TestGompPrivateRuntimes(t *testing.T) {
 	for _, libraries := range []string{
 		":copy", ":gomp :copy :gomp", "l:gomp l:copy", ":gompblind :copyblind", "l:copyblind l:gompblind",
 		"g:gomp :copy", "g:gomp :copyblind", "g:copy l:gompblind", "c:gomp c:copy c:gomp", ":gomp :llvm :copy",
+		"d:gomp", "g:gomp d:copy", "g:gomp dl:copyblind",
 	} {
 		parallel(t, libraries, func(t *testing.T) {
 			dir := gompPlugins(t)
@@ -63,6 +67,29 @@ func TestGompPrivateRuntimes(t *testing.T) {
 			args := strings.Fields(strings.ReplaceAll(libraries, ":", ":"+dir+"/"))
 			traceGomp(t, "passive", append([]string{program(t, "gomp_host.c"), "load"}, args...)...).wantRegions(t, len(args))
 		})
+	}
+}
+
+func TestGompTailCallsReachTheirOwnRuntime(t *testing.T) {
+	dir := gompPlugins(t)
+	for _, c := range []struct{ first, second, preloaded string }{
+		{"", "", ""}, {"l", "l", ""}, {"g", "d", ""}, {"", "dl", libraryOf(t, "gcc", "libgomp.so.1", "gcc")},
+	} {
+		parallel(t, c.first+","+c.second, func(t *testing.T) {
+			im := launch{after: c.preloaded}.
+				unharmed(t, program(t, "gomp_host.c"), "orphans", c.first+":"+dir+"/gomporphan", c.second+":"+dir+"/copyorphan")[0]
+			// Each thread of each region has the explicit barrier and the closing one.
+			if im.wantRegions(t, 2); im.countWaits("barrier") != 8 || len(im.gaveUp) > 0 {
+				t.Errorf("%q, and it gave up with %q", im.story(), im.gaveUp)
+			}
+		})
+	}
+}
+
+func TestGompRoutesAreUsedAgain(t *testing.T) {
+	dir := gompPlugins(t)
+	if im := (launch{}).unharmed(t, program(t, "gomp_host.c"), "reload", dir+"/copy", dir+"/libcopy.so.1")[0]; len(im.gaveUp) > 0 {
+		t.Errorf("gave up: %q", im.gaveUp)
 	}
 }
 

@@ -83,6 +83,18 @@ func TestOmptForkPrecedesEveryWorker(t *testing.T) {
 	})
 }
 
+func TestOmptDoacross(t *testing.T) {
+	onLibomp(t, "doacross", func(t *testing.T, im *image) { im.wantOmptDoacross(t) })
+}
+
+// The first iteration has nothing to wait for, but its call may be too slow to count as brief.
+func (im *image) wantOmptDoacross(t *testing.T) {
+	t.Helper()
+	if story := im.omptStory(); len(story) != 2 || story[1] != "pool enter1 taskwait barrier1" {
+		t.Errorf("%q", story)
+	}
+}
+
 func TestOmptLeague(t *testing.T) {
 	onLibomp(t, "league", func(t *testing.T, im *image) {
 		if begins, ends := len(im.all(format.KindTeamBegin)), len(im.all(format.KindTeamEnd)); begins != 3 || ends != 3 {

@@ -1,10 +1,13 @@
 package probe_test
 
 import (
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"holdup/internal/format"
 )
 
 func omptTool(t *testing.T) string {
@@ -74,13 +77,61 @@ func TestOmptPrivateRuntimes(t *testing.T) {
 		omptMaster+" fork2 barrier2 join2/2", omptWorker, "pool enter2 barrier2")
 }
 
+// symbolicLibomp returns a directory with a copy of libomp that calls its own functions past the preloaded ones, as
+// one that is linked with -Bsymbolic-functions does.
+func symbolicLibomp(t *testing.T) string {
+	t.Helper()
+	const symbolSize, visibilityOffset = 24, 5
+	content, dir := must[[]byte](t)(os.ReadFile(libompPath(t))), t.TempDir()
+	library := must[*elf.File](t)(elf.Open(libompPath(t)))
+	defer func() { _ = library.Close() }()
+	table := int(library.Section(".dynsym").Offset) + symbolSize // the list lacks the null symbol
+	for i, symbol := range must[[]elf.Symbol](t)(library.DynamicSymbols()) {
+		if symbol.Section != elf.SHN_UNDEF && elf.ST_TYPE(symbol.Info) == elf.STT_FUNC {
+			content[table+i*symbolSize+visibilityOffset] = byte(elf.STV_PROTECTED)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(dir, "libomp.so.5"), content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestOmptStartsInARuntimeThatBindsToItself(t *testing.T) {
+	symbolic, tool, host := symbolicLibomp(t)+"/libomp.so.5", omptTool(t), compile(t, "gcc", "ompt_host.c", "-ldl")
+	plain := omptProgram(t, "clang")
+	omptRun(t, launch{after: symbolic}, plain, "regions")[0].wantOmptStory(t, omptRegions...)
+	omptRun(t, launch{after: symbolic + " " + tool}, plain, "regions")[0].wantOmptStory(t, omptRegions...)
+	omptRun(t, launch{after: symbolic}, "OMP_TOOL_LIBRARIES="+tool, plain, "regions")[0].wantOmptStory(t, omptRegions...)
+	omptRun(t, launch{after: symbolic}, omptProgram(t, "gcc"), "doacross")[0].wantOmptDoacross(t)
+	omptRun(t, launch{}, host, "host", symbolic)[0].wantOmptStory(t, omptMaster, omptWorker)
+	omptRun(t, launch{}, "DEEP=1", host, "host", libompPath(t))[0].wantOmptStory(t, omptMaster, omptWorker)
+}
+
+func TestOmptGetsBeforeTheToolOfALateRuntime(t *testing.T) {
+	omptRun(t, launch{before: omptTool(t)}, compile(t, "gcc", "ompt_host.c", "-ldl"), "host", libompPath(t))[0].
+		wantOmptStory(t, omptMaster, omptWorker)
+}
+
+func TestOmptGoesOnAfterTheRuntimeShutDown(t *testing.T) {
+	for _, c := range []struct {
+		name, tool string
+		regions    int
+	}{{"hard_pause", "", 3}, {"hard_pause", omptTool(t), 3}, {"tool_ends", omptTool(t), 2}} {
+		im := omptRun(t, launch{after: c.tool}, omptProgram(t, "clang"), c.name)[0]
+		im.wantRegions(t, c.regions)
+		if len(im.all(format.KindTeamEnter)) != c.regions || im.countWaits("barrier") != 2*c.regions || len(im.gaveUp) > 0 {
+			t.Errorf("%s: %q, and it gave up with %q", c.name, im.omptStory(), im.gaveUp)
+		}
+	}
+}
+
 func TestOmptSaysWhatKeepsItOut(t *testing.T) {
 	host, runtime := compile(t, "gcc", "ompt_host.c", "-ldl"), libompPath(t)
 	bare := compile(t, "gcc", "ompt_host.c", "-shared", "-fPIC", "-DBARE_RUNTIME")
 	omptRun(t, launch{}, "OMP_TOOL=disabled", omptProgram(t, "clang"), "regions")[0].wantOmptExcuse(t, "unset OMP_TOOL")
 	omptRun(t, launch{}, "OMP_TOOL=disabled", host, "host", runtime)[0].wantOmptExcuse(t, "unset OMP_TOOL")
 	omptRun(t, launch{after: bare}, host, "host")[0].wantOmptExcuse(t, "no tools interface")
-	omptRun(t, launch{before: omptTool(t)}, host, "host", runtime)[0].wantOmptExcuse(t, "its own OMPT tool")
 	if reasons := omptRun(t, launch{}, "OMP_TOOL=disabled", host, "host")[0].gaveUp; len(reasons) > 0 {
 		t.Errorf("without a runtime it gave up: %q", reasons)
 	}

@@ -42,3 +42,29 @@ bool came_with_program(const struct link_map *map) {
     if (needs(loaded_objects(), map)) return true;
   return false;
 }
+
+static void group_add(struct group *group, const struct link_map *map) {
+  for (size_t i = 0; i < group->count; i++)
+    if (group->members[i] == map) return;
+  if (map && group->count < COUNT(group->members)) group->members[group->count++] = map;
+}
+
+void group_find(struct group *group, const struct link_map *root) {
+  group->count = 0;
+  group_add(group, root);
+  for (size_t i = 0; i < group->count; i++) {
+    const char *strings = dynamic_address(group->members[i], DT_STRTAB);
+    for (const ElfW(Dyn) *entry = group->members[i]->l_ld; entry->d_tag != DT_NULL; entry++) {
+      if (entry->d_tag != DT_NEEDED) continue;
+      const struct link_map *map = loaded_objects();
+      while (map && !goes_by(map, strings + entry->d_un.d_val)) map = map->l_next;
+      group_add(group, map);
+    }
+  }
+}
+
+const struct link_map *group_owner(const struct group *group, const char *name, const char *version) {
+  for (size_t i = 0; i < group->count; i++)
+    if (exported_address(group->members[i], name, version)) return group->members[i];
+  return NULL;
+}

@@ -81,6 +81,12 @@ void *find_symbol(const struct link_map *first, const char *name, const char *ve
   return NULL;
 }
 
+const void *exported_address(const struct link_map *map, const char *name, const char *version) {
+  struct symbols in = symbols_of(map);
+  uint32_t index = search(&in, name, version);
+  return index && in.table ? (const void *)(map->l_addr + in.table[index].st_value) : NULL;
+}
+
 #ifdef HOLDUP_STATIC
 
 const struct link_map *loaded_objects(void) {

@@ -5,10 +5,11 @@
 #include "core/dynamic.h"
 #include "core/module.h"
 #include "core/text.h"
+#include "route.h"
 #include <dlfcn.h>
 #include <errno.h>
 
-enum { MAX_GROUP = 128 };
+bool is_gomp_name(const char *name) { return after_prefix(name, "GOMP_") || after_prefix(name, "omp_"); }
 
 static bool is_runtime(const struct link_map *map) {
   return own_symbol(map, "GOMP_barrier") && own_symbol(map, "omp_get_num_threads");
@@ -21,21 +22,11 @@ static const struct link_map *runtime_from(const struct link_map *map) {
 
 const struct link_map *binding_first_runtime(void) { return runtime_from(probe_link_map()->l_next); }
 
-/* Searches as the loader does: breadth first through what the root needs. */
-static const struct link_map *runtime_needed_by(const struct link_map *root) {
-  const struct link_map *group[MAX_GROUP] = {root};
-  for (size_t at = 0, count = 1; at < count; at++) {
-    const char *strings = dynamic_address(group[at], DT_STRTAB);
-    for (const ElfW(Dyn) *entry = group[at]->l_ld; entry->d_tag != DT_NULL; entry++) {
-      if (entry->d_tag != DT_NEEDED) continue;
-      const struct link_map *map = _r_debug.r_map;
-      while (map && !goes_by(map, strings + entry->d_un.d_val)) map = map->l_next;
-      if (map && is_runtime(map)) return map;
-      size_t seen = 0;
-      while (seen < count && group[seen] != map) seen++;
-      if (map && seen == count && count < MAX_GROUP) group[count++] = map;
-    }
-  }
+const struct link_map *binding_runtime_needed_by(const struct link_map *root) {
+  struct group group;
+  group_find(&group, root);
+  for (size_t i = 1; i < group.count; i++)
+    if (is_runtime(group.members[i])) return group.members[i];
   return NULL;
 }
 
@@ -45,18 +36,17 @@ struct bindings {
   const struct link_map *runtime;
 };
 
-static void read_bindings(const struct link_map *map, struct imports imports, struct bindings *bindings) {
-  for (const ElfW(Rela) *import = imports.first; import != imports.end; import++) {
-    const char *name = import_name(&imports, import);
-    if (import_symbol(&imports, import)->st_shndx != SHN_UNDEF ||
-        !(after_prefix(name, "GOMP_") || after_prefix(name, "omp_")))
-      continue;
-    const void *target = *(const void *const *)(map->l_addr + import->r_offset);
-    const struct link_map *owner = object_at(target);
-    if (in_probe((uintptr_t)target)) bindings->wrapped = true;
-    else if (owner == map) bindings->unbound = true;
-    else if (!bindings->runtime && is_runtime(owner)) bindings->runtime = owner;
+static struct bindings read_bindings(const struct link_map *map) {
+  struct bindings bindings = {0};
+  for (struct import import = {.map = map}; next_import(&import);) {
+    if (import.symbol->st_shndx != SHN_UNDEF || !is_gomp_name(import.name)) continue;
+    const struct link_map *owner = object_at((const void *)*import.slot);
+    const struct route *route = route_by_stub(*import.slot);
+    if (owner == map || (route && route->was_lazy)) bindings.unbound = true;
+    if (in_probe(*import.slot)) bindings.wrapped = true;
+    else if (!bindings.runtime && is_runtime(owner)) bindings.runtime = owner;
   }
+  return bindings;
 }
 
 static const struct link_map *global_runtime(void) {
@@ -74,17 +64,15 @@ static bool precedes(const struct link_map *map, const struct link_map *other) {
 
 const struct link_map *binding_runtime_of(const struct link_map *module, bool may_lock) {
   if (is_runtime(module)) return module;
-  struct bindings bindings = {0};
-  read_bindings(module, imported_calls(module), &bindings);
-  read_bindings(module, imported_addresses(module), &bindings);
+  struct bindings bindings = read_bindings(module);
   if (!bindings.wrapped) return NULL;
   if (bindings.runtime) return bindings.runtime;
   const struct link_map *first = binding_first_runtime();
   if (!first || !runtime_from(first->l_next)) return first;
   const struct link_map *global = may_lock ? global_runtime() : NULL;
   if (global && (bindings.unbound || precedes(global, module))) return global;
-  const struct link_map *needed = runtime_needed_by(root_of(module));
-  return needed ? needed : runtime_needed_by(module);
+  const struct link_map *needed = binding_runtime_needed_by(root_of(module));
+  return needed ? needed : binding_runtime_needed_by(module);
 }
 
 #endif

@@ -66,9 +66,11 @@ static ALWAYS_INLINE long enter_own(enum own_lock own, const void *lock, enum go
 }
 
 static ALWAYS_INLINE long leave_own(enum own_lock own, const void *lock, enum gomp_function id, const void *site) {
-  struct runtime *runtime = held_in[own];
-  if (likely(!runtime)) runtime = runtime_of(site);
-  else held_in[own] = runtime->held_before[own];
+  struct runtime *runtime = runtime_of(site);
+  if (unlikely(held_in[own])) {
+    runtime = held_in[own];
+    held_in[own] = runtime->held_before[own];
+  }
   gomp_function real = runtime_function(runtime, id);
   return runtime->has_ompt ? real(0) : leave(lock, real, site);
 }

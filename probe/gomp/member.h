@@ -34,6 +34,16 @@ static inline void member_call_begin(struct call *call) {
 /* For calls that often have nothing to wait for. */
 void member_call_end_unless_brief(struct call *call);
 
+/* Evaluates `real_call` as a wait for tasks. */
+#define AWAITING_TASKS(site_, real_call)                                                                               \
+  ({                                                                                                                   \
+    struct call call_ = {KIND_TASKWAIT, .site = (site_)};                                                              \
+    member_call_begin(&call_);                                                                                         \
+    long result_ = (real_call);                                                                                        \
+    member_call_end_unless_brief(&call_);                                                                              \
+    result_;                                                                                                           \
+  })
+
 /* Records a release that wakes one thread. `ticks` comes from release_begin. */
 void member_release(struct thread *thread, const void *object, const void *site, uint64_t ticks);
 

@@ -14,6 +14,10 @@ struct runtime *runtime_search(const void *caller) {
   return &linked;
 }
 
+struct runtime *runtime_bound_for(const void *caller, const char *import) {
+  return (void)import, runtime_of(caller);
+}
+
 static void *find_function(const struct runtime *runtime, enum gomp_function id) {
   (void)runtime;
   switch (id) {
@@ -34,8 +38,10 @@ static void *find_function(const struct runtime *runtime, enum gomp_function id)
 #else
 
 #include "binding.h"
+#include "core/dynamic.h"
 #include "core/system.h"
 #include "member.h"
+#include "route.h"
 
 static const struct {
   const char *name, *version;
@@ -97,12 +103,22 @@ static struct runtime *remember(uint64_t hash, struct runtime *runtime) {
 
 static uint64_t key_of(uintptr_t value) { return hash_with(hash_with(1, PEEK(image.generation)), value); }
 
+static bool has_deep_runtime;
+
+struct runtime *runtime_of_deep_library(const struct link_map *dependency) {
+  __atomic_store_n(&has_deep_runtime, true, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&initial_runtime, NULL, __ATOMIC_SEQ_CST);
+  return runtime_in(dependency);
+}
+
 static NOINLINE struct runtime *runtime_of_module(const void *caller) {
   const struct link_map *first = binding_first_runtime();
   if (first && came_with_program(first)) {
-    static struct runtime initial;
+    static struct runtime initial __attribute__((aligned(PAGE)));
     POKE(initial.has_ompt, own_symbol(first, "__kmpc_fork_call") != NULL);
-    __atomic_store_n(&initial_runtime, &initial, __ATOMIC_RELEASE);
+    if (!PEEK(has_deep_runtime)) __atomic_store_n(&initial_runtime, &initial, __ATOMIC_SEQ_CST);
+    /* Such a library may have come in between. */
+    if (__atomic_load_n(&has_deep_runtime, __ATOMIC_SEQ_CST)) POKE(initial_runtime, NULL);
     return &initial;
   }
   const struct link_map *module = object_at(caller);
@@ -121,8 +137,8 @@ static THREAD_LOCAL struct {
   uint64_t generation;
 } recent;
 
-/* A tail call hides its module. It is the body's if it returns to the probe, and otherwise most likely ends
- * what the thread's last call began. */
+/* For a tail call from a library that has no routes, because the probe never heard of its loading. It is the body's if
+ * it returns to the probe, and otherwise most likely ends what the thread's last call began. */
 static struct runtime *runtime_of_tail_call(const void *site) {
   if (member.runtime && in_probe((uintptr_t)site)) return member.runtime;
   if (recent.runtime && recent.generation == PEEK(image.generation)) return recent.runtime;
@@ -130,6 +146,10 @@ static struct runtime *runtime_of_tail_call(const void *site) {
 }
 
 struct runtime *runtime_search(const void *caller) {
+  const struct route *route = route_taken;
+  route_taken = NULL;
+  if (route && route->runtime) return route->runtime;
+  if (route) caller = route->slot;
   uint64_t key = key_of((uintptr_t)caller);
   struct runtime *runtime = cached(key);
   if (unlikely(!runtime)) runtime = remember(key, runtime_of_module(caller));
@@ -137,6 +157,18 @@ struct runtime *runtime_search(const void *caller) {
   recent.runtime = runtime == &unknown ? NULL : runtime;
   recent.generation = PEEK(image.generation);
   return runtime;
+}
+
+static NOINLINE struct runtime *runtime_behind_import(const void *caller, const char *import) {
+  const struct link_map *module = object_at(caller);
+  const uintptr_t *slot = import_slot(module, import);
+  return runtime_in(slot ? object_at(unwrapped((void *)*slot)) : module);
+}
+
+struct runtime *runtime_bound_for(const void *caller, const char *import) {
+  uint64_t key = hash_with(key_of((uintptr_t)caller), (uintptr_t)import);
+  struct runtime *runtime = cached(key);
+  return likely(runtime) ? runtime : remember(key, runtime_behind_import(caller, import));
 }
 
 static void *find_function(const struct runtime *runtime, enum gomp_function id) {

@@ -25,7 +25,7 @@ struct runtime {
 /* Every argument and result travels in an integer register or a stack word. */
 typedef long (*gomp_function)(long, ...);
 
-/* The runtime that came with the program, if one did. It serves every module. */
+/* The runtime that came with the program, if one did, as long as it serves every module. */
 extern HIDDEN struct runtime *initial_runtime;
 
 struct runtime *runtime_search(const void *caller);
@@ -36,6 +36,12 @@ static inline struct runtime *runtime_of(const void *caller) {
   struct runtime *runtime = __atomic_load_n(&initial_runtime, __ATOMIC_ACQUIRE);
   return likely(runtime) ? runtime : runtime_search(caller);
 }
+
+/* The runtime to which the calling module's import of a function is bound. That must have been called already. */
+struct runtime *runtime_bound_for(const void *caller, const char *import);
+
+/* The runtime in a deep-bound library's own dependency. From then on, the initial one does not serve every module. */
+struct runtime *runtime_of_deep_library(const struct link_map *dependency);
 
 static inline gomp_function runtime_function(struct runtime *runtime, enum gomp_function id) {
   void *address = PEEK(runtime->functions[id]);

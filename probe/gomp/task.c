@@ -38,16 +38,6 @@ static long wrap_GOMP_task(long body, ...) {
 }
 EXPORT_GOMP(GOMP_task, "GOMP_2.0");
 
-/* Evaluates `real_call` as a wait for tasks. */
-#define AWAITING_TASKS(site_, real_call)                                                                               \
-  ({                                                                                                                   \
-    struct call call_ = {KIND_TASKWAIT, .site = (site_)};                                                              \
-    member_call_begin(&call_);                                                                                         \
-    long result_ = (real_call);                                                                                        \
-    member_call_end_unless_brief(&call_);                                                                              \
-    result_;                                                                                                           \
-  })
-
 #define TASKLOOP_WORDS                                                                                                 \
   long data, long copy, long size, long align, long flags, long tasks, long priority, long start, long end, long step
 #define TASKLOOP_PASS data, copy, size, align, flags, tasks, priority, start, end, step
@@ -85,15 +75,22 @@ TASKWAIT(GOMP_taskwait, "GOMP_2.0");
 TASKWAIT(GOMP_taskwait_depend, "GOMP_5.0");
 TASKWAIT(GOMP_taskgroup_end, "GOMP_4.0");
 
-/* It takes an index for each loop of the nest. */
+/* It takes an index for each loop of the nest. OMPT does not report this wait, so it is recorded for libomp too. */
 #define DOACROSS(name)                                                                                                 \
   static long wrap_##name(long first, ...) {                                                                           \
     READ_WORDS(words, first, MANY_WORDS);                                                                              \
     struct runtime *runtime = runtime_of(SITE);                                                                        \
     gomp_function real = runtime_function(runtime, ID_##name);                                                         \
-    return is_recorded(runtime) ? AWAITING_TASKS(SITE, call_with_words(real, words)) : call_with_words(real, words);   \
+    if (!is_recorded(runtime) && !runtime->has_ompt) return call_with_words(real, words);                              \
+    return AWAITING_TASKS(SITE, call_with_words(real, words));                                                         \
   }                                                                                                                    \
   EXPORT_GOMP(name, "GOMP_4.5")
 
 DOACROSS(GOMP_doacross_wait);
 DOACROSS(GOMP_doacross_ull_wait);
+
+#ifndef HOLDUP_STATIC
+/* What GCC's code asks for if it was linked to libomp itself. */
+EXPORT_GOMP(GOMP_doacross_wait, "VERSION");
+EXPORT_GOMP(GOMP_doacross_ull_wait, "VERSION");
+#endif

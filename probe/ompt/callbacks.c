@@ -136,3 +136,14 @@ const ompt_function probe_callbacks[OMPT_EVENTS] = {
     [ON_MUTEX_ACQUIRED] = (ompt_function)on_acquired,       [ON_NEST_LOCK] = (ompt_function)on_nest_lock,
     [ON_MUTEX_RELEASED] = (ompt_function)on_released,
 };
+
+bool callbacks_register(ompt_set_callback set) {
+  if (set(ON_SYNC_REGION_WAIT, probe_callbacks[ON_SYNC_REGION_WAIT]) != SET_ALWAYS) return false;
+  for (int event = 0; event < OMPT_EVENTS; event++)
+    if (probe_callbacks[event]) set(event, probe_callbacks[event]);
+  return true;
+}
+
+static int answer_no_tool(void) { return CONTROL_NO_TOOL; }
+
+void callbacks_refuse_control(ompt_set_callback set) { set(ON_CONTROL_TOOL, (ompt_function)answer_no_tool); }

@@ -73,4 +73,6 @@ bool guest_initialize(ompt_lookup lookup, int initial_device) {
 
 void guest_finalize(void) {
   if (guest && guest->finalize) guest->finalize(&guest->data);
+  guest = NULL;
+  for (int event = 0; event < OMPT_EVENTS; event++) POKE(guest_callbacks[event], NULL);
 }

@@ -9,4 +9,6 @@ void guest_start(ompt_starter loaded, unsigned openmp_version, const char *runti
 
 /* Returns whether there is a tool, and it wants to go on. */
 bool guest_initialize(ompt_lookup lookup, int initial_device);
+
+/* The tool hears nothing after this, even if the runtime starts again. */
 void guest_finalize(void);

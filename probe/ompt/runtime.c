@@ -5,7 +5,7 @@
 #include "core/real.h"
 #include "core/team.h"
 
-enum { MAX_RUNTIMES = 8, LONGEST_FUNCTION = 2048 };
+enum { LONGEST_FUNCTION = 2048 };
 
 struct lock_functions {
   uintptr_t set, test;

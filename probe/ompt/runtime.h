@@ -1,7 +1,12 @@
 /* The copies of libomp that have started the probe as their tool, and the addresses that they report. */
 #pragma once
+#include "core/loader.h"
 #include "core/thread.h"
 #include "interface.h"
+
+enum { MAX_RUNTIMES = 8 };
+
+static inline bool is_libomp(const struct link_map *map) { return own_symbol(map, "__kmpc_fork_call"); }
 
 /* `code` is any address in the runtime. */
 void runtime_add(struct thread *thread, uintptr_t code);

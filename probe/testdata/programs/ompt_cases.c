@@ -41,6 +41,33 @@ CASE(regions) {
   printf("%d\n", total);
 }
 
+/* libomp 14 aborts at the next region unless something else has started it again. */
+CASE(hard_pause) {
+  for (int i = 0; i < 3; i++) {
+    TEAM_OF_TWO count();
+    CHECK(!omp_pause_resource_all(omp_pause_hard));
+    CHECK(omp_get_max_threads() > 0);
+  }
+}
+
+/* For a tool that calls ompt_finalize_tool. */
+CASE(tool_ends) {
+  TEAM_OF_TWO count();
+  ((void (*)(void))dlsym(RTLD_DEFAULT, "end_tool"))();
+  CHECK(omp_get_max_threads() > 0);
+  TEAM_OF_TWO count();
+}
+
+CASE(doacross) {
+#pragma omp parallel for ordered(1) schedule(static, 1) num_threads(2)
+  for (int i = 0; i < 2; i++) {
+    contending = i;
+#pragma omp ordered depend(sink : i - 1)
+    if (!i) hold_until_contended();
+#pragma omp ordered depend(source)
+  }
+}
+
 CASE(nested) {
   omp_set_max_active_levels(2);
   TEAM_OF_TWO if (!is_master()) { TEAM_OF_TWO count(); }

@@ -10,7 +10,7 @@ static void greet(void *name) { puts(name); }
 
 CASE(host) {
   for (char **path = arguments; *path; path++) {
-    void *runtime = dlopen(*path, RTLD_NOW | RTLD_LOCAL);
+    void *runtime = dlopen(*path, RTLD_NOW | (getenv("DEEP") ? RTLD_DEEPBIND : 0));
     CHECK(runtime);
     void (*parallel)(void (*)(void *), void *, unsigned, unsigned) = dlsym(runtime, "GOMP_parallel");
     parallel(greet, *path, 2, 0);

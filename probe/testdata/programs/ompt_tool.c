@@ -28,10 +28,15 @@ static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint) {
   waits += endpoint == ompt_scope_begin;
 }
 
+static ompt_finalize_tool_t finalize_tool;
+
+void end_tool(void) { finalize_tool(); }
+
 static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *data) {
   (void)device;
   ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
   ompt_get_callback_t get = (ompt_get_callback_t)lookup("ompt_get_callback");
+  finalize_tool = (ompt_finalize_tool_t)lookup("ompt_finalize_tool");
   ompt_callback_t callback = NULL;
   spoiled += data->value != MARK || get(ompt_callback_task_schedule, &callback);
   printf("set: %d\n", set(ompt_callback_parallel_begin, (ompt_callback_t)on_begin));

@@ -1,0 +1,66 @@
+/* A deep-bound library would call libc past the probe, and its threads and locks would be missing. So its imports are
+ * pointed at the wrappers, wherever a wrapper goes on to the very function that the loader chose. */
+#include "deep.h"
+#include "dynamic.h"
+#include "loading.h"
+#include "notice.h"
+#include "slot.h"
+
+#ifndef HOLDUP_STATIC
+
+/* Nothing public says how a library was opened, and a lazy slot is empty until its first call. But the start-up files
+ * make each library import this function, which is never bound lazily. It is wrapped only to see where that leads. */
+#define TELLTALE "__cxa_finalize"
+// NOLINTNEXTLINE(bugprone-reserved-identifier): it is libc's name
+EXPORT void __cxa_finalize(void *module) { REAL(__cxa_finalize)(module); }
+
+bool is_deep_bound(const struct link_map *map) {
+  const uintptr_t *slot = import_slot(map, TELLTALE);
+  return slot && unwrapped((void *)*slot) == REAL(__cxa_finalize);
+}
+
+/* The probe, or the library of --memory. */
+static bool has_wrappers(const struct link_map *map) {
+  return map == probe_link_map() || goes_by(map, "libholdup-memory.so");
+}
+
+/* Returns the name of a function whose calls stay unseen, or NULL. */
+static const char *rebind(const struct link_map *map, const struct group *group, const struct link_map *wrappers) {
+  const char *missed = NULL;
+  for (struct import import = {.map = map}; next_import(&import);) {
+    if (import.symbol->st_shndx != SHN_UNDEF || in_probe((uintptr_t)unwrapped((void *)*import.slot))) continue;
+    const char *version = import_version(&import);
+    const void *wrapper = exported_address(wrappers, import.name, version);
+    const struct link_map *owner = wrapper ? group_owner(group, import.name, version) : NULL;
+    if (!owner || same_string(import.name, TELLTALE)) continue;
+    bool leads_there = find_symbol(wrappers->l_next, import.name, version) == find_symbol(owner, import.name, version);
+    if (!leads_there || !slot_store(import.slot, (uintptr_t)wrapper)) missed = import.name;
+  }
+  return missed;
+}
+
+static void report_missed(const char *function) {
+  char text[256];
+  struct builder out = builder_on(text, sizeof text);
+  append(&out, "a library that it opened with RTLD_DEEPBIND calls another ");
+  append(&out, function);
+  append(&out, " than the program does, so those calls are not seen; open it without that flag");
+  give_up(text);
+}
+
+static void rebind_deep_libraries(const struct load *load) {
+  static struct group group;
+  for (const struct link_map *map = load->at_start ? NULL : load->first; map; map = map->l_next) {
+    if (!is_deep_bound(map)) continue;
+    image_start();
+    if (!image_recording()) return;
+    group_find(&group, root_of(map));
+    for (const struct link_map *wrappers = loaded_objects(); wrappers != map; wrappers = wrappers->l_next) {
+      const char *missed = has_wrappers(wrappers) ? rebind(map, &group, wrappers) : NULL;
+      if (missed) report_missed(missed);
+    }
+  }
+}
+ON_LOAD(LOAD_REMAINDER, rebind_deep_libraries);
+
+#endif
