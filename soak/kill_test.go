@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"holdup/internal/format"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 )
 
 // TestKillsLoseNothing kills the program, holdup or both at seeded moments, from before the launch to after the packing.
@@ -70,7 +70,7 @@ func killAt(t *testing.T, m marking, victim string, after time.Duration) (stage 
 		return "starting"
 	}
 	if pid == 0 { // Before main, the probe may have got halfway through a stream's start. The trace must still open.
-		_, err := report.Build(m.trace, report.Options{})
+		_, err := build.FromDir(m.trace, build.Options{})
 		must(t, err)
 		return "starting"
 	}

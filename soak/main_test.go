@@ -16,6 +16,7 @@ import (
 
 	"holdup/internal/format/validate"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 )
 
 // shared is a directory that every user can read, with the binary and what the tests build.
@@ -127,7 +128,7 @@ func opened(t *testing.T, trace string) *report.Report {
 	for _, err := range validate.Directory(trace) {
 		t.Error(err)
 	}
-	r, err := report.Build(trace, report.Options{})
+	r, err := build.FromDir(trace, build.Options{})
 	must(t, err)
 	return r
 }

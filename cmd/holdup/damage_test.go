@@ -12,6 +12,7 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/model"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 )
 
@@ -19,7 +20,7 @@ import (
 func readDamaged(t *testing.T, path string, content []byte) *report.Report {
 	t.Helper()
 	check(t, os.WriteFile(path, content, 0o600))
-	r, err := report.Build(filepath.Dir(path), report.Options{Slowest: 2})
+	r, err := build.FromDir(filepath.Dir(path), build.Options{Slowest: 2})
 	check(t, err)
 	check(t, text.Write(io.Discard, r, text.Options{}))
 	_, err = dump.Write(io.Discard, filepath.Dir(path), dump.Options{Within: model.Always})

@@ -9,6 +9,7 @@ import (
 	"holdup/internal/diff"
 	"holdup/internal/human"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 )
 
@@ -16,7 +17,7 @@ import (
 const regressionStatus = 2
 
 func newDiffCommand() *cobra.Command {
-	options := report.Options{NoSavings: true}
+	options := build.Options{NoSavings: true}
 	var asJSON bool
 	var limit percentFlag
 	cmd := &cobra.Command{
@@ -40,7 +41,7 @@ func newDiffCommand() *cobra.Command {
 			var reports [2]*report.Report
 			for i, dir := range args {
 				var err error
-				if reports[i], err = report.Build(dir, options); err != nil {
+				if reports[i], err = build.FromDir(dir, options); err != nil {
 					return err
 				}
 			}

@@ -10,7 +10,7 @@ import (
 
 	"holdup/internal/human"
 	"holdup/internal/model"
-	"holdup/internal/record/bound"
+	"holdup/internal/record/sizelimit"
 )
 
 // timeSpan is the flags --from and --to. An End of 0 is the end of the run.
@@ -91,8 +91,8 @@ type sizeLimitFlag int64
 
 func (f *sizeLimitFlag) Set(value string) error {
 	err := (*sizeFlag)(f).Set(value)
-	if err == nil && *f < bound.Least {
-		return fmt.Errorf("give at least %dK", bound.Least>>10)
+	if err == nil && *f < sizelimit.Least {
+		return fmt.Errorf("give at least %dK", sizelimit.Least>>10)
 	}
 	return err
 }

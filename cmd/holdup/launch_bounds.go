@@ -7,14 +7,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"holdup/internal/format"
 	"holdup/internal/record"
-	"holdup/internal/record/bound"
+	"holdup/internal/record/sizelimit"
 	"holdup/internal/record/steer"
+	"holdup/internal/report/build"
+	"holdup/internal/symbol"
 )
 
 func boundFlags(cmd *cobra.Command) record.Feature {
 	var plan steer.Plan
-	var limit bound.Limit
+	resolver := symbol.NewResolver()
+	limit := sizelimit.Limit{Fold: func(dir, streamDir string, cut int64, bytes int) (format.Totals, error) {
+		return build.Fold(build.Folding{Dir: dir, StreamDir: streamDir, Cut: cut, Bytes: bytes, Resolver: resolver})
+	}}
 	flags := cmd.Flags()
 	flags.BoolVar(&plan.Paused, "paused", false, "record nothing until the program or 'holdup resume' says so")
 	flags.Var((*timeFlag)(&plan.Delay), "delay", "start recording after `TIME`, such as 30s or 5m")

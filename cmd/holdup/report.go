@@ -10,13 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdup/internal/record/launcher"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 	"holdup/internal/spread"
 )
 
 func newReportCommand() *cobra.Command {
-	var options report.Options
+	var options build.Options
 	var span timeSpan
 	var asJSON bool
 	var show text.Options
@@ -50,7 +50,7 @@ func newReportCommand() *cobra.Command {
 				spread.Reduce(dir, rank)
 			}
 			options.From, options.To, options.Progress = span.Begin, span.End, cmd.ErrOrStderr()
-			answer, err := report.Build(dir, options)
+			answer, err := build.FromDir(dir, options)
 			if err != nil {
 				return err
 			}
@@ -95,7 +95,7 @@ func checkSlowest(cmd *cobra.Command, count int) error {
 
 // printReport prints the default report, as after a run.
 func printReport(out io.Writer, dir string, cores float64) error {
-	answer, err := report.Build(dir, report.Options{Cores: cores, Progress: out})
+	answer, err := build.FromDir(dir, build.Options{Cores: cores, Progress: out})
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"holdup/internal/diff"
 	"holdup/internal/format"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 	"holdup/internal/tracetest"
 )
@@ -31,7 +32,7 @@ func solver(t *testing.T, threads, refine int) *report.Report {
 		main.Join(worker)
 	}
 	main.Exit()
-	r, err := report.Build(run.Write(t, t.TempDir()), report.Options{})
+	r, err := build.FromDir(run.Write(t, t.TempDir()), build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,7 +136,7 @@ func TestRunWhoseRecorderWasKilledHasNotEnded(t *testing.T) {
 		if err := damage(); err != nil {
 			t.Fatal(err)
 		}
-		r, err := report.Build(dir, report.Options{})
+		r, err := build.FromDir(dir, build.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

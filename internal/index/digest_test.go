@@ -11,7 +11,7 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/index"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 	"holdup/internal/symbol"
 	"holdup/internal/tracetest"
@@ -60,7 +60,7 @@ func check(t *testing.T, err error) {
 
 func reportOf(t *testing.T, dir string) string {
 	t.Helper()
-	r, err := report.Build(dir, report.Options{Slowest: 2})
+	r, err := build.FromDir(dir, build.Options{Slowest: 2})
 	check(t, err)
 	check(t, text.Write(io.Discard, r, text.Options{Threads: true, Ranks: true, Regions: true, Tree: true}))
 	encoded, err := json.Marshal(r)

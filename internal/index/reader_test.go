@@ -15,14 +15,14 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/tracetest"
 )
 
 func answers(ix *index.Index) string {
 	var all []any
-	for _, options := range []report.Options{{Slowest: 2}, {From: 20 * model.Millisecond, To: 900 * model.Millisecond}} {
-		r, err := report.Of(ix, options)
+	for _, options := range []build.Options{{Slowest: 2}, {From: 20 * model.Millisecond, To: 900 * model.Millisecond}} {
+		r, err := build.FromIndex(ix, options)
 		all = append(all, r, err)
 	}
 	encoded, _ := json.Marshal(all) // the report's own tests cover that
@@ -119,7 +119,7 @@ func TestAnAbandonedReportLeavesNoGoroutine(t *testing.T) {
 	go func() {
 		defer close(ended)
 		_ = ix.Read(func(reader *index.Index) error {
-			_, err := report.Of(reader, report.Options{Observe: func(during model.Interval, _ blame.Use) {
+			_, err := build.FromIndex(reader, build.Options{Observe: func(during model.Interval, _ blame.Use) {
 				if during.End > 100*model.Millisecond {
 					reader.Abandon()
 				}

@@ -1,15 +1,5 @@
 package report
 
-import (
-	"cmp"
-	"fmt"
-	"slices"
-
-	"holdup/internal/analysis/usermessages"
-	"holdup/internal/model"
-	"holdup/internal/symbol"
-)
-
 // Markers is what only programs with another tool's markers have.
 type Markers struct {
 	UserMessages []UserMessages `json:"user_messages"`
@@ -26,57 +16,4 @@ type UserMessages struct {
 	Longest           float64 `json:"longest_seconds"`
 	UnmatchedSends    int     `json:"unmatched_sends"`
 	UnmatchedReceives int     `json:"unmatched_receives"`
-}
-
-func (b *builder) addMarkers(r *Report) {
-	r.UserMessages = b.userMessages()
-	r.Warnings = append(r.Warnings, b.gpuWarnings()...)
-	if slices.ContainsFunc(r.Profile, func(c Cost) bool { return symbol.IsPython(c.Module, c.Function) }) ||
-		slices.ContainsFunc(r.Blame, func(row Blame) bool { return symbol.IsPython(row.Module, row.Function) }) {
-		r.Hints = append(r.Hints, "Python frames are not resolved, so Python code shows as the interpreter's functions. "+
-			"To tell its parts apart, put NVTX or ROCTx ranges around them")
-	}
-}
-
-func (b *builder) gpuWarnings() (warnings []string) {
-	for _, p := range b.ix.Processes {
-		if at := slices.IndexFunc(p.Modules, symbol.IsGPURuntime); at >= 0 {
-			warnings = append(warnings, fmt.Sprintf("%s loaded %s, and the GPU is not traced: waiting for the GPU may look like work, "+
-				"as its runtime spins. Ask that for blocking synchronisation to see such waits as blocked time", p.Name(), p.Modules[at]))
-		}
-	}
-	slices.Sort(warnings)
-	return slices.Compact(warnings)
-}
-
-// userMessages counts a message where its later end lies. The busiest pair of tasks comes first.
-func (b *builder) userMessages() []UserMessages {
-	rows, places := []UserMessages{}, map[[2]uint64]int{}
-	for message := range usermessages.All(b.ix) {
-		if time := max(message.Send.Time, message.Receive.Time); !b.overlaps(model.Interval{Begin: time, End: time}) {
-			continue
-		}
-		pair := [2]uint64{message.From, message.To}
-		if _, known := places[pair]; !known {
-			places[pair], rows = len(rows), append(rows, UserMessages{From: message.From, To: message.To})
-		}
-		rows[places[pair]].add(message)
-	}
-	slices.SortFunc(rows, func(a, b UserMessages) int {
-		return cmp.Or(cmp.Compare(b.Messages, a.Messages), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
-	})
-	return rows
-}
-
-func (row *UserMessages) add(message usermessages.Message) {
-	switch {
-	case message.Receive.Thread == nil:
-		row.UnmatchedSends++
-	case message.Send.Thread == nil:
-		row.UnmatchedReceives++
-	default:
-		seconds := max(0, message.Receive.Time-message.Send.Time).Seconds()
-		row.Messages, row.Bytes, row.Longest = row.Messages+1, row.Bytes+message.Bytes, max(row.Longest, seconds)
-		row.Mean += (seconds - row.Mean) / float64(row.Messages)
-	}
 }

@@ -3,10 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-
-	"holdup/internal/analysis/critical"
-	"holdup/internal/analysis/regions"
-	"holdup/internal/model"
 )
 
 // Names for parts of the critical path that lie in no code.
@@ -47,42 +43,8 @@ type PathThread struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func (b *builder) addPath(r *Report) {
-	path := critical.Analyze(b.ix, b.within)
-	totals, parts := map[model.StackID]float64{}, map[model.Function]critical.Time{}
-	work, other := regions.Shares{}, regions.Shares{}
-	for stack, time := range path.ByStack {
-		function := b.ix.Stacks.Function(stack)
-		totals[stack], parts[function] = time.Total(), parts[function].Plus(time)
-		work[b.ix.Stacks.Scope(stack)] += time.Work
-		other[b.ix.Stacks.Scope(stack)] += time.Blocked + time.HandOver
-	}
-	r.Path = Path{[]PathCost{}, []PathRegion{}, []PathThread{}}
-	for _, cost := range b.costs(totals) {
-		part := parts[model.Function{Name: cost.Function, Module: cost.Module}]
-		r.CriticalPath = append(r.CriticalPath, PathCost{cost, part.Blocked, part.HandOver})
-	}
-	r.extendPath(Launch, path.Outside.Seconds())
-	r.extendPath(Unrecorded, path.Unrecorded.Seconds())
-	r.extendPath(Starting, path.Starting.Seconds())
-	r.extendPath(Ending, path.Ending.Seconds())
-	for row, seconds := range b.instrumented.ByRow(work, other) {
-		if seconds > 0 {
-			r.PathRegions = append(r.PathRegions, PathRegion{row.Name, b.ix.Names[row.Track], seconds})
-		}
-	}
-	slices.SortFunc(r.PathRegions, func(a, b PathRegion) int {
-		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Track, b.Track))
-	})
-	for _, thread := range b.ix.Threads {
-		if time := path.ByThread[thread]; time > 0 {
-			r.PathThreads = append(r.PathThreads, PathThread{nameOf(thread), time.Seconds()})
-		}
-	}
-	slices.SortStableFunc(r.PathThreads, func(a, b PathThread) int { return cmp.Compare(b.Seconds, a.Seconds) })
-}
-
-func (p *Path) extendPath(name string, seconds float64) {
+// ExtendPath adds a part of the critical path that lies in no code, such as Launch.
+func (p *Path) ExtendPath(name string, seconds float64) {
 	if seconds > 0 {
 		p.CriticalPath = append(p.CriticalPath, PathCost{Cost: Cost{Code{Function: name}, seconds}})
 		slices.SortStableFunc(p.CriticalPath, func(a, b PathCost) int { return cmp.Compare(b.Seconds, a.Seconds) })

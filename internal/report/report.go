@@ -1,4 +1,4 @@
-// Package report gathers the analyses' answers into one value, which is also the JSON report.
+// Package report is the schema of a report, which is also its JSON form. Package build fills it in, and text prints it.
 // Its fields are a public contract: add, but never rename or remove. Times are seconds.
 package report
 
@@ -182,3 +182,14 @@ type SlowWait struct {
 	EndedBy *ThreadName `json:"ended_by"`
 	Causes  []Cost      `json:"causes"`
 }
+
+// LostShare is the part of the core time that was lost.
+func (r *Report) LostShare() float64 {
+	if r.Lost == 0 {
+		return 0
+	}
+	return r.Lost / r.CoreSeconds
+}
+
+// LittleLost reports whether the profile says more than the blame does.
+func (r *Report) LittleLost() bool { return r.LostShare() < 0.05 }

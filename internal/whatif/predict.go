@@ -9,14 +9,14 @@ import (
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 )
 
 // Predictor answers one question after another about a run. Making it takes most of the time.
 type Predictor struct {
 	ix          *index.Index
 	recording   *replay.Recording
-	speller     *report.Speller
+	speller     *build.Namer
 	regionForms map[string]model.Form
 }
 
@@ -26,7 +26,7 @@ func New(ix *index.Index, out io.Writer) *Predictor {
 	bar := progress.New(out, "replaying", int64(ix.Length))
 	defer bar.Done()
 	recording := replay.Extract(ix, capacity.Analyze(ix, 0), bar.Part(int64(ix.Length), int64(ix.Length)))
-	return &Predictor{ix, recording, report.NewSpeller(ix), regionForms(ix.Trace)}
+	return &Predictor{ix, recording, build.NewNamer(ix), regionForms(ix.Trace)}
 }
 
 // Close frees it. An error means that its answers are not to be trusted.

@@ -19,7 +19,7 @@ import (
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/playback"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/tracetest"
 )
 
@@ -32,7 +32,7 @@ func checkTotals(t *testing.T, x *exporttest.Export, got map[string]float64) {
 		}
 		return
 	}
-	answer, err := report.Build(x.Dir, report.Options{})
+	answer, err := build.FromDir(x.Dir, build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,7 @@ import (
 	"holdup/internal/export/table"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/testenv"
 	"holdup/internal/tracetest"
 )
@@ -158,7 +158,7 @@ func checkBlame(t *testing.T, x *exporttest.Export, rows []row) {
 	if x.Fixture == exporttest.Cut {
 		return // A report cannot leave ranks out.
 	}
-	answer, err := report.Build(x.Dir, report.Options{})
+	answer, err := build.FromDir(x.Dir, build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"holdup/internal/format"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 	"holdup/internal/tracetest"
 )
@@ -27,8 +27,8 @@ func ring(size int) (*tracetest.Run, []*tracetest.Rank) {
 func TestManyRanksFitAScreen(t *testing.T) {
 	run, ranks := ring(64)
 	tracetest.Finalize(ranks)
-	expectText(t, "job", run, report.Options{}, text.Options{})
-	expectText(t, "job-ranks", run, report.Options{}, text.Options{Ranks: true})
+	expectText(t, "job", run, build.Options{}, text.Options{})
+	expectText(t, "job-ranks", run, build.Options{}, text.Options{Ranks: true})
 }
 
 func TestHungJobLeadsWithItsRanks(t *testing.T) {
@@ -40,5 +40,5 @@ func TestHungJobLeadsWithItsRanks(t *testing.T) {
 			rank.Stuck(format.WaitCollective, "MPI_Allreduce", "main>residual", -1).Die(900)
 		}
 	}
-	expectText(t, "job-hung", run, report.Options{}, text.Options{})
+	expectText(t, "job-hung", run, build.Options{}, text.Options{})
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"holdup/internal/format"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 	"holdup/internal/tracetest"
 )
@@ -16,7 +16,7 @@ func TestRegionsAreShown(t *testing.T) {
 	main.Enter("main").Push("own", "up\x1bdate").Reading("cycles", 1).Enter("insert").Take("lock").Work("main>insert", 10).Release("lock", "main>insert")
 	main.Reading("cycles", 1500).Leave().Pop("own").Value("own", "queue", 2.5).Mark("own", "").Work("main", 2).Exit()
 	waiter.Wait(format.WaitMutex, "lock", "waiter>get", 10).Work("waiter", 2).Finish()
-	r, err := report.Build(run.Write(t, t.TempDir()), report.Options{})
+	r, err := build.FromDir(run.Write(t, t.TempDir()), build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"holdup/internal/format"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 	"holdup/internal/tracetest"
 )
@@ -24,7 +24,7 @@ func TestResources(t *testing.T) {
 		main.IO("/data/log", "main>log", format.IO{Operation: 1, Kind: format.WaitFile, Bytes: 12, Nanos: 1500})
 	}
 	main.Work("main>solve", 20).Counted("cycles", 3e8, 0).Counted("instructions", 45e7, 0).Counted("task-clock", 1e8, 0).Exit()
-	r, err := report.Build(run.Write(t, t.TempDir()), report.Options{})
+	r, err := build.FromDir(run.Write(t, t.TempDir()), build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"holdup/internal/format"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 	"holdup/internal/tracetest"
 )
@@ -32,11 +32,11 @@ func solver(_ *tracetest.Run, main *tracetest.Thread) {
 
 var cases = map[string]struct {
 	script  func(*tracetest.Run, *tracetest.Thread)
-	options report.Options
+	options build.Options
 	threads bool
 }{
 	"solver":  {script: solver},
-	"details": {solver, report.Options{Callers: "refine_mesh", Slowest: 1}, true},
+	"details": {solver, build.Options{Callers: "refine_mesh", Slowest: 1}, true},
 	"one-thread": {script: func(_ *tracetest.Run, main *tracetest.Thread) {
 		main.Work("main>solve", 90).Work("main>evil\x1b[2J", 10).Exit()
 	}},
@@ -62,9 +62,9 @@ func TestReports(t *testing.T) {
 	}
 }
 
-func expectText(t *testing.T, name string, run *tracetest.Run, options report.Options, show text.Options) {
+func expectText(t *testing.T, name string, run *tracetest.Run, options build.Options, show text.Options) {
 	t.Helper()
-	r, err := report.Build(run.Write(t, t.TempDir()), options)
+	r, err := build.FromDir(run.Write(t, t.TempDir()), options)
 	var got strings.Builder
 	if show.Dir = "my trace"; err == nil {
 		err = text.Write(&got, r, show)

@@ -20,7 +20,7 @@ import (
 	"holdup/internal/format/spec"
 	"holdup/internal/format/validate"
 	"holdup/internal/model"
-	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/tracetest/recorded"
 )
 
@@ -55,7 +55,7 @@ func textOf(t *testing.T, dir string) string {
 }
 
 func answerOf(t *testing.T, dir string) answer {
-	r, err := report.Build(dir, report.Options{})
+	r, err := build.FromDir(dir, build.Options{})
 	check(t, err)
 	a := answer{
 		Events: strings.Count(textOf(t, dir), "\n"), Processes: len(r.Processes), Threads: len(r.Threads), Complete: r.Complete,
@@ -113,7 +113,7 @@ func TestANewerVersionIsRefused(t *testing.T) {
 	for _, name := range recorded.Names() {
 		dir := recorded.Write(t, name)
 		check(t, os.WriteFile(filepath.Join(dir, format.ManifestName), fmt.Appendf(nil, `{"format":%d,"command":{}}`, spec.Version+1), 0o600))
-		if _, err := report.Build(dir, report.Options{}); err == nil || !strings.HasSuffix(err.Error(), "install a newer holdup") {
+		if _, err := build.FromDir(dir, build.Options{}); err == nil || !strings.HasSuffix(err.Error(), "install a newer holdup") {
 			t.Errorf("%s gives %v", name, err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/report/text"
 	"holdup/internal/tracetest"
 	"holdup/internal/view/session"
@@ -72,7 +73,7 @@ func lostBy(rows []report.Blame) map[string]float64 {
 func TestOverviewSpeaksInTheTextReportsWords(t *testing.T) {
 	dir := contended().Write(t, t.TempDir())
 	o := ask[Overview](serve(t, dir), "/api/overview", http.StatusOK)
-	r, err := report.Build(dir, report.Options{})
+	r, err := build.FromDir(dir, build.Options{})
 	var printed strings.Builder
 	if err != nil || text.Write(&printed, r, text.Options{}) != nil {
 		t.Fatal(err)

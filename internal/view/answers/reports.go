@@ -9,6 +9,7 @@ import (
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/view/session"
 	"holdup/internal/view/whole"
 )
@@ -26,7 +27,7 @@ func (a *answers) report(ctx context.Context, within model.Interval) (*report.Re
 	}
 	return a.part.get(ctx, within, func() (r *report.Report, err error) {
 		err = a.Analyze(ctx, func(ix *index.Index) (err error) {
-			r, err = report.Of(ix, report.Options{From: within.Begin, To: within.End, Cores: a.Cores, Progress: a.Progress})
+			r, err = build.FromIndex(ix, build.Options{From: within.Begin, To: within.End, Cores: a.Cores, Progress: a.Progress})
 			return err
 		})
 		return r, err

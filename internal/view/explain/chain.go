@@ -7,6 +7,7 @@ import (
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 )
 
 const (
@@ -43,7 +44,7 @@ var hows = map[index.Reason]string{index.Held: "held", index.Awaited: "woke", in
 
 // chainOf goes from each wait to the thread that caused it, and on if that was mostly waiting too. The charges take in
 // every branch; this is the main one.
-func chainOf(ix *index.Index, names *report.Speller, wait contention.Wait) []Link {
+func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) []Link {
 	chain := []Link{}
 	for within := wait.Interval; len(chain) < mostLinks; {
 		leg, found := mainCause(ix, wait.Thread, within)
@@ -115,7 +116,7 @@ func stalledTime(thread *model.Thread, within model.Interval) (stalled model.Nan
 	return stalled
 }
 
-func ranIn(names *report.Speller, thread *model.Thread, within model.Interval) []report.Cost {
+func ranIn(names *build.Namer, thread *model.Thread, within model.Interval) []report.Cost {
 	seconds := map[model.StackID]float64{}
 	for sample := range index.Of(thread).SamplesIn(within) {
 		seconds[sample.Stack] += (sample.CPU + sample.OffCPU).Seconds()

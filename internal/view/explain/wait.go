@@ -10,6 +10,7 @@ import (
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/view/session"
 )
 
@@ -57,7 +58,7 @@ func waitRoute(s *session.Session) func(*http.Request) (any, error) {
 }
 
 func explainWait(ix *index.Index, wait contention.Wait) Wait {
-	names := report.NewSpeller(ix)
+	names := build.NewNamer(ix)
 	w := Wait{
 		Thread: wait.Thread.ID, Kind: wait.Kind.String(), Begin: wait.Begin.Seconds(), End: wait.End.Seconds(), Seconds: wait.Time.Seconds(),
 		Code: names.Code(wait.Stack), Stack: []Frame{}, Chain: chainOf(ix, names, wait),

@@ -14,6 +14,7 @@ import (
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/tracetest"
 	"holdup/internal/view/tiles/pyramid"
 )
@@ -183,7 +184,7 @@ func TestAnyTraceIsDrawnAsItIsReported(outer *testing.T) {
 			for i, thread := range ix.Threads {
 				v.checkShares(level, v.layout.Threads[i], states.Of(thread, model.Always))
 			}
-			r, err := report.Of(ix, report.Options{})
+			r, err := build.FromIndex(ix, build.Options{})
 			if err == nil {
 				v.checkStrip(level, r)
 			}

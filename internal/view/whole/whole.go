@@ -13,6 +13,7 @@ import (
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/view/session"
 )
 
@@ -79,7 +80,7 @@ func load(ctx context.Context, s *session.Session) (a analysis, err error) {
 
 func analyze(ix *index.Index, s *session.Session, out io.Writer) error {
 	sums := newSums(ix.Length)
-	r, err := report.Of(ix, report.Options{Cores: s.Cores, Progress: s.Progress, Observe: sums.add})
+	r, err := build.FromIndex(ix, build.Options{Cores: s.Cores, Progress: s.Progress, Observe: sums.add})
 	if err != nil {
 		return err
 	}

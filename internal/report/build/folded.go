@@ -1,0 +1,170 @@
+package build
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"holdup/internal/format"
+	"holdup/internal/index"
+	"holdup/internal/model"
+	"holdup/internal/report"
+	"holdup/internal/report/fold"
+	"holdup/internal/symbol"
+)
+
+// Folding is a request to add to one recorder's totals.
+type Folding struct {
+	// Dir has the manifest and the totals so far, and StreamDir the streams.
+	Dir, StreamDir string
+	// Cut is how far to go, on the recorder's clock.
+	Cut int64
+	// Bytes bounds the totals.
+	Bytes int
+	// Resolver may be nil.
+	Resolver *symbol.Resolver
+}
+
+// Fold returns totals that reach up to the cut.
+func Fold(folding Folding) (format.Totals, error) {
+	stored, err := format.ReadTotals(folding.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return stored, err
+	}
+	sum, err := foldUntil(folding, stored, func(ix *index.Index) model.Nanos {
+		until, _ := ix.TimeOn(folding.StreamDir, folding.Cut)
+		return until
+	})
+	if err != nil {
+		return stored, err
+	}
+	const mostRows, leastRows = 20000, 8
+	for rows := mostRows; ; rows = rows * 2 / 3 {
+		fold.Truncate(sum, rows)
+		if encoded, err := json.Marshal(sum); err != nil || len(encoded) <= folding.Bytes || rows <= leastRows {
+			return format.Totals{Cut: folding.Cut, Report: encoded}, err
+		}
+		rows = min(rows, max(len(sum.Blame), len(sum.Profile), len(sum.Threads), len(sum.Processes), len(sum.Regions), len(sum.CallTree), len(sum.Curves)))
+	}
+}
+
+// foldUntil reports on a recorder's streams from the end of its totals until a time, and adds the two.
+func foldUntil(folding Folding, stored format.Totals, until func(*index.Index) model.Nanos) (sum *report.Report, err error) {
+	trace, err := model.OpenRecorder(folding.Dir, folding.StreamDir)
+	if err != nil {
+		return nil, err
+	}
+	trace.Resolver = folding.Resolver
+	ix, err := index.Build(trace, index.DefaultBudget, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(ix.Close(), err) }()
+	options := Options{Continues: stored.Cut != 0}
+	if stored.Cut != 0 {
+		options.From, _ = ix.TimeOn(folding.StreamDir, stored.Cut)
+	}
+	options.To = max(until(ix), options.From, 1)
+	if sum, err = build(ix, options, model.Interval{Begin: options.From, End: min(options.To, max(ix.Length, options.From))}, nil, nil); err != nil {
+		return nil, err
+	}
+	sum = fold.Totals(sum, ix.Losses)
+	if stored.Report != nil {
+		earlier := &report.Report{}
+		if err := json.Unmarshal(stored.Report, earlier); err != nil {
+			return nil, err
+		}
+		fold.Follow(sum, earlier)
+	}
+	sum.From, sum.Wall = 0, options.To.Seconds()
+	return sum, nil
+}
+
+// countOnce takes the waits and parallel regions that began in the totals out of the counts.
+func (b *builder) countOnce(r *report.Report) {
+	begin := b.within.Begin
+	for _, thread := range b.ix.Threads {
+		spans, parallels := &index.Of(thread).Spans, &index.Of(thread).Parallels
+		if at := spans.After(begin); at < spans.Len() {
+			if span := spans.At(at); span.Object != 0 && (span.Begin < begin || span.Begin == begin && span.Resumed) {
+				name, pid := b.objectName(span.Object), b.ix.Objects[span.Object].Process.PID
+				if row := slices.IndexFunc(r.Objects, func(o report.Object) bool { return o.Name == name && o.PID == pid && o.Waits > 0 }); row >= 0 {
+					r.Objects[row].Waits--
+				}
+			}
+		}
+		for at := parallels.After(begin); at < parallels.Len(); at++ {
+			if instance := parallels.At(at); instance.Begin < begin {
+				code := b.codeAt(instance.Stack)
+				if row := slices.IndexFunc(r.ParallelRegions, func(p report.ParallelRegion) bool { return p.Code == code && p.Instances > 0 }); row >= 0 {
+					r.ParallelRegions[row].Instances--
+				}
+			}
+		}
+	}
+}
+
+// past is what one recorder keeps of the time before its events.
+type past struct {
+	format.Totals
+	dir string
+	cut model.Nanos // in the run
+}
+
+// readPasts must follow the reading of the streams: totals are written first, so they then reach at least as far.
+func readPasts(ix *index.Index) (pasts []past, cut model.Nanos) {
+	var dirs []string
+	for _, p := range slices.Concat(ix.Processes, ix.Launchers) {
+		dirs, cut = append(dirs, filepath.Dir(p.Stream)), max(cut, p.Recording.Cut)
+	}
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		one := past{dir: dir}
+		var err error
+		if one.Totals, err = format.ReadTotals(dir); err == nil {
+			one.cut, _ = ix.TimeOn(dir, one.Cut)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			one.Totals = format.Totals{}
+			ix.Miss(fmt.Sprintf("%s is damaged, so the totals of the run's start are lost", format.TotalsName))
+		}
+		pasts, cut = append(pasts, one), max(cut, one.cut)
+	}
+	return pasts, cut
+}
+
+// totalsUntil adds up all recorders' totals. A rank that still has events from before the cut folds them now.
+// It returns nil if the start of the run is not known.
+func totalsUntil(ix *index.Index, pasts []past, cut model.Nanos) (*report.Report, error) {
+	lost := func(p *model.Process) bool {
+		return p.Recording.Cut != 0 && !slices.ContainsFunc(pasts, func(one past) bool { return one.Report != nil && one.dir == filepath.Dir(p.Stream) })
+	}
+	if slices.ContainsFunc(ix.Processes, lost) || !slices.ContainsFunc(pasts, func(one past) bool { return one.Report != nil }) {
+		return nil, nil
+	}
+	all := &report.Report{}
+	for _, one := range pasts {
+		own, err := one.until(ix, cut)
+		if err != nil {
+			return nil, fmt.Errorf("cannot use the totals in %s: %w; to do without them, give --from a time", one.dir, err)
+		}
+		fold.Shift(own, cut.Seconds()-own.Wall)
+		fold.Add(all, own)
+	}
+	return all, nil
+}
+
+func (one past) until(ix *index.Index, cut model.Nanos) (*report.Report, error) {
+	if one.cut == cut {
+		own := &report.Report{}
+		return own, json.Unmarshal(one.Report, own)
+	}
+	return foldUntil(Folding{Dir: one.dir, StreamDir: one.dir}, one.Totals, func(*index.Index) model.Nanos {
+		manifest, _ := format.ReadManifest(one.dir) // the streams were just read by it
+		started, _ := ix.TimeOn(one.dir, manifest.Start)
+		return cut - started
+	})
+}

@@ -1,0 +1,67 @@
+package build
+
+import (
+	"fmt"
+	"strings"
+
+	"holdup/internal/model"
+	"holdup/internal/report"
+	"holdup/internal/symbol"
+)
+
+func nameOf(thread *model.Thread) report.ThreadName {
+	return report.ThreadName{PID: thread.Process.PID, TID: thread.TID, Number: thread.Number, Name: thread.Name, Rank: rankOf(thread.Process)}
+}
+
+func rankOf(p *model.Process) *int {
+	if p.World == nil {
+		return nil
+	}
+	return &p.Rank
+}
+
+func optionalName(thread *model.Thread) *report.ThreadName {
+	if thread == nil {
+		return nil
+	}
+	return new(nameOf(thread))
+}
+
+func codeOf(frame model.Frame) report.Code {
+	return report.Code{Function: frame.Function, File: frame.File, Line: frame.Line, Module: frame.Module}
+}
+
+// codeAt returns the place that a stack is reported by.
+func (b *builder) codeAt(stack model.StackID) report.Code {
+	code := codeOf(b.ix.Stacks.Site(stack))
+	if symbol.Unnamed(code.Function) {
+		for frame, system := range b.ix.Stacks.Frames(stack) {
+			if !system && !symbol.Unnamed(frame.Function) {
+				code.Caller = frame.Function
+				break
+			}
+		}
+	}
+	return code
+}
+
+// variableName gives the lock that a compiler makes for a named critical section that name.
+func variableName(object model.Object) string {
+	name := strings.TrimPrefix(object.Variable, ".gomp_critical_user_")
+	if name == object.Variable {
+		return name
+	}
+	name, _, _ = strings.Cut(name, ".var")
+	return name
+}
+
+// objectName is a global's name, or else where the object was first waited on.
+func (b *builder) objectName(id model.ObjectID) string {
+	if id == 0 || b.ix.Objects[id].Group != nil {
+		return ""
+	}
+	if variable := variableName(b.ix.Objects[id]); variable != "" {
+		return variable
+	}
+	return fmt.Sprintf("first contended in %v", b.codeAt(b.ix.FirstWait[id]))
+}

@@ -1,0 +1,43 @@
+package build_test
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/replay"
+	"holdup/internal/index"
+	"holdup/internal/model"
+	"holdup/internal/tracetest"
+)
+
+func TestAnyRunReplaysToItsLength(t *testing.T) { checkReplays(t, anyRun) }
+func TestAnyJobReplaysToItsLength(t *testing.T) { checkReplays(t, anyJob) }
+
+func checkReplays(outer *testing.T, draw func(*rapid.T) *tracetest.Run) {
+	outer.Parallel()
+	rapid.Check(outer, func(t *rapid.T) {
+		ix, err := index.Open(draw(t).Write(t, outer.TempDir()), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = ix.Close() }()
+		recording := replay.Extract(ix, capacity.Analyze(ix, 0), nil)
+		defer func() { _ = recording.Close() }()
+		if got := recording.Replay(replay.Scenario{}); got.Length != ix.Length || got.Low != ix.Length || got.High != ix.Length {
+			t.Fatalf("a run of %d ns replays as %+v", ix.Length, got)
+		}
+		unlocked := map[model.ObjectID]bool{}
+		for lock := range recording.Locks {
+			unlocked[lock] = true
+		}
+		got := recording.Replay(replay.Scenario{
+			Cut:      func(place replay.Place) float64 { return float64(place.Stack%3) / 2 },
+			Balanced: func(replay.Meeting) bool { return true }, Unlocked: unlocked, Cores: rapid.SampledFrom([]float64{0, 0.5, 2}).Draw(t, "cores"),
+		})
+		if got.Low < 0 || got.Low > got.Length || got.Length > got.High {
+			t.Fatalf("a changed run replays as %+v", got)
+		}
+	})
+}
