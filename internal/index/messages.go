@@ -105,6 +105,8 @@ func (l *linker) endMessage(w *waiter) {
 		rest = Leg{Reason: Unexplained}
 	case span.Kind == format.WaitCollective && strings.HasPrefix(l.Names[span.Name], "MPI_File_"):
 		rest = Leg{Reason: Blocked, Kind: format.WaitFile, Stack: span.Stack}
+	case long && span.Peer > 0 && l.Names[span.Name] == "MPI_Parrived":
+		rest = partitionWait(w.thread.Process, span)
 	case long && len(sides) == 0 && span.Kind == format.WaitMessage && span.Outcome != model.Failed:
 		rest, w.polls = Leg{Reason: Anyone}, w.polls+1
 		if w.polls == 1 {
@@ -117,6 +119,16 @@ func (l *linker) endMessage(w *waiter) {
 	for _, side := range sides {
 		l.meet(side, span)
 	}
+}
+
+// partitionWait explains a wait for one partition of a message. No event says when that was sent, so the wait is
+// charged to what the sender did meanwhile.
+func partitionWait(receiver *model.Process, span *model.Span) Leg {
+	if receiver.World == nil || receiver.World.Process(span.Peer-1) == nil {
+		return Leg{Reason: Unexplained}
+	}
+	sender := receiver.World.Process(span.Peer - 1).Threads[0]
+	return Leg{Reason: Awaited, Cause: sender.ID, Stack: sender.Entry, Kind: format.WaitLateSender}
 }
 
 // explainPolls makes the polls that failed just before, in the same place, a part of the same wait.

@@ -46,6 +46,14 @@ func TestUnsampledWorkIsNotInTheCallThatFollows(t *testing.T) {
 	}
 }
 
+func TestWaitForAPartitionIsWhatItsSenderRan(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	ranks[0].Stuck(format.WaitMessage, "MPI_Parrived", "main>fetch", 1).Pass(10).Emit(format.End{})
+	ranks[0].Work("main>decoy", 5)
+	ranks[1].Work("main>fill", 10).Work("main>decoy", 5)
+	wantBlame(t, finalized(t, run, ranks), rows{"late-sender fill": {10, 10}})
+}
+
 func TestLateReceiver(t *testing.T) {
 	run, ranks := tracetest.NewJob(2, 2)
 	ranks[0].Work("main>decoy", 5).Send(1, 0, "main>put", 22)
