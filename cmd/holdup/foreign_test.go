@@ -34,7 +34,7 @@ func watch(t *testing.T, dirs ...string) (touched func() bool) {
 	}
 }
 
-// readEveryWay also reports as a launcher's rank does, which packs streams and stores digests.
+// readEveryWay also reports as a launcher's rank does, which packs streams.
 func readEveryWay(t *testing.T, dir string, judge func(reader, printed string)) {
 	for _, reader := range append(readers(), "dump --raw DIR", "rank") {
 		command := exec.Command("holdup", wordsFor(t, reader, dir)...)
@@ -61,7 +61,7 @@ func TestNothingInATraceLeadsOutside(t *testing.T) {
 		}
 		return dir
 	}
-	parts := []string{"b.events", "c.packed", "d.raw", "a.digest", "e.kept", spec.RoomFile, format.TotalsName}
+	parts := []string{"b.events", "c.packed", "d.raw", "e.kept", spec.RoomFile, format.TotalsName}
 	pipes := traceOf(t, "a.events", oneThread, "e.raw", header)
 	for _, name := range append(parts, format.CacheName) {
 		must(t, syscall.Mkfifo(filepath.Join(pipes, name), 0o600))

@@ -16,7 +16,6 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
-	"holdup/internal/symbol"
 	"holdup/internal/tracetest"
 	fixtures "holdup/internal/tracetest/recorded"
 )
@@ -131,23 +130,6 @@ func FuzzManifestAndTotals(f *testing.F) {
 	f.Add(uint8(3), []byte(manifest), []byte(`{"cut_nanos":5}`))
 	f.Fuzz(func(t *testing.T, way uint8, manifest, totals []byte) {
 		survive(t, traceOf(t, "a.events", first, "b.events", second, format.ManifestName, string(manifest), format.TotalsName, string(totals)), way)
-	})
-}
-
-const digestHead = 36
-
-// FuzzDigest forges digests that pass their checksum and claim to be of the stream.
-func FuzzDigest(f *testing.F) {
-	dir := smallJob(f)
-	stream := streamsOf(f, dir)[0]
-	must(f, index.StoreDigest(stream, symbol.NewResolver()))
-	digest := contentOf(f, format.DigestPath(stream))
-	content, err := unpacker.DecodeAll(digest[digestHead:], nil)
-	must(f, err)
-	f.Add(uint8(0), content)
-	f.Fuzz(func(t *testing.T, way uint8, content []byte) {
-		must(t, os.WriteFile(format.DigestPath(stream), packer.EncodeAll(content, digest[:digestHead:digestHead]), 0o600))
-		survive(t, dir, way)
 	})
 }
 

@@ -152,8 +152,8 @@ func (c *cluster) expectCutShort() {
 	}
 	streams, _ := format.Streams(filepath.Join(c.dir, "trace"))
 	for _, stream := range streams {
-		if _, err := os.Stat(format.DigestPath(stream)); err != nil || filepath.Ext(stream) != format.PackedSuffix {
-			c.t.Errorf("the job has left %s (%v)", stream, err)
+		if filepath.Ext(stream) != format.PackedSuffix {
+			c.t.Errorf("the job has left %s", stream)
 		}
 	}
 }
@@ -221,9 +221,6 @@ func TestRankMakesFewCallsWhateverTheJobsSize(t *testing.T) {
 	}
 	asRank(0)
 	asRank(1, strace, "-f", "-y", "-o", "calls", "-e", "trace=%file,getdents64,flock")
-	if digests, _ := filepath.Glob(trace + "/*/1/*.digest"); len(digests) != 1 {
-		t.Errorf("a rank of a big job leaves the digests %q", digests)
-	}
 	calls, err := os.ReadFile(filepath.Join(c.dir, "calls"))
 	check(t, err)
 	shared := regexp.MustCompile(`(?m)^.*`+regexp.QuoteMeta(trace)+`.*$`).FindAllString(string(calls), -1)

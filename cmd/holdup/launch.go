@@ -9,10 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdup/internal/index"
 	"holdup/internal/record"
 	"holdup/internal/record/launcher"
-	"holdup/internal/symbol"
 )
 
 // launchFeatures each add their flags to a command, and return what acts on them.
@@ -58,7 +56,6 @@ func launch(cmd *cobra.Command, options record.Options, command []string) (recor
 		return record.Trace{}, refuse(cmd, record.StatusFailed, err)
 	}
 	options.Rank = launcher.Identify(os.Getenv)
-	options.Reduce = func(stream string) { _ = index.StoreDigest(stream, symbol.NewResolver()) } // a report can do without
 	trace, err := record.Record(options)
 	if refused, ok := errors.AsType[*record.ProgramError](err); ok {
 		return trace, refuse(cmd, refused.Status, err)

@@ -46,16 +46,14 @@ func TestWhatHoldupKeepsIsPrivateAndHasNoSecret(t *testing.T) {
 			content := contentOf(t, path)
 			if filepath.Ext(path) == format.PackedSuffix {
 				content = output(t, "holdup", "dump", "--raw", path)
-			} else if filepath.Ext(path) == format.DigestSuffix {
-				content, err = unpacker.DecodeAll(content[digestHead:], nil)
 			}
 			if bytes.Contains(content, []byte(secret)) {
 				t.Errorf("%s has the secret", path)
 			}
-			return err
+			return nil
 		}))
 	}
-	for _, kind := range []string{format.RawSuffix, format.PackedSuffix, format.DigestSuffix, ".room", "index", ".so"} {
+	for _, kind := range []string{format.RawSuffix, format.PackedSuffix, ".room", "index", ".so"} {
 		if !seen[kind] {
 			t.Errorf("no %s file was looked at", kind)
 		}

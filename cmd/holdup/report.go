@@ -47,7 +47,7 @@ func newReportCommand() *cobra.Command {
 				return err
 			}
 			if rank.InJob() {
-				spread.Reduce(dir, rank)
+				spread.Pack(dir, rank)
 			}
 			options.From, options.To, options.Progress = span.Begin, span.End, cmd.ErrOrStderr()
 			answer, err := build.FromDir(dir, options)
@@ -82,7 +82,7 @@ func newReportCommand() *cobra.Command {
 func assist(cmd *cobra.Command, args []string, rank launcher.Rank) {
 	cmd.SetErr(io.Discard)
 	if dir, err := traceDirectory(cmd, args); err == nil {
-		spread.Reduce(dir, rank)
+		spread.Pack(dir, rank)
 	}
 }
 

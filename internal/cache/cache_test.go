@@ -63,7 +63,7 @@ func TestOnlyAFreshPrivateAndWholeFileIsUsed(t *testing.T) {
 		stays  bool
 	}{
 		"a note beside it": {write("notes.txt", "x"), true},
-		"a digest":         {write("job-1/0/a.digest", "x"), true},
+		"a rank's log":     {write("job-1/0/a.log", "x"), true},
 		"another stream":   {write("job-1/0/b.packed", "x"), false},
 		"a new manifest":   {write(format.ManifestName, "{}"), false},
 		"new totals":       {write("job-1/0/"+format.TotalsName, "{}"), false},

@@ -69,7 +69,7 @@ func isJobPart(name string) bool {
 	return strings.HasPrefix(name, format.JobPrefix) && strings.Count(name, "/") < 2 && !isInput(filepath.Base(name))
 }
 
-// isInput leaves out digests, and whatever the user keeps beside a trace.
+// isInput leaves out whatever the user keeps beside a trace.
 func isInput(name string) bool {
 	return isStream(name) || name == format.ManifestName || name == format.TotalsName || filepath.Ext(name) == format.KeptSuffix
 }

@@ -41,25 +41,6 @@ func TestValuesComeBack(t *testing.T) {
 	})
 }
 
-func TestColumnsComeBack(t *testing.T) {
-	columns := NewColumns[record]()
-	rapid.Check(t, func(t *rapid.T) {
-		want := rapid.SliceOfN(rapid.Make[record](), 1, 50).Draw(t, "records")
-		if rapid.Bool().Draw(t, "regular") {
-			for i := range want {
-				want[i].Time, want[i].Args = 1<<40+int64(i), [2]uint64{0, 7}
-			}
-		}
-		data, got := columns.Append(nil, want), make([]record, len(want))
-		if err := columns.Decode(data, got); err != nil || !reflect.DeepEqual(got, want) {
-			t.Fatalf("got %+v (%v)", got, err)
-		}
-		if columns.Decode(data[:len(data)-1], got) == nil {
-			t.Fatal("a cut goes unnoticed")
-		}
-	})
-}
-
 func TestDecodingKeepsToItsRoom(t *testing.T) {
 	if Decode(binary.AppendUvarint(nil, 1<<50), new([]record), 1<<20) == nil {
 		t.Error("a huge list is believed")

@@ -106,5 +106,4 @@ func setNumber(v reflect.Value, number int64) {
 	}
 }
 
-func zigzag(number int64) uint64   { return uint64(number<<1 ^ number>>63) }
 func unzigzag(number uint64) int64 { return int64(number>>1) ^ -int64(number&1) }

@@ -8,7 +8,7 @@ import (
 )
 
 // A packed block takes records as rows of 32-bit words. Each column has its width in bits, its least value, and then
-// what each record adds to that. It is several times as fast as Columns, for blocks that are read again and again.
+// what each record adds to that. That is quick to unpack, as blocks are read again and again.
 
 const columnHead = 5
 

@@ -51,7 +51,7 @@ func (ix *Index) addStreams(bar *progress.Bar) (refusal error) {
 			done := make(chan result, 1)
 			results <- done
 			go func() {
-				r, err := loadOrReduce(path, resolver, ix.store)
+				r, err := reduce(path, resolver, ix.store)
 				done <- result{r, err}
 			}()
 		}

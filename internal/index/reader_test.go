@@ -30,7 +30,7 @@ func answers(ix *index.Index) string {
 }
 
 func TestReadersAndAStoredIndexAnswerAsTheOriginal(t *testing.T) {
-	dir, _ := twoRanks(t, 200)
+	dir := twoRanks(t, 200)
 	tracetest.Pad(t, dir, cache.Large)
 	plain, err := index.Open(dir, nil)
 	check(t, err)
@@ -112,7 +112,7 @@ func TestAReaderReachesNoneOfTheOriginalsThreads(t *testing.T) {
 }
 
 func TestAnAbandonedReportLeavesNoGoroutine(t *testing.T) {
-	dir, _ := twoRanks(t, 300)
+	dir := twoRanks(t, 300)
 	ix, err := index.Open(dir, nil)
 	check(t, err)
 	ended, finished := make(chan struct{}), false

@@ -14,13 +14,6 @@ type reduction struct {
 	transfers *Series[model.Transfer]
 }
 
-func loadOrReduce(path string, resolver *symbol.Resolver, store *Store) (*reduction, error) {
-	if r, err := loadDigest(path, store); err == nil {
-		return r, nil
-	}
-	return reduce(path, resolver, store)
-}
-
 func reduce(path string, resolver *symbol.Resolver, store *Store) (*reduction, error) {
 	source, err := model.OpenSource(path, resolver)
 	if err != nil {

@@ -80,11 +80,6 @@ func holdsEarlier(dir string) error {
 	return fmt.Errorf("%s holds an earlier trace: add --force to replace it, or choose another place with `-o DIR`", dir)
 }
 
-func isDigest(name string) bool {
-	_, named := streamPID(name)
-	return named && filepath.Ext(name) == format.DigestSuffix
-}
-
 func isJobDir(name string) bool {
 	job, found := strings.CutPrefix(name, format.JobPrefix)
 	return found && launcher.IsJob(job)
@@ -100,7 +95,7 @@ func traceFiles(entries []os.DirEntry, manifest format.Manifest) []string {
 	for _, entry := range entries {
 		name := entry.Name()
 		text := filepath.Ext(name) == format.TextSuffix && slices.Contains(manifest.Streams, format.StreamName(name))
-		own := name == format.ManifestName || isProbeStream(name) || isDigest(name) || text || strings.HasPrefix(name, partialPrefix)
+		own := name == format.ManifestName || isProbeStream(name) || text || strings.HasPrefix(name, partialPrefix)
 		own = own || slices.Contains([]string{format.TotalsName, spec.RoomFile, SteerFile}, name) ||
 			filepath.Ext(name) == format.KeptSuffix && isProbeStream(format.StreamName(name)+format.RawSuffix)
 		if entry.IsDir() {

@@ -49,18 +49,6 @@ func (r *recording) finish(ctx context.Context) {
 	if manifestErr != nil {
 		r.notice("cannot note the program's end in %s (%v), so the trace will read as unfinished", r.dir.name, cause(manifestErr))
 	}
-	// This only saves a report some time, so it comes last.
-	for _, path := range found.ended {
-		if packed := packedPath(path, r.dir.path); failures[path] == nil && ctx.Err() == nil && r.reducingPays(packed) {
-			r.Reduce(packed)
-		}
-	}
-}
-
-// reducingPays is false for a small trace, whose report is quick anyway.
-func (r *recording) reducingPays(stream string) bool {
-	const small = 1 << 20
-	return r.job != nil && r.Reduce != nil && fileSize(stream)*int64(max(r.Rank.Size, r.Rank.Number+1)) >= small
 }
 
 // describe lists the streams in the manifest, and what is missing from them.

@@ -34,8 +34,6 @@ type Options struct {
 	Rank launcher.Rank
 	// FindLast asks which of a job's ranks is the last to finish.
 	FindLast bool
-	// Reduce, if set, gets each packed stream of a rank, while that still has its node.
-	Reduce func(stream string)
 	// Features are what further flags ask for.
 	Features []Feature
 	// Notices takes holdup's own messages.

@@ -30,7 +30,7 @@ func (w worker) claim(stream string) (release func(), claimed bool) {
 		for {
 			select {
 			case <-time.After(beat):
-				_, _ = file.Write([]byte{0}) // at worst the stream is reduced twice
+				_, _ = file.Write([]byte{0}) // at worst the stream is packed twice
 			case <-done:
 				return
 			}

@@ -1,11 +1,12 @@
-// Package spread shares the first pass over a trace among the ranks of a job, with no MPI library.
+// Package spread shares the packing of a trace's unfinished streams among the ranks of a job, with no MPI library.
 //
-// Ranks meet only in the trace's directory. Each reduces the streams of its share that have no digest.
-// Rank 0 then takes on whatever nobody has begun, and waits for the rest for as long as their workers
-// show life. Nothing here can fail a report: what is left undone, the report does itself.
+// Ranks communicate only through the trace's directory. Each names and packs the raw streams of its share.
+// Rank 0 then takes on those that nobody has claimed, and waits for the rest for as long as their workers
+// are alive. Nothing here can fail a report, since a report also reads raw streams.
 package spread
 
 import (
+	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -13,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"holdup/internal/format"
-	"holdup/internal/index"
 	"holdup/internal/record"
 	"holdup/internal/record/launcher"
 	"holdup/internal/symbol"
@@ -24,17 +24,13 @@ type worker struct {
 	resolver *symbol.Resolver
 }
 
-// Reduce does this rank's part for the trace in dir. In rank 0 it returns once all parts are done or given up.
-func Reduce(dir string, rank launcher.Rank) {
+// Pack does this rank's part for the trace in dir. In rank 0 it returns once all parts are done or given up.
+func Pack(dir string, rank launcher.Rank) {
 	w := worker{rank, symbol.NewResolver()}
-	own := w.share(dir)
-	inParallel(own, func(stream string) {
-		if !index.HasDigest(stream) {
-			w.attempt(stream)
-		}
-	})
+	own := slices.DeleteFunc(w.share(dir), isFinished)
+	inParallel(own, w.attempt)
 	if rank.Number == 0 {
-		w.mopUp(dir, own)
+		w.finishOthers(dir, own)
 	}
 }
 
@@ -70,28 +66,29 @@ func inParallel(streams []string, do func(stream string)) {
 	_ = group.Wait()
 }
 
-// attempt reduces a stream, unless another has claimed it or the directory cannot be written.
+// attempt packs a stream, unless another has claimed it or the directory cannot be written.
 func (w worker) attempt(stream string) {
 	release, claimed := w.claim(stream)
 	if !claimed {
 		return
 	}
 	defer release()
-	if stream, err := record.FinishStream(stream, w.resolver); err == nil && !index.HasDigest(stream) {
-		_ = index.StoreDigest(stream, w.resolver)
-	}
+	_, _ = record.FinishStream(stream, w.resolver) // one that stays raw is still read
 }
 
-func (w worker) mopUp(dir string, done []string) {
+func isFinished(stream string) bool { return filepath.Ext(stream) != format.RawSuffix }
+
+// finishOthers packs the streams that no rank has claimed, and waits for those that are claimed.
+func (w worker) finishOthers(dir string, own []string) {
 	streams, _ := format.Streams(dir)
 	tried := map[string]bool{}
-	for _, stream := range done {
-		tried[format.DigestPath(stream)] = true
+	for _, stream := range own {
+		tried[stream] = true
 	}
-	streams = slices.DeleteFunc(streams, index.MayHaveDigest)
+	streams = slices.DeleteFunc(streams, isFinished)
 	slices.Reverse(streams) // the others work from the front
 	inParallel(streams, func(stream string) {
-		if !tried[format.DigestPath(stream)] && !index.MayHaveDigest(stream) {
+		if !tried[stream] {
 			w.attempt(stream)
 		}
 	})

@@ -1,6 +1,7 @@
 package spread
 
 import (
+	"encoding/binary"
 	"os"
 	"path/filepath"
 	"sync"
@@ -8,9 +9,8 @@ import (
 	"time"
 
 	"holdup/internal/format"
-	"holdup/internal/index"
+	"holdup/internal/format/spec"
 	"holdup/internal/record/launcher"
-	"holdup/internal/tracetest"
 )
 
 func check(t *testing.T, err error) {
@@ -20,40 +20,44 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// jobTrace has five ranks, none of them reduced.
+// jobTrace has five ranks, each with a raw stream.
 func jobTrace(t *testing.T) (dir string, streams []string) {
 	dir, job := t.TempDir(), format.Manifest{Job: "slurm-1.0", Size: 5}
 	check(t, job.Write(dir))
+	header := format.HeaderRecord{Magic: [8]byte([]byte(spec.RawMagic)), Version: spec.Version, Size: spec.HeaderSize}
+	copy(header.Signatures[:], spec.Signatures())
+	empty := make([]byte, header.Size)
+	_, err := binary.Encode(empty, binary.LittleEndian, header)
+	check(t, err)
 	for rank := range job.Size {
 		own := format.RankDir(dir, job.Job, rank)
 		check(t, os.MkdirAll(own, 0o700))
-		run, main := tracetest.New(2)
-		main.Work("main", 5)
-		run.Write(t, own)
+		check(t, os.WriteFile(filepath.Join(own, "host-1-0"+format.RawSuffix), empty, 0o600))
 	}
-	streams, err := format.Streams(dir)
+	streams, err = format.Streams(dir)
 	check(t, err)
 	return dir, streams
 }
 
 func rank(number int) launcher.Rank { return launcher.Rank{Job: "slurm-2.0", Number: number, Size: 3} }
 
-func expectDigests(t *testing.T, streams []string, want string) {
+func expectPacked(t *testing.T, streams []string, want string) {
 	t.Helper()
 	for i, stream := range streams {
 		claims, _ := filepath.Glob(filepath.Join(filepath.Dir(stream), ".partial-*"))
-		if index.HasDigest(stream) != (want[i] == 'y') || len(claims) > 0 {
-			t.Errorf("rank %d has a digest: %v, and the claims %q", i, index.HasDigest(stream), claims)
+		packed, _ := filepath.Glob(filepath.Join(filepath.Dir(stream), "*"+format.PackedSuffix))
+		if (len(packed) == 1) != (want[i] == 'y') || len(claims) > 0 {
+			t.Errorf("rank %d has the packed streams %q and the claims %q", i, packed, claims)
 		}
 	}
 }
 
 func TestFirstRankTakesOnWhatAbsentOnesLeave(t *testing.T) {
 	dir, streams := jobTrace(t)
-	Reduce(dir, rank(1))
-	expectDigests(t, streams, "-y--y")
-	Reduce(dir, rank(0))
-	expectDigests(t, streams, "yyyyy")
+	Pack(dir, rank(1))
+	expectPacked(t, streams, "-y--y")
+	Pack(dir, rank(0))
+	expectPacked(t, streams, "yyyyy")
 }
 
 func TestFirstRankWaitsForALivingWorker(t *testing.T) {
@@ -62,7 +66,7 @@ func TestFirstRankWaitsForALivingWorker(t *testing.T) {
 	var printer sync.WaitGroup
 	returned := make(chan struct{})
 	printer.Go(func() {
-		Reduce(dir, rank(0))
+		Pack(dir, rank(0))
 		close(returned)
 	})
 	select {
@@ -72,7 +76,7 @@ func TestFirstRankWaitsForALivingWorker(t *testing.T) {
 	}
 	release()
 	printer.Wait()
-	expectDigests(t, streams, "yy-yy")
+	expectPacked(t, streams, "yy-yy")
 }
 
 func TestFirstRankGivesUpOnADeadWorker(t *testing.T) {
@@ -80,6 +84,6 @@ func TestFirstRankGivesUpOnADeadWorker(t *testing.T) {
 	patience = beat / 5
 	dir, streams := jobTrace(t)
 	check(t, os.WriteFile(worker{Rank: rank(2)}.claimPath(streams[2]), nil, 0o600))
-	Reduce(dir, rank(0))
-	expectDigests(t, streams, "yy-yy")
+	Pack(dir, rank(0))
+	expectPacked(t, streams, "yy-yy")
 }

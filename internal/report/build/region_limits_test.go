@@ -9,11 +9,9 @@ import (
 	"testing"
 
 	"holdup/internal/format"
-	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/report/build"
-	"holdup/internal/symbol"
 	"holdup/internal/tracetest"
 )
 
@@ -121,22 +119,4 @@ func TestRunsOfCallsCountAsSingleCallsDo(t *testing.T) {
 		reports = append(reports, analyze(t, run).Instrumented, analyze(t, run, part(500, 3000)).Instrumented)
 	}
 	equal(t, "regions", reports[:2], reports[2:])
-}
-
-func TestAStoredDigestKeepsRegions(t *testing.T) {
-	run, main := tracetest.New(64)
-	main.Enter("main").Push("own", "open").StartRange("own", "range", 1).Value("own", "curve", 2).StopRange("own", 9)
-	main.NewTeam(2).Run("main>loop", func(number int, thread *tracetest.Thread) {
-		thread.Enter("kernel").Work("loop>kernel", 2+4*number).Leave()
-	})
-	want, dir := analyze(t, run), run.Write(t, t.TempDir())
-	streams, _ := format.Streams(dir)
-	if err := index.StoreDigest(streams[0], symbol.NewResolver()); err != nil {
-		t.Fatal(err)
-	}
-	got, err := build.FromDir(dir, build.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	equal(t, "report", got, want)
 }
