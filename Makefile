@@ -60,6 +60,8 @@ test:
 deps:
 	@bash .ci/install-packages.sh $(sort $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES))
 	@bash .ci/install-nvtx.sh $(XDG_CACHE_HOME)/holdup-tools/nvtx
+	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/mpich 'mpich>=5'
+	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/openmpi 'openmpi>=5'
 	@command -v npm >/dev/null || bash .ci/install-packages.sh npm
 	@$(MAKE) --no-print-directory $(NODE_MODULES) $(CHROME_READER) $(PARQUET_READER)
 
