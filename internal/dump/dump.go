@@ -45,7 +45,7 @@ func Write(out io.Writer, dir string, options Options) (warnings []string, err e
 		d := dumper{options, trace, bufio.NewWriter(out)}
 		err = cmp.Or(d.list(player), player.Close())
 	}
-	return trace.Missing, cmp.Or(ix.Close(), err)
+	return trace.Warnings, cmp.Or(ix.Close(), err)
 }
 
 func (d *dumper) list(player *playback.Player) error {

@@ -54,7 +54,7 @@ func (j *Job) Warn(warning string) {
 
 func (j *Job) warnings() (warnings []string) {
 	if j.Index != nil {
-		warnings = slices.Concat(j.Index.Missing, j.lacksForRoom(), j.cautions)
+		warnings = slices.Concat(j.Index.Warnings, j.lacksForRoom(), j.cautions)
 	}
 	if slices.Sort(j.omitted); len(j.omitted) > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s cannot hold these, so they are left out: %s", j.format, strings.Join(j.omitted, "; ")))

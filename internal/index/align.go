@@ -112,10 +112,10 @@ func (w *witness) effect(p *model.Process, time model.Nanos) {
 func (w *witness) round(round *Round) {
 	for _, side := range round.Arrivals {
 		isRoot := side == round.Root
-		if side.Shape == model.AllNeedAll || side.Shape == model.RootNeedsAll || side.Shape == model.AllNeedRoot && isRoot {
+		if side.Shape == model.NToN || side.Shape == model.NToOne || side.Shape == model.OneToN && isRoot {
 			w.cause(side.Process, side.Begin)
 		}
-		if side.Closed && (side.Shape == model.AllNeedAll || side.Shape == model.AllNeedRoot || side.Shape == model.RootNeedsAll && isRoot) {
+		if side.Closed && (side.Shape == model.NToN || side.Shape == model.OneToN || side.Shape == model.NToOne && isRoot) {
 			w.effect(side.Process, side.Closing.End)
 		}
 	}

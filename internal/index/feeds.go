@@ -63,7 +63,7 @@ func (f *feed) fill(acrossClocks bool) bool {
 	p := f.process
 	for f.ahead = f.room[:0]; f.next < f.series.Len() && len(f.ahead) < len(f.room); f.next++ {
 		transfer := f.series.at(f.next)
-		if acrossClocks && transfer.Role != model.Meets {
+		if acrossClocks && transfer.Role != model.Collective {
 			if peer := p.World.Process(transfer.Peer); peer == nil || peer.Translation.Clock == p.Translation.Clock {
 				continue
 			}

@@ -11,20 +11,20 @@ import (
 
 // kin finds the threads and processes that waits refer to.
 type kin struct {
-	tids     map[model.Kin][]*model.Thread  // by their begins
-	images   map[model.Kin][]*model.Process // by their begins
-	children map[model.Kin][]*model.Process // by their ends
+	tids     map[model.ProcessTableKey][]*model.Thread  // by their begins
+	images   map[model.ProcessTableKey][]*model.Process // by their begins
+	children map[model.ProcessTableKey][]*model.Process // by their ends
 	handles  map[*model.Process]model.Handles
 	holders  map[model.ObjectID][]*model.Thread
 }
 
 func newKin(t *model.Trace) *kin {
 	k := &kin{
-		tids: map[model.Kin][]*model.Thread{}, images: map[model.Kin][]*model.Process{}, children: map[model.Kin][]*model.Process{},
+		tids: map[model.ProcessTableKey][]*model.Thread{}, images: map[model.ProcessTableKey][]*model.Process{}, children: map[model.ProcessTableKey][]*model.Process{},
 		handles: map[*model.Process]model.Handles{}, holders: map[model.ObjectID][]*model.Thread{},
 	}
 	for _, p := range t.Processes {
-		own, parent := p.Kin(p.PID), p.Kin(p.ParentPID)
+		own, parent := p.TableKey(p.PID), p.TableKey(p.ParentPID)
 		k.images[own], k.children[parent] = append(k.images[own], p), append(k.children[parent], p)
 		k.handles[p] = model.HandlesOf(p)
 	}
@@ -32,7 +32,7 @@ func newKin(t *model.Trace) *kin {
 		slices.SortStableFunc(children, func(a, b *model.Process) int { return cmp.Compare(a.End, b.End) })
 	}
 	for _, thread := range t.Threads {
-		key := thread.Process.Kin(thread.TID)
+		key := thread.Process.TableKey(thread.TID)
 		k.tids[key] = append(k.tids[key], thread)
 		for _, lock := range thread.Holds {
 			k.holders[lock] = append(k.holders[lock], thread)
@@ -53,7 +53,7 @@ func (k *kin) threadByTID(asker *model.Thread, tid int, time model.Nanos) *model
 	if tid == 0 {
 		return nil
 	}
-	return lastBy(k.tids[asker.Process.Kin(tid)], func(t *model.Thread) model.Nanos { return t.Begin }, time)
+	return lastBy(k.tids[asker.Process.TableKey(tid)], func(t *model.Thread) model.Nanos { return t.Begin }, time)
 }
 
 // finalHolder returns who held a lock at the end. Of several readers, one that is stuck matters most.
@@ -78,9 +78,9 @@ func FinalWait(thread *model.Thread) (span model.Span, ok bool) {
 // which, and then it is the one that ended last.
 func (k *kin) awaitedChild(parent *model.Process, span *model.Span) *model.Process {
 	if span.Peer != 0 {
-		return lastBy(k.images[parent.Kin(int(span.Peer))], func(p *model.Process) model.Nanos { return p.Begin }, span.End)
+		return lastBy(k.images[parent.TableKey(int(span.Peer))], func(p *model.Process) model.Nanos { return p.Begin }, span.End)
 	}
-	children := k.children[parent.Kin(parent.PID)]
+	children := k.children[parent.TableKey(parent.PID)]
 	if span.Outcome != model.Done {
 		at := slices.IndexFunc(children, func(p *model.Process) bool { return p.End >= span.End && p.Begin < span.End })
 		if at >= 0 {

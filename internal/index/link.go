@@ -197,7 +197,7 @@ func (l *linker) begin(w *waiter) {
 		l.objects[span.Mutex].watchers++
 	}
 	if span.Kind == format.WaitSpinlock && l.Objects[span.Object].Shared {
-		l.Miss("a spin lock lies in shared memory, and its releases by other processes are not recorded")
+		l.Warn("a spin lock lies in shared memory, and its releases by other processes are not recorded")
 	}
 }
 

@@ -20,7 +20,7 @@ type Side struct {
 
 // Round is one collective call of a group.
 type Round struct {
-	Group *model.Group
+	Group *model.Communicator
 	// Arrivals are in the order of their begins.
 	Arrivals []*Side
 	Root     *Side
@@ -83,23 +83,23 @@ func newMatcher(ix *Index, acrossClocks bool) *matcher {
 func (m *matcher) step() *Side {
 	side := m.feeds.take()
 	switch {
-	case side.Void || m.objects[side.Group].Group == nil:
-	case side.Role == model.Meets:
+	case side.Void || m.objects[side.Communicator].Communicator == nil:
+	case side.Role == model.Collective:
 		m.arrive(side)
 	case side.Process.World.Process(side.Peer) == nil:
 	case side.Role == model.Sends:
-		m.pair(side, channel{side.Group, int32(side.Process.Rank), side.Peer, side.Tag})
+		m.pair(side, channel{side.Communicator, int32(side.Process.Rank), side.Peer, side.Tag})
 	case side.Closed: // Only its end says what a receive got.
-		m.pair(side, channel{side.Group, side.Peer, int32(side.Process.Rank), side.Tag})
+		m.pair(side, channel{side.Communicator, side.Peer, int32(side.Process.Rank), side.Tag})
 	}
 	return side
 }
 
 func (m *matcher) arrive(side *Side) {
-	key := roundKey{side.Group, side.Tag}
+	key := roundKey{side.Communicator, side.Tag}
 	round := m.rounds[key]
 	if round == nil {
-		round = &Round{Group: m.objects[side.Group].Group}
+		round = &Round{Group: m.objects[side.Communicator].Communicator}
 		m.rounds[key] = round
 	}
 	if side.Round, round.Arrivals = round, append(round.Arrivals, side); int(side.Peer) == side.Process.Rank {
@@ -123,9 +123,9 @@ func (m *matcher) pair(side *Side, at channel) {
 			if receive.Partner = send; receive.Role == model.Receives {
 				send.Partner = receive
 			}
-			settled = other.Role != model.Peeks
+			settled = other.Role != model.Probes
 		}
-		if settled && side.Role == model.Peeks {
+		if settled && side.Role == model.Probes {
 			break
 		}
 		q.first, other.next = other.next, nil

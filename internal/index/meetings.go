@@ -8,8 +8,8 @@ import "holdup/internal/model"
 // collective. But where one came later than the other and neither waited, its lag is older than that
 // meeting. So each direction keeps the last meeting at which the would-be late rank was not behind.
 type rankState struct {
-	met        map[int32]rendezvous               // by the rank that may turn out late
-	gatherings history[*model.Group, model.Nanos] // when all of a group were last in one place
+	met        map[int32]rendezvous                      // by the rank that may turn out late
+	gatherings history[*model.Communicator, model.Nanos] // when all of a group were last in one place
 	rounds     map[model.ObjectID]int32
 	open       []*Side // that never ended
 }
@@ -54,9 +54,9 @@ func (l *linker) meet(side *Side, span *model.Span) {
 		}
 	case round == nil:
 		l.meetWith(side.Process, side.Partner.Process, side.Partner.Begin, span)
-	case round.Full() && (side.Shape == model.AllNeedAll || side.Shape == model.UnknownShape) && round.Arrivals[len(round.Arrivals)-1].Begin <= span.End:
+	case round.Full() && (side.Shape == model.NToN || side.Shape == model.UnknownShape) && round.Arrivals[len(round.Arrivals)-1].Begin <= span.End:
 		l.rankOf(side.Process).gatherings.note(round.Group, round.Arrivals[len(round.Arrivals)-1].Begin)
-	case side.Shape == model.RootNeedsAll && side == round.Root:
+	case side.Shape == model.NToOne && side == round.Root:
 		for _, other := range round.Arrivals {
 			l.meetWith(side.Process, other.Process, other.Begin, span)
 		}

@@ -39,7 +39,7 @@ func (p *postman) deliver(l *linker, now model.Nanos) {
 func (l *linker) take(side *Side) {
 	rank := l.rankOf(side.Process)
 	if side.Round != nil {
-		rank.rounds[side.Group] = side.Tag + 1
+		rank.rounds[side.Communicator] = side.Tag + 1
 	}
 	switch w := l.waiters[side.Process.Threads[side.Closer].ID]; {
 	case side.Closed && w != nil && !side.Void:
@@ -191,11 +191,11 @@ func needInRound(side *Side, span *model.Span) (n need, known bool) {
 	last := round.lastArrival(span.End, nil)
 	var needed *Side
 	switch isRoot := side == round.Root; {
-	case side.Shape == model.AllNeedAll, side.Shape == model.RootNeedsAll && isRoot:
+	case side.Shape == model.NToN, side.Shape == model.NToOne && isRoot:
 		needed, known = round.Arrivals[len(round.Arrivals)-1], len(round.Arrivals) == round.Group.Size()
-	case side.Shape == model.AllNeedRoot:
+	case side.Shape == model.OneToN:
 		needed, known = round.Root, round.Root != nil
-	case side.Shape == model.EachNeedsEarlier:
+	case side.Shape == model.Scan:
 		own, _ := round.Group.Place(int32(side.Process.Rank))
 		needed = round.lastArrival(span.End, func(other *Side) bool {
 			place, _ := round.Group.Place(int32(other.Process.Rank))
@@ -211,7 +211,7 @@ func needInRound(side *Side, span *model.Span) (n need, known bool) {
 	if last != nil && last.Begin > n.time && stalled(side, span, n.time, last.Begin) {
 		n = startOf(last, kind)
 	}
-	return n, known || side.Shape != model.AllNeedAll && round.Group.Traced == round.Group.Size()
+	return n, known || side.Shape != model.NToN && round.Group.Traced == round.Group.Size()
 }
 
 // lastArrival returns the last that came by a time, of those that count if that is given.

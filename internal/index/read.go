@@ -62,7 +62,7 @@ func (ix *Index) addStreams(bar *progress.Bar) (refusal error) {
 		case format.IsRefusal(r.err):
 			refusal = r.err
 		case r.err != nil:
-			ix.Miss(fmt.Sprintf("%s cannot be read: %v", filepath.Base(path), r.err))
+			ix.Warn(fmt.Sprintf("%s cannot be read: %v", filepath.Base(path), r.err))
 		default:
 			ix.add(path, r.reduction)
 		}

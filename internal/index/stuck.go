@@ -104,7 +104,7 @@ func StuckSince(thread *model.Thread, final model.Span) model.Nanos {
 }
 
 func (l *linker) absentFor(p *model.Process, span *model.Span) *Absent {
-	group := l.Objects[span.Object].Group
+	group := l.Objects[span.Object].Communicator
 	switch {
 	case group != nil && (span.Kind == format.WaitCollective || span.Kind == format.WaitFinalize):
 		return l.absentFrom(roundCall{roundKey{span.Object, l.rankOf(p).rounds[span.Object]}, span.Name}, group)
@@ -125,13 +125,13 @@ func (l *linker) absentForRequests(p *model.Process) *Absent {
 	for _, side := range l.rankOf(p).open {
 		switch {
 		case side.Round != nil:
-			absent.Ranks = append(absent.Ranks, l.absentFrom(roundCall{roundKey: roundKey{side.Group, side.Tag}}, side.Round.Group).Ranks...)
+			absent.Ranks = append(absent.Ranks, l.absentFrom(roundCall{roundKey: roundKey{side.Communicator, side.Tag}}, side.Round.Group).Ranks...)
 		case side.Peer == model.NoPeer:
 			absent.Any = true
 		case side.Role == model.Sends && side.Partner == nil && !l.awaits(side):
 			absent.Ranks = append(absent.Ranks, int(side.Peer))
 		case side.Role == model.Receives:
-			at := channel{side.Group, side.Peer, int32(p.Rank), 0}
+			at := channel{side.Communicator, side.Peer, int32(p.Rank), 0}
 			if posted[at]++; posted[at] > l.underway(at) {
 				absent.Ranks = append(absent.Ranks, int(side.Peer))
 			}
@@ -150,7 +150,7 @@ func (l *linker) absentForRequests(p *model.Process) *Absent {
 func (l *linker) awaits(send *Side) bool {
 	peer := send.Process.World.Process(send.Peer)
 	return peer != nil && slices.ContainsFunc(l.rankOf(peer).open, func(side *Side) bool {
-		return side.Role == model.Receives && side.Group == send.Group && (side.Peer == model.NoPeer || int(side.Peer) == send.Process.Rank)
+		return side.Role == model.Receives && side.Communicator == send.Communicator && (side.Peer == model.NoPeer || int(side.Peer) == send.Process.Rank)
 	})
 }
 
@@ -169,7 +169,7 @@ func (l *linker) underway(untagged channel) int {
 
 // absentFrom lists the members that had not begun a round. A call is written only when it ends, so
 // one that is stuck in the round has only the rounds before it. One that is stuck in another function is absent.
-func (l *linker) absentFrom(round roundCall, group *model.Group) *Absent {
+func (l *linker) absentFrom(round roundCall, group *model.Communicator) *Absent {
 	if absent := l.absences.fromRounds[round]; absent != nil {
 		return absent
 	}

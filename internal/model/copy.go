@@ -9,12 +9,12 @@ import (
 // Copy returns a settled trace's twin, with empty slots, for an analysis that runs beside others. The two share only
 // what no analysis changes, such as the tables.
 func (t *Trace) Copy() *Trace {
-	c := copier{map[*Process]*Process{}, map[*Thread]*Thread{}, map[*World]*World{}, map[*Clock]*Clock{}, map[*Group]*Group{}, map[*recorder]*recorder{}}
+	c := copier{map[*Process]*Process{}, map[*Thread]*Thread{}, map[*World]*World{}, map[*Clock]*Clock{}, map[*Communicator]*Communicator{}, map[*recorder]*recorder{}}
 	twin := *t
 	twin.Processes, twin.Launchers, twin.Threads = each(t.Processes, c.process), each(t.Launchers, c.process), each(t.Threads, c.thread)
-	twin.Worlds, twin.Clocks, twin.Missing = each(t.Worlds, c.world), each(t.Clocks, c.clock), slices.Clip(t.Missing)
+	twin.Worlds, twin.Clocks, twin.Warnings = each(t.Worlds, c.world), each(t.Clocks, c.clock), slices.Clip(t.Warnings)
 	twin.Objects = each(t.Objects, func(o Object) Object {
-		o.Process, o.Group = c.process(o.Process), c.group(o.Group)
+		o.Process, o.Communicator = c.process(o.Process), c.group(o.Communicator)
 		return o
 	})
 	twin.recorders = maps.Clone(t.recorders)
@@ -29,7 +29,7 @@ type copier struct {
 	threads   map[*Thread]*Thread
 	worlds    map[*World]*World
 	clocks    map[*Clock]*Clock
-	groups    map[*Group]*Group
+	groups    map[*Communicator]*Communicator
 	recorders map[*recorder]*recorder
 }
 
@@ -78,8 +78,8 @@ func (c *copier) clock(original *Clock) *Clock {
 	return once(c.clocks, original, func(clock *Clock) { clock.Processes = each(clock.Processes, c.process) })
 }
 
-func (c *copier) group(original *Group) *Group {
-	return once(c.groups, original, func(g *Group) { g.World = c.world(g.World) })
+func (c *copier) group(original *Communicator) *Communicator {
+	return once(c.groups, original, func(g *Communicator) { g.World = c.world(g.World) })
 }
 
 func (c *copier) recorder(original *recorder) *recorder {

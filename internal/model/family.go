@@ -13,7 +13,7 @@ import (
 type family struct {
 	trace  *Trace
 	all    []*Process
-	images map[Kin][]*Process // in the order of their starts
+	images map[ProcessTableKey][]*Process // in the order of their starts
 	// untraced lists the programs that were started and left no stream. A fork has no path.
 	untraced []untraced
 }
@@ -24,14 +24,14 @@ type untraced struct {
 }
 
 func newFamily(t *Trace) *family {
-	f := &family{trace: t, all: slices.Clone(t.Processes), images: map[Kin][]*Process{}}
+	f := &family{trace: t, all: slices.Clone(t.Processes), images: map[ProcessTableKey][]*Process{}}
 	for _, p := range t.Processes {
-		earlier := f.images[p.Kin(p.PID)]
+		earlier := f.images[p.TableKey(p.PID)]
 		if len(earlier) > 0 {
 			// The CPU clock that dates a program back has also run in the image before.
 			p.Translation.floor = min(p.Begin, earlier[len(earlier)-1].End)
 		}
-		f.images[p.Kin(p.PID)] = append(earlier, p)
+		f.images[p.TableKey(p.PID)] = append(earlier, p)
 		for _, thread := range p.Threads {
 			thread.Begin, thread.Handle = p.Translation.Time(thread.Begin), p.Translation.object(thread.Handle)
 			thread.Created, thread.CreateStack = thread.Begin, p.Translation.stack(thread.Entry)
@@ -60,7 +60,7 @@ func (f *family) measure() {
 			t.Length = max(t.Length, p.Translation.Time(p.digest.Alive))
 		}
 		if r := p.recorder; p.digest.ExitedBy != 0 && p.PID == r.PID && r.reaped > p.End+longestTeardown {
-			t.Miss(fmt.Sprintf("%s says that the program ended %.0f s after its exit, which is not believed", format.ManifestName, (r.reaped - p.End).Seconds()))
+			t.Warn(fmt.Sprintf("%s says that the program ended %.0f s after its exit, which is not believed", format.ManifestName, (r.reaped - p.End).Seconds()))
 			r.reaped = 0
 		}
 	}
@@ -93,7 +93,7 @@ func (f *family) adopt(parent *Process, act Action, forked bool) bool {
 	const skew = Second
 	time, by := parent.Translation.Time(act.Time), parent.numbered(act.By)
 	var explained bool // by the image itself, which says why it gave up
-	for _, child := range f.images[parent.Kin(act.Target)] {
+	for _, child := range f.images[parent.TableKey(act.Target)] {
 		early := child.Begin < time-skew || child.Begin <= parent.Begin && act.Target == parent.PID
 		if early || child.Forked != forked || by == nil {
 			continue
@@ -128,7 +128,7 @@ func (f *family) endOf(p *Process) Nanos {
 	case p.PID == p.recorder.PID && p.recorder.reaped > 0:
 		return p.recorder.reaped
 	}
-	for _, parent := range f.images[p.Kin(p.ParentPID)] {
+	for _, parent := range f.images[p.TableKey(p.ParentPID)] {
 		if reaped, seen := parent.digest.Reaps[p.PID]; seen && parent.Translation.Time(reaped) >= p.End {
 			return parent.Translation.Time(reaped)
 		}

@@ -79,8 +79,8 @@ func (s *Source) worldRank(id ObjectID, peer uint64) int32 {
 	}
 }
 
-// Group is a communicator, window or file. An intercommunicator's two sides are in one list.
-type Group struct {
+// Communicator is a communicator, window or file. An intercommunicator's two sides are in one list.
+type Communicator struct {
 	World *World
 	// Traced counts the members that left a trace.
 	Traced int
@@ -88,9 +88,9 @@ type Group struct {
 	places map[int32]int32 // if there are too many runs to go through
 }
 
-func newGroup(world *World, sides ...Ranks) *Group {
+func newGroup(world *World, sides ...Ranks) *Communicator {
 	const fewRuns = 8
-	g := &Group{World: world}
+	g := &Communicator{World: world}
 	for _, run := range slices.Concat(sides...) {
 		run.Before = int32(g.ranks.Len())
 		g.ranks = append(g.ranks, run)
@@ -110,10 +110,10 @@ func newGroup(world *World, sides ...Ranks) *Group {
 }
 
 // Size counts the members.
-func (g *Group) Size() int { return g.ranks.Len() }
+func (g *Communicator) Size() int { return g.ranks.Len() }
 
 // Members yields each member's place and world rank.
-func (g *Group) Members() iter.Seq2[int, int32] {
+func (g *Communicator) Members() iter.Seq2[int, int32] {
 	return func(yield func(int, int32) bool) {
 		for _, run := range g.ranks {
 			for i := range run.Count {
@@ -126,7 +126,7 @@ func (g *Group) Members() iter.Seq2[int, int32] {
 }
 
 // Place returns a world rank's place in the group, and whether it is a member.
-func (g *Group) Place(rank int32) (int32, bool) {
+func (g *Communicator) Place(rank int32) (int32, bool) {
 	if g.places != nil {
 		place, ok := g.places[rank]
 		return place, ok
@@ -151,14 +151,14 @@ type groupKey struct {
 // joinGroups gives the groups that ranks share one object each.
 func (t *Trace) joinGroups() {
 	untraced := 0
-	joined, lists := map[groupKey]ObjectID{}, map[groupKey]*Group{}
+	joined, lists := map[groupKey]ObjectID{}, map[groupKey]*Communicator{}
 	for _, p := range t.Processes {
 		if p.World == nil {
 			continue
 		}
 		for _, group := range p.digest.Groups {
 			if group.Members.Len()+group.Remote.Len() > p.World.Size {
-				t.Miss("a communicator is damaged, as it has more ranks than the job, so its messages are not matched")
+				t.Warn("a communicator is damaged, as it has more ranks than the job, so its messages are not matched")
 				continue
 			}
 			sides := []Ranks{group.Members, group.Remote}
@@ -168,14 +168,14 @@ func (t *Trace) joinGroups() {
 			list := groupKey{world: p.World, sides: fmt.Sprint(sides)}
 			key := groupKey{p.World, p.Translation.ObjectOf(uint64(group.Parent)), group.Ordinal, list.sides}
 			if lists[list] == nil && untraced > maxUntracedMembers {
-				t.Miss("the communicators have too many members that left no trace, so the messages of the later ones are not matched")
+				t.Warn("the communicators have too many members that left no trace, so the messages of the later ones are not matched")
 				continue
 			} else if lists[list] == nil {
 				lists[list] = newGroup(p.World, sides...)
 				untraced += lists[list].Size() - lists[list].Traced
 			}
 			if joined[key] == 0 {
-				joined[key], t.Objects = ObjectID(len(t.Objects)), append(t.Objects, Object{Process: p, Group: lists[list]})
+				joined[key], t.Objects = ObjectID(len(t.Objects)), append(t.Objects, Object{Process: p, Communicator: lists[list]})
 			}
 			p.Translation.objects[group.Object] = joined[key]
 		}

@@ -15,10 +15,10 @@ import (
 // noteLosses says what the trace is known to lack.
 func (t *Trace) noteLosses(f *family) {
 	if t.Signal != 0 {
-		t.Miss("the program " + cutShortBy(syscall.Signal(t.Signal)))
+		t.Warn("the program " + cutShortBy(syscall.Signal(t.Signal)))
 	}
 	t.noteUnfinalized()
-	known := len(t.Missing)
+	known := len(t.Warnings)
 	launchers, stopped := map[*Process]bool{}, map[string]bool{}
 	for _, p := range t.Launchers {
 		launchers[p] = true
@@ -26,13 +26,13 @@ func (t *Trace) noteLosses(f *family) {
 	for _, p := range f.all {
 		d := p.digest
 		if d.Damage != "" {
-			t.Miss(fmt.Sprintf("%s is damaged, and only its sound parts are used: %s", filepath.Base(p.Stream), d.Damage))
+			t.Warn(fmt.Sprintf("%s is damaged, and only its sound parts are used: %s", filepath.Base(p.Stream), d.Damage))
 		}
 		if p.PID == p.recorder.PID && d.ExitedBy == 0 {
 			p.Signal = syscall.Signal(p.recorder.Signal)
 		}
 		for _, child := range d.Killed {
-			if images := f.images[p.Kin(int(child.PID))]; len(images) > 0 && !launchers[images[len(images)-1]] {
+			if images := f.images[p.TableKey(int(child.PID))]; len(images) > 0 && !launchers[images[len(images)-1]] {
 				t.noteCrash(images[len(images)-1], syscall.Signal(child.Signal))
 			}
 		}
@@ -40,20 +40,20 @@ func (t *Trace) noteLosses(f *family) {
 			continue
 		}
 		for _, complaint := range d.Complaints {
-			t.Miss(p.Name() + ": " + complaint)
+			t.Warn(p.Name() + ": " + complaint)
 		}
 		if what := p.Name() + " " + stopReason(syscall.Errno(d.StopCode)); d.StopCode != 0 && !stopped[what] {
 			stopped[what] = true
-			t.Miss(fmt.Sprintf("recording stopped after %.2f s: %s", p.End.Seconds(), what))
+			t.Warn(fmt.Sprintf("recording stopped after %.2f s: %s", p.End.Seconds(), what))
 		}
 		if slices.ContainsFunc(p.Threads, func(thread *Thread) bool { return thread.Unsampled > 10*longestTick }) {
-			t.Miss(p.Name() + " had a thread that ran without being sampled, as when a program blocks signals without libc")
+			t.Warn(p.Name() + " had a thread that ran without being sampled, as when a program blocks signals without libc")
 		}
 	}
 	t.noteUntraced(slices.DeleteFunc(f.untraced, func(u untraced) bool { return launchers[u.parent] || u.ByRuntime || u.isExplained() }))
-	t.Losses = slices.Clone(t.Missing[known:])
-	if len(t.Threads) == 0 && len(t.Missing) == 0 {
-		t.Miss("no process was recorded")
+	t.Losses = slices.Clone(t.Warnings[known:])
+	if len(t.Threads) == 0 && len(t.Warnings) == 0 {
+		t.Warn("no process was recorded")
 	}
 }
 
@@ -66,7 +66,7 @@ func (t *Trace) noteUnfinalized() {
 			}
 		}
 		if len(ranks) > 0 {
-			t.Miss(fmt.Sprintf("%s did not reach MPI_Finalize; the trace holds everything until then", human.Ranks(ranks)))
+			t.Warn(fmt.Sprintf("%s did not reach MPI_Finalize; the trace holds everything until then", human.Ranks(ranks)))
 		}
 	}
 }
@@ -79,18 +79,18 @@ func (t *Trace) noteUntraced(starts []untraced) {
 	forks := counts[""]
 	delete(counts, "")
 	for _, path := range slices.Sorted(maps.Keys(counts)) {
-		t.Miss(fmt.Sprintf("%s ran untraced (%s): it is static, setuid, for another system or run by another user, or could not write to the trace; "+
+		t.Warn(fmt.Sprintf("%s ran untraced (%s): it is static, setuid, for another system or run by another user, or could not write to the trace; "+
 			"if it is static, put `holdup link --` before the command that links it", path, times(counts[path])))
 	}
 	if forks > 0 {
-		t.Miss(fmt.Sprintf("a forked child left no trace (%s): it was killed at once, or could not write to the trace's directory", times(forks)))
+		t.Warn(fmt.Sprintf("a forked child left no trace (%s): it was killed at once, or could not write to the trace's directory", times(forks)))
 	}
 }
 
 // noteCrash passes over the signals that programs end their children with in the usual course.
 func (t *Trace) noteCrash(child *Process, signal syscall.Signal) {
 	if child.Signal = signal; IsCrash(signal) || signal == syscall.SIGKILL {
-		t.Miss(fmt.Sprintf("a child, %s, %s", child.Name(), cutShortBy(signal)))
+		t.Warn(fmt.Sprintf("a child, %s, %s", child.Name(), cutShortBy(signal)))
 	}
 }
 

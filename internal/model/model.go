@@ -70,7 +70,7 @@ type Trace struct {
 	// Launchers are the processes that were left out, because they only started the ranks.
 	Launchers []*Process
 	// Missing says what was cut short, dropped or not traced.
-	Missing []string
+	Warnings []string
 	// Losses are those of them that come from the events, and will not change as the run goes on.
 	Losses []string
 	// Resolver names the code of raw streams. If it is nil, each reading makes its own.
@@ -80,16 +80,16 @@ type Trace struct {
 	shared    map[sharedPlace]ObjectID
 }
 
-// Miss notes something that the trace lacks, once.
-func (t *Trace) Miss(what string) {
+// Warn notes something that the trace lacks, once.
+func (t *Trace) Warn(what string) {
 	const most = 1000
-	if len(t.Missing) > most {
+	if len(t.Warnings) > most {
 		return
-	} else if len(t.Missing) == most {
+	} else if len(t.Warnings) == most {
 		what = "there are more warnings than these, which are left out"
 	}
-	if !slices.Contains(t.Missing, what) {
-		t.Missing = append(t.Missing, what)
+	if !slices.Contains(t.Warnings, what) {
+		t.Warnings = append(t.Warnings, what)
 	}
 }
 
@@ -144,14 +144,14 @@ type Process struct {
 	lingering *format.Stream
 }
 
-// Kin identifies a process or thread by its number, which is unique only under one recorder.
-type Kin struct {
+// ProcessTableKey identifies a process or thread by its number, which is unique only under one recorder.
+type ProcessTableKey struct {
 	recorder *recorder
 	id       int
 }
 
-// Kin returns the key of a pid or tid that the process speaks of.
-func (p *Process) Kin(id int) Kin { return Kin{p.recorder, id} }
+// TableKey returns the key of a pid or tid that the process speaks of.
+func (p *Process) TableKey(id int) ProcessTableKey { return ProcessTableKey{p.recorder, id} }
 
 // Name is the program's file name.
 func (p *ProcessFacts) Name() string {
@@ -235,7 +235,10 @@ type Object struct {
 	Variable string
 	Shared   bool
 	// Group is nil unless it is a communicator, window or file.
-	Group *Group
+	Communicator *Communicator
 
 	bit LockSet
 }
+
+// IsHelper reports whether an MPI or GPU runtime started the thread.
+func (t *Thread) IsHelper() bool { return t.Runtime }

@@ -58,7 +58,7 @@ func Open(dir string) (*Trace, error) {
 		return nil, fmt.Errorf("cannot read the trace: %w; ask its owner for a copy", err)
 	case err != nil:
 		t.EndUnknown = true
-		t.Miss(fmt.Sprintf("%s is missing or damaged, so it is not known how the run ended", format.ManifestName))
+		t.Warn(fmt.Sprintf("%s is missing or damaged, so it is not known how the run ended", format.ManifestName))
 	default:
 		t.addRecorders(manifests)
 	}
@@ -89,16 +89,16 @@ func (t *Trace) addRecorders(manifests []format.Manifest) {
 	t.EndUnknown = len(unended)+len(damaged) > 0
 	switch {
 	case len(unended) > 0 && manifests[0].Size == 0:
-		t.Miss("the recording has not ended: it is still running, or holdup was killed")
+		t.Warn("the recording has not ended: it is still running, or holdup was killed")
 	case len(unended) > 0:
-		t.Miss(fmt.Sprintf("the recording of %s has not ended: it is still running, or holdup was killed", human.Ranks(unended)))
+		t.Warn(fmt.Sprintf("the recording of %s has not ended: it is still running, or holdup was killed", human.Ranks(unended)))
 	}
 	if len(damaged) > 0 {
-		t.Miss(fmt.Sprintf("the %s of %s is missing or damaged, so it is not known how that ended", format.ManifestName, human.Ranks(damaged)))
+		t.Warn(fmt.Sprintf("the %s of %s is missing or damaged, so it is not known how that ended", format.ManifestName, human.Ranks(damaged)))
 	}
 	for _, m := range manifests {
 		for _, warning := range m.Warnings {
-			t.Miss(warning)
+			t.Warn(warning)
 		}
 	}
 	t.checkStreams(manifests)
@@ -116,7 +116,7 @@ func (t *Trace) checkStreams(manifests []format.Manifest) {
 		absent = append(absent, slices.DeleteFunc(slices.Clone(m.Streams), func(name string) bool { return present[filepath.Join(m.Dir, name)] })...)
 	}
 	if len(absent) > 0 {
-		t.Miss(fmt.Sprintf("%d of the trace's %d streams are missing, such as %s; copy the whole directory", len(absent), expected, absent[0]))
+		t.Warn(fmt.Sprintf("%d of the trace's %d streams are missing, such as %s; copy the whole directory", len(absent), expected, absent[0]))
 	}
 }
 

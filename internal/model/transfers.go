@@ -13,8 +13,8 @@ type Role uint8
 const (
 	Sends Role = iota
 	Receives
-	Peeks // finds a message, and leaves it
-	Meets // takes part in a collective
+	Probes     // finds a message, and leaves it
+	Collective // takes part in a collective
 	// Completes is no transfer, but the step that ends one.
 	Completes
 )
@@ -24,10 +24,10 @@ type Shape uint8
 
 // The shapes.
 const (
-	AllNeedAll Shape = iota
-	AllNeedRoot
-	RootNeedsAll
-	EachNeedsEarlier
+	NToN Shape = iota
+	OneToN
+	NToOne
+	Scan
 	UnknownShape
 )
 
@@ -37,10 +37,10 @@ const NoPeer = -1
 // Transfer is one rank's side of a message or a collective.
 type Transfer struct {
 	// Begin is when the call that started it began. Closing is the call that saw it end, if it is Closed.
-	Begin   Nanos
-	Closing Interval
-	Bytes   int64
-	Group   ObjectID
+	Begin        Nanos
+	Closing      Interval
+	Bytes        int64
+	Communicator ObjectID
 	// Peer is the world rank of the other side, or of the root.
 	Peer int32
 	// Tag is a message's tag, or a collective's round.
@@ -75,8 +75,8 @@ func (b *ThreadDigest) addStep(e *format.Event) {
 		step.Begin, step.Closing = b.Now, Interval{b.Now, b.Now}
 	}
 	with := func(role Role, group, peer, tag, bytes, request uint64) {
-		step.Role, step.Group, step.Tag, step.Request = role, b.source.ObjectOf(group), int32(tag), request
-		step.Peer, step.Bytes = b.source.worldRank(step.Group, peer), int64(min(bytes, math.MaxInt64>>8))
+		step.Role, step.Communicator, step.Tag, step.Request = role, b.source.ObjectOf(group), int32(tag), request
+		step.Peer, step.Bytes = b.source.worldRank(step.Communicator, peer), int64(min(bytes, math.MaxInt64>>8))
 		step.Closed = request == 0
 	}
 	switch e.Kind {
@@ -97,13 +97,13 @@ func (b *ThreadDigest) addStep(e *format.Event) {
 		}
 	case format.KindPeek:
 		peek := e.Peek()
-		with(Peeks, peek.Group, peek.Peer, peek.Tag, 0, 0)
+		with(Probes, peek.Group, peek.Peer, peek.Tag, 0, 0)
 		if call.Peer == 0 {
 			b.Wildcards++
 		}
 	case format.KindCollective:
 		collective := e.Collective()
-		with(Meets, collective.Group, collective.Root, collective.Round, collective.Bytes, collective.Request)
+		with(Collective, collective.Group, collective.Root, collective.Round, collective.Bytes, collective.Request)
 		step.Shape = Shape(min(collective.Shape, uint64(UnknownShape)))
 	case format.KindComplete:
 		complete := e.Complete()

@@ -72,7 +72,7 @@ func (t *Translation) Parallel(p *Parallel) {
 
 // Transfer translates a transfer.
 func (t *Translation) Transfer(x *Transfer) {
-	x.Begin, x.Closing, x.Group = t.Time(x.Begin), t.interval(x.Closing), t.object(x.Group)
+	x.Begin, x.Closing, x.Communicator = t.Time(x.Begin), t.interval(x.Closing), t.object(x.Communicator)
 	x.Stack, x.ClosingStack = t.stack(x.Stack), t.stack(x.ClosingStack)
 }
 

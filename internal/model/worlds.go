@@ -30,7 +30,7 @@ func (t *Trace) joinWorlds() {
 	ranks := slices.DeleteFunc(slices.Clone(t.Processes), func(p *Process) bool {
 		rank := p.digest.Rank
 		if rank != nil && (rank.Rank >= rank.Size || rank.Size > format.MaxRanks) {
-			t.Miss(fmt.Sprintf("a process claims to be rank %d of %d, so its messages are not matched; a job may have %d ranks", rank.Rank, rank.Size, format.MaxRanks))
+			t.Warn(fmt.Sprintf("a process claims to be rank %d of %d, so its messages are not matched; a job may have %d ranks", rank.Rank, rank.Size, format.MaxRanks))
 			return true
 		}
 		return rank == nil || len(p.Threads) == 0
@@ -68,7 +68,7 @@ func (t *Trace) noteAbsentRanks(w *World) {
 			absent = append(absent, rank)
 		}
 	}
-	t.Miss(fmt.Sprintf("%d of the %d ranks left no trace (%s), so waiting for them is not explained; put `holdup record` before every program of the job",
+	t.Warn(fmt.Sprintf("%d of the %d ranks left no trace (%s), so waiting for them is not explained; put `holdup record` before every program of the job",
 		len(absent), w.Size, human.Ranges(absent, 6)))
 }
 

@@ -172,7 +172,7 @@ type Message struct {
 
 // HasRoot reports whether a collective's Peer means anything.
 func (m *Message) HasRoot() bool {
-	return m.Peer != model.NoPeer && (m.Shape == model.AllNeedRoot || m.Shape == model.RootNeedsAll)
+	return m.Peer != model.NoPeer && (m.Shape == model.OneToN || m.Shape == model.NToOne)
 }
 
 // End is one side of a message.

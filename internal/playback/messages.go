@@ -84,13 +84,13 @@ func (r *recorder) takeSide(s *side) {
 	process.Translation.Transfer(&transfer)
 	own, m := endOf(&transfer, process), &r.message
 	*m = Message{
-		Request: uint64(s.place) + 1, From: own, To: s.partner, Bytes: transfer.Bytes, Group: transfer.Group,
+		Request: uint64(s.place) + 1, From: own, To: s.partner, Bytes: transfer.Bytes, Group: transfer.Communicator,
 		Peer: transfer.Peer, Tag: transfer.Tag, Shape: transfer.Shape, Void: transfer.Void,
 		Blocking: transfer.Closed && own.Closer == own.Starter && own.Closing.Begin == own.Begin && transfer.ClosingStack == transfer.Stack,
 	}
 	first, last, starts, ends := Send, SendDone, true, !m.Blocking
 	switch transfer.Role {
-	case model.Meets:
+	case model.Collective:
 		r.takeCollective(m, &transfer)
 		return
 	case model.Receives:

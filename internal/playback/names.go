@@ -54,8 +54,8 @@ func ObjectName(trace *model.Trace, id model.ObjectID) string {
 		return ""
 	}
 	object := &trace.Objects[id]
-	if object.Group != nil {
-		return fmt.Sprintf("group %d of %d ranks", id, object.Group.Size())
+	if object.Communicator != nil {
+		return fmt.Sprintf("group %d of %d ranks", id, object.Communicator.Size())
 	}
 	return cmp.Or(object.Variable, fmt.Sprintf("%#x", object.Address))
 }

@@ -35,7 +35,7 @@ func (p *plans) addTransfers(ix *index.Index) {
 	counts, late := make([]int, len(ix.Threads)), map[*index.Side]matched{}
 	for s := range index.Sides(ix) {
 		count := &counts[s.Process.Threads[0].ID]
-		if *count++; s.Role == model.Peeks {
+		if *count++; s.Role == model.Probes {
 			continue
 		}
 		if other, found := late[s.Partner]; found {

@@ -95,7 +95,7 @@ func (q *question) doubtTrace(a *Answer) {
 	if q.ix.Signal != 0 || q.ix.IsLive() || q.ix.EndUnknown {
 		a.warn("unfinished", "The program was not seen to run to its end. The prediction is the time that it would need to get as far")
 	}
-	if missing := q.ix.Missing; len(missing) > 0 {
+	if missing := q.ix.Warnings; len(missing) > 0 {
 		a.warn("incomplete", "The trace is incomplete: %s", missing[0])
 	}
 }

@@ -43,7 +43,7 @@ func TestCollectivesGoByTheirShapes(t *testing.T) {
 		shape model.Shape
 		root  int
 		want  float64
-	}{{model.AllNeedAll, 0, 83}, {model.AllNeedRoot, 0, 63}, {model.AllNeedRoot, 1, 53}, {model.RootNeedsAll, 0, 53}, {model.RootNeedsAll, 1, 83}, {model.EachNeedsEarlier, 0, 63}} {
+	}{{model.NToN, 0, 83}, {model.OneToN, 0, 63}, {model.OneToN, 1, 53}, {model.NToOne, 0, 53}, {model.NToOne, 1, 83}, {model.Scan, 0, 63}} {
 		tr := job(t, 3, func(ranks []*tracetest.Rank) {
 			for number, rank := range ranks {
 				before := []int{10, 40, 30}[number]

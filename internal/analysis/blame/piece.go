@@ -92,7 +92,7 @@ func (s *sweep) pieces(thread *model.Thread, legs *index.Series[index.Leg], with
 		f.found = func(part model.Interval, cause *pool) bool {
 			p := pieceOf(part, &own, cause)
 			p.After, p.Weight, p.culprit = f.sample.Stack, f.sample.CPU+f.sample.OffCPU, f.culprit
-			if thread != nil && (thread.Background && p.role == unrecorded || thread.Runtime && p.role == idle) {
+			if thread != nil && (thread.Background && p.role == unrecorded || thread.IsHelper() && p.role == idle) {
 				p.role = absent
 			} else if thread != nil && thread.Background && p.role == idle {
 				p.role = spare

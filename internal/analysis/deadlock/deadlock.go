@@ -36,7 +36,7 @@ func Analyze(ix *index.Index) Result {
 	stuck := map[*model.Thread]Stuck{}
 	hung := true
 	for _, thread := range ix.Threads {
-		if wait, ok := finalWait(ix, thread); ok && wait.Kind == format.WaitPool || thread.Runtime {
+		if wait, ok := finalWait(ix, thread); ok && wait.Kind == format.WaitPool || thread.IsHelper() {
 			continue // It is only spare.
 		} else if ok {
 			if stuck[thread] = wait; thread.End == ix.Length {

@@ -28,14 +28,14 @@ type Pace struct {
 // Guesser knows a run's processes.
 type Guesser struct {
 	*index.Joins
-	parents map[model.Kin]bool
+	parents map[model.ProcessTableKey]bool
 }
 
 // NewGuesser looks at a trace's processes.
 func NewGuesser(ix *index.Index) *Guesser {
-	g := &Guesser{index.NewJoins(ix), map[model.Kin]bool{}}
+	g := &Guesser{index.NewJoins(ix), map[model.ProcessTableKey]bool{}}
 	for _, p := range ix.Processes {
-		g.parents[p.Kin(p.ParentPID)] = true
+		g.parents[p.TableKey(p.ParentPID)] = true
 	}
 	return g
 }
@@ -54,7 +54,7 @@ func (g *Guesser) Pace(thread *model.Thread, leg *index.Leg) Pace {
 
 func (g *Guesser) paceOfBlocked(thread *model.Thread, leg *index.Leg) Pace {
 	listens := leg.Kind.Rule() == spec.Idle || leg.Kind == format.WaitPipe
-	isParent := g.parents[thread.Process.Kin(thread.Process.PID)]
+	isParent := g.parents[thread.Process.TableKey(thread.Process.PID)]
 	// As timeout and make do, it may wait for a child by its signal, or by the end of its output.
 	if isParent && listens {
 		child, end := g.Target(thread, &model.Span{Interval: leg.Interval, Kind: format.WaitChild})
@@ -67,7 +67,7 @@ func (g *Guesser) paceOfBlocked(thread *model.Thread, leg *index.Leg) Pace {
 	switch {
 	case neverEnded(thread, leg):
 		return Pace{Own: true, Others: isParent || !thread.Process.Exited}
-	case stopped, thread.Runtime, polls(thread, leg):
+	case stopped, thread.IsHelper(), polls(thread, leg):
 		return Pace{Own: true, Others: isParent}
 	case leg.Kind == format.WaitPipe:
 		return Pace{Others: true}

@@ -44,7 +44,7 @@ func TrafficOf(world *model.World, within model.Interval) Traffic {
 			}
 			one := Volume{1, transfer.Bytes}
 			switch peer := int(transfer.Peer); {
-			case transfer.Role == model.Meets:
+			case transfer.Role == model.Collective:
 				t.Collectives[i].add(one)
 			case peer == model.NoPeer || peer >= world.Size:
 			case transfer.Role == model.Sends:

@@ -148,7 +148,7 @@ func (s *scribe) handOff() {
 
 // lastsOut reports whether a thread ran to its own end, and was not taken away by exit or by its runtime.
 func lastsOut(thread *model.Thread) bool {
-	return !thread.Runtime && (thread.Finished || thread == thread.Process.Last || !thread.Process.Exited)
+	return !thread.IsHelper() && (thread.Finished || thread == thread.Process.Last || !thread.Process.Exited)
 }
 
 // endsRun reports whether the run lasts as long as a thread, also if nobody was seen to wait for it.

@@ -103,17 +103,17 @@ func (s *scribe) needRound(side *index.Side) {
 		delete(x.collectives, round)
 	}
 	if s.span.Kind == format.WaitCollective || s.span.Kind == format.WaitFinalize {
-		joinsAll := side.Shape == model.AllNeedAll || side.Shape == model.UnknownShape
+		joinsAll := side.Shape == model.NToN || side.Shape == model.UnknownShape
 		s.meet(Meeting{Site: s.span.Stack, Name: s.span.Name, Kind: s.span.Kind, joinsAll: joinsAll}, c.number, round.Group.Traced)
 	}
 	switch {
-	case side.Shape == model.AllNeedRoot && round.Root != nil:
+	case side.Shape == model.OneToN && round.Root != nil:
 		s.needs = append(s.needs, x.startOf(round.Root))
-	case side.Shape == model.AllNeedRoot, side.Shape == model.RootNeedsAll && side != round.Root:
-	case side.Shape == model.EachNeedsEarlier:
+	case side.Shape == model.OneToN, side.Shape == model.NToOne && side != round.Root:
+	case side.Shape == model.Scan:
 		s.needs = append(s.needs, x.earlierThan(side, c))
 	default:
-		g := x.gateOf(side.Group)
+		g := x.gateOf(side.Communicator)
 		for ; c.seen < len(round.Arrivals) && round.Arrivals[c.seen].Begin <= x.now; c.seen++ {
 			g.admit(x.startOf(round.Arrivals[c.seen]))
 			c.all = g.last()
@@ -124,7 +124,7 @@ func (s *scribe) needRound(side *index.Side) {
 
 // earlierThan returns the cue for the arrival of all ranks that precede a side in a scan.
 func (x *extraction) earlierThan(side *index.Side, c *collective) cue {
-	round, g := side.Round, x.gateOf(side.Group)
+	round, g := side.Round, x.gateOf(side.Communicator)
 	placeOf := func(side *index.Side) int {
 		place, _ := round.Group.Place(int32(side.Process.Rank))
 		return int(place)

@@ -168,7 +168,7 @@ func (l *life) takeMessage(now model.Nanos, e *line) {
 	on, own := channel{group: e.Group, tag: e.Tag, id: e.ID}, int64(0)
 	var id model.ObjectID
 	if _, err := fmt.Sscanf(e.Group, "group %d", &id); err == nil {
-		place, _ := l.trace.Objects[id].Group.Place(int32(l.thread.Process.Rank))
+		place, _ := l.trace.Objects[id].Communicator.Place(int32(l.thread.Process.Rank))
 		own = int64(place)
 	}
 	switch e.Event {

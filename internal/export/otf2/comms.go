@@ -48,7 +48,7 @@ func (a *archive) defineComms(out *records) {
 			defineGroupOf(ofLocations, p, sequence(0, len(a.threads)))
 		}
 	}
-	var shared export.Cache[*model.Group, uint64] // Duplicates of a communicator have one group.
+	var shared export.Cache[*model.Communicator, uint64] // Duplicates of a communicator have one group.
 	world := a.worldObject()
 	for id, c := range a.comms.values {
 		var name string
@@ -59,7 +59,7 @@ func (a *archive) defineComms(out *records) {
 		case paradigmPthread:
 			name, group = fmt.Sprint("threads of ", c.threadsOf.PID), defineGroupOf(ofPlaces, p, sequence(c.threadsOf.first, len(c.threadsOf.threads)))
 		default:
-			members := a.player.Trace.Objects[c.object].Group
+			members := a.player.Trace.Objects[c.object].Communicator
 			name, group = a.commName(c.object, world), shared.Get(members, func() uint64 { return defineGroupOf(ofPlaces, p, a.ranksOf(members)) })
 		}
 		out.add(defineComm, numbers(uint64(id), a.text(name), group, undefined, 0))
@@ -83,7 +83,7 @@ func (a *archive) teamOf(t team) []uint64 {
 	return members
 }
 
-func (a *archive) ranksOf(group *model.Group) (ranks []uint64) {
+func (a *archive) ranksOf(group *model.Communicator) (ranks []uint64) {
 	for _, p := range a.members(group) {
 		ranks = append(ranks, p.rank)
 	}
@@ -94,7 +94,7 @@ func (a *archive) ranksOf(group *model.Group) (ranks []uint64) {
 func (a *archive) worldObject() model.ObjectID {
 	trace := a.player.Trace
 	return model.ObjectID(slices.IndexFunc(trace.Objects, func(object model.Object) bool {
-		return len(trace.Worlds) == 1 && object.Group != nil && object.Group.Size() == object.Group.World.Size
+		return len(trace.Worlds) == 1 && object.Communicator != nil && object.Communicator.Size() == object.Communicator.World.Size
 	}))
 }
 

@@ -65,7 +65,7 @@ func (l *layout) locationOf(thread model.ThreadID) uint64 {
 
 // members lists a communicator's exported processes, in the order of their ranks in it. A nil group is that of
 // messages which the program only told of, and has all.
-func (l *layout) members(group *model.Group) (members []*process) {
+func (l *layout) members(group *model.Communicator) (members []*process) {
 	if group == nil {
 		return l.communicating
 	}

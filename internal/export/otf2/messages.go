@@ -13,7 +13,7 @@ type communicator struct {
 
 func (w *threadWriter) communicator(id model.ObjectID) communicator {
 	return w.communicators.Get(id, func() communicator {
-		group := w.trace.Objects[id].Group
+		group := w.trace.Objects[id].Communicator
 		ranks := w.ranksIn.Get(group, func() map[*model.Process]uint64 {
 			ranks := map[*model.Process]uint64{}
 			for rank, p := range w.members(group) {

@@ -24,7 +24,7 @@ func exchange() *tracetest.Run {
 	receiver.Post(1).Pass(2)
 	receiver.Await("main>await", 3, receiver.Got(0, 7, 1))
 	for _, rank := range []*tracetest.Rank{sender, receiver} {
-		rank.Call(format.WaitTransfer, "MPI_Ibcast", "main", 1, rank.Round(int(model.AllNeedRoot), 1, 2)).Await("main>await", 1, format.Complete{Request: 2})
+		rank.Call(format.WaitTransfer, "MPI_Ibcast", "main", 1, rank.Round(int(model.OneToN), 1, 2)).Await("main>await", 1, format.Complete{Request: 2})
 	}
 	tracetest.Finalize(ranks)
 	return run
@@ -75,9 +75,9 @@ func TestSelectionDropsWhatWouldShiftTheMatching(t *testing.T) {
 	run, ranks := tracetest.NewJob(2, 2)
 	for round := range 3 {
 		// The root is through at once, and the other comes 5 ms later.
-		ranks[0].Send(1, 0, "main", 1).Call(format.WaitCollective, "MPI_Bcast", "main", 1, ranks[0].Round(int(model.AllNeedRoot), 0, 0)).Pass(8)
+		ranks[0].Send(1, 0, "main", 1).Call(format.WaitCollective, "MPI_Bcast", "main", 1, ranks[0].Round(int(model.OneToN), 0, 0)).Pass(8)
 		ranks[1].Pass(5)
-		ranks[1].Receive(0, 0, "main", 1).Call(format.WaitCollective, "MPI_Bcast", "main", 1, ranks[1].Round(int(model.AllNeedRoot), 0, 0)).Pass(float64(3 + round))
+		ranks[1].Receive(0, 0, "main", 1).Call(format.WaitCollective, "MPI_Bcast", "main", 1, ranks[1].Round(int(model.OneToN), 0, 0)).Pass(float64(3 + round))
 	}
 	tracetest.Finalize(ranks)
 	x := exporttest.Text(t, Format, run, between(4, 24))

@@ -54,13 +54,13 @@ func (op operation) of(m *playback.Message) operation {
 	switch {
 	case op != unnamed:
 		return op
-	case m.Shape == model.AllNeedRoot:
+	case m.Shape == model.OneToN:
 		return broadcast
-	case m.Shape == model.RootNeedsAll:
+	case m.Shape == model.NToOne:
 		return reduce
-	case m.Shape == model.EachNeedsEarlier:
+	case m.Shape == model.Scan:
 		return scan
-	case m.Shape == model.AllNeedAll && m.Bytes > 0:
+	case m.Shape == model.NToN && m.Bytes > 0:
 		return allReduce
 	}
 	return barrier

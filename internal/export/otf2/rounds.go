@@ -33,7 +33,7 @@ func findWholeRounds(player *playback.Player, l *layout) wholeRounds {
 	}
 	whole := wholeRounds{}
 	for id, change := range changes {
-		group := player.Trace.Objects[id].Group
+		group := player.Trace.Objects[id].Communicator
 		if group == nil {
 			continue
 		}

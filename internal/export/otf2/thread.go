@@ -30,7 +30,7 @@ type threadWriter struct {
 	texts           export.Cache[string, uint64]
 	calls           export.Cache[model.NameID, operation]
 	communicators   export.Cache[model.ObjectID, communicator]
-	ranksIn         export.Cache[*model.Group, map[*model.Process]uint64]
+	ranksIn         export.Cache[*model.Communicator, map[*model.Process]uint64]
 	metricIDs       export.Cache[metricKey, uint64]
 	parameterIDs    export.Cache[parameter, uint64]
 	// operations has those of the open collectives, by their requests.

@@ -76,7 +76,7 @@ func newLayout(player *playback.Player) *layout {
 func (l *layout) findCommunicators(tasks map[*model.Process]int) {
 	l.communicators = map[model.ObjectID]int64{}
 	for id := range l.trace.Objects {
-		group := l.trace.Objects[id].Group
+		group := l.trace.Objects[id].Communicator
 		if group == nil {
 			continue
 		}

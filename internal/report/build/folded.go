@@ -129,7 +129,7 @@ func readPasts(ix *index.Index) (pasts []past, cut model.Nanos) {
 			one.cut, _ = ix.TimeOn(dir, one.Cut)
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			one.Totals = format.Totals{}
-			ix.Miss(fmt.Sprintf("%s is damaged, so the totals of the run's start are lost", format.TotalsName))
+			ix.Warn(fmt.Sprintf("%s is damaged, so the totals of the run's start are lost", format.TotalsName))
 		}
 		pasts, cut = append(pasts, one), max(cut, one.cut)
 	}

@@ -180,11 +180,11 @@ func TestCollectivesWaitByTheirShape(t *testing.T) {
 		waits [3]float64
 		want  rows
 	}{
-		model.AllNeedAll:       {[3]float64{20, 10, 0}, rows{"collective two": {30, 30}}},
-		model.AllNeedRoot:      {[3]float64{10, 0, 0}, rows{"collective one": {10, 10}}},
-		model.RootNeedsAll:     {[3]float64{0, 10, 0}, rows{"collective two": {10, 10}}},
-		model.EachNeedsEarlier: {[3]float64{0, 0, 0}, rows{}},
-		model.UnknownShape:     {[3]float64{10, 0, 0}, rows{"collective one": {10, 10}}},
+		model.NToN:         {[3]float64{20, 10, 0}, rows{"collective two": {30, 30}}},
+		model.OneToN:       {[3]float64{10, 0, 0}, rows{"collective one": {10, 10}}},
+		model.NToOne:       {[3]float64{0, 10, 0}, rows{"collective two": {10, 10}}},
+		model.Scan:         {[3]float64{0, 0, 0}, rows{}},
+		model.UnknownShape: {[3]float64{10, 0, 0}, rows{"collective one": {10, 10}}},
 	} {
 		run, ranks := tracetest.NewJob(3, 3)
 		ranks[1].Work("main>one", 10)
@@ -200,7 +200,7 @@ func TestCollectivesWaitByTheirShape(t *testing.T) {
 func TestScanWaitsOnlyForEarlierRanks(t *testing.T) {
 	run, ranks := tracetest.NewJob(3, 3)
 	scan := func(i int, milliseconds float64) *tracetest.Rank {
-		return ranks[i].Call(format.WaitCollective, "MPI_Scan", "main", milliseconds, ranks[i].Round(int(model.EachNeedsEarlier), 0, 0))
+		return ranks[i].Call(format.WaitCollective, "MPI_Scan", "main", milliseconds, ranks[i].Round(int(model.Scan), 0, 0))
 	}
 	ranks[0].Work("main>slow", 10)
 	ranks[2].Work("main>later", 12)

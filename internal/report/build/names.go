@@ -57,7 +57,7 @@ func variableName(object model.Object) string {
 
 // objectName is a global's name, or else where the object was first waited on.
 func (b *builder) objectName(id model.ObjectID) string {
-	if id == 0 || b.ix.Objects[id].Group != nil {
+	if id == 0 || b.ix.Objects[id].Communicator != nil {
 		return ""
 	}
 	if variable := variableName(b.ix.Objects[id]); variable != "" {
