@@ -155,6 +155,14 @@ func TestExtraeFortran(t *testing.T) {
 		1 push extrae:60000019 "by_name" 0`)
 }
 
+func TestExtraeFortranConstants(t *testing.T) {
+	t.Parallel()
+	program := compile(t, filepath.Join(t.TempDir(), "program"), "gfortran", "testdata/markers/extrae_constants.f", extraeFlags(t)...)
+	if got := string(output(t, program)); got != "0 1 2 3 0 64 128 255 255\n" {
+		t.Errorf("they are %q", got)
+	}
+}
+
 func TestExtraeRelinked(t *testing.T) {
 	t.Parallel()
 	flags := slices.Concat(extraeFlags(t), strings.Fields(string(output(t, "holdup", "flags", "--link"))), []string{"-static"})
