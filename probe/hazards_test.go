@@ -29,7 +29,7 @@ func TestCallsKeepTheirMeaning(t *testing.T) {
 }
 
 // The marker functions work without their libraries, so a program that finds one may use it.
-var markerName = regexp.MustCompile(`^(?i:extrae|(o?mpi|omp|seq)trace)_|^(roctx|rocprofiler_|InitializeInjectionNvtx2$)`)
+var markerName = regexp.MustCompile(`^(?i:extrae|(o?mpi|omp|seq)trace)_|^(roctx|InitializeInjectionNvtx2$)`)
 
 func TestProbeAddsNoSymbols(t *testing.T) {
 	library := must[*elf.File](t)(elf.Open(buildProbe(t, "gcc")))

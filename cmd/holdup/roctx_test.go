@@ -55,6 +55,18 @@ func TestLegacyROCTx(t *testing.T) {
 	})
 	t.Run("by dlsym", func(t *testing.T) {
 		trace := recordedUnchanged(t, buildMarked(t, at("opener"), "roctx_calls.c", `-DLIBRARY="`+library+`"`))
+		expectDumped(t, trace, roctxKinds, roctxEvents)
+		if r := reportOf(t, trace); !r.Complete {
+			t.Errorf("the warnings are %q", r.Warnings)
+		}
+	})
+	t.Run("from an archive", func(t *testing.T) {
+		program := buildMarked(t, at("whole"), "roctx_calls.c", "testdata/markers/roctx_library.c", "-rdynamic")
+		expectDumped(t, recordedUnchanged(t, program), roctxKinds, roctxEvents)
+	})
+	t.Run("by dlsym, without a callback", func(t *testing.T) {
+		old := buildMarked(t, at("libroctx64.so.1"), "roctx_library.c", "-DOLD")
+		trace := recordedUnchanged(t, buildMarked(t, at("old-opener"), "roctx_calls.c", `-DLIBRARY="`+old+`"`))
 		expectMention(t, reportOf(t, trace).Warnings, "calls through dlsym to libroctx64 cannot be seen")
 	})
 }
@@ -82,6 +94,7 @@ func TestROCTxSDK(t *testing.T) {
 	expect("linked", linked)
 	expect("in a plugin", buildMarked(t, at("host"), "host.c"), plugin)
 	expect("by dlsym", opener)
+	expect("from an archive", buildMarked(t, at("whole"), "roctx_calls.c", "-DSDK", "testdata/markers/roctx_library.c", register))
 
 	// The outputs are equal only if the SDK is loaded and sees every mark.
 	sdk := buildMarked(t, at("librocprofiler-sdk.so"), "roctx_sdk.c")

@@ -1,7 +1,4 @@
 #include "library.h"
-#include "core/clock.h"
-#include "core/dynamic.h"
-#include "core/emit_gen.h"
 #include "core/module.h"
 
 THREAD_LOCAL bool forwarding;
@@ -33,24 +30,9 @@ void *forward_address(struct forward *forward) { return forward_found_by(forward
 
 #ifndef HOLDUP_STATIC
 
-#define LEGACY_ROCTX "libroctx64"
-
-static bool needs_legacy_roctx(const struct link_map *map) {
-  const char *strings = dynamic_address(map, DT_STRTAB);
-  for (const ElfW(Dyn) *entry = map->l_ld; strings && entry->d_tag != DT_NULL; entry++)
-    if (entry->d_tag == DT_NEEDED && contains(strings + entry->d_un.d_val, LEGACY_ROCTX)) return true;
-  return false;
-}
-
-static bool legacy_roctx_is_linked(void) {
-  for (const struct link_map *map = loaded_objects(); map; map = map->l_next)
-    if (needs_legacy_roctx(map)) return true;
-  return false;
-}
-
 /* A module gets into the trace only once an address in it is met, and a GPU runtime matters even if none is.
  * The report knows the exact names. */
-static void note_libraries(struct thread *thread, uint64_t ticks, bool ending) {
+static void note_libraries(struct thread *thread) {
   if (_r_debug.r_state != RT_CONSISTENT) return;
   for (const struct link_map *map = loaded_objects(); map; map = map->l_next) {
     const char *name = map->l_name;
@@ -59,19 +41,17 @@ static void note_libraries(struct thread *thread, uint64_t ticks, bool ending) {
     struct module module;
     if (after_prefix(name, "libcuda") || after_prefix(name, "libamdhip") || after_prefix(name, "libhsa"))
       module_find(thread, (uintptr_t)map->l_ld, &module);
-    if (ending && after_prefix(name, LEGACY_ROCTX) && !legacy_roctx_is_linked())
-      emit_gave_up(&thread->definitions, ticks,
-                   text_of("calls through dlsym to " LEGACY_ROCTX " cannot be seen; link to that library, "
-                           "or open librocprofiler-sdk-roctx instead"));
   }
 }
 
 static void note_at_start(struct thread *thread, uint64_t ticks) {
-  if (thread->id == 1) note_libraries(thread, ticks, false);
+  (void)ticks;
+  if (thread->id == 1) note_libraries(thread);
 }
 
 static void note_at_exit(struct thread *thread, uint64_t ticks, bool exiting) {
-  if (exiting) note_libraries(thread, ticks, true);
+  (void)ticks;
+  if (exiting) note_libraries(thread);
 }
 
 AREA(.thread_start = note_at_start, .thread_end = note_at_exit);

@@ -1,5 +1,5 @@
-/* ROCTx by two routes. Interposition sees the callers that link either of AMD's libraries. The SDK's dispatch
- * tables also see those that use dlsym. A call that takes both is recorded by the first. */
+/* ROCTx by two routes. Interposition sees the callers that link either of AMD's libraries. The SDK's dispatch tables,
+ * and the legacy library's callback, also see those that use dlsym. A call that takes both is recorded by the first. */
 #include "roctx.h"
 #include "core/annotate.h"
 #include "core/system.h"
@@ -8,7 +8,7 @@
 
 #ifndef HOLDUP_STATIC
 
-static struct track roctx = {.name = "roctx"};
+struct track roctx_track = {.name = "roctx"};
 
 /* The probe's own levels stop with the recording, and a program may check what it is told. */
 static THREAD_LOCAL int depth_without_library;
@@ -16,30 +16,30 @@ static THREAD_LOCAL int depth_without_library;
 /* Each of these records a call and forwards it. Without a library, it answers as one would. */
 
 static void on_mark(void (*next)(const char *), const char *message) {
-  annotate_mark(&roctx, text_of(message));
+  annotate_mark(&roctx_track, text_of(message));
   if (next) FORWARDED(next(message));
 }
 
 static int on_push(int (*next)(const char *), const char *message) {
   int level = next ? FORWARDED(next(message)) : depth_without_library++;
-  annotate_push(&roctx, text_of(message));
+  annotate_push(&roctx_track, text_of(message));
   return level;
 }
 
 static int on_pop(int (*next)(void)) {
-  annotate_pop(&roctx);
+  annotate_pop(&roctx_track);
   if (next) return FORWARDED(next());
   return depth_without_library ? --depth_without_library : NO_LEVEL;
 }
 
 static uint64_t on_start(uint64_t (*next)(const char *), const char *message) {
   uint64_t range = next ? FORWARDED(next(message)) : annotate_new_range();
-  annotate_range_start(&roctx, text_of(message), range);
+  annotate_range_start(&roctx_track, text_of(message), range);
   return range;
 }
 
 static void on_stop(void (*next)(uint64_t), uint64_t range) {
-  annotate_range_stop(&roctx, range);
+  annotate_range_stop(&roctx_track, range);
   if (next) FORWARDED(next(range));
 }
 

@@ -1,7 +1,9 @@
-/* The SDK's dispatch tables, each a size in bytes and then its slots. */
 #pragma once
-#include "core/base.h"
+#include "core/track.h"
 
+extern HIDDEN struct track roctx_track;
+
+/* The SDK's dispatch tables, each a size in bytes and then its slots. */
 enum roctx_table { ROCTX_CORE, ROCTX_CONTROL, ROCTX_NAME, ROCTX_TABLES };
 enum { ROCTX_SLOTS = 6 };
 

@@ -1,4 +1,5 @@
-/* Stands in for AMD's legacy library, or with -DSDK for the one with dispatch tables. It prints every call. */
+/* Stands in for AMD's legacy library, or with -DSDK for the one with dispatch tables. It prints every call.
+ * With -DOLD the legacy one has no callback. */
 #define _GNU_SOURCE
 #include <stdint.h>
 #include <stdio.h>
@@ -7,12 +8,22 @@
 static __thread int depth;
 static uint64_t last_range = 100;
 
+static int (*callback)(int domain, uint32_t operation, void *data);
+
+#if !defined(SDK) && !defined(OLD)
+void roctxRegisterTracerCallback(__typeof__(callback) function) { callback = function; }
+#endif
+
+static void report(uint32_t operation, const char *text, uint64_t range) {
+  if (callback) callback(6, operation, (uint64_t[]){(uintptr_t)text, range});
+}
+
 static void show(const char *call, const char *text) { printf("library: %s %.20s\n", call, text ? text : "-"); }
-static void mark(const char *text) { show("mark", text); }
-static int push(const char *text) { return show("push", text), depth++; }
-static int pop(void) { return show("pop", ""), depth ? --depth : -1; }
-static uint64_t start(const char *text) { return show("start", text), ++last_range; }
-static void stop(uint64_t range) { printf("library: stop %d\n", (int)range); }
+static void mark(const char *text) { report(0, text, 0), show("mark", text); }
+static int push(const char *text) { return report(1, text, 0), show("push", text), depth++; }
+static int pop(void) { return report(2, NULL, 0), show("pop", ""), depth ? --depth : -1; }
+static uint64_t start(const char *text) { return report(3, text, ++last_range), show("start", text), last_range; }
+static void stop(uint64_t range) { report(4, NULL, range), printf("library: stop %d\n", (int)range); }
 
 #ifdef SDK
 
@@ -29,11 +40,19 @@ static struct table {
               {24, {control, control}},
               {40, {name_thread, name_pointer, name_device, name_pointer}}};
 
-void rocprofiler_register_library_api_table(const char *name, void **tables, uint64_t count);
+int rocprofiler_register_library_api_table(const char *name, void *import, uint32_t version, void **tables,
+                                           uint64_t count, uint64_t *id);
+
+/* It also does so for ROCr, which leaves out its older tools if the status is 0. */
+static void register_tables(void) {
+  void *all[] = {tables, tables + 1, tables + 2};
+  printf("hsa: %d\n", rocprofiler_register_library_api_table("hsa", NULL, 11400, all, 1, NULL));
+  printf("roctx: %d\n", rocprofiler_register_library_api_table("roctx", NULL, 500, all, 3, NULL));
+}
 
 static void *slot(int table, int index) {
   static int registered;
-  if (!registered++) rocprofiler_register_library_api_table("roctx", (void *[]){tables, tables + 1, tables + 2}, 3);
+  if (!registered++) register_tables();
   return tables[table].slots[index];
 }
 
