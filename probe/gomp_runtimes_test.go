@@ -86,6 +86,11 @@ func TestGompTailCallsReachTheirOwnRuntime(t *testing.T) {
 	}
 }
 
+func TestGompSaysThatItMissesCallsThroughDlsym(t *testing.T) {
+	host := compile(t, "gcc", "ompt_host.c", "-ldl")
+	launch{}.unharmed(t, host, "host", libraryOf(t, "gcc", "libgomp.so.1", "gcc"))[0].wantOmptExcuse(t, "as through dlsym")
+}
+
 func TestGompRoutesAreUsedAgain(t *testing.T) {
 	dir := gompPlugins(t)
 	if im := (launch{}).unharmed(t, program(t, "gomp_host.c"), "reload", dir+"/copy", dir+"/libcopy.so.1")[0]; len(im.gaveUp) > 0 {

@@ -11,12 +11,12 @@
 
 bool is_gomp_name(const char *name) { return after_prefix(name, "GOMP_") || after_prefix(name, "omp_"); }
 
-static bool is_runtime(const struct link_map *map) {
+bool is_gomp_runtime(const struct link_map *map) {
   return own_symbol(map, "GOMP_barrier") && own_symbol(map, "omp_get_num_threads");
 }
 
 static const struct link_map *runtime_from(const struct link_map *map) {
-  while (map && !is_runtime(map)) map = map->l_next;
+  while (map && !is_gomp_runtime(map)) map = map->l_next;
   return map;
 }
 
@@ -26,7 +26,7 @@ const struct link_map *binding_runtime_needed_by(const struct link_map *root) {
   struct group group;
   group_find(&group, root);
   for (size_t i = 1; i < group.count; i++)
-    if (is_runtime(group.members[i])) return group.members[i];
+    if (is_gomp_runtime(group.members[i])) return group.members[i];
   return NULL;
 }
 
@@ -44,7 +44,7 @@ static struct bindings read_bindings(const struct link_map *map) {
     const struct route *route = route_by_stub(*import.slot);
     if (owner == map || (route && route->was_lazy)) bindings.unbound = true;
     if (in_probe(*import.slot)) bindings.wrapped = true;
-    else if (!bindings.runtime && is_runtime(owner)) bindings.runtime = owner;
+    else if (!bindings.runtime && is_gomp_runtime(owner)) bindings.runtime = owner;
   }
   return bindings;
 }
@@ -63,7 +63,7 @@ static bool precedes(const struct link_map *map, const struct link_map *other) {
 }
 
 const struct link_map *binding_runtime_of(const struct link_map *module, bool may_lock) {
-  if (is_runtime(module)) return module;
+  if (is_gomp_runtime(module)) return module;
   struct bindings bindings = read_bindings(module);
   if (!bindings.wrapped) return NULL;
   if (bindings.runtime) return bindings.runtime;

@@ -4,6 +4,9 @@
 
 bool is_gomp_name(const char *name);
 
+/* Whether the object has libgomp's functions, as libomp does too. */
+bool is_gomp_runtime(const struct link_map *map);
+
 const struct link_map *binding_first_runtime(void);
 
 /* The first runtime among a library's dependencies, or NULL. */
