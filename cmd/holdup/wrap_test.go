@@ -109,7 +109,7 @@ func TestWrapPassesEveryKindOfValue(t *testing.T) {
 	}
 	for _, flags := range []string{"-Wl,-z,lazy", "-Wl,-z,now,-z,relro", "-fno-plt", "-no-pie -fno-pie"} {
 		t.Run(flags, func(t *testing.T) {
-			// Debug information raises the limit on stack arguments for kind_huge. kind_absent must stay absent.
+			// kind_absent must stay absent.
 			run := wrapUnharmed(t, []string{"--wrap", "libkinds.so*:kind_*"}, kindsProgram(t, strings.Fields(flags)...))
 			if run.expectCalls(t, want); run.warnings != "" {
 				t.Error(run.warnings)
@@ -138,14 +138,15 @@ func TestWrapUnwinds(t *testing.T) {
 
 func TestWrapFollowsLaterLibrariesAndChildren(t *testing.T) {
 	dir := t.TempDir()
-	command := []string{
-		buildForWrap(t, dir, "host", "host.c", "-ldl"),
-		buildForWrap(t, dir, "libone.so", "plugin.c", "-DVALUE=1"), buildForWrap(t, dir, "libtwo.so", "plugin.c", "-DVALUE=2"),
-	}
-	// Each of two images loads it twice. Its constructor takes one step, and a run takes two.
-	run := wrapUnharmed(t, []string{"--wrap", "libtwo.so:plugin_*"}, command...)
-	if run.expectCalls(t, map[string]int{"plugin_run": 4, "plugin_step": 12}); run.warnings != "" {
-		t.Error(run.warnings)
+	one, two := buildForWrap(t, dir, "libone.so", "plugin.c", "-DVALUE=1"), buildForWrap(t, dir, "libtwo.so", "plugin.c", "-DVALUE=2")
+	t.Setenv("GMON_OUT_PREFIX", filepath.Join(dir, "gmon"))
+	// A program for gprof defines the function by which the probe hears of libraries.
+	for _, flags := range [][]string{{"-ldl"}, {"-ldl", "-pg", "-rdynamic"}} {
+		// Each of two images loads it twice. Its constructor takes one step, and a run takes two.
+		run := wrapUnharmed(t, []string{"--wrap", "libtwo.so:plugin_*"}, buildForWrap(t, dir, "host", "host.c", flags...), one, two)
+		if run.expectCalls(t, map[string]int{"plugin_run": 4, "plugin_step": 12}); run.warnings != "" {
+			t.Error(run.warnings)
+		}
 	}
 }
 
@@ -180,16 +181,21 @@ func TestWrapWarnsOfWhatItMisses(t *testing.T) {
 	}
 }
 
-func TestWrapSizesStackArguments(t *testing.T) {
-	dir, flags := t.TempDir(), []string{"--wrap", "libwide:corner"}
-	library := buildForWrap(t, dir, "libwide.so", "wide.cc")
-	if run := wrapUnharmed(t, flags, buildForWrap(t, dir, "app", "wide.cc", "-lwide")); run.calls()["corner"] != 1 || run.warnings != "" {
-		t.Errorf("calls: %v, warnings: %s", run.calls(), run.warnings)
+func TestWrapPassesOnAllStackArguments(t *testing.T) {
+	dir, flags := t.TempDir(), []string{"--wrap", "libarguments:*"}
+	buildForWrap(t, dir, "libarguments.so", "arguments.c", "-g0")
+	want := map[string]int{"sum_table100": 1, "sum_table900": 1, "sum_table40000": 1, "sum_list": 1, "stack_position": 1}
+	for _, build := range []string{"gcc -O0", "gcc -O2", "gcc -Os -fno-plt", "gcc -O2 -no-pie -fcf-protection -Wl,-z,ibtplt", "clang -O2"} {
+		t.Run(build, func(t *testing.T) {
+			words := strings.Fields(build)
+			program := compile(t, filepath.Join(dir, "app"), words[0], wrapSource("arguments.c"),
+				append(words[1:], "-pthread", "-L"+dir, "-Wl,-rpath,$ORIGIN", "-larguments")...)
+			wrapUnharmed(t, flags, program).expectCalls(t, want)
+		})
 	}
-	late := recordWrapped(t, flags, buildForWrap(t, dir, "host", "host.c", "-ldl"), library)
-	if !strings.Contains(late.warnings, "corner seems to take more arguments") || !strings.Contains(late.warnings, "stack_bytes = 2400") {
-		t.Errorf("for a library that is loaded later, the warnings are %q", late.warnings)
-	}
+	t.Run("without room for a copy", func(t *testing.T) {
+		expectWarning(t, reportOf(t, wrapUnharmed(t, flags, filepath.Join(dir, "app"), "tight").dir), "no room for a copy")
+	})
 }
 
 func TestWrapWarnsOfASanitizer(t *testing.T) {

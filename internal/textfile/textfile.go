@@ -7,7 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,14 +26,19 @@ func Read(path string) (string, error) {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return "", fmt.Errorf("cannot read %s: %w: check its name", path, failure.Err)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	switch {
 	case err != nil || strings.ContainsRune(string(text), 0):
 		return "", fmt.Errorf("%s is not plain text: save it as UTF-8", path)
 	case len(content) > maxSize:
 		return "", fmt.Errorf("%s is longer than %d MiB: name many functions with one pattern", path, maxSize>>20)
 	}
-	return lineEnds.Replace(string(text)), nil
+	lines := lineEnds.Replace(string(text))
+	if !utf8.ValidString(lines) {
+		line := slices.IndexFunc(strings.Split(lines, "\n"), func(line string) bool { return !utf8.ValidString(line) })
+		return "", fmt.Errorf("%s:%d: this line is not UTF-8: save the file in that encoding", path, line+1)
+	}
+	return lines, nil
 }
 
 func readStart(path string) ([]byte, error) {

@@ -18,11 +18,9 @@ const instrument = "compile that code with -finstrument-functions"
 
 // coverage finds what the rules name and the probe cannot catch.
 type coverage struct {
-	// plan is the rules with their limits on stack arguments raised.
-	rules, plan []rule
-	program     string
-	linked      []string
-	files       map[string]*library
+	rules   []rule
+	program string
+	files   map[string]*library
 }
 
 func (c *coverage) file(path string) *library {
@@ -41,12 +39,12 @@ func (c *coverage) beforeRun() error {
 	if program.loader == "" && len(program.exported) == 0 {
 		return fmt.Errorf("%s is static, so it has no calls of libraries to wrap: link it dynamically, or %s", filepath.Base(c.program), instrument)
 	}
-	c.linked = linkedLibraries(c.program)
+	linked := linkedLibraries(c.program)
 	for _, r := range c.rules {
 		if !r.meansOneLibrary() {
 			continue
 		}
-		paths := slices.DeleteFunc(slices.Clone(c.linked), func(path string) bool { return !r.coversLibrary(path, "") })
+		paths := slices.DeleteFunc(slices.Clone(linked), func(path string) bool { return !r.coversLibrary(path, "") })
 		libraries := c.among(paths, r)
 		for _, n := range r.names {
 			if len(libraries) > 0 && !n.optional && !isExported(libraries, r, n) {
@@ -118,7 +116,7 @@ func (c *coverage) afterRun(streams []string) (warnings []string) {
 	}
 	for _, path := range paths {
 		if l := c.file(path); l != nil {
-			warnings = slices.Concat(warnings, l.cutArguments(c.plan), c.uncaught(l))
+			warnings = append(warnings, c.uncaught(l)...)
 		}
 	}
 	return slices.Compact(warnings)

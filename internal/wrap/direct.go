@@ -14,7 +14,7 @@ func (l *library) calledDirectly(functions []elf.Symbol) (names []string) {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
-	byAddress, inlined := map[uint64]elf.Symbol{}, l.debug().inlined
+	byAddress, inlined := map[uint64]elf.Symbol{}, inlinedFunctions(file)
 	for _, function := range functions {
 		if byAddress[function.Value] = function; inlined[function.Name] {
 			names = append(names, function.Name)

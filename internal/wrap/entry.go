@@ -1,7 +1,6 @@
 package wrap
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -27,7 +26,7 @@ const mostStackBytes = 64 << 10
 func readEntry(t *table, libraries []string) (*entry, error) {
 	e := &entry{table: t, prototype: t.text("prototype"), record: t.texts("record"), recordAfter: t.texts("record_after")}
 	e.readSelection(libraries)
-	if e.stackBytes = cmp.Or(t.number("stack_bytes"), DefaultStackBytes); e.stackBytes < 0 || e.stackBytes > mostStackBytes {
+	if e.stackBytes = t.number("stack_bytes"); e.stackBytes < 0 || e.stackBytes > mostStackBytes {
 		t.fail("stack_bytes", "stack_bytes must be between 1 and %d", mostStackBytes)
 	}
 	roleName := t.oneOf("role", "region", "wait", "try", "release", "counter", "mark")
@@ -155,7 +154,7 @@ func (e *entry) ruleFor(names []name, unit *cdecl.Unit, function *cdecl.Function
 	for _, source := range expandStar(e.recordAfter, function) {
 		r.actions = append(r.actions, action{recordValue, true, source, request("record_after", source, cdecl.AsItIs)})
 	}
-	if function != nil {
+	if function != nil && r.stackBytes > 0 {
 		r.stackBytes = max(r.stackBytes, function.StackBytes())
 	}
 	return r

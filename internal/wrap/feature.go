@@ -25,8 +25,7 @@ func (o *Options) Prepare(launch *record.Launch) error {
 	if err := c.beforeRun(); err != nil {
 		return err
 	}
-	c.plan = c.raiseStackLimits()
-	launch.Settings["wrap"], err = encode(c.plan)
+	launch.Settings["wrap"], err = encode(rules)
 	return err
 }
 

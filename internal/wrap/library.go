@@ -18,7 +18,6 @@ type library struct {
 	byName   map[string][]elf.Symbol
 	// private functions are static or hidden.
 	private []string
-	facts   *debugFacts
 }
 
 // readLibrary returns nil if the file is not ELF, as a script is not.

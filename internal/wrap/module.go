@@ -114,7 +114,7 @@ func (m *module) rulesOf(e *entry, earlier []rule) (rules []rule) {
 		if n.optional && slices.ContainsFunc(earlier, func(r rule) bool { return r.hasName(n.written) }) {
 			continue
 		}
-		if function := m.unit.Function(n.written); e.hasExpressions() || function.StackBytes() > e.stackBytes {
+		if function := m.unit.Function(n.written); e.hasExpressions() || e.stackBytes > 0 && function.StackBytes() > e.stackBytes {
 			rules = append(rules, e.ruleFor([]name{n}, m.unit, function))
 		} else {
 			plain = append(plain, n)

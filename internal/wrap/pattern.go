@@ -113,7 +113,7 @@ func patternRule(text, place string) (r rule, err error) {
 	} else if strings.Contains(filepath.Base(text), ".so") {
 		libraries, text = []string{text}, "*"
 	}
-	r = rule{stackBytes: DefaultStackBytes, region: true}
+	r = rule{region: true}
 	if r.libraries, err = libraryPatterns(libraries, place); err != nil {
 		return r, err
 	}

@@ -48,6 +48,40 @@ func TestFilesReadTheSameHoweverSaved(t *testing.T) {
 	}
 }
 
+func TestTemplateCommentsAndSemicolons(t *testing.T) {
+	const plain = "BEGIN_MODULE\nint f(int n)\nint g(int n)\nBEGIN\nEVENT(\"a # b; // c\")\nADD_VAR(\"v\", n)\nEND\nEND_MODULE\n"
+	want, err := planOf(t, "m.tpl", plain)
+	if err != nil || !strings.Contains(want, "a # b; // c") {
+		t.Fatalf("%q, %v", want, err)
+	}
+	for _, text := range []string{
+		strings.ReplaceAll(plain, "\n", " # was h(int n)\n"),
+		strings.ReplaceAll(plain, "\n", " // was h(int n)\n// int h(int n)\n"),
+		strings.ReplaceAll(plain, "\n", " /* was h(int n) */\n/*\nint h(int n)\n*/ "),
+		strings.ReplaceAll(plain, ")\n", "); "),
+		strings.ReplaceAll(plain, "(int n)", "(int n /* or h(n) */) __attribute__((nothrow));"),
+		strings.ReplaceAll(plain, "int f", "TYPE LIBRARY\nDESC \"see h(n); it's /* new\"\nTYPE f"),
+	} {
+		if got, err := planOf(t, "m.tpl", text); got != want {
+			t.Errorf("%q (%v):\n%q, not\n%q", text, err, got, want)
+		}
+	}
+}
+
+func TestCommentsAndCommasThatAreRight(t *testing.T) {
+	const function = "[[function]]\nprototype = \"void f(int n)\"\nrecord = "
+	for _, text := range []string{
+		"[[function]]\nprototype = \"/* not g(n) */ void f(int n); // nor h(n)\"\nrecord = \"n\"",
+		"[[function]]\nprototype = \"void (*f(int n, void (*then)(int, int)))(int)\"\nrecord = \"n\"",
+		function + "\"n == ',' || n <= '=' || n != 0\"",
+		"header = \"sys/param.h\"\n" + function + "\"MAX(n, (1))\"",
+	} {
+		if plan, err := planOf(t, "m.toml", text); err != nil || !strings.Contains(plan, "\tFf\t") {
+			t.Errorf("%q gives %q, %v", text, plan, err)
+		}
+	}
+}
+
 func TestMistakesHaveTheirLineAndCause(t *testing.T) {
 	const (
 		function = "[[function]]\nprototype = \"void f(int n, char *p)\"\n"
@@ -88,6 +122,20 @@ func TestMistakesHaveTheirLineAndCause(t *testing.T) {
 		{function + "record = \"(long double)n\"", "has a part of type long double"},
 		{function + "record = \"" + strings.Repeat("n+(", 20) + "n" + strings.Repeat(")", 20) + "\"", "nests too deeply"},
 		{function + "stack_bytes = 1000000", "m.toml:3: stack_bytes must be between"},
+		{function + "record = \"n * 1,5\"", `m.toml:3: "n * 1,5" has a comma`},
+		{function + "record = \"n * (1,5)\"", `m.toml:3: "n * (1,5)" has a comma`},
+		{function + "record = \"n = 1\"", `m.toml:3: "n = 1" is an assignment`},
+		{function + "record = \"(n = 1) * 2\"", `m.toml:3: "(n = 1) * 2" is an assignment`},
+		{function + "record = \"n \u2212 1\"", "m.toml:3: this is not valid C"},
+		{function + "label = \"caf\xe9\"", "m.toml:3: this line is not UTF-8"},
+		{"[[function]]\nprototype = \"int f(int n); int g(int n);\"", "goes on after the prototype of f"},
+		{module + "int g(int n), h(int n)\nEND_MODULE", `m.tpl:3: "int g(int n), h(int n)" goes on after the prototype of g`},
+		{module + "int g(int n) int h(int n)\nEND_MODULE", "goes on after the prototype of g"},
+		{module + "int g(int n) BEGIN\nEND\nEND_MODULE", "m.tpl:3: BEGIN is inside the prototype of g"},
+		{module + "POP_STATE\nint g(int n)\nEND_MODULE", "m.tpl:3: POP_STATE is inside the prototype of g"},
+		{module + "/* int g(int n)\nEND_MODULE", "m.tpl:3: this comment never ends"},
+		{module + "BEGIN\nADD_VAR(\"v\", 1,5)\nEND\nEND_MODULE", `m.tpl:4: "1,5" has a comma`},
+		{"\ufeff" + module + "# caf\xe9\nEND_MODULE", "m.tpl:3: this line is not UTF-8"},
 		{module, "m.tpl:1: this module never ends"},
 		{"NAME m\n" + module, `m.tpl:1: "NAME m" is outside a module`},
 		{module + "int g(int a,\nEND_MODULE", `m.tpl:3: "int g(int a," is neither a directive nor a whole prototype`},

@@ -10,9 +10,6 @@ import (
 	"holdup/internal/wrap/cdecl"
 )
 
-// DefaultStackBytes is how many bytes of stack arguments a wrapped call passes on, unless a module says more.
-const DefaultStackBytes = 512
-
 // role is what a call does to an object. The numbers are the probe's.
 type role int
 
@@ -61,6 +58,7 @@ type name struct {
 // rule says what to record of some functions. The first rule that names a function has the say.
 type rule struct {
 	selection
+	// stackBytes is the size of the arguments on the stack. If it is 0, the probe goes by the caller's frame.
 	stackBytes int
 	region     bool
 	regionName string

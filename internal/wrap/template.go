@@ -9,14 +9,12 @@ import (
 	"holdup/internal/wrap/cdecl"
 )
 
-var beginsTemplate = regexp.MustCompile(`(?m)^\s*BEGIN_MODULE\s*$`)
+var beginsTemplate = regexp.MustCompile(`(?m)^\s*BEGIN_MODULE\s*($|[#/;])`)
 
 // template reads a plugin of EZTrace's: a .tpl file.
 type template struct {
-	file  string
-	lines []string
-	// line is the number of the last one that was read.
-	line      int
+	lineReader
+	file      string
 	headers   cdecl.Headers
 	functions []templateFunction
 	skipped   []string
@@ -30,15 +28,14 @@ type templateFunction struct {
 }
 
 func readTemplate(file, text string) ([]rule, []string, error) {
-	t := &template{file: file, lines: strings.Split(text, "\n")}
+	t := &template{file: file, lineReader: lineReader{lines: strings.Split(text, "\n")}}
 	t.headers.Dir, _ = filepath.Abs(filepath.Dir(file)) // a relative one serves as well
-	for line := t.next(); line != ""; line = t.next() {
-		if line != "BEGIN_MODULE" {
-			return nil, nil, t.mistake("%q is outside a module: start with BEGIN_MODULE", line)
-		}
-		if err := t.readModule(); err != nil {
-			return nil, nil, err
-		}
+	err := t.readModules()
+	if t.openComment != 0 && t.line == len(t.lines) {
+		err = fmt.Errorf("%s: this comment never ends: add */", placeIn(file, t.openComment))
+	}
+	if err != nil {
+		return nil, nil, err
 	}
 	if len(t.functions) == 0 {
 		return nil, nil, fmt.Errorf("%s: it names no function: add a C prototype after BEGIN_MODULE", placeIn(file, 1))
@@ -53,17 +50,6 @@ func readTemplate(file, text string) ([]rule, []string, error) {
 	return rules, t.skipped, err
 }
 
-// next returns the next line that is neither blank nor a comment, or "" at the end.
-func (t *template) next() string {
-	for t.line < len(t.lines) {
-		t.line++
-		if line := strings.TrimSpace(t.lines[t.line-1]); line != "" && line[0] != '#' {
-			return line
-		}
-	}
-	return ""
-}
-
 func (t *template) place() string { return placeIn(t.file, t.line) }
 
 func (t *template) mistake(cause string, args ...any) error {
@@ -71,6 +57,21 @@ func (t *template) mistake(cause string, args ...any) error {
 }
 
 var directive = regexp.MustCompile(`^\w*`)
+
+func (t *template) readModules() error {
+	for line := t.next(); line != ""; line = t.next() {
+		if line != "BEGIN_MODULE" {
+			return t.mistake("%q is outside a module: start with BEGIN_MODULE", line)
+		}
+		if err := t.readModule(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// description matches the directives that say nothing to holdup. A prototype may start with a type of such a name.
+var description = regexp.MustCompile(`^(DESC\b|(NAME|ID|TYPE|LANGUAGE)\b[^(]*$)`)
 
 func (t *template) readModule() error {
 	for start := t.place(); ; {
@@ -81,9 +82,9 @@ func (t *template) readModule() error {
 		switch word := directive.FindString(line); {
 		case line == "":
 			return fmt.Errorf("%s: this module never ends: add END_MODULE", start)
-		case word == "END_MODULE":
+		case line == "END_MODULE":
 			return nil
-		case word == "NAME", word == "DESC", word == "ID", word == "TYPE", word == "LANGUAGE":
+		case description.MatchString(line):
 		case word == "BEGIN_INCLUDE":
 			block, err = t.block("END_INCLUDE")
 			t.headers.Includes = cdecl.Text{Source: t.headers.Includes.Source + block, Place: place}
@@ -109,6 +110,7 @@ func (t *template) readModule() error {
 var comment = regexp.MustCompile(`(?m)^\s*#.*$`)
 
 func (t *template) block(end string) (string, error) {
+	t.rest = ""
 	for first := t.line; t.line < len(t.lines); {
 		if t.line++; directive.FindString(strings.TrimSpace(t.lines[t.line-1])) == end {
 			return strings.Join(t.lines[first:t.line-1], "\n") + "\n", nil
@@ -120,7 +122,10 @@ func (t *template) block(end string) (string, error) {
 	return "", t.mistake("this block never ends: add %s", end)
 }
 
-var isDirective = regexp.MustCompile(`^(BEGIN|END)(_[A-Z]+)?$`)
+var (
+	isDirective   = regexp.MustCompile(`^(BEGIN|END)(_[A-Z]+)?$`)
+	directiveWord = regexp.MustCompile(`\b(BEGIN|END|(BEGIN|END)_MODULE|CALL_FUNC|(RECORD|PUSH|POP)_STATE|(SET|ADD|SUB)_VAR)\b`)
+)
 
 func (t *template) readPrototype(first string) error {
 	prototype := cdecl.Text{Source: first, Place: t.place()}
@@ -136,8 +141,14 @@ func (t *template) readPrototype(first string) error {
 	if function == "" || strings.HasPrefix(prototype.Source, function+"(") {
 		return fmt.Errorf("%s: %q is neither a directive nor a whole prototype: write one as in `int f(int n)`, and its actions between BEGIN and END", prototype.Place, first)
 	}
+	if swallowed := directiveWord.FindString(prototype.Source); swallowed != "" {
+		return fmt.Errorf("%s: %s is inside the prototype of %s: put it on a line of its own", prototype.Place, swallowed, function)
+	}
+	if err := cdecl.CheckPrototype(prototype); err != nil {
+		return err
+	}
 	n, err := newName(function, prototype.Place)
-	r := rule{selection: selection{libraries: []string{"*"}, names: []name{n}}, stackBytes: DefaultStackBytes, region: true}
+	r := rule{selection: selection{libraries: []string{"*"}, names: []name{n}}, region: true}
 	t.functions = append(t.functions, templateFunction{rule: r, prototype: prototype})
 	return err
 }

@@ -1,6 +1,7 @@
 package wrap
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,7 +10,7 @@ import (
 	"holdup/internal/wrap/cdecl"
 )
 
-var actionSyntax = regexp.MustCompile(`^(\w+)\s*(?:\(\s*(?:("(?:[^"\\]|\\.)*")\s*(?:,\s*(.*\S))?)?\s*\))?\s*;?$`)
+var actionSyntax = regexp.MustCompile(`^(\w+)\s*(?:\(\s*(?:("(?:[^"\\]|\\.)*")\s*(?:,\s*(.*\S))?)?\s*\))?$`)
 
 // actionForms shows how each action is written.
 var actionForms = map[string]string{
@@ -35,8 +36,7 @@ func (t *template) readActions() error {
 		case "END":
 			return nil
 		case "", "END_MODULE":
-			t.line = start
-			return t.mistake("this block never ends: add END")
+			return fmt.Errorf("%s: this block never ends: add END", placeIn(t.file, start))
 		}
 		word, label, amount, err := t.parseAction(line)
 		switch {

@@ -50,7 +50,13 @@ static void announce_new_objects(uintptr_t caller) {
 static void library_starts(void) { announce_new_objects((uintptr_t)SITE); }
 EXPORT_VERSION(library_starts, __gmon_start__, "@GLIBC_2.2.5");
 
-/* A program that is built with -pg has a __gmon_start__ of its own. */
-__attribute__((constructor)) static void announce_first_objects(void) { announce_new_objects(0); }
+/* A program that is built with -pg has a __gmon_start__ of its own, which it calls directly. Its entry in the loader's
+ * table serves only libraries, so the probe takes that over. */
+__attribute__((constructor)) static void announce_first_objects(void) {
+  announce_new_objects(0);
+  const struct link_map *program = loaded_objects();
+  const ElfW(Sym) *own = exported_symbol(program, "__gmon_start__", NULL);
+  if (own) slot_store((uintptr_t *)&own->st_value, (uintptr_t)library_starts - program->l_addr);
+}
 
 #endif

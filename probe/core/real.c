@@ -81,10 +81,15 @@ void *find_symbol(const struct link_map *first, const char *name, const char *ve
   return NULL;
 }
 
-const void *exported_address(const struct link_map *map, const char *name, const char *version) {
+const ElfW(Sym) * exported_symbol(const struct link_map *map, const char *name, const char *version) {
   struct symbols in = symbols_of(map);
   uint32_t index = search(&in, name, version);
-  return index && in.table ? (const void *)(map->l_addr + in.table[index].st_value) : NULL;
+  return index && in.table ? &in.table[index] : NULL;
+}
+
+const void *exported_address(const struct link_map *map, const char *name, const char *version) {
+  const ElfW(Sym) *symbol = exported_symbol(map, name, version);
+  return symbol ? (const void *)(map->l_addr + symbol->st_value) : NULL;
 }
 
 #ifdef HOLDUP_STATIC

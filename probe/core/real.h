@@ -33,6 +33,9 @@ struct real {
  * Without a version it finds the default one. */
 void *find_symbol(const struct link_map *first, const char *name, const char *version);
 
+/* The entry for a symbol that this very object defines, or NULL. */
+const ElfW(Sym) * exported_symbol(const struct link_map *map, const char *name, const char *version);
+
 /* What the loader would put in a slot for a function that this very object defines, or NULL. Unlike the result of
  * find_symbol, it may be a stub of --wrap. */
 const void *exported_address(const struct link_map *map, const char *name, const char *version);

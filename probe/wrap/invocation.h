@@ -1,5 +1,6 @@
 /* A wrapped call in progress. It lies at the top of the trampoline's frame. */
 #pragma once
+#include "arguments.h"
 #include "core/call.h"
 #include "function.h"
 
@@ -37,9 +38,6 @@ void wrap_leave(struct invocation *invocation);
 /* Returns false if it needs memory that cannot be read, or divides by zero. */
 bool expression_value(const struct thread *thread, const struct invocation *invocation, const char *code,
                       uint64_t *value);
-
-/* How many of these bytes can be read. */
-size_t readable_bytes(const struct thread *thread, uintptr_t address, size_t size);
 
 static inline double as_real(uint64_t bits) {
   return ((union {

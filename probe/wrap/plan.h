@@ -27,7 +27,7 @@ struct wrap_action {
 
 struct wrap_rule {
   char **first_word, **last_word;
-  size_t stack_bytes;
+  size_t stack_bytes; /* of the arguments; 0 if that is not known */
   bool region, timed, shared;
   const char *region_name; /* NULL for the function's */
   enum wrap_role role;

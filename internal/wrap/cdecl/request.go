@@ -95,6 +95,27 @@ func isOneExpression(text string) bool {
 	return strings.TrimSpace(text) != "" && !strings.ContainsAny(text, ";{}#") && !strings.Contains(text, "//")
 }
 
+var (
+	charLiteral = regexp.MustCompile(`'[^']'`)
+	assignment  = regexp.MustCompile(`([^=!<>]|<<|>>)=[^=]`)
+	// macroCall matches the innermost use of a macro, such as MAX(a, b), or any other innermost parentheses.
+	macroCall = regexp.MustCompile(`(\b[A-Za-z_]\w*\s*)?\([^()]*\)`)
+)
+
+// hasCommaOperator reports whether a comma stands outside a macro's arguments. C would drop the value before it, and
+// whoever wrote it meant a decimal point or a list.
+func hasCommaOperator(text string) bool {
+	for macroCall.MatchString(text) {
+		text = macroCall.ReplaceAllStringFunc(text, func(group string) string {
+			if group[0] == '(' && strings.Contains(group, ",") {
+				return ","
+			}
+			return "0"
+		})
+	}
+	return strings.Contains(text, ",")
+}
+
 // Request asks for an expression over a function's arguments and result. All are compiled together, since that
 // reads the headers again.
 func (u *Unit) Request(function *Function, text Text, use Use) (*Expression, error) {
@@ -104,6 +125,13 @@ func (u *Unit) Request(function *Function, text Text, use Use) (*Expression, err
 	}
 	if !isOneExpression(text.Source) {
 		return nil, fmt.Errorf("%s: %q is not an expression: write one such as `size * count`", text.Place, text.Source)
+	}
+	bare := charLiteral.ReplaceAllString(text.Source, "0")
+	if assignment.MatchString(bare) {
+		return nil, fmt.Errorf("%s: %q is an assignment: to compare, write ==", text.Place, text.Source)
+	}
+	if hasCommaOperator(bare) {
+		return nil, fmt.Errorf("%s: %q has a comma: write a fraction as 1.5, and several expressions as a list of strings", text.Place, text.Source)
 	}
 	names, result := function.names(), ""
 	if NeedsResult(text.Source) {

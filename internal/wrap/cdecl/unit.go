@@ -55,25 +55,16 @@ func Parse(headers Headers, prototypes []Text) (*Unit, error) {
 		u.add(headers.Includes)
 	}
 	for i, prototype := range prototypes {
-		at := functionName.FindStringSubmatchIndex(prototype.Source)
-		if at == nil {
-			return nil, fmt.Errorf("%s: %q is not a prototype: write it as in `int lock(struct lock *it)`", prototype.Place, prototype.Source)
+		if err := CheckPrototype(prototype); err != nil {
+			return nil, err
 		}
+		source := withoutComments(prototype.Source)
+		at := functionName.FindStringSubmatchIndex(source)
 		// Under a name of its own it may differ from the header's, or from another of the same function.
-		renamed := prototype.Source[:at[2]] + prototypeName + strconv.Itoa(i) + prototype.Source[at[3]:]
+		renamed := source[:at[2]] + prototypeName + strconv.Itoa(i) + source[at[3]:]
 		u.add(Text{strings.TrimRight(renamed, "; \t\n") + ";", prototype.Place})
 	}
 	return u, u.translate()
-}
-
-var functionName = regexp.MustCompile(`([A-Za-z_$][\w$]*)\s*\(\s*[^\s*(]`)
-
-// NameIn returns the function that a prototype declares, or "".
-func NameIn(prototype string) string {
-	if match := functionName.FindStringSubmatch(prototype); match != nil {
-		return match[1]
-	}
-	return ""
 }
 
 func (u *Unit) configure(headers Headers) (err error) {
