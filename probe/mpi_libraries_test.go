@@ -21,6 +21,23 @@ func TestProgramWithoutMPIFindsNone(t *testing.T) {
 	}
 }
 
+func TestPluginFindsOnlyTheMPIThatItWouldUntraced(t *testing.T) {
+	t.Parallel()
+	plugin := func(flags ...string) string {
+		return compile(t, "gcc", "mpi_absent.c", append(flags, "-DPLUGIN", "-shared", "-fPIC", "-Wl,-z,relro,-z,now")...)
+	}
+	host := program(t, "mpi_absent.c")
+	for name, args := range map[string][]string{
+		"none":             {host, plugin()},
+		"another plugin's": {host, standIn(t), plugin()},
+		"a global one":     {host, "global", standIn(t), plugin()},
+		"its own":          {host, plugin("-Wl,--no-as-needed", standIn(t))},
+		"none, at start":   {compile(t, "gcc", "mpi_absent.c", "-Wl,--no-as-needed", plugin())},
+	} {
+		parallel(t, name, func(t *testing.T) { launch{}.unharmed(t, args...) })
+	}
+}
+
 func TestUnknownMPIIsForwardedWithAWarning(t *testing.T) {
 	t.Parallel()
 	tr := launch{}.unharmed(t, compile(t, "gcc", "mpi_absent.c", "-Wl,--no-as-needed", standIn(t)))

@@ -3,6 +3,7 @@ package probe_test
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -120,8 +121,10 @@ func (r *rank) tellDetail(event *format.Event, call *mpiCall) string {
 	return phrase
 }
 
+var testNames = regexp.MustCompile(`^MPI_(Test|Request_get_status|Parrived)|probe$`)
+
 func (c *mpiCall) isFruitlessTest() bool {
-	return c.details == nil && (strings.HasPrefix(c.name, "MPI_Test") || strings.HasSuffix(c.name, "probe") || c.name == "MPI_Request_get_status")
+	return c.details == nil && testNames.MatchString(c.name)
 }
 
 // story has a line for each call, under the name of the function that made it.

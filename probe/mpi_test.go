@@ -35,21 +35,28 @@ func wantMPIStory(t *testing.T, name string, ranks []*rank) {
 	}
 }
 
+// wantUnharmedStory runs a job of two ranks, which must print the same as untraced.
+func wantUnharmedStory(t *testing.T, m *mpi, story, program string, args ...string) {
+	t.Helper()
+	args = append([]string{program}, args...)
+	got, ranks := m.record(t, launch{}, 2, args...)
+	wantMPIStory(t, story, ranks)
+	if _, want := m.launch(t, t.TempDir(), 2, nil, args...); got != want || want == "" {
+		t.Errorf("it printed\n%s\nbut untraced\n%s", got, want)
+	}
+}
+
+var everyCall = []string{"blocking", "completions", "lifetimes", "errors", "collectives", "windows", "files", "forks"}
+
 func TestMPICalls(t *testing.T) {
 	skipIfEmulated(t, "MPICH often hangs in MPI_Finalize after these calls, untraced too")
-	eachMPI(t, func(t *testing.T, m mpi) {
-		args := append([]string{m.compile(t, "mpicc", "mpi_cases.c")},
-			"blocking", "completions", "lifetimes", "errors", "collectives", "windows", "files", "forks")
-		got, ranks := m.record(t, launch{}, 2, args...)
-		wantMPIStory(t, "calls", ranks)
-		if _, want := m.launch(t, t.TempDir(), 2, nil, args...); got != want || want == "" {
-			t.Errorf("it printed\n%s\nbut untraced\n%s", got, want)
-		}
+	eachMPI(t, func(t *testing.T, m *mpi) {
+		wantUnharmedStory(t, m, "calls", m.compile(t, "mpicc", "mpi_cases.c"), everyCall...)
 	})
 }
 
 func TestMPIGroups(t *testing.T) {
-	eachMPI(t, func(t *testing.T, m mpi) {
+	eachMPI(t, func(t *testing.T, m *mpi) {
 		_, ranks := m.record(t, launch{}, 3, m.compile(t, "mpicc", "mpi_cases.c"), "groups")
 		wantMPIStory(t, "groups", ranks)
 	})
@@ -62,7 +69,7 @@ func TestMPI4Calls(t *testing.T) {
 }
 
 func TestMPIFortranBindings(t *testing.T) {
-	eachMPI(t, func(t *testing.T, m mpi) {
+	eachMPI(t, func(t *testing.T, m *mpi) {
 		program := m.compile(t, "mpif90", "mpi_bindings.F90", "-w", "-g", "-ffree-line-length-none")
 		_, ranks := m.record(t, launch{}, 2, program)
 		wantMPIStory(t, "bindings", ranks[:1])
@@ -70,7 +77,7 @@ func TestMPIFortranBindings(t *testing.T) {
 }
 
 func TestMPIBesideAnotherTool(t *testing.T) {
-	eachMPI(t, func(t *testing.T, m mpi) {
+	eachMPI(t, func(t *testing.T, m *mpi) {
 		tool, program := m.compile(t, "mpicc", "mpi_tool.c", "-shared", "-fPIC"), m.compile(t, "mpicc", "mpi_cases.c")
 		// A tool that comes first is to the probe what one in the program is.
 		for _, l := range []launch{{after: tool}, {before: tool}} {
@@ -83,7 +90,7 @@ func TestMPIBesideAnotherTool(t *testing.T) {
 }
 
 func TestMPIAbortLeavesATrace(t *testing.T) {
-	eachMPI(t, func(t *testing.T, m mpi) {
+	eachMPI(t, func(t *testing.T, m *mpi) {
 		result, _, ranks := m.traced(t, launch{}, 2, m.compile(t, "mpicc", "mpi_cases.c"), "aborts")
 		if result.status == success || len(ranks) != 2 {
 			t.Fatalf("%d ranks: %+v", len(ranks), result)
@@ -106,7 +113,7 @@ func (r *rank) count(function string, kind format.WaitKind) (count int) {
 }
 
 func TestMPIPollingAndThreads(t *testing.T) {
-	eachMPI(t, func(t *testing.T, m mpi) {
+	eachMPI(t, func(t *testing.T, m *mpi) {
 		_, ranks := m.record(t, launch{}, 1, m.compile(t, "mpicc", "mpi_polling.c"))
 		r := ranks[0]
 		// A loop is mostly one wait. The limits leave room for a busy machine's interruptions.

@@ -1,39 +1,72 @@
-/* Every form of Wait and Test. */
+/* Every form of Wait, Test and Request_get_status.
+ *
+ * Only a status tells what a receive got, so one that the program ignores is replaced by the probe's. Open MPI's
+ * Waitall and Testall are the exception. They have separate code for ignored statuses, which reports other errors, so
+ * a replacement could abort a job that runs well untraced. There the status is read from the request itself. */
 #include "request.h"
+#include "status.h"
 
 struct completion {
   struct invocation *in;
-  const void *handles; /* as they were before the call */
-  const void *statuses;
+  const void *handles;  /* as they were before the call */
+  const char *statuses; /* NULL if they are read from Open MPI's requests */
   uint64_t made_by;
   int count;
 };
 
-static void write_end(const struct invocation *in, const struct mpi_request *request, struct mpi_outcome got) {
-  bool failed = (request->cancelled && got.cancelled) || !mpi_took_place(got.error);
+/* How one request ended. */
+struct ending {
+  bool pending; /* it has not, after all: the call gave up at another's error */
+  int error;
+  const void *status; /* NULL if there is nothing more to know */
+};
+
+static void write_end(const struct invocation *in, const struct mpi_request *request, struct ending ending) {
+  bool cancelled = unlikely(request->cancelled) && ending.status && mpi_status_cancelled(ending.status);
+  bool failed = cancelled || !mpi_took_place(ending.error);
   if (request->sends || !request->receives)
     emit_complete(in->out, in->now, request->number, failed ? OUTCOME_FAILED : OUTCOME_DONE);
   if (!request->receives) return;
   uint64_t number = request->number + request->sends;
-  if (request->source_tag != MPI_ANY_TAG)
-    got = (struct mpi_outcome){.source = request->source, .tag = request->source_tag, .bytes = request->source_bytes};
-  if (failed) emit_complete(in->out, in->now, number, OUTCOME_FAILED);
-  else emit_receive(in->out, in->now, request->group, got.source, got.tag, got.bytes, number);
+  if (failed) return emit_complete(in->out, in->now, number, OUTCOME_FAILED);
+  struct mpi_envelope got = {request->source, request->source_tag, request->source_bytes};
+  if (!request->described && !ending.status) return emit_complete(in->out, in->now, number, OUTCOME_UNSEEN);
+  if (!request->described) got = mpi_status_envelope(ending.status);
+  emit_receive(in->out, in->now, request->group, got.source, got.tag, got.bytes, number);
 }
 
-/* Request `index` has ended, with the status at `place`. */
+static bool handle_changed(const struct completion *all, int index) {
+  return mpi_handle_at(pointer_argument(all->in, 'Q'), index) != mpi_handle_at(all->handles, index);
+}
+
+static struct ending ending_in_status(const struct completion *all, int place, int code) {
+  const void *status = all->statuses + (size_t)place * mpi.abi.status_size;
+  if (likely(!code) || mpi_error_class(code) != mpi.abi.error_in_status) return (struct ending){false, code, status};
+  int error = mpi_status_error(status);
+  return (struct ending){mpi_error_class(error) == mpi.abi.pending, error, status};
+}
+
+/* A request that lost its handle ended well. If it was a plain send or receive, it now lies unchanged in one of the
+ * library's free lists. Other kinds may have gone back to malloc, and are not read. */
+static struct ending ending_in_request(const struct completion *all, int index, const struct mpi_request *request) {
+  const struct open_mpi_progress *progress = open_mpi_progress_of(mpi_handle_at(all->handles, index));
+  if (!handle_changed(all, index)) return (struct ending){progress->state != 1, progress->status.error, progress};
+  return (struct ending){.status = (request->sends || request->receives) && !request->sendrecv ? progress : NULL};
+}
+
+/* The outputs speak of request `index`, with the status at `place`. */
 static void finish(const struct completion *all, int index, int place, int code) {
-  struct mpi_outcome got = mpi_read_status(all->statuses, place);
-  if (likely(!code) || mpi_error_class(code) != mpi.abi.error_in_status) got.error = code;
-  else if (mpi_error_class(got.error) == mpi.abi.pending) return;
+  struct ending ending = {0};
+  if (all->statuses) ending = ending_in_status(all, place, code);
   mpi_lock();
   struct mpi_request *kept = mpi_find_request(mpi_handle_at(all->handles, index), all->made_by), request;
-  if (!kept) return mpi_unlock();
+  if (kept && !all->statuses) ending = ending_in_request(all, index, kept);
+  if (!kept || ending.pending) return mpi_unlock();
   request = *kept;
   if (kept->persistent || all->in->function->rule == RULE_PEEKS) kept->number = 0;
   else mpi_remove_request(kept);
   mpi_unlock();
-  if (request.number && request.group && all->in->out) write_end(all->in, &request, got);
+  if (request.number && request.group && all->in->out) write_end(all->in, &request, ending);
 }
 
 /* After an error, the outputs mean something only if it was a request's. Such a request has lost its handle. */
@@ -41,31 +74,41 @@ static bool error_ended_any(const struct completion *all, int code) {
   int class = mpi_error_class(code);
   if (class == mpi.abi.error_in_status || class == mpi.abi.truncated) return true;
   for (int i = 0; has(all->in, 'Q') && i < all->count; i++)
-    if (mpi_handle_at(pointer_argument(all->in, 'Q'), i) != mpi_handle_at(all->handles, i)) return true;
+    if (handle_changed(all, i)) return true;
   return false;
 }
 
 /* How many requests the outputs speak of. */
 static int count_ended(const struct completion *all, int code) {
   const struct invocation *in = all->in;
-  if (unlikely(code) && !error_ended_any(all, code)) return 0;
-  if (has(in, 'x')) return *(const int *)pointer_argument(in, 'x');
+  if (!all->count || (unlikely(code) && !error_ended_any(all, code))) return 0;
+  if (has(in, 'x')) {
+    int count = *(const int *)pointer_argument(in, 'x');
+    return count <= all->count ? count : 0;
+  }
   if (has(in, 'l') && !code && !*(const int *)pointer_argument(in, 'l')) return 0;
-  if (has(in, 'i')) return *(const int *)pointer_argument(in, 'i') >= 0;
-  return all->count;
+  return has(in, 'i') ? 1 : all->count;
 }
 
-/* A test of requests that have all ended before reports success too, and a loop may go on asking. */
-static bool any_open(const struct completion *all) {
-  bool open = false;
+/* The index of the request that the outputs have at a place, or -1. */
+static int index_at(const struct completion *all, int place) {
+  int index = has(all->in, 'i') ? ((const int *)pointer_argument(all->in, 'i'))[place] : place;
+  return index >= 0 && index < all->count ? index : -1;
+}
+
+/* A test also reports success for requests that had ended before, and a loop may go on asking. */
+static bool any_newly_ended(const struct completion *all, int ended) {
+  bool found = false;
   mpi_lock();
-  for (int i = 0; i < all->count && !open; i++) {
-    mpi_handle handle = mpi_handle_at(all->handles, i);
+  for (int place = 0; place < ended && !found; place++) {
+    int index = index_at(all, place);
+    if (index < 0) continue;
+    mpi_handle handle = mpi_handle_at(all->handles, index);
     const struct mpi_request *request = mpi_find_request(handle, all->made_by);
-    open = request ? request->number : handle != mpi.abi.no_request;
+    found = request ? request->number : handle != mpi.abi.no_request && all->in->function->rule != RULE_PEEKS;
   }
   mpi_unlock();
-  return open;
+  return found;
 }
 
 /* Names the peer in the status, if the requests have only one. A group without a peer would mean any rank. */
@@ -85,6 +128,34 @@ static void name_peer(const struct completion *all) {
   mpi_unlock();
 }
 
+/* What a call's requests are like before it. */
+struct survey {
+  bool any_failed, any_sendrecv;
+};
+
+static struct survey survey_requests(const struct completion *all) {
+  struct survey survey = {0};
+  mpi_lock();
+  for (int i = 0; i < all->count; i++) {
+    mpi_handle handle = mpi_handle_at(all->handles, i);
+    const struct mpi_request *request = mpi_find_request(handle, all->made_by);
+    if (!request || !request->number) continue;
+    survey.any_failed |= open_mpi_progress_of(handle)->status.error != 0;
+    survey.any_sendrecv |= request->sendrecv;
+  }
+  mpi_unlock();
+  return survey;
+}
+
+/* Whether ignored statuses stay ignored. A freed request cannot be read if another thread may reuse it first, or if it
+ * is an Isendrecv's. Then they do only where the two ways are known to differ: if a request failed before the call. */
+static bool reads_requests(const struct completion *all) {
+  const struct invocation *in = all->in;
+  if (!mpi.abi.progress_offset || !has(in, 'k') || has(in, 'i') || in->function->rule == RULE_PEEKS) return false;
+  struct survey survey = survey_requests(all);
+  return survey.any_failed || !(mpi.concurrent || survey.any_sendrecv);
+}
+
 /* Copies the handles, which the call overwrites, and asks for the statuses that the program ignores. */
 static bool prepare(struct completion *all) {
   struct invocation *in = all->in;
@@ -93,12 +164,15 @@ static bool prepare(struct completion *all) {
   size_t room = round_up((size_t)all->count * mpi.abi.handle_size, sizeof(mpi_handle));
   char *copy = mpi_scratch(in->thread, room + all->count * sizeof(union mpi_status));
   if (!copy) return false;
-  if (mpi.open_mpi)
-    for (int i = 0; i < all->count; i++) ((mpi_handle *)copy)[i] = ((const mpi_handle *)handles)[i];
-  else
+  if (mpi.family == FAMILY_MPICH)
     for (int i = 0; i < all->count; i++) ((uint32_t *)copy)[i] = ((const uint32_t *)handles)[i];
-  if (*word(in, 'u') == mpi.abi.ignored_status) *word(in, 'u') = (uintptr_t)(copy + room);
+  else
+    for (int i = 0; i < all->count; i++) ((mpi_handle *)copy)[i] = ((const mpi_handle *)handles)[i];
   all->handles = copy;
+  if (*word(in, 'u') == mpi.abi.ignored_status) {
+    if (reads_requests(all)) return true;
+    *word(in, 'u') = (uintptr_t)(copy + room);
+  }
   all->statuses = pointer_argument(in, 'u');
   return true;
 }
@@ -108,13 +182,11 @@ int mpi_record_complete(struct invocation *in) {
       .in = in, .made_by = PEEK(mpi_requests_made), .count = has(in, 'k') ? int_argument(in, 'k') : 1};
   if (!prepare(&all)) return mpi_forward(in);
   name_peer(&all);
-  in->call.tests = has(in, 'l') || in->function->rule == RULE_TESTS;
-  int code = mpi_run(in, KIND_MESSAGE), ended = all.count ? count_ended(&all, code) : 0;
-  if (in->call.tests && !code && (ended <= 0 || !any_open(&all))) return mpi_end_empty_handed(in), code;
+  in->call.tests = has(in, 'l') || in->function->rule != RULE_NONE;
+  int code = mpi_run(in, KIND_MESSAGE), ended = count_ended(&all, code);
+  if (in->call.tests && !code && (ended <= 0 || !any_newly_ended(&all, ended))) return mpi_end_empty_handed(in), code;
   mpi_end(in);
-  for (int place = 0; place < ended && place < all.count; place++) {
-    int index = has(in, 'i') ? ((const int *)pointer_argument(in, 'i'))[place] : place;
-    if (index >= 0 && index < all.count) finish(&all, index, place, code);
-  }
+  for (int place = 0; place < ended; place++)
+    if (index_at(&all, place) >= 0) finish(&all, index_at(&all, place), place, code);
   return code;
 }

@@ -1,18 +1,24 @@
 /* The calls that create and free communicators, windows and files. */
 #include "request.h"
 
-static const struct mpi_part unordered = {.shape = SHAPE_UNKNOWN};
-
 /* A file's handle is a pointer in either ABI. */
 static mpi_handle handle_behind(const struct invocation *in, char letter, char file_letter) {
   if (has(in, file_letter)) return *(const mpi_handle *)pointer_argument(in, file_letter);
   return mpi_handle_at(pointer_argument(in, letter), 0);
 }
 
+/* Threads may create communicators of the same ranks in any order, as long as their tags differ. */
+static uint32_t hash_tag(const char *tag) {
+  uint64_t hash = 0;
+  for (; tag && *tag; tag++) hash = hash_with(hash, (uint8_t)*tag);
+  return hash >> 33;
+}
+
 /* Only the members of the new group took part, so the call is its first collective. */
 static void add_meeting(const struct invocation *in, const struct mpi_group *parent, mpi_handle made) {
   struct mpi_origin origin = {.counted = true, .nested = in->nested};
   if (in->function->rule == RULE_SUBSET && parent) origin.parent = parent->id, origin.ordinal = int_argument(in, 'g');
+  if (has(in, 'a')) origin.ordinal = hash_tag(pointer_argument(in, 'a'));
   if (made == mpi.abi.no_communicator) return;
   struct mpi_group group;
   mpi_define_group(in->thread, &group, made, NULL, origin);

@@ -22,13 +22,16 @@ static ALWAYS_INLINE int record(struct invocation *in) {
   if (likely(in->function->sort == SORT_POINT)) return mpi_record_point(in);
   switch ((enum mpi_sort)in->function->sort) {
   case SORT_INIT: return mpi_record_init(in);
-  case SORT_SESSION: return mpi_record_session(in);
+  case SORT_SESSION_END: return mpi_record_session_end(in);
   case SORT_FINALIZE: return mpi_record_finalize(in);
   case SORT_ABORT: return record_time(in, KIND_CALL);
   case SORT_POINT: return mpi_record_point(in);
   case SORT_COLLECTIVE: return mpi_record_collective(in);
   case SORT_IMMEDIATE:
   case SORT_PERSISTENT: return mpi_record_request(in);
+  case SORT_PARTITIONED: return mpi_record_partitioned(in);
+  case SORT_READY: return mpi_record_ready(in);
+  case SORT_ARRIVED: return mpi_record_arrived(in);
   case SORT_START: return mpi_record_start(in);
   case SORT_CANCEL: return mpi_record_cancel(in);
   case SORT_FORGET: return mpi_record_forget(in);
@@ -50,8 +53,9 @@ static NOINLINE uint32_t define_function_name(struct thread *thread, uint32_t en
 }
 
 static NOINLINE bool starts_recording(struct invocation *in) {
-  if (PEEK(mpi.phase) != PHASE_BEFORE) return false;
-  if (in->function->sort == SORT_INIT || in->function->sort == SORT_SESSION) return true;
+  enum mpi_phase phase = PEEK(mpi.phase);
+  if (in->function->sort == SORT_INIT) return phase != PHASE_OVER || mpi.rank >= 0; /* A forked child is no rank. */
+  if (phase != PHASE_BEFORE) return false;
   mpi_catch_up(in);
   return __atomic_load_n(&mpi.phase, __ATOMIC_ACQUIRE) == PHASE_RUNNING;
 }

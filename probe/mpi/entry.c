@@ -27,6 +27,7 @@
   ".globl holdup_" name "; .type holdup_" name ", @function; .symver holdup_" name ", " name "@GLIBC_2.2.5\n" \
   "holdup_" name ": " PASS_NUMBER("(.Lrow + " #variant ")")
 #define MPI(name, ...) ENTRY("MPI_" #name, 0) ENTRY("PMPI_" #name, 1) ".set .Lrow, .Lrow + 4\n"
+#define MPIX(name, ...) ENTRY("MPIX_" #name, 0) ENTRY("PMPIX_" #name, 1) ".set .Lrow, .Lrow + 4\n"
 #define MPI_AND_LARGE(name, ...) ENTRY("MPI_" #name "_c", 2) ENTRY("PMPI_" #name "_c", 3) MPI(name)
 
 /* The frame is a struct mpi_frame of invocation.h. */

@@ -5,8 +5,10 @@
 static const struct {
   char name[MPI_NAME_SIZE - sizeof "PMPI__c"], arguments[MPI_MOST_ARGUMENTS + 1];
   uint8_t sort, rule;
+  bool extension;
 } rows[] = {
-#define MPI(name, sort, rule, arguments) {#name, arguments, SORT_##sort, RULE_##rule},
+#define MPI(name, sort, rule, arguments) {#name, arguments, SORT_##sort, RULE_##rule, false},
+#define MPIX(name, sort, rule, arguments) {#name, arguments, SORT_##sort, RULE_##rule, true},
 #define MPI_AND_LARGE MPI
 #include "functions.def"
 };
@@ -31,7 +33,8 @@ void mpi_describe(uint32_t entry) {
 
 void mpi_spell(uint32_t entry, char name[MPI_NAME_SIZE]) {
   struct builder out = builder_on(name, MPI_NAME_SIZE);
-  append(&out, entry & ENTRY_PROFILING ? "PMPI_" : "MPI_");
+  append(&out, entry & ENTRY_PROFILING ? "PMPI" : "MPI");
+  append(&out, rows[entry / ENTRIES_PER_ROW].extension ? "X_" : "_");
   append(&out, rows[entry / ENTRIES_PER_ROW].name);
   append(&out, entry & ENTRY_LARGE ? "_c" : "");
 }

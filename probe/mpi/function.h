@@ -4,14 +4,17 @@
 
 /* How a call is recorded. */
 enum mpi_sort {
-  SORT_INIT,
-  SORT_SESSION,
+  SORT_INIT, /* also of a session */
+  SORT_SESSION_END,
   SORT_FINALIZE,
   SORT_ABORT,
-  SORT_POINT,      /* blocking sends and receives, and probes */
-  SORT_COLLECTIVE, /* blocking ones */
-  SORT_IMMEDIATE,  /* starts either of those, and returns a request */
-  SORT_PERSISTENT, /* returns a request that can start them */
+  SORT_POINT,       /* blocking sends and receives, and probes */
+  SORT_COLLECTIVE,  /* blocking ones */
+  SORT_IMMEDIATE,   /* starts either of those, and returns a request */
+  SORT_PERSISTENT,  /* returns a request that can start them */
+  SORT_PARTITIONED, /* returns such a request for a partitioned message */
+  SORT_READY,       /* marks partitions as ready to be sent */
+  SORT_ARRIVED,     /* tests for a partition */
   SORT_START,
   SORT_CANCEL,
   SORT_FORGET,
@@ -75,6 +78,3 @@ struct mpi_target {
 
 /* The function that the call would reach without the probe. */
 struct mpi_target mpi_target_of(uint32_t entry, const void *site);
-
-/* Makes weak references to functions that the process lacks null again. */
-void mpi_hide_absent_functions(void);

@@ -3,18 +3,13 @@
 #include "core/define.h"
 #include "core/emit_gen.h"
 #include "core/system.h"
+#include "session.h"
 
 /* A definition must fit a chunk. */
 enum { MOST_WORDS = MAX_CHUNK / MAX_VARINT - PAGE };
 
-struct count {
-  struct mpi_entry entry;
-  uint64_t value;
-};
-
 struct mpi_group mpi_world;
-static struct mpi_table groups = {.entry_size = sizeof(struct mpi_group)},
-                        counts = {.entry_size = sizeof(struct count)};
+static struct mpi_table groups = {.entry_size = sizeof(struct mpi_group)};
 
 struct mpi_group *mpi_find_other_group(mpi_handle handle) {
   mpi_lock();
@@ -71,7 +66,7 @@ static struct side ask_side(mpi_handle communicator, int (*get_group)(uintptr_t,
   mpi.Group_size(members, &side.size);
   size_t most_words = (size_t)side.size * WORDS_PER_RUN;
   side.memory_size = most_words * sizeof(uint64_t) + 2 * sizeof(int) * side.size;
-  if ((side.memory = allocate_pages(side.memory_size)) && !mpi.Comm_group(mpi.abi.world, &world)) {
+  if ((side.memory = allocate_pages(side.memory_size)) && mpi_ask_for_world(&world)) {
     uint64_t *runs = side.memory;
     int *own = (int *)(runs + most_words), *in_world = own + side.size;
     for (int i = 0; i < side.size; i++) own[i] = i;
@@ -90,22 +85,14 @@ static uint64_t hash_side(const struct side *side) {
   return hash;
 }
 
-static uint64_t count_one(uint64_t key) {
-  mpi_lock();
-  struct count *count = mpi_table_find(&counts, key);
-  if (!count && (count = mpi_table_add(&counts, key))) count->value = 0;
-  uint64_t before = count ? count->value++ : 0;
-  mpi_unlock();
-  return before;
-}
-
 static uint64_t write_group(struct thread *thread, struct mpi_group *group, const struct side sides[2],
                             struct mpi_origin origin) {
   uint64_t before = 0, ordinal = 2 * (uint64_t)origin.ordinal + ((uint64_t)origin.nested << 33);
   if (origin.counted) {
-    before = count_one(hash_with(hash_with(hash_side(&sides[0]) + hash_side(&sides[1]), origin.parent), ordinal));
+    before = mpi_count_one(hash_with(hash_with(hash_side(&sides[0]) + hash_side(&sides[1]), origin.parent), ordinal));
     ordinal += 1 + (before << 34);
   }
+  ordinal += (uint64_t)origin.channel << 34;
   group->id = definition_new_id();
   emit_group(&thread->definitions, ticks_now(), group->id, origin.parent, ordinal, sides[0].runs, sides[1].runs);
   if (group->inter || sides[0].runs.count > COUNT(group->kept)) return before;
@@ -138,6 +125,12 @@ uint64_t mpi_define_group(struct thread *thread, struct mpi_group *group, mpi_ha
   for (int i = 0; i < 2; i++)
     if (sides[i].memory) KERNEL(munmap, sides[i].memory, sides[i].memory_size);
   return before;
+}
+
+void mpi_define_range(struct thread *thread, struct mpi_group *group, int first, int size, struct mpi_origin origin) {
+  uint64_t run[WORDS_PER_RUN] = {first, size, 1};
+  *group = (struct mpi_group){.rank = mpi.rank - first, .size = size, .peers = size};
+  write_group(thread, group, (struct side[2]){{.runs = {run, WORDS_PER_RUN}}}, origin);
 }
 
 struct mpi_group *mpi_adopt_group(struct thread *thread, mpi_handle communicator) {

@@ -32,12 +32,16 @@ struct mpi_origin {
   bool counted; /* Not all of the parent took part. So it counts among those with the same members and ordinal. */
   bool nested;  /* It was made inside another call, which other members may do differently. */
   uint32_t ordinal;
+  uint32_t channel; /* of partitioned messages; else 0 */
 };
 
 /* Defines a group with the members of a communicator. `twin` is a group that has the same, or NULL.
  * Returns how many were counted before it. */
 uint64_t mpi_define_group(struct thread *thread, struct mpi_group *group, mpi_handle communicator,
                           const struct mpi_group *twin, struct mpi_origin origin);
+
+/* Defines a group of consecutive ranks of the world, this process among them, without asking a communicator. */
+void mpi_define_range(struct thread *thread, struct mpi_group *group, int first, int size, struct mpi_origin origin);
 
 /* Makes a copy of the group what the handle stands for, and returns that. */
 struct mpi_group *mpi_keep_group(mpi_handle handle, const struct mpi_group *group);

@@ -148,6 +148,9 @@ struct mpi_part {
   uint64_t bytes;
 };
 
+/* For a collective in which MPI forces no order, or that moves no data. */
+static const struct mpi_part unordered = {.shape = SHAPE_UNKNOWN};
+
 struct mpi_part mpi_part_of(const struct invocation *in, const struct mpi_group *group);
 
 /* Counts a blocking collective, and writes its event. */
@@ -157,11 +160,14 @@ void mpi_write_round(const struct invocation *in, struct mpi_group *group, struc
 void mpi_catch_up(struct invocation *in);
 
 int mpi_record_init(struct invocation *in);
-int mpi_record_session(struct invocation *in);
+int mpi_record_session_end(struct invocation *in);
 int mpi_record_finalize(struct invocation *in);
 int mpi_record_point(struct invocation *in);
 int mpi_record_collective(struct invocation *in);
 int mpi_record_request(struct invocation *in);
+int mpi_record_partitioned(struct invocation *in);
+int mpi_record_ready(struct invocation *in);
+int mpi_record_arrived(struct invocation *in);
 int mpi_record_start(struct invocation *in);
 int mpi_record_cancel(struct invocation *in);
 int mpi_record_forget(struct invocation *in);

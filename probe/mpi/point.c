@@ -1,5 +1,6 @@
 /* Blocking sends, receives and probes. A matched probe counts as the receive, as that is where MPI matches. */
 #include "invocation.h"
+#include "status.h"
 
 /* The usual end of a plain send or receive. */
 static ALWAYS_INLINE bool ends_as_before(struct invocation *in, int destination, int source) {
@@ -10,7 +11,7 @@ static ALWAYS_INLINE bool ends_as_before(struct invocation *in, int destination,
   if (sends)
     return call_close_as_before(in->thread, in->now, true,
                                 (struct message){bytes_argument(in, 'n', 't'), destination, int_argument(in, 'g')});
-  struct mpi_outcome got = mpi_read_status(pointer_argument(in, 'u'), 0);
+  struct mpi_envelope got = mpi_status_envelope(pointer_argument(in, 'u'));
   return call_close_as_before(in->thread, in->now, false, (struct message){got.bytes, got.source, got.tag});
 }
 
@@ -33,7 +34,7 @@ int mpi_record_point(struct invocation *in) {
   if (destination != mpi.abi.no_process)
     emit_send(in->out, in->now, id, destination, int_argument(in, 'g'), bytes_argument(in, 'n', 't'), 0);
   if (source == mpi.abi.no_process) return code;
-  struct mpi_outcome got = mpi_read_status(pointer_argument(in, 'u'), 0);
+  struct mpi_envelope got = mpi_status_envelope(pointer_argument(in, 'u'));
   if (in->function->rule == RULE_PEEKS) emit_peek(in->out, in->now, id, got.source, got.tag);
   else emit_receive(in->out, in->now, id, got.source, got.tag, got.bytes, 0);
   return code;

@@ -19,7 +19,7 @@ static uint64_t count_request(const struct mpi_request *request) {
   return first;
 }
 
-static void write_start(const struct invocation *in, const struct mpi_request *r) {
+void mpi_write_start(const struct invocation *in, const struct mpi_request *r) {
   if (!in->out || !r->group) return;
   if (r->sends) emit_send(in->out, in->now, r->group, r->destination, r->tag, r->bytes, r->number);
   if (r->receives) emit_post(in->out, in->now, r->group, r->source < 0 ? 0 : r->source + 1, r->number + r->sends);
@@ -30,7 +30,17 @@ static void write_start(const struct invocation *in, const struct mpi_request *r
 /* Requests that completed at once share one handle, which says nothing about any of them. */
 static bool is_shared(mpi_handle handle) {
   enum { MPICH_BUILTIN = 1 };
-  return mpi.open_mpi ? handle == mpi.abi.finished_request : handle >> 30 == MPICH_BUILTIN;
+  return mpi.family == FAMILY_MPICH ? handle >> 30 == MPICH_BUILTIN : handle == mpi.abi.finished_request;
+}
+
+/* The standard ABI does not say which handle that is. Two sends to nobody show it, if the library has one. */
+static NOINLINE void find_shared_handle(mpi_handle communicator) {
+  mpi_handle first = mpi.abi.no_request, second = mpi.abi.no_request;
+  mpi.Isend(0, 0, (mpi_handle)STANDARD_BYTE_TYPE, mpi.abi.no_process, 0, communicator, &first);
+  mpi.Isend(0, 0, (mpi_handle)STANDARD_BYTE_TYPE, mpi.abi.no_process, 0, communicator, &second);
+  POKE(mpi.abi.finished_request, first == second ? first : mpi.abi.no_request);
+  mpi.Wait((uintptr_t)&first, mpi.abi.ignored_status);
+  mpi.Wait((uintptr_t)&second, mpi.abi.ignored_status);
 }
 
 void mpi_add_request(const struct invocation *in, struct mpi_request *request) {
@@ -43,7 +53,7 @@ void mpi_add_request(const struct invocation *in, struct mpi_request *request) {
     if (kept) request->entry = kept->entry, *kept = *request;
     mpi_unlock();
   }
-  if (!request->persistent) write_start(in, request);
+  if (!request->persistent) mpi_write_start(in, request);
 }
 
 void mpi_add_opaque_request(const struct invocation *in) {
@@ -55,9 +65,10 @@ static bool describe_messages(const struct invocation *in, struct mpi_request *r
   request->sends = has(in, 'd') && (request->destination = int_argument(in, 'd')) != mpi.abi.no_process;
   request->receives = has(in, 's') && (request->source = int_argument(in, 's')) != mpi.abi.no_process;
   if (request->sends) request->tag = int_argument(in, 'g'), request->bytes = bytes_argument(in, 'n', 't');
-  request->source_tag = MPI_ANY_TAG;
+  request->sendrecv = has(in, 'G');
   /* MPICH leaves the status of MPI_Isendrecv unset, so the arguments have to do. */
-  if (request->receives && has(in, 'G')) {
+  if (request->receives && request->sendrecv && mpi.family != FAMILY_OPEN_MPI) {
+    request->described = true;
     request->source_tag = int_argument(in, 'G');
     request->source_bytes = has(in, 'N') ? bytes_argument(in, 'N', 'T') : bytes_argument(in, 'n', 't');
     if (request->source < 0 || request->source_tag < 0) {
@@ -86,6 +97,8 @@ int mpi_record_request(struct invocation *in) {
   if (code) return code;
   struct mpi_group *group = group_in_use(in, group_argument(in));
   if (!group) return mpi_add_opaque_request(in), code;
+  if (unlikely(mpi.family == FAMILY_STANDARD) && !PEEK(mpi.abi.finished_request) && has(in, 'c'))
+    find_shared_handle(handle_argument(in, 'c'));
   struct mpi_request request = {.group = group->id, .persistent = in->function->sort == SORT_PERSISTENT};
   if (in->function->rule != RULE_NONE) describe_collective(in, group, &request);
   else if (!describe_messages(in, &request)) return mpi_add_opaque_request(in), code;
@@ -99,9 +112,13 @@ int mpi_record_start(struct invocation *in) {
   for (int i = 0; i < count && !code; i++) {
     mpi_lock();
     struct mpi_request *request = mpi_find_request(mpi_handle_at(pointer_argument(in, 'Q'), i), UINT64_MAX);
-    if (request) request->number = count_request(request), request->cancelled = false;
+    if (request) {
+      request->number = count_request(request);
+      request->cancelled = false;
+      request->ready = 0;
+    }
     mpi_unlock();
-    if (request) write_start(in, request), request->round++;
+    if (request && !request->partitions) mpi_write_start(in, request), request->round++;
   }
   return code;
 }

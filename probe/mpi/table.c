@@ -56,3 +56,18 @@ void mpi_table_remove(struct mpi_table *table, struct mpi_entry *entry) {
   push(&table->spare, entry);
   table->count--;
 }
+
+struct count {
+  struct mpi_entry entry;
+  uint64_t value;
+};
+
+uint64_t mpi_count_one(uint64_t key) {
+  static struct mpi_table counts = {.entry_size = sizeof(struct count)};
+  mpi_lock();
+  struct count *count = mpi_table_find(&counts, key);
+  if (!count && (count = mpi_table_add(&counts, key))) count->value = 0;
+  uint64_t before = count ? count->value++ : 0;
+  mpi_unlock();
+  return before;
+}

@@ -31,6 +31,9 @@ static inline void *mpi_table_find(const struct mpi_table *table, uint64_t key) 
   return table->count ? mpi_entry_from(*mpi_bucket(table, key), key) : NULL;
 }
 
+/* Counts a key, and returns how often it was counted before. It takes the lock itself. */
+uint64_t mpi_count_one(uint64_t key);
+
 extern HIDDEN bool mpi_locked;
 void mpi_wait_for_lock(void);
 

@@ -1,33 +1,19 @@
-/* A process becomes a rank, and stops being one. */
+/* A process becomes a rank when it first starts MPI, by MPI_Init or by a session, and stops being one when it has
+ * ended all of those. It may start again later, as the same rank. */
 #include "core/system.h"
 #include "invocation.h"
-#include <unistd.h>
+#include "job.h"
+#include "session.h"
 
 enum { JOB_SIZE = 256, VERSION_SIZE = 4 * PAGE, LONGEST_VERSION = 80 };
 
-/* The first that is set names the job, together with the one beside it. */
-static const char job_variables[][2][32] = {
-    {"PMIX_NAMESPACE="}, {"OMPI_MCA_ess_base_jobid="},        {"PALS_APID="}, {"ALPS_APP_ID="},
-    {"FLUX_JOB_ID="},    {"SLURM_JOB_ID=", "SLURM_STEP_ID="}, {"PMI_JOBID="},
-};
+/* The ordinals of the groups that every rank has beside its world. */
+enum { SELF_ORDINAL = 1, SESSIONS_ORDINAL = 2 };
 
 static bool recognised, unknown;
 
-static const char *variable(const char *key) {
-  for (char **entry = environ; *key && entry && *entry; entry++)
-    if (after_prefix(*entry, key)) return after_prefix(*entry, key);
-  return NULL;
-}
-
-static void append_job(struct builder *job) {
-  for (size_t i = 0; i < COUNT(job_variables); i++) {
-    const char *first = variable(job_variables[i][0]), *second = variable(job_variables[i][1]);
-    if (!first) continue;
-    append(job, first);
-    if (second) append(job, "."), append(job, second);
-    return;
-  }
-}
+/* The whole world again. Its collectives are the ends of each rank's last session. */
+static struct mpi_group session_ends;
 
 /* Its first line, up to a comma. */
 static struct text library_version(void) {
@@ -39,35 +25,48 @@ static struct text library_version(void) {
   return (struct text){version, size};
 }
 
-static void become_rank(struct thread *thread) {
+static void become_rank(struct thread *thread, bool spawned) {
   static char job[JOB_SIZE];
   struct builder out = builder_on(job, sizeof job);
-  int level = MPI_THREAD_MULTIPLE, size = 0;
+  int size = 0;
+  mpi_handle world = 0;
+  if (mpi_has_session(WORLD_MODEL)) {
+    mpi.Comm_rank(mpi.abi.world, &mpi.rank);
+    mpi.Comm_size(mpi.abi.world, &size);
+  } else if (mpi_ask_for_world(&world)) {
+    mpi.Group_rank(world, &mpi.rank);
+    mpi.Group_size(world, &size);
+    mpi.Group_free((uintptr_t)&world);
+  }
+  if (mpi.rank < 0) return;
+  mpi_append_job(&out);
+  if (spawned) append(&out, "/spawned");
+  emit_rank(&thread->definitions, ticks_now(), mpi.rank, size, text_of(job), library_version());
+  mpi_define_range(thread, &mpi_world, 0, size, (struct mpi_origin){0});
+  mpi_find_progress_offset();
+}
+
+/* Takes note of what MPI_Init has made. */
+static void start_world_model(struct thread *thread) {
+  int level = mpi.abi.thread_multiple;
   mpi_handle parent = mpi.abi.no_communicator;
   mpi.Query_thread((uintptr_t)&level);
-  mpi.concurrent |= level == MPI_THREAD_MULTIPLE;
-  mpi.Comm_rank(mpi.abi.world, &mpi.rank);
-  mpi.Comm_size(mpi.abi.world, &size);
+  mpi.concurrent |= level == mpi.abi.thread_multiple;
   mpi.Comm_get_parent((uintptr_t)&parent);
-  append_job(&out);
-  if (parent != mpi.abi.no_communicator) append(&out, "/spawned");
-  emit_rank(&thread->definitions, ticks_now(), mpi.rank, size, text_of(job), library_version());
-
-  struct mpi_group group = {.kept_words = WORDS_PER_RUN, .kept = {0, size, 1}};
-  mpi_define_group(thread, &mpi_world, mpi.abi.world, &group, (struct mpi_origin){0});
-  mpi_define_group(thread, &group, mpi.abi.self,
-                   &(struct mpi_group){.kept_words = WORDS_PER_RUN, .kept = {mpi.rank, 1, 1}},
-                   (struct mpi_origin){.ordinal = 1});
-  mpi_keep_group(mpi.abi.self, &group);
+  mpi_add_session(WORLD_MODEL);
+  if (mpi.rank < 0) become_rank(thread, parent != mpi.abi.no_communicator);
+  struct mpi_group self;
+  mpi_define_range(thread, &self, mpi.rank, 1, (struct mpi_origin){.ordinal = SELF_ORDINAL});
+  mpi_keep_group(mpi.abi.self, &self);
   if (parent != mpi.abi.no_communicator) mpi_adopt_group(thread, parent);
-  mpi_hide_absent_functions();
 }
 
 static bool recognise(const struct invocation *in) {
   if (recognised || (recognised = mpi_recognise(in->real))) return true;
   unknown = true;
-  MPI_WARN_ONCE(in->thread, "its MPI library is neither Open MPI nor of the MPICH family, so MPI calls look like work; "
-                            "unless the library is a serial stand-in, run it with one of those");
+  MPI_WARN_ONCE(in->thread,
+                "its MPI library is neither Open MPI nor of the MPICH family, and lacks the standard ABI, so "
+                "MPI calls look like work; unless the library is a serial stand-in, run it with one of those");
   return false;
 }
 
@@ -78,10 +77,12 @@ static bool is_running(void) {
 
 static bool claim_start(void) { return __sync_bool_compare_and_swap(&mpi.phase, PHASE_BEFORE, PHASE_STARTING); }
 
-static void finish_start(const struct invocation *in) {
-  bool running = recognised && is_running();
-  if (running) become_rank(in->thread);
-  __atomic_store_n(&mpi.phase, running ? PHASE_RUNNING : PHASE_BEFORE, __ATOMIC_RELEASE);
+/* Sets the phase after a start or an end. */
+static void settle_phase(void) {
+  mpi_lock();
+  enum mpi_phase phase = mpi_count_sessions() ? PHASE_RUNNING : PHASE_OVER;
+  __atomic_store_n(&mpi.phase, mpi.rank < 0 ? PHASE_BEFORE : phase, __ATOMIC_RELEASE);
+  mpi_unlock();
 }
 
 /* Readers must see a rank start and finish, even in a pause. */
@@ -92,39 +93,74 @@ static int run_edge(struct invocation *in, enum wait_kind kind) {
   return code;
 }
 
+/* Notes what a call that starts MPI has done. */
+static void add_session(const struct invocation *in, int code) {
+  if (!has(in, 'o')) {
+    if (is_running() && !mpi_has_session(WORLD_MODEL)) start_world_model(in->thread);
+  } else if (!code) {
+    mpi_add_session(mpi_handle_at(pointer_argument(in, 'o'), 0));
+  }
+}
+
+/* A rank's time begins at its first start. So a later one is an ordinary call, and MPI_Init a collective. */
+static int start_again(struct invocation *in) {
+  bool collective = !has(in, 'o');
+  if (collective) waits_for(in, mpi_world.id, -1);
+  int code = mpi_run(in, collective ? KIND_COLLECTIVE : KIND_TRANSFER);
+  mpi_end(in);
+  if (collective && !code) mpi_write_round(in, &mpi_world, unordered);
+  add_session(in, code);
+  settle_phase();
+  return code;
+}
+
 int mpi_record_init(struct invocation *in) {
-  if (!claim_start()) return mpi_forward(in);
-  int code = recognise(in) ? run_edge(in, KIND_INIT) : mpi_forward(in);
-  finish_start(in);
+  if (has(in, 'o')) mpi.concurrent = true; /* A session has its own thread level. */
+  if (PEEK(mpi.phase) > PHASE_STARTING) return start_again(in);
+  bool first = claim_start(); /* Threads may start sessions at the same time. */
+  int code = first && recognise(in) ? run_edge(in, KIND_INIT) : mpi_forward(in);
+  if (recognised) add_session(in, code);
+  if (first && recognised && mpi.rank < 0) become_rank(in->thread, false);
+  if (first || PEEK(mpi.phase) == PHASE_OVER) settle_phase();
   return code;
 }
 
 void mpi_catch_up(struct invocation *in) {
   if (unknown || !claim_start()) return;
-  recognise(in);
-  finish_start(in);
-}
-
-int mpi_record_session(struct invocation *in) {
-  if (PEEK(mpi.phase) != PHASE_RUNNING)
-    MPI_WARN_ONCE(in->thread,
-                  "it starts MPI by a session, and MPI calls look like work until MPI_Init; call that first");
-  mpi.concurrent = true; /* A session has its own thread level. */
-  return mpi_forward(in);
+  if (recognise(in) && is_running()) start_world_model(in->thread);
+  settle_phase();
 }
 
 int mpi_record_finalize(struct invocation *in) {
+  bool alone = mpi_count_sessions() == 1; /* Otherwise the library goes on, and need not wait for anyone. */
   waits_for(in, mpi_world.id, -1);
   int code = run_edge(in, KIND_FINALIZE);
   if (code) return code;
-  mpi_write_round(in, &mpi_world, (struct mpi_part){.shape = SHAPE_ALL});
-  POKE(mpi.phase, PHASE_OVER);
+  mpi_write_round(in, &mpi_world, alone ? (struct mpi_part){.shape = SHAPE_ALL} : unordered);
+  mpi_remove_session(WORLD_MODEL);
+  settle_phase();
+  return code;
+}
+
+int mpi_record_session_end(struct invocation *in) {
+  mpi_handle session = pointer_argument(in, 'C') ? mpi_handle_at(pointer_argument(in, 'C'), 0) : WORLD_MODEL;
+  if (session == WORLD_MODEL || !mpi_has_session(session)) return mpi_forward(in);
+  /* It is forgotten first, so that no other thread asks it anything meanwhile. */
+  mpi_remove_session(session);
+  bool last = !mpi_count_sessions();
+  if (last && !session_ends.id)
+    mpi_define_range(in->thread, &session_ends, 0, mpi_world.size, (struct mpi_origin){.ordinal = SESSIONS_ORDINAL});
+  if (last) waits_for(in, session_ends.id, -1);
+  int code = run_edge(in, last ? KIND_FINALIZE : KIND_TRANSFER);
+  if (code) mpi_add_session(session);
+  else if (last) mpi_write_round(in, &session_ends, unordered);
+  settle_phase();
   return code;
 }
 
 static void start_image(struct thread *thread, bool forked) {
   (void)thread;
-  if (!forked) return mpi_hide_absent_functions();
+  if (!forked) return;
   if (mpi.phase == PHASE_BEFORE && recognised) mpi_forget_names();
   if (mpi.phase != PHASE_BEFORE) mpi.phase = PHASE_OVER, mpi.rank = -1;
 }

@@ -1,6 +1,9 @@
-/* A program that uses MPI if it has it. With -DSTAND_IN, a library that stands in for MPI in serial runs. */
+/* A program that uses MPI if it has it. With -DSTAND_IN, a library that stands in for MPI in serial runs.
+ * With -DPLUGIN, a plugin that uses MPI if it has it. The program opens the libraries that its arguments name: each
+ * privately, or for everyone if it follows the word "global". */
 #include <dlfcn.h>
 #include <stdio.h>
+#include <string.h>
 
 #ifdef STAND_IN
 
@@ -21,15 +24,27 @@ int use_stand_in(void) {
   return out;
 }
 
+#elif defined PLUGIN
+
+extern int MPI_Init(void) __attribute__((weak));
+
+__attribute__((constructor)) static void start(void) { printf("the plugin has %s\n", MPI_Init ? "MPI" : "no MPI"); }
+
 #else
 
 extern int MPI_Init(void) __attribute__((weak)), PMPI_Barrier(void) __attribute__((weak));
 extern int use_stand_in(void) __attribute__((weak));
 int (*in_data)(void) = PMPI_Barrier;
 
-int main(void) {
+int main(int argc, char **argv) {
   printf("weak %d %d, dlsym %d\n", !!MPI_Init, !!in_data, !!dlsym(RTLD_DEFAULT, "MPI_Init"));
   if (use_stand_in) printf("%d\n", use_stand_in());
+  dlerror();
+  for (int i = 1; i < argc; i++) {
+    int scope = strcmp(argv[i - 1], "global") ? RTLD_LOCAL : RTLD_GLOBAL;
+    if (strcmp(argv[i], "global") && !dlopen(argv[i], RTLD_LAZY | scope)) return 1;
+  }
+  return dlerror() != NULL;
 }
 
 #endif

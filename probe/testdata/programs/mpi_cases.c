@@ -4,6 +4,9 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
 
 #pragma GCC diagnostic ignored "-Wpragmas"
 #pragma GCC diagnostic ignored "-Wstringop-overflow" /* MPICH's MPI_STATUSES_IGNORE */
@@ -226,6 +229,18 @@ static void newer(void) {
 }
 #endif
 
+#ifdef OPEN_MPI
+static void extensions(void) {
+#ifdef OMPI_HAVE_MPI_EXT_PCOLLREQ
+  MPIX_Allreduce_init(data, more, 1, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL, requests);
+#else /* They are standard since MPI 4. */
+  MPI_Allreduce_init(data, more, 1, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL, requests);
+#endif
+  MPI_Start(requests), MPI_Wait(requests, MPI_STATUS_IGNORE);
+  MPI_Request_free(requests);
+}
+#endif
+
 static void aborts(void) {
   if (rank == 0) MPI_Sendrecv_replace(data, 1, MPI_INT, 1, 1, 1, 1, WORLD, MPI_STATUS_IGNORE);
   else MPI_Recv(data, 1, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE), MPI_Abort(WORLD, 3);
@@ -250,6 +265,9 @@ int main(int argc, char **argv) {
     CASE(forks);
     CASE(groups);
     CASE(aborts);
+#ifdef OPEN_MPI
+    CASE(extensions);
+#endif
 #if MPI_VERSION >= 4
     CASE(newer);
 #endif
