@@ -119,7 +119,7 @@ func jsonFields(value reflect.Type) (keys []string) {
 			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			if field.Anonymous {
 				keys = append(keys, jsonFields(field.Type)...)
-			} else if !slices.Contains([]string{"", "-", "histogram"}, key) { // a finished report has no histogram
+			} else if !slices.Contains([]string{"", "-", "histogram", "figures"}, key) { // a finished report has neither
 				keys = append(append(keys, key), jsonFields(field.Type)...)
 			}
 		}

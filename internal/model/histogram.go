@@ -56,6 +56,12 @@ func (h *Histogram) widen(length Nanos) {
 	h.Min, h.Max = min(h.Min, length), max(h.Max, length)
 }
 
+// Add counts a length so many times.
+func (h *Histogram) Add(length Nanos, count int64) {
+	h.widen(length)
+	h.Counts[bucketOf(length)-h.First] += count
+}
+
 // Merge adds another's lengths.
 func (h *Histogram) Merge(other *Histogram) {
 	if len(other.Counts) == 0 {

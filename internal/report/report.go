@@ -2,6 +2,8 @@
 // Its fields are a public contract: add, but never rename or remove. Times are seconds.
 package report
 
+import "holdup/internal/model"
+
 // Schema is the version of the JSON report.
 const Schema = 1
 
@@ -112,6 +114,8 @@ type Blame struct {
 	Ranks []int `json:"ranks,omitempty"`
 	// Note says more, in words that may change.
 	Note string `json:"note"`
+	// Figures are those that Finish adds to the note. A finished report has none.
+	Figures NoteFigures `json:"figures,omitzero"`
 }
 
 // Cost is a function's share of the profile, or of idleness.
@@ -143,6 +147,8 @@ type Object struct {
 	Median  float64 `json:"median_seconds"`
 	P99     float64 `json:"p99_seconds"`
 	Longest float64 `json:"longest_seconds"`
+	// Histogram has the waits' lengths, so that totals can be added up. A finished report has none.
+	Histogram *model.Histogram `json:"histogram,omitempty"`
 }
 
 // Deadlock is a cycle: each thread's holder is the next thread.

@@ -18,6 +18,8 @@ type Object struct {
 	Waits                       int
 	Total, Median, P99, Longest model.Nanos
 	Last                        LastArrivals
+	// Histogram has the waits' lengths, in the coarser form that adds up across the parts of a run.
+	Histogram model.Histogram
 
 	lengths map[model.Nanos]int
 }
@@ -84,6 +86,7 @@ func (o *Object) add(wait Wait) {
 		o.Last[wait.Thread]++ // It did not wait; it only woke the others.
 		return
 	}
+	o.Histogram.Add(wait.Time, 1)
 	unit := model.Nanos(1)
 	for wait.Time/unit >= 1000 {
 		unit *= 10

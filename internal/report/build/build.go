@@ -88,9 +88,7 @@ func FromIndex(ix *index.Index, options Options) (*report.Report, error) {
 	} else if options.From < cut {
 		r.Dropped = cut.Seconds()
 	}
-	for i := range r.Regions {
-		r.Regions[i].Histogram = nil
-	}
+	r.Finish()
 	warnOfRoom(r)
 	return r, err
 }
@@ -213,7 +211,7 @@ func (b *builder) objectRows() []report.Object {
 		if o.Waits > 0 {
 			rows = append(rows, report.Object{
 				Name: b.objectName(o.ID), Kind: o.Kind.String(), PID: b.ix.Objects[o.ID].Process.PID, Waits: o.Waits,
-				Wait: o.Total.Seconds(), Median: o.Median.Seconds(), P99: o.P99.Seconds(), Longest: o.Longest.Seconds(),
+				Wait: o.Total.Seconds(), Median: o.Median.Seconds(), P99: o.P99.Seconds(), Longest: o.Longest.Seconds(), Histogram: &o.Histogram,
 			})
 		}
 	}

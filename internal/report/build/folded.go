@@ -42,14 +42,8 @@ func Fold(folding Folding) (format.Totals, error) {
 	if err != nil {
 		return stored, err
 	}
-	const mostRows, leastRows = 20000, 8
-	for rows := mostRows; ; rows = rows * 2 / 3 {
-		fold.Truncate(sum, rows)
-		if encoded, err := json.Marshal(sum); err != nil || len(encoded) <= folding.Bytes || rows <= leastRows {
-			return format.Totals{Cut: folding.Cut, Report: encoded}, err
-		}
-		rows = min(rows, max(len(sum.Blame), len(sum.Profile), len(sum.Threads), len(sum.Processes), len(sum.Regions), len(sum.CallTree), len(sum.Curves)))
-	}
+	encoded, err := fold.Encode(sum, folding.Bytes)
+	return format.Totals{Cut: folding.Cut, Report: encoded}, err
 }
 
 // foldUntil reports on a recorder's streams from the end of its totals until a time, and adds the two.

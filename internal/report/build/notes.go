@@ -3,9 +3,7 @@ package build
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/contention"
@@ -38,9 +36,9 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 		callee = ""
 	}
 	switch {
-	case g.place.best.Function == model.Startup:
+	case g.startsUp():
 		return "loading the program and its libraries"
-	case g.inLibcLock > g.place.total/4:
+	case g.contendsInLibc():
 		return "threads contend for a lock inside " + cmp.Or(callee, "libc")
 	case callee != "" && !detail.WakeUp && detail.Blocked == format.WaitWork:
 		parts = append(parts, "in "+callee)
@@ -55,11 +53,7 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 	default:
 		parts = append(parts, b.waitNote(format.WaitKind(kind), detail)...)
 	}
-	return joinNotes(parts...)
-}
-
-func joinNotes(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+	return report.JoinNotes(parts...)
 }
 
 func messageNote(kind format.WaitKind, detail *blame.Detail, waiter report.Code) []string {
@@ -87,14 +81,9 @@ func serialNote(detail *blame.Detail) []string {
 }
 
 func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string {
-	doing := blockedNotes[detail.Blocked]
-	if detail.WakeUp {
-		doing = "waking the waiters"
-	}
+	doing := activity(detail)
 	waiter := b.codeAt(detail.Waiter)
 	switch kind.Rule() {
-	case spec.Barrier:
-		return []string{cmp.Or(doing, b.lastArrival(detail))}
 	case spec.Join, spec.Child:
 		if detail.WakeUp {
 			return []string{"starting and ending"}
@@ -117,25 +106,39 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 	return []string{doing}
 }
 
-func (b *builder) lastArrival(detail *blame.Detail) string {
+// lastArrivals counts the rounds of a row's barrier by the thread that came last. It is nil if the note has
+// something else to say.
+func (b *builder) lastArrivals(kind blame.Kind, g *blameGroup) map[string]int {
+	detail := g.detail.best
+	if kind >= blame.Idle || format.WaitKind(kind).Rule() != spec.Barrier || activity(detail) != "" || g.startsUp() || g.contendsInLibc() {
+		return nil
+	}
 	var counts contention.LastArrivals
 	if region := b.regions.At(detail.Region); region != nil {
 		counts = region.Last
 	} else if at := slices.IndexFunc(b.objects, func(o *contention.Object) bool { return o.ID == detail.Object }); at >= 0 {
 		counts = b.objects[at].Last
 	}
-	if len(counts) == 0 {
-		return ""
+	named := map[string]int{}
+	for thread, count := range counts {
+		name := fmt.Sprintf("thread %d", thread.Number)
+		if p := thread.Process; p.World != nil {
+			name += fmt.Sprintf(" of rank %d", p.Rank)
+		} else if len(b.ix.Processes) > 1 {
+			name += fmt.Sprintf(" of process %d", p.PID)
+		}
+		named[name] += count
 	}
-	var last tally[*model.Thread]
-	for _, thread := range slices.SortedFunc(maps.Keys(counts), func(a, b *model.Thread) int { return cmp.Compare(a.ID, b.ID) }) {
-		last.add(thread, float64(counts[thread]))
+	return named
+}
+
+func (g *blameGroup) startsUp() bool       { return g.place.best.Function == model.Startup }
+func (g *blameGroup) contendsInLibc() bool { return g.inLibcLock > g.place.total/4 }
+
+// activity says what the awaited thread did, unless it ran the row's code.
+func activity(detail *blame.Detail) string {
+	if detail.WakeUp {
+		return "waking the waiters"
 	}
-	who := fmt.Sprintf("thread %d", last.best.Number)
-	if p := last.best.Process; p.World != nil {
-		who += fmt.Sprintf(" of rank %d", p.Rank)
-	} else if len(b.ix.Processes) > 1 {
-		who += fmt.Sprintf(" of process %d", last.best.Process.PID)
-	}
-	return fmt.Sprintf("%s arrives last in %.0f%% of %s", who, 100*last.weights[last.best]/last.total, human.Plural(int(last.total), "round"))
+	return blockedNotes[detail.Blocked]
 }

@@ -127,13 +127,11 @@ func (b *builder) nameLateRanks(r *report.Report, world *ranks.Result) {
 	all := ranks.UnevenIn(b.ix, world, functions)
 	for _, row := range rows {
 		uneven := all[slices.Index(functions, model.Function{Name: row.Function, Module: row.Module})]
-		late := "the late rank varies"
+		row.Figures.Lateness = &report.Lateness{Seconds: uneven.Most.Seconds(), Median: uneven.Median.Seconds()}
 		// Even if all others waited for it, a small excess would not explain the row.
 		if excess := (uneven.Most - uneven.Median).Seconds(); len(uneven.Ranks) > 0 && excess*float64(world.Size) > row.Wait/10 {
 			row.Ranks = uneven.Ranks
-			late = fmt.Sprintf("%s: %s against a median of %s", human.Ranks(row.Ranks), human.Seconds(uneven.Most.Seconds()), human.Seconds(uneven.Median.Seconds()))
 		}
-		row.Note = joinNotes(late, row.Note)
 	}
 }
 

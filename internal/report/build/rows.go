@@ -95,6 +95,7 @@ func (b *builder) blameRows(charges []blame.Charge) []report.Blame {
 	rows := []report.Blame{}
 	for at, g := range groups {
 		row := report.Blame{Code: g.place.best, Kind: at.kind.String(), Wait: g.wait, Lost: g.lost, Note: b.note(at.kind, g)}
+		row.Figures.LastArrivals = b.lastArrivals(at.kind, g)
 		if region := b.instrumented.Enclosing(g.scopes); region != nil {
 			row.Region = region.Name
 		}
