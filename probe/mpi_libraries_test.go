@@ -69,3 +69,18 @@ func TestMPIReachedByName(t *testing.T) {
 		t.Error(ranks[0].story())
 	}
 }
+
+func TestMPIThatIsOpenedLater(t *testing.T) {
+	t.Parallel()
+	host := mpich.compile(t, "mpicc", "mpi_opened.c", "-Wl,--as-needed")
+	plugin := mpich.compile(t, "mpicc", "mpi_opened.c", "-DPLUGIN", "-shared", "-fPIC")
+	// A handle also finds the functions of what its library needs.
+	for name, args := range map[string][]string{"by name": {host, plugin}, "bound deeply": {host, plugin, "deeply"}} {
+		parallel(t, name, func(t *testing.T) {
+			_, ranks := mpich.record(t, launch{}, 2, args...)
+			if story := ranks[0].story(); strings.Count(story, "  MPI_") != 3 || !strings.Contains(story, "MPI_Init init\n  MPI_Barrier collective on world") {
+				t.Error(story)
+			}
+		})
+	}
+}

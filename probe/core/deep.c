@@ -31,6 +31,7 @@ static const char *rebind(const struct link_map *map, const struct group *group,
     if (import.symbol->st_shndx != SHN_UNDEF || in_probe((uintptr_t)unwrapped((void *)*import.slot))) continue;
     const char *version = import_version(&import);
     const void *wrapper = exported_address(wrappers, import.name, version);
+    if (!wrapper && !version) wrapper = exported_address(wrappers, import.name, OLDEST_VERSION);
     const struct link_map *owner = wrapper ? group_owner(group, import.name, version) : NULL;
     if (!owner || same_string(import.name, TELLTALE)) continue;
     bool leads_there = find_symbol(wrappers->l_next, import.name, version) == find_symbol(owner, import.name, version);

@@ -48,7 +48,7 @@ static void announce_new_objects(uintptr_t caller) {
 
 /* The loader gives the oldest version to a reference that names none, and dlsym does not. */
 static void library_starts(void) { announce_new_objects((uintptr_t)SITE); }
-EXPORT_VERSION(library_starts, __gmon_start__, "@GLIBC_2.2.5");
+EXPORT_VERSION(library_starts, __gmon_start__, "@" OLDEST_VERSION);
 
 /* A program that is built with -pg has a __gmon_start__ of its own, which it calls directly. Its entry in the loader's
  * table serves only libraries, so the probe takes that over. */

@@ -23,6 +23,9 @@
   EXPORT_VERSION(function, name, "@GLIBC_" version);                                                                   \
   EXPORT_VERSION(function, name, "@GLIBC_2.34")
 
+/* The first version in versions.map. The loader gives it to an import that names none, and dlsym does not. */
+#define OLDEST_VERSION "GLIBC_2.2.5"
+
 struct real {
   void *address;
   const char *name, *version;

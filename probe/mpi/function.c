@@ -15,6 +15,8 @@ static const struct {
 
 struct mpi_function mpi_functions[COUNT(rows) * ENTRIES_PER_ROW];
 
+uint32_t mpi_count_entries(void) { return COUNT(mpi_functions); }
+
 void mpi_describe(uint32_t entry) {
   struct mpi_function *function = &mpi_functions[entry];
   struct text arguments = text_of(rows[entry / ENTRIES_PER_ROW].arguments);

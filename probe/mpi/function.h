@@ -63,6 +63,8 @@ struct mpi_function {
 
 extern HIDDEN struct mpi_function mpi_functions[];
 
+uint32_t mpi_count_entries(void);
+
 /* Fills in what is known of an entry, on its first call. */
 void mpi_describe(uint32_t entry);
 

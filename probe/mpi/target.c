@@ -15,6 +15,8 @@ struct mpi_target mpi_target_of(uint32_t entry, const void *site) {
 
 #include "core/image.h"
 #include "core/loader.h"
+#include "core/module.h"
+#include "lookup.h"
 #include <dlfcn.h>
 #include <errno.h>
 
@@ -37,6 +39,7 @@ static const struct link_map *definer_needed_by(const struct link_map *caller, c
   if (handle) REAL(dlclose)(handle);
   REAL(dlerror)();
   errno = saved;
+  if (in_probe((uintptr_t)unwrapped((void *)function))) return mpi_redirected_library;
   return function ? object_at(function) : NULL;
 }
 
@@ -54,6 +57,7 @@ static NOINLINE uint64_t find_target(uint32_t entry, const void *site) {
   if (needed) owner = needed;
   while (!needed && !mpi_is_library(owner) && next_definer(owner, name)) owner = next_definer(owner, name);
   bool foreign = mpi.library ? owner != mpi.library : several && !mpi_is_library(owner);
+  if (in_probe((uintptr_t)own_symbol(owner, name))) mpi_spell(entry | ENTRY_PROFILING, name); /* see lookup.c */
   return (uintptr_t)own_symbol(owner, name) | (foreign ? foreign_bit : 0);
 }
 

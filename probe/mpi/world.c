@@ -171,7 +171,7 @@ static void start_thread(struct thread *thread, uint64_t ticks) {
   if (state) state->outermost = NULL;
 }
 
-/* Bindings that take each function from the library by dlsym, as Julia's do, never reach the probe. */
+/* A program that is linked to MPI, but takes each function from it by dlsym, never reaches the probe. */
 static void end_thread(struct thread *thread, uint64_t ticks, bool exiting) {
   (void)ticks;
   if (!exiting || unknown || PEEK(mpi.phase) != PHASE_BEFORE) return;
