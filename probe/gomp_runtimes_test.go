@@ -11,10 +11,10 @@ import (
 	"holdup/internal/testenv"
 )
 
-// libraryOf returns the path of a library that a compiler links to.
-func libraryOf(t *testing.T, compiler, name, debianPackage string) string {
+// libraryOf returns the path of a library that gcc links to.
+func libraryOf(t *testing.T, name, debianPackage string) string {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), testenv.Tool(t, compiler, compiler), "-print-file-name="+name)
+	command := exec.CommandContext(t.Context(), testenv.Tool(t, "gcc", "gcc"), "-print-file-name="+name)
 	path := strings.TrimSpace(string(must[[]byte](t)(command.Output())))
 	if !filepath.IsAbs(path) {
 		testenv.Missing(t, name, debianPackage)
@@ -34,7 +34,7 @@ func gompPlugins(t *testing.T) string {
 			t.Fatal(err)
 		}
 	}
-	rename(libraryOf(t, "gcc", "libgomp.so.1", "gcc"), "libcopy.so.1", "libcopy.so.1")
+	rename(libraryOf(t, "libgomp.so.1", "gcc"), "libcopy.so.1", "libcopy.so.1")
 	for suffix, build := range map[string][2]string{
 		"": {"gomp_plugin.c", "-UONLY_WRAPPED"}, "blind": {"gomp_plugin.c", "-DONLY_WRAPPED"}, "orphan": {"gomp_orphan.c", "-fplt"},
 	} {
@@ -59,7 +59,7 @@ func TestGompPrivateRuntimes(t *testing.T) {
 		parallel(t, libraries, func(t *testing.T) {
 			dir := gompPlugins(t)
 			if strings.Contains(libraries, "llvm") {
-				libomp := libraryOf(t, "gcc", "libomp.so.5", "libomp-dev")
+				libomp := libraryOf(t, "libomp.so.5", "libomp-dev")
 				if err := os.Symlink(libomp, filepath.Join(dir, "libllvm.so.1")); err != nil {
 					t.Fatal(err)
 				}
@@ -73,7 +73,7 @@ func TestGompPrivateRuntimes(t *testing.T) {
 func TestGompTailCallsReachTheirOwnRuntime(t *testing.T) {
 	dir := gompPlugins(t)
 	for _, c := range []struct{ first, second, preloaded string }{
-		{"", "", ""}, {"l", "l", ""}, {"g", "d", ""}, {"", "dl", libraryOf(t, "gcc", "libgomp.so.1", "gcc")},
+		{"", "", ""}, {"l", "l", ""}, {"g", "d", ""}, {"", "dl", libraryOf(t, "libgomp.so.1", "gcc")},
 	} {
 		parallel(t, c.first+","+c.second, func(t *testing.T) {
 			im := launch{after: c.preloaded}.
@@ -88,7 +88,7 @@ func TestGompTailCallsReachTheirOwnRuntime(t *testing.T) {
 
 func TestGompSaysThatItMissesCallsThroughDlsym(t *testing.T) {
 	host := compile(t, "gcc", "ompt_host.c", "-ldl")
-	launch{}.unharmed(t, host, "host", libraryOf(t, "gcc", "libgomp.so.1", "gcc"))[0].wantOmptExcuse(t, "as through dlsym")
+	launch{}.unharmed(t, host, "host", libraryOf(t, "libgomp.so.1", "gcc"))[0].wantOmptExcuse(t, "as through dlsym")
 }
 
 func TestGompRoutesAreUsedAgain(t *testing.T) {
@@ -106,6 +106,6 @@ func TestGompInitialRuntimeServesAll(t *testing.T) {
 }
 
 func TestGompOnLibompIsCountedOnce(t *testing.T) {
-	libomp := libraryOf(t, "gcc", "libomp.so.5", "libomp-dev")
+	libomp := libraryOf(t, "libomp.so.5", "libomp-dev")
 	launch{after: libomp}.unharmed(t, gompWaitsProgram(t), "regions")[0].wantRegions(t, 2)
 }

@@ -163,6 +163,15 @@ func TestExtraeFortranConstants(t *testing.T) {
 	}
 }
 
+func TestExtraeThroughItsHandle(t *testing.T) {
+	prepareProbe(t)
+	t.Parallel()
+	dir := t.TempDir()
+	library := buildMarked(t, filepath.Join(dir, "libseqtrace.so"), "extrae_handle.c", "-DLIBRARY")
+	trace := recordedUnchanged(t, buildMarked(t, filepath.Join(dir, "program"), "extrae_handle.c"), library)
+	expectDumped(t, trace, "typed", "1 typed 1000 1\n1 typed 1000 2")
+}
+
 func TestExtraeRelinked(t *testing.T) {
 	t.Parallel()
 	flags := slices.Concat(extraeFlags(t), strings.Fields(string(output(t, "holdup", "flags", "--link"))), []string{"-static"})

@@ -61,3 +61,18 @@ uintptr_t *import_slot(const struct link_map *map, const char *name) {
     if (same_string(import.name, name)) return import.slot;
   return NULL;
 }
+
+static size_t count_hashed(const uint32_t *table) {
+  uint32_t bucket_count = table[0], first = table[1], last = 0;
+  const uint32_t *buckets = table + 4 + table[2] * (sizeof(ElfW(Addr)) / sizeof(uint32_t));
+  for (uint32_t i = 0; i < bucket_count; i++) last = larger(last, buckets[i]);
+  if (last < first) return first;
+  while (!(buckets[bucket_count + last - first] & 1)) last++;
+  return last + 1;
+}
+
+size_t symbol_count(const struct link_map *map) {
+  const uint32_t *gnu_table = dynamic_address(map, DT_GNU_HASH), *table = dynamic_address(map, DT_HASH);
+  if (gnu_table) return count_hashed(gnu_table);
+  return table ? table[1] : 0;
+}

@@ -20,6 +20,9 @@ static inline const void *dynamic_address(const struct link_map *map, long tag) 
   return value ? dynamic_pointer(map->l_addr, value) : NULL;
 }
 
+/* How many entries the symbol table has. Only its hash table says. */
+size_t symbol_count(const struct link_map *map);
+
 /* A table of relocations by symbol. It is empty unless it has all that it refers to. */
 struct imports {
   const ElfW(Rela) * first, *end;

@@ -19,7 +19,8 @@ bool goes_by(const struct link_map *map, const char *name) {
   for (const char *c = file; *c; c++)
     if (*c == '/') file = c + 1;
   uintptr_t soname = dynamic_value(map, DT_SONAME);
-  return same_string(file, name) || same_string(map->l_name, name) || (soname && same_string(strings + soname, name));
+  return same_string(file, name) || same_string(map->l_name, name) ||
+         (soname && strings && same_string(strings + soname, name));
 }
 
 static bool needs(const struct link_map *map, const struct link_map *other) {
@@ -54,7 +55,7 @@ void group_find(struct group *group, const struct link_map *root) {
   group_add(group, root);
   for (size_t i = 0; i < group->count; i++) {
     const char *strings = dynamic_address(group->members[i], DT_STRTAB);
-    for (const ElfW(Dyn) *entry = group->members[i]->l_ld; entry->d_tag != DT_NULL; entry++) {
+    for (const ElfW(Dyn) *entry = group->members[i]->l_ld; strings && entry->d_tag != DT_NULL; entry++) {
       if (entry->d_tag != DT_NEEDED) continue;
       const struct link_map *map = loaded_objects();
       while (map && !goes_by(map, strings + entry->d_un.d_val)) map = map->l_next;

@@ -53,6 +53,7 @@ EXPORT_VERSION(library_starts, __gmon_start__, "@" OLDEST_VERSION);
 /* A program that is built with -pg has a __gmon_start__ of its own, which it calls directly. Its entry in the loader's
  * table serves only libraries, so the probe takes that over. */
 __attribute__((constructor)) static void announce_first_objects(void) {
+  if (!probe_link_map()) return; /* A static program has opened the probe, for NVTX. */
   announce_new_objects(0);
   const struct link_map *program = loaded_objects();
   const ElfW(Sym) *own = exported_symbol(program, "__gmon_start__", NULL);

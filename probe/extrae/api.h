@@ -2,6 +2,9 @@
 #pragma once
 #include "core/real.h"
 
+/* A library that defines this is an Extrae. */
+#define IN_EVERY_EXTRAE "Extrae_event"
+
 enum { OUTLINED_FUNCTION_TYPE = 60000018, USER_FUNCTION_TYPE = 60000019 };
 
 struct user_communication {

@@ -1,5 +1,6 @@
 /* A program's library may have its own `extrae_event` or `mpitrace_init`, with any arguments. So a call by any name
  * but `Extrae_*` is the probe's only if the object that would have got it is an Extrae, or if there is none. */
+#include "core/loader.h"
 #include "functions.h"
 
 /* As EXPORT_AS lays it out. Distances from its start need no relocation, and there are hundreds. */
@@ -9,12 +10,7 @@ struct other_name {
 };
 _Static_assert(sizeof(struct forward) == 24, "EXPORT_AS reserves this much");
 
-#define IN_EVERY_EXTRAE "Extrae_event"
 #define EXTRAES ((void *)extrae_c_event)
-
-static bool defines(const struct link_map *map, const char *name) {
-  return find_symbol(map, name, NULL) != find_symbol(map->l_next, name, NULL);
-}
 
 /* Returns the program's own function, EXTRAES, or NULL. */
 static void *look_up(const char *name) {
@@ -23,7 +19,7 @@ static void *look_up(const char *name) {
   const struct link_map *map = probe_link_map();
   void *next = map ? find_symbol(map->l_next, name, NULL) : NULL;
   while (next && (map = map->l_next))
-    if (defines(map, name)) return defines(map, IN_EVERY_EXTRAE) ? EXTRAES : next;
+    if (own_symbol(map, name)) return own_symbol(map, IN_EVERY_EXTRAE) ? EXTRAES : next;
   return NULL;
 }
 

@@ -1,5 +1,5 @@
 #include "task_stub.h"
-#include "core/emit_gen.h"
+#include "core/notice.h"
 #include "member.h"
 
 #define STUB_COUNT 1024
@@ -48,16 +48,11 @@ __attribute__((used)) void gomp_run_task(void *data, uint32_t stub) {
   if (paused_in && paused_in == image.pid && thread == followed_thread()) wait_resume(thread, &paused);
 }
 
-static NOINLINE void give_up(void) {
+static NOINLINE void report_too_many(void) {
   static pid_t told_in;
-  struct thread *thread = followed_thread();
-  if (!thread || PEEK(told_in) == image.pid) return;
+  if (PEEK(told_in) == image.pid) return;
   POKE(told_in, image.pid);
-  THREAD_ENTER(thread);
-  emit_gave_up(
-      &thread->definitions, ticks_now(),
-      text_of("the program has over " STRING(STUB_COUNT) " OpenMP task constructs; some may count as waiting"));
-  thread_leave(thread);
+  give_up("the program has over " STRING(STUB_COUNT) " OpenMP task constructs; some may count as waiting");
 }
 
 void *task_stub_for(void *body) {
@@ -68,6 +63,6 @@ void *task_stub_for(void *body) {
     if (unlikely(!found)) found = __sync_val_compare_and_swap(&bodies[stub], NULL, body);
     if (likely(found == body || !found)) return gomp_task_stubs[stub];
   }
-  give_up();
+  report_too_many();
   return body;
 }

@@ -20,10 +20,29 @@ void *forward_found_by(struct forward *forward, void *(*look_up)(const char *nam
   return address;
 }
 
+/* The functions whose entry in their library's symbol table now leads to the probe's wrapper. */
+static struct {
+  const void *wrapper;
+  void *real;
+} hidden[64];
+
+bool forward_past(const void *wrapper, void *real) {
+  for (size_t i = 0; i < COUNT(hidden); i++) {
+    if (hidden[i].wrapper && hidden[i].wrapper != wrapper) continue;
+    POKE(hidden[i].real, real);
+    POKE(hidden[i].wrapper, wrapper);
+    return true;
+  }
+  return false;
+}
+
 /* A static program has none: an Extrae in it is left out of the calls. */
 static void *next_definition(const char *name) {
   const struct link_map *probe = probe_link_map();
-  return find_symbol(probe ? probe->l_next : NULL, name, NULL);
+  void *next = find_symbol(probe ? probe->l_next : NULL, name, NULL);
+  for (size_t i = 0; next && i < COUNT(hidden); i++)
+    if (PEEK(hidden[i].wrapper) == next) return PEEK(hidden[i].real);
+  return next;
 }
 
 void *forward_address(struct forward *forward) { return forward_found_by(forward, next_definition); }

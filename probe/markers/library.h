@@ -14,6 +14,10 @@ void *forward_address(struct forward *forward);
 /* The same, for another way to find it. */
 void *forward_found_by(struct forward *forward, void *(*look_up)(const char *name));
 
+/* Says where a library's function is, before its symbol is made to lead to the wrapper. Returns false if that must not
+ * be done. Only a listener for loads may call it. */
+bool forward_past(const void *wrapper, void *real);
+
 #define FORWARD_TO(type, name_)                                                                                        \
   ({                                                                                                                   \
     static struct forward forward_ = {.name = (name_)};                                                                \

@@ -32,10 +32,18 @@ static int on_call(int domain, enum operation operation, const struct call_data 
   return 0;
 }
 
+typedef void (*callback_setter)(__typeof__(&on_call));
+
+static bool has_roctracer(void) { return find_symbol(loaded_objects(), "roctracer_enable_domain_callback", NULL); }
+
 static void register_callback(const struct load *load) {
+  static callback_setter used;
   for (const struct link_map *map = load->first; map; map = map->l_next) {
-    void (*set_callback)(__typeof__(&on_call)) = own_symbol(map, SET_CALLBACK);
-    if (set_callback && marking_thread()) set_callback(on_call);
+    callback_setter set_callback = own_symbol(map, SET_CALLBACK);
+    /* An object may be announced twice, and roctracer may have registered in between. */
+    if (!set_callback || (set_callback == used && has_roctracer()) || !marking_thread()) continue;
+    set_callback(on_call);
+    used = set_callback;
   }
 }
 ON_LOAD(LOAD_REFERENCES, register_callback);
@@ -43,7 +51,7 @@ ON_LOAD(LOAD_REFERENCES, register_callback);
 /* Whether the library was opened for its own sake, and its callback may not be the probe's. */
 static bool may_be_unseen(const struct link_map *map) {
   if (!contains(map->l_name, LEGACY_ROCTX) || root_of(map) != map || came_with_program(map)) return false;
-  return !own_symbol(map, SET_CALLBACK) || find_symbol(loaded_objects(), "roctracer_enable_domain_callback", NULL);
+  return !own_symbol(map, SET_CALLBACK) || has_roctracer();
 }
 
 static void warn_at_exit(struct thread *thread, uint64_t ticks, bool exiting) {

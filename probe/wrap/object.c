@@ -2,15 +2,6 @@
 #include "core/dynamic.h"
 #include "core/system.h"
 
-static size_t count_hashed(const uint32_t *table) {
-  uint32_t bucket_count = table[0], first = table[1], last = 0;
-  const uint32_t *buckets = table + 4 + table[2] * (sizeof(ElfW(Addr)) / sizeof(uint32_t));
-  for (uint32_t i = 0; i < bucket_count; i++) last = larger(last, buckets[i]);
-  if (last < first) return first;
-  while (!(buckets[bucket_count + last - first] & 1)) last++;
-  return last + 1;
-}
-
 struct object object_of(const struct dl_phdr_info *info) {
   struct object object = {loaded_module(info), .path = info->dlpi_name};
   const ElfW(Phdr) *dynamic = module_segment(&object.module, PT_DYNAMIC);
@@ -22,8 +13,6 @@ struct object object_of(const struct dl_phdr_info *info) {
     case DT_SYMTAB: object.symbols = address; break;
     case DT_STRTAB: object.strings = address; break;
     case DT_SONAME: soname = value; break;
-    case DT_HASH: object.symbol_count = ((const uint32_t *)address)[1]; break;
-    case DT_GNU_HASH: object.symbol_count = count_hashed(address); break;
     case DT_JMPREL: object.calls.entries = address; break;
     case DT_PLTRELSZ: object.calls.size = value; break;
     case DT_RELA: object.data.entries = address; break;
@@ -31,6 +20,8 @@ struct object object_of(const struct dl_phdr_info *info) {
     default: break;
     }
   }
+  if (dynamic)
+    object.symbol_count = symbol_count(&(struct link_map){.l_addr = bias, .l_ld = (void *)(bias + dynamic->p_vaddr)});
   object.names = (struct library_names){object.path, soname && object.strings ? object.strings + soname : NULL};
   for (const char *at = object.path; *at; at++)
     if (*at == '/') object.names.file = at + 1;
