@@ -54,7 +54,9 @@ build:
 page: $(NODE_MODULES)
 	cd $(WEB) && npm run --silent build -- --outdir=dist
 
+# Without apt-get, root or a network, the tests that have their tools still run.
 test:
+	@$(MAKE) --no-print-directory deps || echo 'Not every tool could be installed, so the tests that need one of those are skipped.' >&2
 	go test ./...
 
 deps:
