@@ -12,14 +12,12 @@ import (
 	"holdup/internal/record/sizelimit"
 	"holdup/internal/record/steer"
 	"holdup/internal/report/build"
-	"holdup/internal/symbol"
 )
 
 func boundFlags(cmd *cobra.Command) record.Feature {
 	var plan steer.Plan
-	resolver := symbol.NewResolver()
-	limit := sizelimit.Limit{Fold: func(dir, streamDir string, cut int64, bytes int) (format.Totals, error) {
-		return build.Fold(build.Folding{Dir: dir, StreamDir: streamDir, Cut: cut, Bytes: bytes, Resolver: resolver})
+	limit := sizelimit.Limit{Fold: func(launch *record.Launch, cut int64, bytes int) (format.Totals, error) {
+		return build.Fold(build.Folding{Dir: launch.Dir, StreamDir: launch.StreamDir, Cut: cut, Bytes: bytes, Resolver: launch.Resolver})
 	}}
 	flags := cmd.Flags()
 	flags.BoolVar(&plan.Paused, "paused", false, "record nothing until the program or 'holdup resume' says so")

@@ -101,6 +101,8 @@ const (
 	KindArgumentAddress  Kind = 95
 	KindArgumentText     Kind = 96
 	KindDynamicLoop      Kind = 97
+	KindAccount          Kind = 98
+	KindGoModule         Kind = 99
 )
 
 // The kinds of wait.
@@ -244,19 +246,21 @@ func (a Clock) At(ticks uint64) *Event {
 	return e
 }
 
-// Module is the event module. From now on these addresses belong to this file.
+// Module is the event module. From now on these addresses belong to this file. One without a build id is known by its `size`, and when it was `modified`, in nanoseconds since 1970.
 type Module struct {
-	ID      uint64
-	Start   uint64
-	End     uint64
-	Bias    uint64
-	Path    string
-	BuildID string
+	ID       uint64
+	Start    uint64
+	End      uint64
+	Bias     uint64
+	Path     string
+	BuildID  string
+	Size     uint64
+	Modified uint64
 }
 
 // Module returns the arguments of an event of KindModule.
 func (e *Event) Module() Module {
-	return Module{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], string(e.Blobs[4]), string(e.Blobs[5])}
+	return Module{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], string(e.Blobs[4]), string(e.Blobs[5]), e.Numbers[6], e.Numbers[7]}
 }
 
 // At returns the event with these arguments.
@@ -268,6 +272,8 @@ func (a Module) At(ticks uint64) *Event {
 	e.Numbers[3] = a.Bias
 	e.Blobs[4] = []byte(a.Path)
 	e.Blobs[5] = []byte(a.BuildID)
+	e.Numbers[6] = a.Size
+	e.Numbers[7] = a.Modified
 	return e
 }
 
@@ -2098,5 +2104,47 @@ func (e *Event) DynamicLoop() DynamicLoop {
 func (a DynamicLoop) At(ticks uint64) *Event {
 	e := &Event{Kind: KindDynamicLoop, Ticks: ticks}
 	e.Blobs[0] = []byte(a.Function)
+	return e
+}
+
+// Account is the event account. The kernel's account of a process that exits: its CPU time in nanoseconds, earlier images included, and its peak memory. `unfollowed_cpu` ran in threads that the probe did not follow. If there is some, `threads` is how many the process has now. The last one holds.
+type Account struct {
+	CPU             uint64
+	PeakKib         uint64
+	UnfollowedCPU   uint64
+	FollowedThreads uint64
+	Threads         uint64
+}
+
+// Account returns the arguments of an event of KindAccount.
+func (e *Event) Account() Account {
+	return Account{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4]}
+}
+
+// At returns the event with these arguments.
+func (a Account) At(ticks uint64) *Event {
+	e := &Event{Kind: KindAccount, Ticks: ticks}
+	e.Numbers[0] = a.CPU
+	e.Numbers[1] = a.PeakKib
+	e.Numbers[2] = a.UnfollowedCPU
+	e.Numbers[3] = a.FollowedThreads
+	e.Numbers[4] = a.Threads
+	return e
+}
+
+// GoModule is the event go_module. The program, or a library of it, has Go's runtime, which parks and wakes goroutines by itself.
+type GoModule struct {
+	Name string
+}
+
+// GoModule returns the arguments of an event of KindGoModule.
+func (e *Event) GoModule() GoModule {
+	return GoModule{string(e.Blobs[0])}
+}
+
+// At returns the event with these arguments.
+func (a GoModule) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGoModule, Ticks: ticks}
+	e.Blobs[0] = []byte(a.Name)
 	return e
 }

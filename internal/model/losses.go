@@ -80,7 +80,7 @@ func (t *Trace) noteUntraced(starts []untraced) {
 	delete(counts, "")
 	for _, path := range slices.Sorted(maps.Keys(counts)) {
 		t.Warn(fmt.Sprintf("%s ran untraced (%s): it is static, setuid, for another system or run by another user, or could not write to the trace; "+
-			"if it is static, put `holdup link --` before the command that links it", path, times(counts[path])))
+			"if it is static, put `holdup link --` before the command that links it, unless it is in Go, whose goroutines' waits are never seen", path, times(counts[path])))
 	}
 	if forks > 0 {
 		t.Warn(fmt.Sprintf("a forked child left no trace (%s): it was killed at once, or could not write to the trace's directory", times(forks)))

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"holdup/internal/symbol"
 )
 
 // settingsVariable gives the probe a line KEY=VALUE for each setting.
@@ -25,6 +27,8 @@ type Launch struct {
 	// Dir is the trace, and StreamDir where the probe writes. Both are absolute.
 	Dir, StreamDir string
 	Notices        io.Writer
+	// Resolver reads the program's files, even those that it deletes.
+	Resolver *symbol.Resolver
 	// Rank is this recorder's place among the Ranks that share the trace. Those are 0 if that is not known.
 	Rank, Ranks int
 
@@ -40,6 +44,8 @@ type Launch struct {
 	Watchers []func(context.Context)
 	// Finishers get the program's raw streams once it has ended, and return warnings.
 	Finishers []func(streams []string) []string
+	// Dropped is set by a finisher if old events, and perhaps whole streams, were dropped to make room.
+	Dropped bool
 	// Cleanups run after the finishers, or when the launch fails.
 	Cleanups []func()
 }

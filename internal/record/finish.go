@@ -9,6 +9,8 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/human"
+	"holdup/internal/record/coverage"
+	"holdup/internal/symbol"
 )
 
 // finish completes the manifest and packs the streams. Whatever fails, the raw streams stay.
@@ -27,8 +29,10 @@ func (r *recording) finish(ctx context.Context) {
 	manifestErr := r.manifest.Write(r.dir.path)
 	written := r.manifest
 
-	failures := packStreams(ctx, found.ended, r.dir.path, r.Notices)
+	var cpu coverage.CPU
+	failures := packer{dir: r.dir.path, resolver: r.plan.Resolver, inspect: cpu.Add}.packAll(ctx, found.ended, r.Notices)
 	r.explainUnpacked(failures)
+	r.checkCoverage(&cpu, found)
 
 	// A child that was inside fork or exec had no stream to lock a moment ago.
 	left := surveyStreams(r.streamDir())
@@ -49,6 +53,22 @@ func (r *recording) finish(ctx context.Context) {
 	if manifestErr != nil {
 		r.notice("cannot note the program's end in %s (%v), so the trace will read as unfinished", r.dir.name, cause(manifestErr))
 	}
+}
+
+// checkCoverage warns of what the probe has missed without knowing it. cpu has read the streams that have ended.
+func (r *recording) checkCoverage(cpu *coverage.CPU, found survey) {
+	for _, path := range found.live {
+		if stream, err := format.OpenStream(path); err == nil {
+			cpu.Add(stream)
+			stream.Close()
+		}
+	}
+	modules, streams := r.plan.Resolver.Opened(), len(found.ended)+len(found.live)
+	if r.plan.Dropped || r.deleted || r.obstacle != "" || slices.ContainsFunc(modules, (*symbol.File).IsGo) {
+		streams = 0 // Another warning says that much is missing, and why.
+	}
+	r.plan.Warnings = slices.Concat(r.plan.Warnings,
+		cpu.Warnings(r.usage, streams), coverage.UnknownImports(modules, r.plan.Probe))
 }
 
 // describe lists the streams in the manifest, and what is missing from them.

@@ -31,7 +31,7 @@ func FinishStream(path string, resolver *symbol.Resolver) (string, error) {
 		}
 	}
 	dir := filepath.Dir(path)
-	if !hasEnded(path) || packStream(path, dir, resolver, &watchedWriter{ctx: context.Background()}) != nil {
+	if !hasEnded(path) || (packer{dir: dir, resolver: resolver}).pack(path, &watchedWriter{ctx: context.Background()}) != nil {
 		return path, nil
 	}
 	return packedPath(path, dir), nil

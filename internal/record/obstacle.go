@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"holdup/internal/record/host"
+	"holdup/internal/symbol"
 	"holdup/probe"
 )
 
@@ -66,6 +67,9 @@ func linkageObstacle(path, library string) obstacle {
 	}
 	// The loader itself, when run as a program, asks for no loader but has a library's name.
 	if names, _ := program.DynString(elf.DT_SONAME); loader == "" && len(names) == 0 && !isRelinked(program) {
+		if symbol.IsGo(program) {
+			return obstacle{reason: "is a statically linked Go program", remedy: symbol.GoAdvice}
+		}
 		return obstacle{reason: "is statically linked", remedy: "put `holdup link --` before the command that links it, or link it without -static"}
 	}
 	return obstacle{}

@@ -16,8 +16,17 @@ import (
 	"holdup/internal/symbol"
 )
 
-// packStreams replaces raw streams by packed ones in dir. It returns why, by path, any stay raw.
-func packStreams(ctx context.Context, paths []string, dir string, notices io.Writer) map[string]error {
+// A packer replaces raw streams by packed ones, which hold their own names.
+type packer struct {
+	// dir takes the packed streams.
+	dir      string
+	resolver *symbol.Resolver
+	// inspect, if set, is shown each stream before it is packed.
+	inspect func(*format.Stream)
+}
+
+// packAll returns why, by path, any stay raw.
+func (p packer) packAll(ctx context.Context, paths []string, notices io.Writer) map[string]error {
 	sizes, errs := make([]int64, len(paths)), make([]error, len(paths))
 	var total int64
 	for i, path := range paths {
@@ -26,13 +35,12 @@ func packStreams(ctx context.Context, paths []string, dir string, notices io.Wri
 	}
 	bar := progress.New(notices, "holdup: finishing the trace", total)
 	defer bar.Done()
-	resolver := symbol.NewResolver()
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		group.Go(func() error {
 			counted := &watchedWriter{ctx: ctx, bar: bar, left: sizes[i]}
-			errs[i] = packStream(path, dir, resolver, counted)
+			errs[i] = p.pack(path, counted)
 			bar.Add(counted.left)
 			return nil // one failure must not stop the others
 		})
@@ -47,7 +55,7 @@ func packStreams(ctx context.Context, paths []string, dir string, notices io.Wri
 	return failures
 }
 
-func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWriter) error {
+func (p packer) pack(path string, watched *watchedWriter) error {
 	if err := watched.ctx.Err(); err != nil {
 		return err
 	}
@@ -56,8 +64,11 @@ func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWri
 		return err
 	}
 	defer stream.Close()
-	names := symbol.Names(stream, resolver)
-	err = format.WriteWhole(packedPath(path, dir), func(out io.Writer) error {
+	if p.inspect != nil {
+		p.inspect(stream)
+	}
+	names := symbol.Names(stream, p.resolver)
+	err = format.WriteWhole(packedPath(path, p.dir), func(out io.Writer) error {
 		if err := stream.Pack(io.MultiWriter(watched, out), names); err != nil {
 			return err
 		}
@@ -70,7 +81,7 @@ func packStream(path, dir string, resolver *symbol.Resolver, watched *watchedWri
 	if err == nil {
 		_ = os.Remove(path)
 		_ = os.Remove(format.KeptPath(path))
-		_ = os.Remove(filepath.Join(dir, filepath.Base(path))) // the copy of a spooled stream
+		_ = os.Remove(filepath.Join(p.dir, filepath.Base(path))) // the copy of a spooled stream
 	}
 	return err
 }

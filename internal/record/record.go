@@ -63,6 +63,8 @@ type recording struct {
 	obstacle string
 	// deleted says that some of the trace was, while the program ran.
 	deleted bool
+	// usage is what the kernel counted for the program and for the descendants that were waited for.
+	usage *syscall.Rusage
 }
 
 // Record runs the command to its end. An error means that it did not start, and that nothing is
@@ -110,6 +112,7 @@ func (r *recording) launch(path, library string, signals *relay) (program *os.Pr
 		return nil, err
 	}
 	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.path, StreamDir: r.streamDir(), Notices: r.Notices, Rank: r.Rank.Number, Ranks: r.Rank.Size}
+	r.plan.holdModuleFiles()
 	if err := r.plan.prepare(r.Features); err != nil {
 		return nil, err
 	}
@@ -155,6 +158,9 @@ func (r *recording) supervise(program *os.Process, signals *relay) {
 	state, err := program.Wait()
 	r.manifest.End = format.MonotonicNanos()
 	close(ended)
+	if err == nil {
+		r.usage, _ = state.SysUsage().(*syscall.Rusage)
+	}
 	if err != nil {
 		r.notice("cannot learn how %s ended: %v", r.Command[0], cause(err))
 		r.manifest.Status = StatusFailed

@@ -70,7 +70,7 @@ func TestFailedPackingKeepsTheRawStream(t *testing.T) {
 		dir := t.TempDir()
 		path := filepath.Join(dir, "host-1-0.raw")
 		check(t, os.Truncate(path, int64(len(writeRaw(t, path, 1, 2))-test.cut)))
-		failures := packStreams(test.ctx, []string{path}, dir, io.Discard)
+		failures := packer{dir: dir, resolver: symbol.NewResolver()}.packAll(test.ctx, []string{path}, io.Discard)
 		entries, err := os.ReadDir(dir)
 		check(t, err)
 		if len(entries) != 1 || entries[0].Name() != test.want || (len(failures) == 0) != (name == "sound") {

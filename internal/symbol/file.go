@@ -76,8 +76,8 @@ func (f *File) Frames(address uint64) []Frame {
 	return frames
 }
 
-// LoadsBuildID reports whether the file has a build id where a running program, and so the probe, sees it.
-func (f *File) LoadsBuildID() bool { return f.binary.loadedBuildID() != "" }
+// Name is the module's base name.
+func (f *File) Name() string { return f.module }
 
 // functionAt names code without DWARF.
 func (f *File) functionAt(address uint64) string {

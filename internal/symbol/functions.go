@@ -1,8 +1,10 @@
 package symbol
 
 import (
+	"bytes"
 	"debug/elf"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -70,6 +72,23 @@ func (f *File) Imports() (imports []Function) {
 		}
 	}
 	return imports
+}
+
+// ImportedFunctions lists the functions with one of the prefixes that the module takes from others.
+func (f *File) ImportedFunctions(prefixes ...string) (names []string) {
+	text := f.binary.sectionData(".dynstr")
+	if !slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.Contains(text, []byte(prefix)) }) {
+		return nil
+	}
+	var symbols []elf.Symbol
+	ignorePanic(func() { symbols, _ = f.binary.DynamicSymbols() })
+	for _, symbol := range symbols {
+		wanted := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(symbol.Name, prefix) })
+		if wanted && symbol.Section == elf.SHN_UNDEF && elf.ST_TYPE(symbol.Info) != elf.STT_OBJECT {
+			names = append(names, symbol.Name)
+		}
+	}
+	return names
 }
 
 // IsStub reports whether a frame's Function stands for a stub in a PLT.

@@ -28,12 +28,18 @@ func openImage(path string) (*image, error) {
 	if err != nil {
 		return nil, err
 	}
-	im := &image{file: file}
-	err = errors.New("corrupt headers")
+	im, err := readImage(file)
+	if err != nil {
+		_ = file.Close()
+	}
+	return im, err
+}
+
+func readImage(file *os.File) (*image, error) {
+	im, err := &image{file: file}, errors.New("corrupt headers")
 	ignorePanic(func() { im.File, err = elf.NewFile(file) })
 	if err != nil {
-		im.close()
-		return nil, fmt.Errorf("%s is not a valid ELF file: %w", path, err)
+		return nil, fmt.Errorf("%s is not a valid ELF file: %w", file.Name(), err)
 	}
 	im.buildID = im.readBuildID()
 	return im, nil

@@ -40,7 +40,7 @@ func (n *namer) defineParts(layout *Layout, program string) {
 		if whole.Path != program || !filepath.IsAbs(whole.Path) {
 			continue
 		}
-		file, err := n.openFile(&whole.Module)
+		file, err := n.openFile(keyOf(&whole.Module))
 		if err != nil {
 			continue // it is reported when a name is needed
 		}

@@ -2,9 +2,7 @@ package symbol
 
 import (
 	"cmp"
-	"encoding/hex"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -15,18 +13,6 @@ import (
 	"holdup/internal/format"
 )
 
-// Names reads the files that a stream's program ran, and returns the module, symbol, variable and
-// named events that let the stream be read without them.
-func Names(stream *format.Stream, resolver *Resolver) []*format.Event {
-	return names(stream, func(module *format.Module) (*File, error) {
-		file, err := resolver.Open(module.Path, hex.EncodeToString([]byte(module.BuildID)))
-		if err == nil && module.BuildID == "" && file.LoadsBuildID() {
-			return nil, fmt.Errorf("%s was rebuilt since the run: it had no build id then", module.Path)
-		}
-		return file, err
-	})
-}
-
 var errForeign = errors.New("the trace is unfinished and another user's, so the files that it names are not opened; " +
 	"if you trust it, read a copy of your own")
 
@@ -35,10 +21,16 @@ func NamesIfOwn(stream *format.Stream, resolver *Resolver) []*format.Event {
 	if stream.IsOwn() {
 		return Names(stream, resolver)
 	}
-	return names(stream, func(*format.Module) (*File, error) { return nil, errForeign })
+	return names(stream, func(fileKey) (*File, error) { return nil, errForeign })
 }
 
-type opener func(*format.Module) (*File, error)
+// Names reads the files that a stream's program ran, and returns the module, symbol, variable and
+// named events that let the stream be read without them.
+func Names(stream *format.Stream, resolver *Resolver) []*format.Event {
+	return names(stream, resolver.openOnce)
+}
+
+type opener func(fileKey) (*File, error)
 
 func names(stream *format.Stream, open opener) []*format.Event {
 	n := namer{openFile: open, files: map[fileKey]*File{}, places: map[*format.Module]int{}, events: []*format.Event{format.Named{}.At(0)}}
@@ -72,6 +64,7 @@ func names(stream *format.Stream, open opener) []*format.Event {
 			n.nameObject(layout.Find(object.Address, event.Ticks), object)
 		}
 	})
+	n.noteGo(program)
 	// Reading a module's tables is most of the work of finishing a short run.
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -146,8 +139,6 @@ func (n *namer) nameObject(module *format.Module, object format.Object) {
 	}
 }
 
-func keyOf(module *format.Module) fileKey { return fileKey{module.Path, module.BuildID} }
-
 func (n *namer) open(module *format.Module) *File {
 	if module == nil || !filepath.IsAbs(module.Path) {
 		return nil // generated code and the vDSO have no file
@@ -156,7 +147,7 @@ func (n *namer) open(module *format.Module) *File {
 	file, tried := n.files[key]
 	if !tried {
 		var err error
-		if file, err = n.openFile(module); err != nil {
+		if file, err = n.openFile(key); err != nil {
 			n.events = append(n.events, format.Named{Problem: err.Error()}.At(0))
 		}
 		n.files[key] = file

@@ -22,8 +22,8 @@ static inline void emit_clock(struct stream *out, uint64_t ticks, uint64_t nanos
   stream_commit(out, 2, at);
 }
 
-static inline void emit_module(struct stream *out, uint64_t ticks, uint64_t id, uint64_t start, uint64_t end, uint64_t bias, struct text path, struct text build_id) {
-  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)6 + path.size + build_id.size);
+static inline void emit_module(struct stream *out, uint64_t ticks, uint64_t id, uint64_t start, uint64_t end, uint64_t bias, struct text path, struct text build_id, uint64_t size, uint64_t modified) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)8 + path.size + build_id.size);
   if (!at) return;
   at = put_number(at, id);
   at = put_number(at, start);
@@ -31,6 +31,8 @@ static inline void emit_module(struct stream *out, uint64_t ticks, uint64_t id, 
   at = put_number(at, bias);
   at = put_text(at, path);
   at = put_text(at, build_id);
+  at = put_number(at, size);
+  at = put_number(at, modified);
   stream_commit(out, 3, at);
 }
 
@@ -748,4 +750,15 @@ static inline void emit_argument_text(struct stream *out, uint64_t ticks, uint64
   at = put_number(at, name);
   at = put_number(at, value);
   stream_commit(out, 96, at);
+}
+
+static inline void emit_account(struct stream *out, uint64_t ticks, uint64_t cpu, uint64_t peak_kib, uint64_t unfollowed_cpu, uint64_t followed_threads, uint64_t threads) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
+  if (!at) return;
+  at = put_number(at, cpu);
+  at = put_number(at, peak_kib);
+  at = put_number(at, unfollowed_cpu);
+  at = put_number(at, followed_threads);
+  at = put_number(at, threads);
+  stream_commit(out, 98, at);
 }

@@ -2,6 +2,7 @@
 #include "clock.h"
 #include "define.h"
 #include "emit_gen.h"
+#include "module_file.h"
 #include "real.h"
 #include "system.h"
 #include <dlfcn.h>
@@ -42,13 +43,23 @@ bool in_probe(uintptr_t pc) {
 
 const char *executable_path(void) { return program_path; }
 
+/* Ends the path that a link in /proc gave, before the mark that the kernel adds to that of a deleted file. */
+static const char *end_path(char *path, size_t size) {
+  static const char mark[] = " (deleted)";
+  const size_t mark_size = sizeof mark - 1;
+  path[size] = 0;
+  if (size > mark_size && same_string(path + size - mark_size, mark)) path[size - mark_size] = 0;
+  return path;
+}
+
 void modules_start(void) {
 #ifndef WITHOUT_DL_FIND_OBJECT /* lets tests take the path of older systems */
   find_object = find_symbol(loaded_objects(), "_dl_find_object", NULL);
 #endif
   program = program_module();
   program.name = program_path;
-  KERNEL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path, sizeof program_path - 1);
+  long size = KERNEL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path, sizeof program_path - 1);
+  if (!failed(size)) end_path(program_path, size);
 }
 
 static bool read_headers(const struct link_map *map, uintptr_t start, struct module *module) {
@@ -72,7 +83,7 @@ const char *module_path(const struct module *module, char *buffer) {
   append(&link, "-");
   append_number(&link, page_above(low + first->p_filesz), 16);
   long size = KERNEL(readlinkat, AT_FDCWD, buffer, buffer, PATH_MAX - 1);
-  return failed(size) ? module->name : (buffer[size] = 0, buffer);
+  return failed(size) ? module->name : end_path(buffer, size);
 }
 
 static NOINLINE void define_module(struct thread *thread, const struct module *module) {
@@ -89,7 +100,9 @@ static NOINLINE void define_module(struct thread *thread, const struct module *m
   struct text path = text_of(buffer ? module_path(module, buffer) : module->name);
   uint32_t id = definition_new_id();
   struct text build_id = module_note(module, "GNU", NT_GNU_BUILD_ID);
-  emit_module(&thread->definitions, ticks_now(), id, low, high, module->bias, path, build_id);
+  struct file_version version = module_file_version(module, path.bytes);
+  emit_module(&thread->definitions, ticks_now(), id, low, high, module->bias, path, build_id, version.size,
+              version.modified_nanos);
   definition_remember(hash, id);
   if (buffer) KERNEL(munmap, buffer, PATH_MAX);
 }

@@ -14,8 +14,8 @@ var threadEvents = []Event{
 	},
 	{
 		Name: "module", Definition: true,
-		Args: []Arg{{"id", Number}, {"start", Address}, {"end", Address}, {"bias", Address}, {"path", Text}, {"build_id", Text}},
-		Doc:  "From now on these addresses belong to this file.",
+		Args: []Arg{{"id", Number}, {"start", Address}, {"end", Address}, {"bias", Address}, {"path", Text}, {"build_id", Text}, {"size", Number}, {"modified", Number}},
+		Doc:  "From now on these addresses belong to this file. One without a build id is known by its `size`, and when it was `modified`, in nanoseconds since 1970.",
 	},
 	{
 		Name: "stack", Definition: true,

@@ -40,7 +40,7 @@ type Limit struct {
 }
 
 // FoldFunc returns a recorder's totals, extended up to a cut and no larger than so many bytes.
-type FoldFunc func(dir, streamDir string, cut int64, bytes int) (format.Totals, error)
+type FoldFunc func(launch *record.Launch, cut int64, bytes int) (format.Totals, error)
 
 // Share is the part of one recorder among a job's ranks.
 func (l Limit) Share(ranks int) int64 {
@@ -160,7 +160,7 @@ func (k *keeper) fold(cut int64) (freed int64, err error) {
 		k.say(&k.announced, "the trace has reached its --max-size, so its oldest events are dropped from now on")
 	} else {
 		k.say(&k.announced, "the trace has reached its --max-size, so its oldest events are folded into totals from now on")
-		totals, err = k.foldTo(k.launch.Dir, k.launch.StreamDir, cut, int(min(k.size/12, 16<<20)))
+		totals, err = k.foldTo(k.launch, cut, int(min(k.size/12, 16<<20)))
 	}
 	if err != nil {
 		return 0, err
@@ -179,6 +179,7 @@ func (k *keeper) say(said *bool, message string, args ...any) {
 }
 
 func (k *keeper) finish([]string) []string {
+	k.launch.Dropped = k.cut != 0
 	if atomic.LoadUint64(&k.room.Refusals) == 0 {
 		return nil
 	}

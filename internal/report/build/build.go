@@ -153,7 +153,7 @@ func build(ix *index.Index, options Options, within model.Interval, sweeping *pr
 	}
 	r.CoreSeconds = r.Cores*b.counted.Length().Seconds() - blamed.Unrecorded
 	r.Deadlocks, r.Hung = b.stuckThreads()
-	r.Hints = append(append([]string{}, b.teamHints(r)...), hints(r, blamed.Denied-b.inLibcLocks())...)
+	r.Hints = append(append([]string{}, b.teamHints(r)...), b.hints(r, blamed.Denied-b.inLibcLocks())...)
 	b.addRanks(r)
 	b.addRegions(r)
 	b.addPath(r)

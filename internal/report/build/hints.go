@@ -11,17 +11,18 @@ import (
 )
 
 // hints says what to bear in mind, and how to get a better report.
-func hints(r *report.Report, denied float64) (hints []string) {
+func (b *builder) hints(r *report.Report, denied float64) (hints []string) {
+	goModules := b.goModules() // Their threads sleep unseen, and their frames cannot be unwound.
 	busy := slices.IndexFunc(r.Threads, func(t report.Thread) bool { return t.Work > r.Wall*2/3 })
 	if busy >= 0 && r.Idle > r.Cores*r.Wall/10 {
 		hints = append(hints, fmt.Sprintf("The thread with tid %d worked for %s of the run while others polled. If they waited for it, their idle time is lost too",
 			r.Threads[busy].TID, human.Percent(r.Threads[busy].Work/r.Wall)))
 	}
-	if !r.LittleLost() && denied > r.Lost/3 && denied > r.CoreSeconds/100 {
+	if !r.LittleLost() && denied > r.Lost/3 && denied > r.CoreSeconds/100 && len(goModules) == 0 {
 		hints = append(hints, fmt.Sprintf("Threads that had work were off the CPU for %s of the core time. "+
 			"If other programs were using the cores, run again on a quiet machine", human.Percent(denied/r.CoreSeconds)))
 	}
-	return append(hints, namingHint(r)...)
+	return append(hints, namingHint(r, goModules)...)
 }
 
 // inLibcLocks is the off-cpu time that other programs are not to blame for.
@@ -32,7 +33,7 @@ func (b *builder) inLibcLocks() (seconds float64) {
 	return seconds
 }
 
-func namingHint(r *report.Report) []string {
+func namingHint(r *report.Report, goModules []string) []string {
 	const rows = 3
 	var leading []report.Code
 	for _, row := range r.Blame[:min(rows, len(r.Blame))] {
@@ -47,6 +48,7 @@ func namingHint(r *report.Report) []string {
 		switch {
 		case code.Line > 0 || strings.HasPrefix(code.Function, "<") || symbol.IsSystem(code.Module, code.Function, code.File):
 		case symbol.IsPython(code.Module, code.Function): // its lines would not say which Python code ran
+		case slices.Contains(goModules, code.Module):
 		case symbol.Unnamed(code.Function):
 			return []string{code.Module + " is stripped: for names and lines, build it with -g, install its debug symbols or set DEBUGINFOD_URLS"}
 		default:

@@ -14,6 +14,7 @@ import (
 func (b *builder) addMarkers(r *report.Report) {
 	r.UserMessages = b.userMessages()
 	r.Warnings = append(r.Warnings, b.gpuWarnings()...)
+	r.Warnings = append(r.Warnings, b.goWarnings()...)
 	if slices.ContainsFunc(r.Profile, func(c report.Cost) bool { return symbol.IsPython(c.Module, c.Function) }) ||
 		slices.ContainsFunc(r.Blame, func(row report.Blame) bool { return symbol.IsPython(row.Module, row.Function) }) {
 		r.Hints = append(r.Hints, "Python frames are not resolved, so Python code shows as the interpreter's functions. "+

@@ -1,0 +1,16 @@
+package spec
+
+// These events tell what a trace lacks.
+var coverageEvents = []Event{
+	{
+		Name: "account", Definition: true,
+		Args: []Arg{{"cpu", Number}, {"peak_kib", Number}, {"unfollowed_cpu", Number}, {"followed_threads", Number}, {"threads", Number}},
+		Doc: "The kernel's account of a process that exits: its CPU time in nanoseconds, earlier images included, and its peak memory. " +
+			"`unfollowed_cpu` ran in threads that the probe did not follow. If there is some, `threads` is how many the process has now. The last one holds.",
+	},
+	{
+		Name: "go_module", Definition: true, Derived: true,
+		Args: []Arg{{"name", Text}},
+		Doc:  "The program, or a library of it, has Go's runtime, which parks and wakes goroutines by itself.",
+	},
+}
