@@ -44,8 +44,8 @@ MPI_FLAGS = $(addprefix -isystem ,$(shell mpicc.openmpi --showme:incdirs))
 for_each = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} $(2)
 
 LINTERS := lint-vet lint-golangci lint-gcc lint-clang lint-format lint-tidy lint-shell lint-page
-.PHONY: build page test deps lint $(LINTERS) generate format bench bench-scale bench-export bench-view bench-predict bench-limits fuzz soak \
-	test-ubsan test-asan test-old-glibc test-arm64 dist clean
+.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-export bench-view bench-predict bench-limits fuzz soak \
+	test-newest test-ubsan test-asan test-old-glibc test-arm64 dist clean
 
 build:
 	CGO_ENABLED=0 go build -o holdup ./cmd/holdup
@@ -59,13 +59,15 @@ test:
 	@$(MAKE) --no-print-directory deps || echo 'Not every tool could be installed, so the tests that need one of those are skipped.' >&2
 	go test ./...
 
-deps:
+deps: deps-mpi
 	@bash .ci/install-packages.sh $(sort $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES))
 	@bash .ci/install-nvtx.sh $(XDG_CACHE_HOME)/holdup-tools/nvtx
-	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/mpich 'mpich>=5'
-	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/openmpi 'openmpi>=5'
 	@command -v npm >/dev/null || bash .ci/install-packages.sh npm
 	@$(MAKE) --no-print-directory $(NODE_MODULES) $(CHROME_READER) $(PARQUET_READER)
+
+deps-mpi:
+	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/mpich 'mpich>=5'
+	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/openmpi 'openmpi>=5'
 
 # `make -k lint` goes on after the first linter that finds something.
 lint: $(LINTERS)
@@ -144,6 +146,11 @@ fuzz:
 soak:
 	@bash .ci/install-packages.sh $(SOAK_PACKAGES)
 	go test -tags soak -timeout 2h -count 1 ./soak $(SOAK_FLAGS)
+	@$(MAKE) --no-print-directory test-newest
+
+# The probe's tests, with conda-forge's newest compilers, OpenMP runtimes and MPI libraries.
+test-newest:
+	bash soak/newest.sh $(TEST_FLAGS)
 
 # The probe's tests, with other builds of the probe.
 test-ubsan:

@@ -38,7 +38,11 @@ var (
 
 func eachMPI(t *testing.T, test func(t *testing.T, m *mpi)) {
 	t.Parallel()
-	for _, m := range []*mpi{openMPI, mpich} {
+	libraries := []*mpi{openMPI, mpich}
+	if os.Getenv("HOLDUP_TEST_NEW_MPI") == "true" { // as in `make test-newest`
+		libraries = []*mpi{newOpenMPI, newMPICH}
+	}
+	for _, m := range libraries {
 		parallel(t, m.name, func(t *testing.T) { test(t, m) })
 	}
 }
@@ -55,7 +59,10 @@ func (m *mpi) compile(t *testing.T, compiler, source string, flags ...string) st
 	m.need(t)
 	if m.conda != "" {
 		prefix := testenv.Conda(t, m.conda)
-		paths := []string{"-isystem" + prefix + "/include", "-L" + prefix + "/lib", "-Wl,-rpath," + prefix + "/lib"}
+		paths := []string{"-isystem" + prefix + "/include", "-L" + prefix + "/lib", "-Wl,-rpath," + prefix + "/lib,-rpath-link," + prefix + "/lib"}
+		if compiler != "mpicc" { // Only the library's own wrapper knows its Fortran libraries.
+			return compile(t, filepath.Join(prefix, "bin", compiler), source, slices.Concat(flags, paths)...)
+		}
 		return compile(t, "gcc", source, slices.Concat(flags, paths, strings.Fields(m.flags))...)
 	}
 	testenv.Tool(t, compiler+"."+m.name, "lib"+m.name+"-dev")

@@ -62,6 +62,15 @@ func TestMPIGroups(t *testing.T) {
 	})
 }
 
+func TestMPIJobsHaveNamesOfTheirOwn(t *testing.T) {
+	t.Parallel()
+	program := mpich.compile(t, "mpicc", "mpi_cases.c")
+	_, first := mpich.record(t, launch{}, 2, program)
+	if _, second := mpich.record(t, launch{}, 2, program); first[0].Job == second[0].Job {
+		t.Errorf("two jobs are both called %q", first[0].Job)
+	}
+}
+
 func TestMPI4Calls(t *testing.T) {
 	t.Parallel()
 	_, ranks := mpich.record(t, launch{}, 2, mpich.compile(t, "mpicc", "mpi_cases.c"), "newer")

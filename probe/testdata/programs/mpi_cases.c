@@ -244,6 +244,7 @@ static void extensions(void) {
 static void aborts(void) {
   if (rank == 0) MPI_Sendrecv_replace(data, 1, MPI_INT, 1, 1, 1, 1, WORLD, MPI_STATUS_IGNORE);
   else MPI_Recv(data, 1, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE), MPI_Abort(WORLD, 3);
+  pause(); /* MPICH 5's MPI_Abort may return before the launcher has ended the job. */
 }
 
 int main(int argc, char **argv) {
