@@ -8,8 +8,9 @@
 
 struct completion {
   struct invocation *in;
-  const void *handles;  /* as they were before the call */
-  const char *statuses; /* NULL if they are read from Open MPI's requests */
+  const void *handles; /* as they were before the call */
+  const char *statuses;
+  bool statuses_in_requests; /* instead; only in Open MPI */
   uint64_t made_by;
   int count;
 };
@@ -30,8 +31,10 @@ static void write_end(const struct invocation *in, const struct mpi_request *req
   uint64_t number = request->number + request->sends;
   if (failed) return emit_complete(in->out, in->now, number, OUTCOME_FAILED);
   struct mpi_envelope got = {request->source, request->source_tag, request->source_bytes};
-  if (!request->described && !ending.status) return emit_complete(in->out, in->now, number, OUTCOME_UNSEEN);
-  if (!request->described) got = mpi_status_envelope(ending.status);
+  if (!request->described) {
+    if (!ending.status) return emit_complete(in->out, in->now, number, OUTCOME_UNSEEN);
+    got = mpi_status_envelope(ending.status);
+  }
   emit_receive(in->out, in->now, request->group, got.source, got.tag, got.bytes, number);
 }
 
@@ -57,10 +60,10 @@ static struct ending ending_in_request(const struct completion *all, int index, 
 /* The outputs speak of request `index`, with the status at `place`. */
 static void finish(const struct completion *all, int index, int place, int code) {
   struct ending ending = {0};
-  if (all->statuses) ending = ending_in_status(all, place, code);
+  if (!all->statuses_in_requests) ending = ending_in_status(all, place, code);
   mpi_lock();
   struct mpi_request *kept = mpi_find_request(mpi_handle_at(all->handles, index), all->made_by), request;
-  if (kept && !all->statuses) ending = ending_in_request(all, index, kept);
+  if (kept && all->statuses_in_requests) ending = ending_in_request(all, index, kept);
   if (!kept || ending.pending) return mpi_unlock();
   request = *kept;
   if (kept->persistent || all->in->function->rule == RULE_PEEKS) kept->number = 0;
@@ -170,7 +173,8 @@ static bool prepare(struct completion *all) {
     for (int i = 0; i < all->count; i++) ((mpi_handle *)copy)[i] = ((const mpi_handle *)handles)[i];
   all->handles = copy;
   if (*word(in, 'u') == mpi.abi.ignored_status) {
-    if (reads_requests(all)) return true;
+    all->statuses_in_requests = reads_requests(all);
+    if (all->statuses_in_requests) return true;
     *word(in, 'u') = (uintptr_t)(copy + room);
   }
   all->statuses = pointer_argument(in, 'u');
