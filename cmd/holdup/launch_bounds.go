@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
@@ -16,8 +17,8 @@ import (
 
 func boundFlags(cmd *cobra.Command) record.Feature {
 	var plan steer.Plan
-	limit := sizelimit.Limit{Fold: func(launch *record.Launch, cut int64, bytes int) (format.Totals, error) {
-		return build.Fold(build.Folding{Dir: launch.Dir, StreamDir: launch.StreamDir, Cut: cut, Bytes: bytes, Resolver: launch.Resolver})
+	limit := sizelimit.Limit{Fold: func(ctx context.Context, launch *record.Launch, cut int64, bytes int) (format.Totals, error) {
+		return build.Fold(ctx, build.Folding{Dir: launch.Dir, StreamDir: launch.StreamDir, Cut: cut, Bytes: bytes, Resolver: launch.Resolver})
 	}}
 	flags := cmd.Flags()
 	flags.BoolVar(&plan.Paused, "paused", false, "record nothing until the program or 'holdup resume' says so")

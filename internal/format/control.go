@@ -1,6 +1,7 @@
 package format
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"math/bits"
@@ -61,14 +62,14 @@ func remember(header *HeaderRecord, word uint64) {
 }
 
 // free empties pieces, and once `emptied` has succeeded, offers them to the probe.
-func free(path string, pieces []Piece, emptied func() error) error {
+func free(ctx context.Context, path string, pieces []Piece, emptied func() error) error {
 	return withHeader(path, func(file *os.File, header *HeaderRecord) error {
 		write := func(piece Piece, field uintptr, value uint32) error {
 			_, err := file.WriteAt(binary.LittleEndian.AppendUint32(nil, value), piece.Offset+int64(field))
 			return err
 		}
 		for _, piece := range pieces {
-			if err := errors.Join(write(piece, unsafe.Offsetof(ChunkRecord{}.Role), spec.RoleFree), zero(file, piece)); err != nil {
+			if err := errors.Join(write(piece, unsafe.Offsetof(ChunkRecord{}.Role), spec.RoleFree), zero(file, piece), ctx.Err()); err != nil {
 				return err
 			}
 		}

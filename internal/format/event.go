@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 
 	"holdup/internal/format/spec"
 )
@@ -22,6 +23,17 @@ type Event struct {
 	Ticks   uint64
 	Numbers [spec.MaxArgs]uint64
 	Blobs   [spec.MaxArgs][]byte
+}
+
+// Clone returns a copy that outlasts the reader's next event.
+func (e *Event) Clone() *Event {
+	clone := &Event{Kind: e.Kind, Ticks: e.Ticks, Numbers: e.Numbers}
+	for i, arg := range spec.Events[e.Kind].Args {
+		if arg.Type.Blob() {
+			clone.Blobs[i] = slices.Clone(e.Blobs[i])
+		}
+	}
+	return clone
 }
 
 // WaitKind is the code of a kind of wait or blocked call.

@@ -131,10 +131,10 @@ type Remains struct {
 // soundly whenever this is cut short. It waits for other readers, and the stream must be opened again afterwards.
 func (s *Stream) Drop(ctx context.Context, remains Remains) error {
 	_ = s.raw.hold.Close()
-	return Unread(ctx, s.dir(), func() error { return s.drop(remains) })
+	return Unread(ctx, s.dir(), func() error { return s.drop(ctx, remains) })
 }
 
-func (s *Stream) drop(remains Remains) error {
+func (s *Stream) drop(ctx context.Context, remains Remains) error {
 	content := s.encodeRemains(remains)
 	lasting := len(content)
 	for pieces := range slices.Chunk(remains.Dropped, spec.MaxChunk/16) {
@@ -148,7 +148,7 @@ func (s *Stream) drop(remains Remains) error {
 	if err := writeKept(raw, content); err != nil {
 		return err
 	}
-	return free(raw, remains.Dropped, func() error { return os.Truncate(KeptPath(raw), int64(lasting)) })
+	return free(ctx, raw, remains.Dropped, func() error { return os.Truncate(KeptPath(raw), int64(lasting)) })
 }
 
 func (s *Stream) encodeRemains(remains Remains) (content []byte) {

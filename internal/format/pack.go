@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"encoding/binary"
 	"io"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // Pack writes the stream in its packed form, with more definitions. Check Damage afterwards:
-// what could not be read is not in the copy.
+// what could not be read may be missing from the copy.
 func (s *Stream) Pack(out io.Writer, definitions []*Event) error {
 	start := packedStart{Magic: [8]byte([]byte(spec.PackedMagic)), Version: spec.Version}
 	w := blockWriter{out: out, err: binary.Write(out, binary.LittleEndian, start)}
@@ -25,7 +26,7 @@ func (s *Stream) Pack(out io.Writer, definitions []*Event) error {
 	signatures := s.header.signatures()
 	for _, role := range []uint32{spec.RoleDefinitions, spec.RoleEvents, spec.RoleStatus} {
 		s.chunks(role, func(c chunk) {
-			if role != spec.RoleStatus {
+			if role != spec.RoleStatus && !c.isFull() {
 				used, err := signatures.measure(c)
 				if err != nil {
 					s.damaged("%v", err)
@@ -39,4 +40,12 @@ func (s *Stream) Pack(out io.Writer, definitions []*Event) error {
 		}
 	}
 	return w.close()
+}
+
+// isFull reports whether a chunk has nothing worth trimming. Such a chunk is packed as it is, since finding its
+// last event would take longer than compressing it. Any damage in it stays there for readers to find.
+func (c chunk) isFull() bool {
+	const smallest = 16 << 10
+	tail := c.body[len(c.body)-len(c.body)/64:]
+	return c.Sealed != 0 && len(c.body) >= smallest && bytes.Count(tail, []byte{0}) < len(tail)
 }

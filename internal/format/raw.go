@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
 
 	"holdup/internal/format/spec"
 )
@@ -132,10 +133,13 @@ func (s *Stream) scanRaw() map[uint32][]Piece {
 	return found
 }
 
+var chunkBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Decode visits the events of a piece as they are stored, and reports whether all are sound.
 func (s *Stream) Decode(piece Piece, visit func(*Event)) bool {
-	var buffer []byte
-	_, err := s.header.signatures().decode(s.read(piece, &buffer), visit)
+	buffer := chunkBuffers.Get().(*[]byte)
+	defer chunkBuffers.Put(buffer)
+	_, err := s.header.signatures().decode(s.read(piece, buffer), visit)
 	return err == nil
 }
 

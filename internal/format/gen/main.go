@@ -36,7 +36,20 @@ func main() {
 	}
 }
 
+// checkLifetimes keeps a new kind of event from being dropped in silence at the size limit.
+func checkLifetimes() error {
+	for _, event := range spec.Events[1:] {
+		if !event.Definition && spec.Lifetimes[event.Name] == 0 {
+			return fmt.Errorf("add the event %q to Lifetimes, in internal/format/spec/lifetimes.go", event.Name)
+		}
+	}
+	return nil
+}
+
 func render(path string) ([]byte, error) {
+	if err := checkLifetimes(); err != nil {
+		return nil, err
+	}
 	name := outputs[path]
 	parsed, err := template.New(name).Funcs(functions).ParseFS(templates, name)
 	if err != nil {

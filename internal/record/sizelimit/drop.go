@@ -5,14 +5,15 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"holdup/internal/format"
+	"holdup/internal/format/carry"
 	"holdup/internal/format/spec"
 )
 
-// pinClocks keeps events on their side of the cut. Past a running process's last clock pair, times shift with the
-// next, and a call would be in both the totals and the events, or in neither. It returns the room that this takes.
+// pinClocks gives each running process a clock pair at the cut, and returns the room that this takes. Without
+// one, its next pair would shift the times near the cut, and a call could be in both the totals and the events,
+// or in neither.
 func pinClocks(ctx context.Context, streams []*stream, cut int64) (taken int64, err error) {
 	for _, s := range streams {
 		if pair, needed := s.clock.Pin(cut); needed && !s.ended {
@@ -26,23 +27,27 @@ func pinClocks(ctx context.Context, streams []*stream, cut int64) (taken int64, 
 	return taken, nil
 }
 
-// dropBefore takes from the streams what is older than the cut, and returns how much room that has made.
+// dropBefore removes from the streams what is older than the cut, and returns how much room that has made.
 func dropBefore(ctx context.Context, streams []*stream, cut int64) (freed int64, err error) {
 	// One stream stays in any case, since the cut is placed by its clock.
 	isOver := func(s *stream) bool { return s.ended && s.latest < cut && s != streams[len(streams)-1] }
-	present := map[uint64]bool{}
+	remaining := map[uint64]bool{} // by pid
 	for _, s := range streams {
-		present[s.pid] = present[s.pid] || !isOver(s)
+		remaining[s.pid] = remaining[s.pid] || !isOver(s)
 	}
 	for _, s := range streams {
+		if ctx.Err() != nil {
+			return freed, ctx.Err()
+		}
 		var made int64
 		var failure error
 		if isOver(s) {
 			made, failure = s.remove(ctx)
 		} else {
-			made, failure = s.drop(ctx, cut, present)
+			made, failure = s.drop(ctx, cut, remaining)
 		}
-		freed, err = freed+made, errors.Join(err, failure)
+		freed += made
+		err = errors.Join(err, failure)
 	}
 	return freed, err
 }
@@ -56,45 +61,25 @@ func (s *stream) remove(ctx context.Context) (int64, error) {
 	return s.size, nil
 }
 
-func (s *stream) drop(ctx context.Context, cut int64, present map[uint64]bool) (freed int64, err error) {
+// drop replaces the stream's old chunks by what still matters of them. remaining has the pids that keep a stream.
+func (s *stream) drop(ctx context.Context, cut int64, remaining map[uint64]bool) (freed int64, err error) {
 	opened := format.MonotonicNanos()
 	file, err := format.OpenStream(s.path)
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
-	old := map[int64]bool{}
+	definitions := readDefinitions(file, cut, opened)
+	if !definitions.needCutting() {
+		return 0, nil
+	}
+	old := map[int64]bool{} // by offset
 	for _, chunk := range s.chunks {
 		old[chunk.offset] = chunk.end < cut
 	}
-	definitions := readDefinitions(file, cut, opened)
-	if definitions.cut == cut && len(definitions.pieces) == 0 && definitions.horizon == 0 || !definitions.began(cut) {
-		return 0, nil
-	}
-	threads := newThreads(definitions, present)
-	file.Kept(threads.add)
-	remains := format.Remains{Dropped: definitions.pieces}
-	for _, piece := range file.Pieces(spec.RoleEvents) {
-		if old[piece.Offset] {
-			file.Decode(piece, func(event *format.Event) {
-				threads.add(piece.Thread, event)
-				definitions.noteRecent(event)
-			})
-			remains.Dropped = append(remains.Dropped, piece)
-		} else if threads.goOn(piece.Thread); definitions.horizon != 0 {
-			file.Decode(piece, definitions.use)
-		}
-	}
-	remains.Threads = threads.remains()
-	for _, events := range remains.Threads {
-		for _, event := range events {
-			definitions.use(event)
-		}
-	}
-	file.Calls(definitions.use)
-	remains.Definitions = definitions.remains(threads.areGone())
-	if len(file.Damage) > 0 {
-		return 0, errors.New(file.Damage[0])
+	remains, err := findRemains(ctx, file, definitions, old, remaining)
+	if err != nil {
+		return 0, err
 	}
 	freed = s.keptSize()
 	if err := file.Drop(ctx, remains); err != nil {
@@ -106,12 +91,50 @@ func (s *stream) drop(ctx context.Context, cut int64, present map[uint64]bool) (
 	return freed - s.keptSize(), nil
 }
 
-func clone(event *format.Event) *format.Event {
-	copied := &format.Event{Kind: event.Kind, Ticks: event.Ticks, Numbers: event.Numbers}
-	for i, arg := range spec.Events[event.Kind].Args {
-		if arg.Type.Blob() {
-			copied.Blobs[i] = slices.Clone(event.Blobs[i])
+// findRemains reads the old chunks, for the states that are open at their end. It reads the others only if
+// definitions can be dropped too, for the ids that they use.
+func findRemains(ctx context.Context, file *format.Stream, d *definitions, old map[int64]bool, remaining map[uint64]bool) (format.Remains, error) {
+	process := carry.NewProcess(d.tables)
+	file.Kept(func(thread uint32, event *format.Event) {
+		if thread != 0 {
+			process.Follow(thread)(event)
+		}
+	})
+	remains := format.Remains{Dropped: d.pieces}
+	collects := d.horizon != 0
+	for _, piece := range file.Pieces(spec.RoleEvents) {
+		if ctx.Err() != nil {
+			return remains, ctx.Err()
+		}
+		if !old[piece.Offset] {
+			process.Continue(piece.Thread)
+			if collects {
+				file.Decode(piece, d.used.Use)
+			}
+			continue
+		}
+		remains.Dropped = append(remains.Dropped, piece)
+		follow := process.Follow(piece.Thread)
+		if collects {
+			file.Decode(piece, func(event *format.Event) {
+				follow(event)
+				d.useIfRecent(event)
+			})
+		} else {
+			file.Decode(piece, follow)
 		}
 	}
-	return copied
+	var gone map[uint32]bool
+	remains.Threads, gone = process.Remains(remaining)
+	for _, events := range remains.Threads {
+		for _, event := range events {
+			d.used.Use(event)
+		}
+	}
+	file.Calls(d.used.Use)
+	remains.Definitions = d.remains(gone)
+	if len(file.Damage) > 0 {
+		return remains, errors.New(file.Damage[0])
+	}
+	return remains, nil
 }

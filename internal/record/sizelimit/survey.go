@@ -2,30 +2,35 @@ package sizelimit
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 )
 
-// stream is what a cut needs to know of a raw stream beforehand.
+// stream is what choosing a cut needs to know of a raw stream.
 type stream struct {
 	path  string
 	pid   uint64
 	ended bool
 	clock format.Calibration
-	// chunks are those that may be dropped. Each is older than the cut if its end is.
-	chunks []aged
+	chunks []sealedChunk
 	// latest is the time of the last event, and size what the stream has taken of the room.
 	latest, size int64
 }
 
-type aged struct {
+// sealedChunk is a chunk that may be dropped. It is older than a cut if its end, the time of its last event, is.
+type sealedChunk struct {
 	offset, end, size int64
 }
 
-func survey(paths []string) (streams []*stream) {
+// survey reads the definitions and the chunks' records. Of the events, it decodes only each thread's last chunk.
+func survey(ctx context.Context, paths []string) (streams []*stream, err error) {
 	for _, path := range paths {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		s := &stream{path: path, ended: !format.IsWritten(path)}
 		if file, err := format.OpenStream(path); err == nil { // or it is only just being made
 			s.read(file)
@@ -33,7 +38,7 @@ func survey(paths []string) (streams []*stream) {
 			streams = append(streams, s)
 		}
 	}
-	return streams
+	return streams, nil
 }
 
 func (s *stream) read(file *format.Stream) {
@@ -58,7 +63,7 @@ func (s *stream) read(file *format.Stream) {
 		next[piece.Thread] = piece.Ticks
 		s.latest, s.size = max(s.latest, clock.Nanos(max(end, piece.Ticks))), s.size+int64(piece.Size)
 		if piece.Sealed != 0 {
-			s.chunks = append(s.chunks, aged{piece.Offset, clock.Nanos(max(end, piece.Ticks)), int64(piece.Size)})
+			s.chunks = append(s.chunks, sealedChunk{piece.Offset, clock.Nanos(max(end, piece.Ticks)), int64(piece.Size)})
 		}
 	}
 	for _, piece := range slices.Concat(file.Pieces(spec.RoleDefinitions), file.Pieces(spec.RoleStatus)) {
@@ -69,9 +74,10 @@ func (s *stream) read(file *format.Stream) {
 // keptSize counts the file twice, as it is there twice while it is replaced.
 func (s *stream) keptSize() int64 { return 2 * fileSize(format.KeptPath(s.path)) }
 
-// chooseCut returns the earliest time that leaves about so many bytes, or 0. Definitions are taken to go with the events.
+// chooseCut returns the time after which the streams have about kept bytes, or 0 if nothing can be dropped. It
+// assumes that definitions shrink in proportion to the events.
 func chooseCut(streams []*stream, kept int64) int64 {
-	var all []aged
+	var all []sealedChunk
 	var total, droppable int64
 	for _, s := range streams {
 		total += s.size
@@ -80,14 +86,14 @@ func chooseCut(streams []*stream, kept int64) int64 {
 			all, rest = append(all, chunk), rest-chunk.size
 		}
 		if s.ended {
-			all = append(all, aged{end: s.latest, size: rest})
+			all = append(all, sealedChunk{end: s.latest, size: rest})
 		}
 	}
 	for _, chunk := range all {
 		droppable += chunk.size
 	}
 	kept = int64(float64(kept) * float64(droppable) / float64(max(total, 1)))
-	slices.SortFunc(all, func(a, b aged) int { return cmp.Compare(b.end, a.end) })
+	slices.SortFunc(all, func(a, b sealedChunk) int { return cmp.Compare(b.end, a.end) })
 	for i, chunk := range all {
 		if kept -= chunk.size; kept < 0 || i == len(all)-1 {
 			return chunk.end + 1

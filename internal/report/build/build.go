@@ -3,6 +3,7 @@ package build
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -26,6 +27,8 @@ const objectsPerRule = 20
 
 // Options says what to report.
 type Options struct {
+	// Context, if set, cancels the report.
+	Context context.Context
 	// From and To cut out a part of the run. A To of 0 is its end.
 	From, To model.Nanos
 	// Cores overrides each host's capacity if it is positive.
@@ -76,7 +79,7 @@ func FromIndex(ix *index.Index, options Options) (*report.Report, error) {
 	var totals *report.Report
 	if options.From == 0 && options.To == 0 && cut > 0 {
 		var err error
-		if totals, err = totalsUntil(ix, pasts, cut); err != nil {
+		if totals, err = totalsUntil(options.context(), ix, pasts, cut); err != nil {
 			return nil, err
 		}
 	}
@@ -92,6 +95,8 @@ func FromIndex(ix *index.Index, options Options) (*report.Report, error) {
 	warnOfRoom(r)
 	return r, err
 }
+
+func (o Options) context() context.Context { return cmp.Or(o.Context, context.Background()) }
 
 // check takes the times between which the trace has events.
 func (o Options) check(begin, end model.Nanos) error {

@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,12 +31,12 @@ type Folding struct {
 }
 
 // Fold returns totals that reach up to the cut.
-func Fold(folding Folding) (format.Totals, error) {
+func Fold(ctx context.Context, folding Folding) (format.Totals, error) {
 	stored, err := format.ReadTotals(folding.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return stored, err
 	}
-	sum, err := foldUntil(folding, stored, func(ix *index.Index) model.Nanos {
+	sum, err := foldUntil(ctx, folding, stored, func(ix *index.Index) model.Nanos {
 		until, _ := ix.TimeOn(folding.StreamDir, folding.Cut)
 		return until
 	})
@@ -47,7 +48,7 @@ func Fold(folding Folding) (format.Totals, error) {
 }
 
 // foldUntil reports on a recorder's streams from the end of its totals until a time, and adds the two.
-func foldUntil(folding Folding, stored format.Totals, until func(*index.Index) model.Nanos) (sum *report.Report, err error) {
+func foldUntil(ctx context.Context, folding Folding, stored format.Totals, until func(*index.Index) model.Nanos) (sum *report.Report, err error) {
 	trace, err := model.OpenRecorder(folding.Dir, folding.StreamDir)
 	if err != nil {
 		return nil, err
@@ -58,6 +59,9 @@ func foldUntil(folding Folding, stored format.Totals, until func(*index.Index) m
 		return nil, err
 	}
 	defer func() { err = cmp.Or(ix.Close(), err) }()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	options := Options{Continues: stored.Cut != 0}
 	if stored.Cut != 0 {
 		options.From, _ = ix.TimeOn(folding.StreamDir, stored.Cut)
@@ -132,7 +136,7 @@ func readPasts(ix *index.Index) (pasts []past, cut model.Nanos) {
 
 // totalsUntil adds up all recorders' totals. A rank that still has events from before the cut folds them now.
 // It returns nil if the start of the run is not known.
-func totalsUntil(ix *index.Index, pasts []past, cut model.Nanos) (*report.Report, error) {
+func totalsUntil(ctx context.Context, ix *index.Index, pasts []past, cut model.Nanos) (*report.Report, error) {
 	lost := func(p *model.Process) bool {
 		return p.Recording.Cut != 0 && !slices.ContainsFunc(pasts, func(one past) bool { return one.Report != nil && one.dir == filepath.Dir(p.Stream) })
 	}
@@ -141,7 +145,7 @@ func totalsUntil(ix *index.Index, pasts []past, cut model.Nanos) (*report.Report
 	}
 	all := &report.Report{}
 	for _, one := range pasts {
-		own, err := one.until(ix, cut)
+		own, err := one.until(ctx, ix, cut)
 		if err != nil {
 			return nil, fmt.Errorf("cannot use the totals in %s: %w; to do without them, give --from a time", one.dir, err)
 		}
@@ -151,12 +155,12 @@ func totalsUntil(ix *index.Index, pasts []past, cut model.Nanos) (*report.Report
 	return all, nil
 }
 
-func (one past) until(ix *index.Index, cut model.Nanos) (*report.Report, error) {
+func (one past) until(ctx context.Context, ix *index.Index, cut model.Nanos) (*report.Report, error) {
 	if one.cut == cut {
 		own := &report.Report{}
 		return own, json.Unmarshal(one.Report, own)
 	}
-	return foldUntil(Folding{Dir: one.dir, StreamDir: one.dir}, one.Totals, func(*index.Index) model.Nanos {
+	return foldUntil(ctx, Folding{Dir: one.dir, StreamDir: one.dir}, one.Totals, func(*index.Index) model.Nanos {
 		manifest, _ := format.ReadManifest(one.dir) // the streams were just read by it
 		started, _ := ix.TimeOn(one.dir, manifest.Start)
 		return cut - started

@@ -62,7 +62,7 @@ func TestFoldsAddUpToTheWholeReport(t *testing.T) {
 	whole := analyze(t, run)
 	dir := run.Write(t, t.TempDir())
 	for _, cut := range []int64{10e6, 40e6, 55e6} {
-		totals, err := build.Fold(build.Folding{Dir: dir, StreamDir: dir, Cut: cut, Bytes: 1 << 20})
+		totals, err := build.Fold(t.Context(), build.Folding{Dir: dir, StreamDir: dir, Cut: cut, Bytes: 1 << 20})
 		if err != nil || totals.Write(dir) != nil {
 			t.Fatal(err)
 		}

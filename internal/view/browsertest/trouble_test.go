@@ -127,7 +127,7 @@ func TestFoldedTraceOpensOnItsEventsAndHatchesTheRest(t *testing.T) {
 	worker.Wait(format.WaitMutex, "lock", "worker>get", 60).Wait(format.WaitMutex, "gate", "worker>get", 40).Finish()
 	const cut = 60e6
 	dir := run.Write(t, t.TempDir())
-	totals, err := build.Fold(build.Folding{Dir: dir, StreamDir: dir, Cut: cut, Bytes: 1 << 20})
+	totals, err := build.Fold(t.Context(), build.Folding{Dir: dir, StreamDir: dir, Cut: cut, Bytes: 1 << 20})
 	if err != nil || totals.Write(dir) != nil {
 		t.Fatal(err)
 	}
