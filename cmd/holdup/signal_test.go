@@ -10,15 +10,8 @@ import (
 	"testing"
 )
 
-// buildSignalPrinter also undoes any SIG_IGN that the tests inherited, which holdup would honour.
 func buildSignalPrinter(t *testing.T) string {
 	t.Helper()
-	caught := make(chan os.Signal, 1)
-	for _, inherited := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
-		if signal.Ignored(inherited) {
-			signal.Notify(caught, inherited)
-		}
-	}
 	return compile(t, filepath.Join(t.TempDir(), "signals"), "gcc", "testdata/signals.c")
 }
 
@@ -62,8 +55,18 @@ func TestGroupSignalFollowsAProgramThatLeftTheGroup(t *testing.T) {
 	s.expectOnce(syscall.SIGINT)
 }
 
+func TestSignalThatHoldupWasStartedIgnoringIsPassedOn(t *testing.T) {
+	program := buildSignalPrinter(t)
+	signal.Ignore(syscall.SIGINT) // as after a script's &
+	s := startSession(t, t.TempDir(), "record", "-o", "trace", program)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT)
+	s.expect("ready")
+	s.signalHoldup(syscall.SIGINT)
+	s.expectOnce(syscall.SIGINT)
+}
+
 func TestReportFollowsAnInterrupt(t *testing.T) {
-	buildSignalPrinter(t)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT) // or cat would inherit a SIG_IGN that the tests were started with
 	s := startSession(t, t.TempDir(), "run", "-o", "trace", "cat")
 	_, err := fmt.Fprintln(s.input, "ready")
 	check(t, err)

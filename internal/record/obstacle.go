@@ -27,6 +27,10 @@ type obstacle struct {
 // untraceable returns a warning if the probe in library cannot enter the program at path, and
 // whether it is harmless to preload it. The children of a static program may still take it.
 func untraceable(path, library string) (warning string, preload bool) {
+	if call := forbiddenCall(); call != "" {
+		return fmt.Sprintf("%s was not traced, because holdup runs under a seccomp filter that would kill it for the probe's call of %s: "+
+			"allow that call, or run holdup outside the sandbox", path, call), false
+	}
 	const deepestScript = 5
 	subject, binary := "it", path
 	for range deepestScript {

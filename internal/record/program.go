@@ -16,6 +16,7 @@ import (
 
 	"holdup/internal/human"
 	"holdup/internal/record/host"
+	"holdup/internal/record/inherit"
 )
 
 // The statuses of a launch that failed, as env and timeout use them.
@@ -92,12 +93,11 @@ func checkExecutable(path string) error {
 	return cannotRun(StatusNotExecutable, path, "it is not executable: run `chmod +x %s`", human.ShellWord(path))
 }
 
-// startProgram leaves alone all that a child inherits: descriptors, process group and limits.
+// startProgram leaves alone all that a child inherits: signals, descriptors, process group and limits.
 func startProgram(path string, command, environment []string) (*os.Process, error) {
-	attributes := &os.ProcAttr{Env: environment, Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}}
-	process, err := os.StartProcess(path, command, attributes)
+	process, err := inherit.Start(path, command, environment)
 	if errors.Is(err, syscall.ENOEXEC) && isText(firstBytes(path)) {
-		process, err = os.StartProcess(host.Shell, slices.Concat([]string{host.Shell, path}, command[1:]), attributes)
+		process, err = inherit.Start(host.Shell, slices.Concat([]string{host.Shell, path}, command[1:]), environment)
 	}
 	switch {
 	case err == nil:

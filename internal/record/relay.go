@@ -8,6 +8,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"holdup/internal/record/inherit"
 )
 
 const (
@@ -26,18 +28,16 @@ type relay struct {
 	passing sync.WaitGroup
 }
 
+// relayed are the signals that are passed on. That includes those which holdup was started ignoring, as the program
+// may set a handler for them: a script's & ignores SIGINT.
+var relayed = []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2}
+
 func startRelay() *relay {
-	// Go remembers an inherited SIG_IGN only for SIGHUP and SIGINT. A shell's background job
-	// ignores SIGINT and SIGQUIT together, so the first stands for both.
-	if signal.Ignored(syscall.SIGINT) {
-		signal.Ignore(syscall.SIGQUIT)
-	}
-	signals := slices.DeleteFunc([]os.Signal{
-		syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2,
-	}, signal.Ignored)
 	r := &relay{caught: make(chan os.Signal, 64)}
-	signal.Notify(r.caught, signals...)
-	r.witness = startWitness(signals)
+	for _, number := range relayed {
+		signal.Notify(r.caught, number)
+	}
+	r.witness = startWitness(relayed)
 	return r
 }
 
@@ -105,7 +105,7 @@ func (r *relay) untilInterrupted() (context.Context, context.CancelFunc) {
 		for ctx.Err() == nil {
 			select {
 			case caught := <-r.caught:
-				if caught == syscall.SIGINT && time.Since(end) > impatience {
+				if caught == syscall.SIGINT && !inherit.Ignored(syscall.SIGINT) && time.Since(end) > impatience {
 					cancel()
 				}
 			case <-ctx.Done():
@@ -117,5 +117,10 @@ func (r *relay) untilInterrupted() (context.Context, context.CancelFunc) {
 
 func (r *relay) stop() {
 	r.witness.dismiss()
+	for _, number := range relayed {
+		if inherit.Ignored(number) {
+			signal.Ignore(number)
+		}
+	}
 	signal.Stop(r.caught)
 }

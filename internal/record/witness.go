@@ -27,7 +27,7 @@ type witness struct {
 }
 
 // startWitness returns nil if there is no shell. A nil witness sees nothing.
-func startWitness(signals []os.Signal) *witness {
+func startWitness(signals []syscall.Signal) *witness {
 	shell := exec.Command(host.Shell, "-c", witnessScript, "witness")
 	for _, signal := range signals {
 		shell.Args = append(shell.Args, fmt.Sprintf("%d", signal))
