@@ -2,14 +2,11 @@ package probe_test
 
 import (
 	"debug/elf"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-
-	"golang.org/x/sys/unix"
 
 	"holdup/internal/testenv"
 )
@@ -48,7 +45,10 @@ func TestProbeAddsNoSymbols(t *testing.T) {
 func TestSamplingGoesOnUnseen(t *testing.T) {
 	for source, names := range map[string]string{
 		"signals.c":   "block_all handle_all own_profiler set_ids libc_thread jump_out",
-		"resources.c": "descriptors small_thread_stacks small_fiber small_alternate_stack",
+		"resources.c": "descriptors small_thread_stacks",
+		"signal_stacks.c": "ucontext_fiber assembly_fiber after_disabling after_direct_disabling abandoned_alternate_stack " +
+			"small_alternate_stack handler_on_its_stack full_alternate_stack deep_handler_without_one " +
+			"disarmed_in_handler coroutines_by_signal overflow_is_caught same_answers",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			parallel(t, name, func(t *testing.T) {
@@ -64,22 +64,27 @@ func TestNoSampleSurvivesExec(t *testing.T) {
 	launch{}.unharmed(t, program(t, "signals.c"), "then_exec", compile(t, "gcc", "signals.c", "-static"))
 }
 
-func TestSamplingInterruptsNoCall(t *testing.T) {
-	oldKernel := []string{testenv.Tool(t, "setarch", "util-linux"), "--uname-2.6"}
-	if exec.Command(oldKernel[0], oldKernel[1], "true").Run() != nil {
+// asOldKernel is a command that runs another on what seems to be Linux 2.6.
+func asOldKernel(t *testing.T) []string {
+	t.Helper()
+	command := []string{testenv.Tool(t, "setarch", "util-linux"), "--uname-2.6"}
+	if exec.Command(command[0], command[1], "true").Run() != nil {
 		t.Skip("this process may not pose as running on an older kernel")
 	}
-	launch{}.record(t, append(oldKernel, program(t, "signals.c"), "interrupted")...)
+	return command
+}
+
+func TestSamplingInterruptsNoCall(t *testing.T) {
+	launch{}.record(t, append(asOldKernel(t), program(t, "signals.c"), "interrupted")...)
+}
+
+func TestHandlersLookAsTheProgramSetThem(t *testing.T) {
+	launch{}.unharmed(t, program(t, "signals.c"), "reads_handlers_back")
 }
 
 func TestSamplingSwallowsNoInterruption(t *testing.T) {
-	var name unix.Utsname
-	var major, minor int
-	_ = unix.Uname(&name)
-	if _, _ = fmt.Sscanf(string(name.Release[:]), "%d.%d", &major, &minor); major*1000+minor < 5010 {
-		t.Skip("before Linux 5.10 the probe cannot tell the two apart")
-	}
 	launch{}.unharmed(t, program(t, "signals.c"), "sample_after_handler")
+	launch{}.unharmed(t, append(asOldKernel(t), program(t, "signals.c"), "sample_after_handler")...)
 }
 
 func TestCallsBeforeTheConstructor(t *testing.T) {

@@ -77,6 +77,20 @@ func TestRandInAParallelLoopNamesItsCaller(t *testing.T) {
 	}
 }
 
+func TestWorkInASignalHandlerIsWork(t *testing.T) {
+	program := planted(t, "threads.c", "gcc", "-O2", "-pthread")
+	for _, name := range []string{"handler", "handler-in-wait"} {
+		r := analyzed(t, program, name)
+		at := slices.IndexFunc(r.Profile, func(row report.Cost) bool { return row.Function == "culprit" })
+		if at < 0 || r.Profile[at].CPU < 0.1 {
+			t.Errorf("%s: the handler used 150 ms, but the profile is %+v", name, r.Profile)
+		}
+		if name == "handler-in-wait" {
+			expectCulprit(t, r, "semaphore", "decoy")
+		}
+	}
+}
+
 func TestIdleServerLosesNothing(t *testing.T) {
 	r := analyzed(t, planted(t, "threads.c", "gcc", "-O2", "-pthread"), "server")
 	if r.Idle < 0.45 || r.Lost > r.Idle/2 {

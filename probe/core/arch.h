@@ -11,6 +11,9 @@ struct registers {
   uintptr_t link; /* the register that a call leaves its return address in, if there is one and it is known */
 };
 
+/* How far below its stack pointer a function may keep data. */
+enum { RED_ZONE = 128 };
+
 #if defined(__x86_64__)
 #include "arch_x86_64.h"
 #elif defined(__aarch64__)

@@ -7,6 +7,7 @@ enum { ELF_MACHINE = EM_AARCH64, DWARF_FP = 29, DWARF_SP = 31, DWARF_RETURN = 30
 enum { RELOCATE_CALL = R_AARCH64_JUMP_SLOT, RELOCATE_SLOT = R_AARCH64_GLOB_DAT };
 enum { RELOCATE_WORD = R_AARCH64_ABS64, RELOCATE_COPY = R_AARCH64_COPY };
 enum { ARGUMENT_REGISTERS = 8, SYSTEM_CALL_SECCOMP = 277, SMALLEST_SIGNAL_STACK = 5120, LARGEST_PAGE = 64 << 10 };
+enum { TIMERS_WAIT_SINCE_LINUX_5 = 16 };
 #define GLIBC_FIRST "GLIBC_2.17"
 
 static inline uintptr_t page_size(void) { return getauxval(AT_PAGESZ); }
@@ -82,6 +83,32 @@ static inline struct registers registers_of(const ucontext_t *context) {
   return (struct registers){saved->pc, saved->sp, saved->regs[DWARF_FP], saved->regs[DWARF_RETURN]};
 }
 
+enum { ENTRY_CONTEXT = sizeof(siginfo_t), ENTRY_RETURN_SIZE = 0 };
+
+/* Large vector registers lie in further space, which one of the context's records points to. */
+static inline void context_moved(ucontext_t *context, intptr_t distance) {
+  enum { EXTRA_SPACE = 0x45585401 };
+  struct __attribute__((may_alias)) {
+    uint32_t magic, size;
+    uint64_t extra;
+  } *record = (void *)context->uc_mcontext.__reserved;
+  while (record->size && record->magic != EXTRA_SPACE) record = (void *)((char *)record + record->size);
+  if (record->magic == EXTRA_SPACE) record->extra += distance;
+}
+
+static ALWAYS_INLINE void enter_handler_at(uintptr_t base, const void *returns_to, uintptr_t function, uintptr_t a,
+                                           uintptr_t b, uintptr_t c, uintptr_t d) {
+  uintptr_t interrupted_fp = registers_of((const ucontext_t *)(base + ENTRY_CONTEXT)).fp;
+  register uintptr_t x0 __asm__("x0") = a, x1 __asm__("x1") = b, x2 __asm__("x2") = c, x3 __asm__("x3") = d;
+  register uintptr_t x4 __asm__("x4") = base, x5 __asm__("x5") = interrupted_fp;
+  register uintptr_t x6 __asm__("x6") = (uintptr_t)returns_to, x16 __asm__("x16") = function;
+  __asm__ volatile("mov x29, x5; mov x30, x6; mov sp, x4; br x16"
+                   :
+                   : "r"(x0), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5), "r"(x6), "r"(x16)
+                   : "memory");
+  __builtin_trap();
+}
+
 #define SUPERVISOR_CALL 0xd4000001
 
 static inline bool interrupted_system_call(const ucontext_t *context) {
@@ -109,6 +136,11 @@ static inline bool is_linker_stub(const uint32_t *code) {
 
 #define DEFINE_SIGNAL_RETURN(name)                                                                                     \
   __asm__(".pushsection .text; .p2align 2; nop; .local " #name "; " #name ": mov x8, #139; svc #0; .popsection")
+
+#define DEFINE_CALL_ON_STACK(name)                                                                                     \
+  __asm__(".pushsection .text; .p2align 2; .local " #name "; " #name ": .cfi_startproc; .cfi_undefined x30;"           \
+          "mov x3, sp; mov sp, x2; stp x3, x30, [sp, -16]!; blr x1; ldp x3, x30, [sp]; mov sp, x3; ret;"               \
+          ".cfi_endproc; .popsection")
 
 typedef struct {
   uint64_t control, status;

@@ -6,6 +6,9 @@ enum { RELOCATE_CALL = R_X86_64_JUMP_SLOT, RELOCATE_SLOT = R_X86_64_GLOB_DAT };
 enum { RELOCATE_WORD = R_X86_64_64, RELOCATE_COPY = R_X86_64_COPY };
 enum { ARGUMENT_REGISTERS = 6, SYSTEM_CALL_SECCOMP = 317, SMALLEST_SIGNAL_STACK = 2048, LARGEST_PAGE = PAGE };
 
+/* The release of Linux 5 from which a CPU timer interrupts no system call. */
+enum { TIMERS_WAIT_SINCE_LINUX_5 = 10 };
+
 /* The oldest symbol version. Functions that glibc changed early on have their old form under it. */
 #define GLIBC_FIRST "GLIBC_2.2.5"
 #define HAS_EARLY_GLIBC
@@ -77,6 +80,26 @@ static inline struct registers registers_of(const ucontext_t *context) {
   return (struct registers){saved[REG_RIP], saved[REG_RSP], saved[REG_RBP], 0};
 }
 
+/* What lies around the FRAME_BASE of a signal's handler: its context, and below that its return address. */
+enum { ENTRY_CONTEXT = 0, ENTRY_RETURN_SIZE = sizeof(void *) };
+
+/* Mends the pointers within a signal's frame that was copied. */
+static inline void context_moved(ucontext_t *context, intptr_t distance) {
+  mcontext_t *saved = &context->uc_mcontext;
+  if (saved->fpregs) saved->fpregs = (void *)((char *)saved->fpregs + distance);
+}
+
+/* Jumps to a function of four arguments as the kernel would, if the signal's frame lay at `base`. */
+static ALWAYS_INLINE void enter_handler_at(uintptr_t base, const void *returns_to, uintptr_t function, uintptr_t a,
+                                           uintptr_t b, uintptr_t c, uintptr_t d) {
+  (void)returns_to; /* It is in the frame. */
+  __asm__ volatile("mov %0, %%rsp; jmp *%1"
+                   :
+                   : "r"(base - ENTRY_RETURN_SIZE), "r"(function), "D"(a), "S"(b), "d"(c), "c"(d)
+                   : "memory");
+  __builtin_trap();
+}
+
 /* The syscall instruction leaves its return address in rcx. */
 static inline bool interrupted_system_call(const ucontext_t *context) {
   const greg_t *saved = context->uc_mcontext.gregs;
@@ -86,6 +109,12 @@ static inline bool interrupted_system_call(const ucontext_t *context) {
 /* Debuggers and libgcc know a signal frame by these exact instructions. */
 #define DEFINE_SIGNAL_RETURN(name)                                                                                     \
   __asm__(".pushsection .text; nop; .align 16; .local " #name "; " #name ": movq $15, %rax; syscall; .popsection")
+
+/* Defines name(argument, function, top), which makes a call on another stack. Unwinding ends there. */
+#define DEFINE_CALL_ON_STACK(name)                                                                                     \
+  __asm__(".pushsection .text; .local " #name "; " #name ": .cfi_startproc; .cfi_undefined rip;"                       \
+          "mov %rsp, %rax; lea -16(%rdx), %rsp; mov %rax, (%rsp); call *%rsi; mov (%rsp), %rsp; ret;"                  \
+          ".cfi_endproc; .popsection")
 
 typedef unsigned float_state;
 

@@ -2,6 +2,7 @@
 #include "again.h"
 #include "define.h"
 #include "frames.h"
+#include "handler_work.h"
 #include "polling.h"
 #include "sampler.h"
 #include "stack.h"
@@ -31,6 +32,7 @@ static void calibrate_if_due(struct thread *thread, uint64_t now) {
 }
 
 static NOINLINE bool close_in_full(struct thread *thread, uint64_t ticks, int code, pid_t child) {
+  if (unlikely(thread->call.handler_nested)) handler_work_end(thread, ticks); /* The handler has jumped out. */
   bool paused =
       unlikely(thread->call.began_in) && !thread->call.written && thread->call.began_in == current_pause(thread);
   if (paused) {
@@ -108,7 +110,10 @@ bool call_settle_at(struct thread *thread, const struct registers *interrupted, 
 
 void call_before_event(struct thread *thread, uint64_t now) {
   thread_catch_up(thread);
-  if (call_settle(thread, thread->busy, now)) call_write_begin(thread);
+  if (call_settle(thread, thread->busy, now)) {
+    call_write_begin(thread);
+    if (thread->call.in_handler) handler_work_note(thread, now);
+  }
   calibrate_if_due(thread, now);
 }
 
@@ -122,7 +127,10 @@ void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
 }
 
 static ALWAYS_INLINE bool opens(struct thread *thread, const struct call *call, uint64_t now) {
-  if (settle(thread, (uintptr_t)call, NULL, now)) return false;
+  if (settle(thread, (uintptr_t)call, NULL, now)) {
+    if (thread->call.handler_nested) handler_work_end(thread, now);
+    return false;
+  }
   frames_settle(thread, now, (uintptr_t)call);
   call_open(thread, call, now);
   /* Growing the file at the end would do it while holding the program's lock. */

@@ -40,7 +40,7 @@ static inline bool call_should_retry(struct call *call) {
   struct thread *thread = call->thread;
   if (!thread || likely(!PEEK(thread->call.interrupted))) return false;
   POKE(thread->call.interrupted, false);
-  return true;
+  return !PEEK(thread->call.handled);
 }
 
 /* Runs `attempt` until anything but sampling ends it. */

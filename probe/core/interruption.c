@@ -1,6 +1,5 @@
-/* A sample that arrives just as the program's own handler returns finds the same registers as one that
- * interrupted the call itself, and a retry would then swallow the program's EINTR. So calls are retried
- * only where they must be: since Linux 5.10, a CPU timer fires only on the way back to user space. */
+/* Older kernels fire a CPU timer inside a system call, which then fails with EINTR. The wrapper repeats it, unless a
+ * handler of the program's has run too. Newer ones fire it only on the way back to user space. */
 #include "interruption.h"
 #include "sampler.h"
 #include <signal.h>
@@ -19,7 +18,7 @@ static unsigned read_version_part(const char **at) {
 
 void interruptions_start(const char *kernel_release) {
   unsigned major = read_version_part(&kernel_release), minor = read_version_part(&kernel_release);
-  timers_interrupt_calls = major < 5 || (major == 5 && minor < 10);
+  timers_interrupt_calls = major < 5 || (major == 5 && minor < TIMERS_WAIT_SINCE_LINUX_5);
 }
 
 static bool other_signal_is_due(const ucontext_t *context) {

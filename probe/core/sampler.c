@@ -1,12 +1,15 @@
 /* Each thread has a timer on its own CPU clock. It fires the signal that glibc keeps for itself to
  * spread setuid to all threads. glibc lets no program block, catch or wait for that signal, so the
- * program never sees a sample and cannot stop one, and no signal function needs a wrapper. glibc
- * sends it by tgkill, and those are passed on to its handler. */
+ * program never sees a sample and cannot stop one. glibc sends
+ * it by tgkill, and those are passed on to its handler. */
 #include "sampler.h"
+#include "altstack.h"
 #include "call.h"
 #include "define.h"
 #include "emit_gen.h"
 #include "frames.h"
+#include "handler.h"
+#include "handler_work.h"
 #include "interruption.h"
 #include "module.h"
 #include "unwind.h"
@@ -17,13 +20,6 @@ enum {
   PERIOD_NANOS = 900000, /* The kernel rounds it up to its tick: 1 to 10 ms. */
   YIELD_GRACE_MICROS = 40,
   RESTORER = 0x04000000,
-};
-
-struct kernel_action {
-  void (*handler)(int, siginfo_t *, void *);
-  unsigned long flags;
-  void (*restorer)(void);
-  uint64_t mask;
 };
 
 static struct kernel_action other;
@@ -61,6 +57,14 @@ void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
   emit_sample(&thread->events, ticks, stack, recorded_cpu(thread), held);
 }
 
+static void record_at(struct thread *thread, struct registers at, uint64_t ticks) {
+  /* Samples differ mostly in their innermost frame, so the rest is a stack of its own. */
+  struct addresses pcs = unwind(thread, at, NULL);
+  size_t leaf = pcs.count > 0;
+  uint32_t callers = define_stack(thread, (struct addresses){pcs.values + leaf, pcs.count - leaf}, 0);
+  sampler_record(thread, ticks, define_stack(thread, (struct addresses){pcs.values, leaf}, callers));
+}
+
 static void sample(struct thread *thread, const ucontext_t *context) {
   struct registers at = registers_of(context);
   uint64_t now = ticks_now();
@@ -69,6 +73,7 @@ static void sample(struct thread *thread, const ucontext_t *context) {
     return;
   }
   if (call_settle_at(thread, &at, now)) {
+    if (thread->call.in_handler && !is_paused(thread)) return record_at(thread, at, handler_work_note(thread, now));
     if (thread->status->name || thread->call.frame == UNFRAMED) skip_spinning(thread);
     /* The sample counts only if the call turns out to have been work. */
     thread->call.sample_due = true;
@@ -83,16 +88,13 @@ static void sample(struct thread *thread, const ucontext_t *context) {
   if (thread->sample_after_release) return;
   frames_settle(thread, now, at.sp);
   call_before_event(thread, now);
-  /* Samples differ mostly in their innermost frame, so the rest is a stack of its own. */
-  struct addresses pcs = unwind(thread, at, NULL);
-  size_t leaf = pcs.count > 0;
-  uint32_t callers = define_stack(thread, (struct addresses){pcs.values + leaf, pcs.count - leaf}, 0);
-  sampler_record(thread, now, define_stack(thread, (struct addresses){pcs.values, leaf}, callers));
+  record_at(thread, at, now);
 }
 
 /* A handler of the program's may do that by longjmp. */
 static bool jumped_out_of_probe(const struct thread *thread, struct registers at) {
-  return on_own_stack(thread, thread->busy) && on_own_stack(thread, at.sp) && at.sp > thread->busy && !in_probe(at.pc);
+  return on_own_stack(thread, thread->busy) && on_own_stack(thread, at.sp) && at.sp > thread->busy &&
+         !in_probe(at.pc) && !altstack_holds(at.sp);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context) {
@@ -104,6 +106,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   struct thread *thread = self, *owner = info->si_value.sival_ptr;
   /* A runtime that sets up its own thread-local storage, as Go does without cgo, leaves junk in `self`. */
   if (!thread || (owner && owner != thread) || !image_recording()) return;
+  altstack_repair(context);
   if (thread->busy) {
     if (!jumped_out_of_probe(thread, registers_of(context))) return;
     call_recover(thread);
@@ -118,7 +121,6 @@ void sampler_claim_signal(void) {
   struct kernel_action current = {0};
   if (KERNEL(rt_sigaction, SAMPLING_SIGNAL, 0, &current, sizeof current.mask) || current.handler == on_signal) return;
   other = current;
-  /* Runtimes with tiny stacks, such as Go's, provide an alternate one. */
   struct kernel_action mine = {on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | RESTORER, signal_return, UINT64_MAX};
   KERNEL(rt_sigaction, SAMPLING_SIGNAL, &mine, 0, sizeof mine.mask);
 }

@@ -7,6 +7,12 @@
 
 static inline bool failed(long result) { return (unsigned long)result > -4096UL; }
 
+/* Turns the kernel's result into that of a libc function. */
+static inline long with_errno(long result) {
+  if (failed(result)) errno = (int)-result;
+  return failed(result) ? -1 : result;
+}
+
 static inline void *allocate_pages(size_t size) {
   long memory = KERNEL(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
   return failed(memory) ? NULL : (void *)memory;

@@ -53,7 +53,9 @@ static struct thread *take_free(void) {
 struct thread *thread_take(void) {
   struct thread *thread = take_free();
   if (!thread) {
-    if (!(thread = allocate_pages(sizeof *thread))) return NULL;
+    char *memory = allocate_pages(SIGNAL_STACK_SIZE + sizeof *thread);
+    if (!memory) return NULL;
+    thread = (struct thread *)(memory + SIGNAL_STACK_SIZE);
     thread->definitions.role = ROLE_DEFINITIONS;
     thread->timer = NO_TIMER;
     do thread->next = PEEK(all_threads);
@@ -71,6 +73,7 @@ struct thread *threads_first(void) {
 
 static void retire(struct thread *thread) {
   sampler_stop(thread);
+  altstack_restore();
   if (thread->busy) call_recover(thread);
   uint64_t ticks = ticks_now();
   call_abandon(thread, ticks);
@@ -89,7 +92,6 @@ static void thread_end(void *state) {
   if (++thread->exit_rounds < DESTRUCTOR_ROUNDS && !pthread_setspecific(exit_key, state)) return;
   self = &untraced;
   ORDER();
-  altstack_restore();
   if (image_recording()) retire(thread);
 }
 
@@ -164,6 +166,7 @@ void thread_attach(struct thread *thread) {
   emit_start(&thread->events, ticks, cpu_nanos());
   TELL_AREAS(thread_start, thread, ticks);
   pthread_setspecific(exit_key, thread);
+  altstack_install((char *)thread - SIGNAL_STACK_SIZE);
   sampler_start(thread);
   thread_leave(thread);
   self = thread;

@@ -1,4 +1,5 @@
-/* The probe's state for one thread. It is never freed, only reused by a later thread. */
+/* The probe's state for one thread. It is never freed, only reused by a later thread. The thread's signal stack lies
+ * just below it. */
 #pragma once
 #include "area.h"
 #include "image.h"
@@ -22,6 +23,8 @@ struct open_call {
   uint64_t began_in; /* the result of current_pause */
   bool open, written, partial_stack;
   bool sample_due, interrupted; /* set by the sampler */
+  bool handled, in_handler;     /* a handler of the program's has run during the call; it still does */
+  bool handler_nested;          /* the stream has that handler's work open */
 };
 
 #define NOT_AWAKE (UINT64_MAX << REASON_BITS)
@@ -53,6 +56,10 @@ struct thread {
   uint64_t spinning_cpu; /* its CPU clock at the last sample, if that fell in a runtime's wait */
   uint64_t offered_task; /* when it last recorded that it queued one */
   uint64_t yield_begin, yield_end;
+  struct {
+    uint64_t cpu; /* the CPU clock up to which its work is noted */
+    uint32_t interrupted_kind;
+  } handler;               /* while call.in_handler */
   long voluntary_switches; /* negative if the thread has waited since it was read */
   uint64_t switches_read_at;
   struct {
@@ -66,7 +73,6 @@ struct thread {
     void *(*routine)(void *);
     void *argument;
     size_t stack_size;
-    bool unpadded;
   } start;
   struct thread *next, *next_free;
   void *area_states[AREA_COUNT]; /* each area's own, kept for the next thread */

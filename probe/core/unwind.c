@@ -7,7 +7,7 @@
 #include "rule.h"
 #include "system.h"
 
-enum { CACHED_RULES = 1 << 13, RED_ZONE = 128 };
+enum { CACHED_RULES = 1 << 13 };
 
 enum { RULE_WORDS = (sizeof(struct rule) + sizeof(uint64_t) - 1) / sizeof(uint64_t) };
 

@@ -1,4 +1,5 @@
 #include "hooks.h"
+#include "core/altstack.h"
 #include "core/call.h"
 #include "core/system.h"
 #include "core/unwind.h"
@@ -56,10 +57,9 @@ static NOINLINE void catch_up(struct thread *thread, struct hooks *hooks) {
 
 /* A handler may do that by siglongjmp. Its alternate stack may lie within the thread's own. */
 static bool jumped_out_of_probe(const struct thread *thread, struct registers at) {
-  stack_t alternate = {0};
   if (!on_own_stack(thread, thread->busy) || !on_own_stack(thread, at.sp)) return false;
   if (at.sp <= thread->busy) return plain_calls_up_to(thread, at, thread->busy);
-  return !KERNEL(sigaltstack, 0, &alternate) && !(alternate.ss_flags & SS_ONSTACK);
+  return !altstack_holds(at.sp);
 }
 
 static NOINLINE struct thread *interrupted_thread(const struct hook_call *call, bool entering) {

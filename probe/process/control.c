@@ -1,7 +1,10 @@
 /* Calls by which a program goes round libc, or changes what the probe is allowed to do. */
+#include "core/altstack.h"
 #include "core/call.h"
 #include "core/file.h"
+#include "core/handler.h"
 #include "core/sampler.h"
+#include "core/system.h"
 #include "fork.h"
 #include "io/words.h"
 #include "pthread/futex.h"
@@ -28,6 +31,20 @@ WORD_WRAPPER(prctl) {
 
 typedef long (*syscall_function)(long, WORDS);
 
+static long set_action(int number, const struct kernel_action *wanted, struct kernel_action *previous, long mask_size) {
+  if (number == SAMPLING_SIGNAL && image_recording() && image_is_mine())
+    return sampler_set_other_handler(wanted, previous), 0;
+  struct kernel_action given;
+  if (image_recording() && word_is_readable((uintptr_t)wanted)) {
+    given = *wanted;
+    given.handler = handler_stub(given.handler);
+    wanted = &given;
+  }
+  long result = KERNEL(rt_sigaction, number, wanted, previous, mask_size);
+  if (!result && previous) previous->handler = handler_behind(previous->handler);
+  return result;
+}
+
 /* It must be variadic. A named seventh argument would be the wrapper's to overwrite, and when fewer are
  * passed, its place on the stack holds a variable of the caller's. */
 EXPORT long wrap_syscall(long number, ...) __asm__("syscall");
@@ -49,10 +66,8 @@ long wrap_syscall(long number, ...) {
     uint64_t ticks = ticks_now();
     return after_raw_fork(real(number, PASS), ticks, SITE);
   case SYS_exit_group: image_exit(); break;
-  case SYS_rt_sigaction:
-    if ((int)a != SAMPLING_SIGNAL || !image_recording() || !image_is_mine()) break;
-    sampler_set_other_handler((const void *)b, (void *)c);
-    return 0;
+  case SYS_rt_sigaction: return with_errno(set_action((int)a, (const void *)b, (void *)c, d));
+  case SYS_sigaltstack: return with_errno(altstack_set((const void *)a, (void *)b));
   case SYSTEM_CALL_SECCOMP:
     /* Libraries find out what the kernel offers by calls that are bound to fail. */
     if (((int)a == SECCOMP_SET_STRICT && !(int)b) || ((int)a == SECCOMP_SET_FILTER && c)) before_seccomp();

@@ -1,6 +1,5 @@
 /* Creating, naming, joining and detaching threads. */
 #include "life.h"
-#include "core/altstack.h"
 #include "core/define.h"
 #include "core/emit_gen.h"
 #include "core/sampler.h"
@@ -9,13 +8,12 @@
 
 int pthread_clockjoin_np(pthread_t, void **, clockid_t, const struct timespec *);
 
-/* A small stack gets room for the kernel's signal frame and the probe's own. */
-enum { SMALL_STACK = 128 << 10, STACK_PADDING = 16 << 10, LONGEST_NAME = 15 };
+/* A small stack gets room for the frames of the probe's wrappers. */
+enum { SMALL_STACK = 128 << 10, STACK_PADDING = 8 << 10, LONGEST_NAME = 15 };
 
 static void *start_thread(void *state) {
   struct thread *thread = state;
   void *(*routine)(void *) = thread->start.routine, *argument = thread->start.argument;
-  if (thread->start.unpadded) altstack_provide_for(thread->start.stack_size);
   thread_attach(thread);
   return routine(argument);
 }
@@ -45,7 +43,6 @@ int traced_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*r
   if (!thread) return REAL(pthread_create)(handle, attributes, routine, argument);
   pthread_attr_t padded;
   attributes = plan_stack(attributes, &padded, &thread->start.stack_size);
-  thread->start.unpadded = attributes != &padded;
   thread->start.routine = routine;
   thread->start.argument = argument;
   THREAD_ENTER(creator);

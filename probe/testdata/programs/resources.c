@@ -7,7 +7,6 @@
 #include <stddef.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <ucontext.h>
 
 static pthread_mutex_t lock;
 
@@ -103,27 +102,3 @@ CASE(small_thread_stacks) {
   check_guard(stack);
 }
 
-CASE(small_fiber) {
-  static ucontext_t home, away;
-  stack_t alternate;
-  compute();
-  getcontext(&away);
-  away.uc_stack = guarded_stack(1024);
-  away.uc_link = &home;
-  makecontext(&away, compute, 0);
-  swapcontext(&home, &away);
-  check_guard(away.uc_stack);
-  CHECK(!sigaltstack(NULL, &alternate) && alternate.ss_flags == SS_DISABLE && !alternate.ss_sp);
-}
-
-static void compute_in_handler(int number) { (void)number, compute(); }
-
-CASE(small_alternate_stack) {
-  stack_t stack = guarded_stack(sysconf(_SC_MINSIGSTKSZ) + 1024), seen;
-  compute();
-  CHECK(!sigaltstack(&stack, NULL));
-  sigaction(SIGUSR1, &(struct sigaction){.sa_handler = compute_in_handler, .sa_flags = SA_ONSTACK}, NULL);
-  raise(SIGUSR1);
-  check_guard(stack);
-  CHECK(!sigaltstack(NULL, &seen) && seen.ss_sp == stack.ss_sp && seen.ss_size == stack.ss_size);
-}

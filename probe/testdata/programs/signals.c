@@ -112,3 +112,17 @@ CASE(sample_after_handler) {
   pthread_create(&thread, NULL, interrupter, (void *)&last_tid);
   CHECK(poll(NULL, 0, 20000) == -1 && handled == 1);
 }
+
+CASE(reads_handlers_back) {
+  struct sigaction seen;
+  unsigned long raw[4];
+  CHECK(signal(SIGUSR1, count) == SIG_DFL && sysv_signal(SIGUSR1, do_nothing) == count);
+  CHECK(!sigaction(SIGUSR1, NULL, &seen) && seen.sa_handler == do_nothing && seen.sa_flags & SA_RESETHAND);
+  CHECK(!syscall(SYS_rt_sigaction, SIGUSR1, NULL, raw, sizeof(long)) && raw[0] == (unsigned long)do_nothing);
+  CHECK(!raise(SIGUSR1) && signal(SIGUSR1, count) == SIG_DFL);
+  CHECK(signal(SIGKILL, count) == SIG_ERR && errno == EINVAL);
+  pid_t child = vfork();
+  if (!child) signal(SIGUSR1, do_nothing), _exit(0);
+  reap(child);
+  CHECK(!raise(SIGUSR1) && handled == 1);
+}

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -145,6 +146,24 @@ static void listen_for_requests(void) {
   sem_post(&first);
 }
 
+static void on_alarm(int number) { culprit(number == SIGALRM ? 15 : 0); }
+
+static void work_in_handler(void) {
+  signal(SIGALRM, on_alarm);
+  for (int tick = 0; tick < 10; tick++) ualarm(20000, 0), usleep(100000);
+}
+
+// The main thread's wait is interrupted again and again, and still has its cause.
+static void *ring_and_post(void *unused) {
+  signal(SIGALRM, on_alarm);
+  for (int tick = 0; tick < 10; tick++) decoy(40), tgkill(getpid(), getpid(), SIGALRM);
+  decoy(40);
+  sem_post(&first);
+  return unused;
+}
+
+static void wait_through_handlers(void) { sem_wait(&first); }
+
 int main(int argc, char **argv) {
   const char *name = argv[argc - 1];
   pthread_barrier_init(&step, NULL, 2);
@@ -158,5 +177,7 @@ int main(int argc, char **argv) {
   else if (!strcmp(name, "rand")) beside(draw, draw_too);
   else if (!strcmp(name, "deadlock")) beside(announce_deadlock, deadlock);
   else if (!strcmp(name, "server")) beside(relay, listen_for_requests);
+  else if (!strcmp(name, "handler")) work_in_handler();
+  else if (!strcmp(name, "handler-in-wait")) beside(ring_and_post, wait_through_handlers);
   else return 2;
 }
