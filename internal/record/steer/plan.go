@@ -23,7 +23,7 @@ type Plan struct {
 func (p Plan) Start(launch *record.Launch, room *Room) error {
 	// Requests are written in place, since a network file system may hide a new name for a minute.
 	path := filepath.Join(launch.Dir, record.SteerFile)
-	if err := os.WriteFile(path, nil, 0o600); err != nil {
+	if err := os.WriteFile(path, nothingAsked.bytes(), 0o600); err != nil {
 		return err
 	}
 	if p.Paused {
@@ -51,6 +51,7 @@ func (p Plan) follow(ctx context.Context, room *Room, path string, interval time
 	} else {
 		openWindow()
 	}
+	answer := nothingAsked
 	poll := time.NewTicker(interval)
 	defer poll.Stop()
 	for {
@@ -63,7 +64,7 @@ func (p Plan) follow(ctx context.Context, room *Room, path string, interval time
 		case <-end:
 			room.Steer(spec.PausedByUser, 0)
 		case <-poll.C:
-			request, served := serve(room, path)
+			request, served := serve(room, path, &answer)
 			if served {
 				begin = nil // or the delay's end would undo a pause
 			}
@@ -74,17 +75,20 @@ func (p Plan) follow(ctx context.Context, room *Room, path string, interval time
 	}
 }
 
-// serve carries out a request, and empties the file to say so.
-func serve(room *Room, path string) (request Request, served bool) {
-	content, _ := os.ReadFile(path) // the next round tries again
-	switch request = Request(content); request {
-	case Pause:
-		room.Steer(spec.PausedByUser, 0)
-	case Resume:
-		room.Steer(0, spec.PausedByUser|spec.PausedByProgram)
-	default:
+// serve carries out a request that is later than the last answer, and sees to it that the file has the answer.
+func serve(room *Room, path string, answer *note) (request Request, served bool) {
+	found, err := readNote(path)
+	if err != nil || found == *answer {
 		return "", false
 	}
-	_ = os.Truncate(path, 0)
-	return request, true
+	if served = found > *answer; served {
+		*answer = found | answered
+		if request = found.request(); request == Pause {
+			room.Steer(spec.PausedByUser, 0)
+		} else {
+			room.Steer(0, spec.PausedByUser|spec.PausedByProgram)
+		}
+	}
+	_ = answer.write(path) // The next round finds the file unchanged, and writes again.
+	return request, served
 }

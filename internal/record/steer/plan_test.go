@@ -1,7 +1,6 @@
 package steer
 
 import (
-	"os"
 	"path/filepath"
 	"sync/atomic"
 	"testing"
@@ -33,9 +32,13 @@ func TestRequestsDuringTheDelay(t *testing.T) {
 			}
 			go launch.Watchers[0](t.Context())
 			var got []byte
+			var last note
 			for minute := range len(test.want) {
-				if err := os.WriteFile(filepath.Join(launch.Dir, record.SteerFile), []byte(test.requests[minute]), 0o600); err != nil {
-					t.Fatal(err)
+				if request := test.requests[minute]; request != "" {
+					last = last.followedBy(request)
+					if err := last.write(filepath.Join(launch.Dir, record.SteerFile)); err != nil {
+						t.Fatal(err)
+					}
 				}
 				time.Sleep(30 * time.Second)
 				got = append(got, "Rp"[min(atomic.LoadUint64(&room.Paused), 1)])

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
-	"syscall"
 	"time"
 
 	"holdup/internal/format"
@@ -31,19 +28,29 @@ func (r Request) Send(dir string, patience time.Duration) error {
 		return fmt.Errorf("%s is not a trace (%w): name the directory that `holdup record` is writing", dir, err)
 	}
 	var asked []format.Manifest
+	var latest note
 	for _, manifest := range manifests {
-		if err := r.write(manifest); err == nil {
-			asked = append(asked, manifest)
+		if found, err := readNote(pathOf(manifest)); err == nil {
+			asked, latest = append(asked, manifest), max(latest, found)
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("cannot %s the recording: %w; run this as its owner", r, err)
+			return r.refused(err)
 		}
 	}
 	if len(asked) == 0 {
 		return fmt.Errorf("the recording in %s has ended, so there is nothing to %s", dir, r)
 	}
-	for deadline := time.Now().Add(patience); len(asked) > 0 && time.Now().Before(deadline); {
-		time.Sleep(5 * time.Millisecond)
-		asked = slices.DeleteFunc(asked, hasAnswered)
+	wanted := latest.followedBy(r)
+	for deadline := time.Now().Add(patience); len(asked) > 0 && time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		var unanswered []format.Manifest
+		for _, manifest := range asked {
+			// The file is gone if its recorder has ended meanwhile.
+			if done, err := wanted.deliver(pathOf(manifest)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return r.refused(err)
+			} else if err == nil && !done {
+				unanswered = append(unanswered, manifest)
+			}
+		}
+		asked = unanswered
 	}
 	if len(asked) > 0 {
 		return fmt.Errorf("%s did not answer within %v: it was killed or stopped, or its node is down", name(asked), patience)
@@ -54,20 +61,11 @@ func (r Request) Send(dir string, patience time.Duration) error {
 	return nil
 }
 
-func (r Request) write(manifest format.Manifest) error {
-	file, err := os.OpenFile(filepath.Join(manifest.Dir, record.SteerFile), os.O_WRONLY|os.O_TRUNC|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(string(r))
-	return errors.Join(err, file.Close())
+func (r Request) refused(err error) error {
+	return fmt.Errorf("cannot %s the recording: %w; run this as its owner", r, err)
 }
 
-// hasAnswered is also true of a recorder that has ended meanwhile.
-func hasAnswered(manifest format.Manifest) bool {
-	request, _ := os.ReadFile(filepath.Join(manifest.Dir, record.SteerFile))
-	return len(request) == 0
-}
+func pathOf(recorder format.Manifest) string { return filepath.Join(recorder.Dir, record.SteerFile) }
 
 func name(recorders []format.Manifest) string {
 	if recorders[0].Size == 0 {
