@@ -62,6 +62,7 @@ test:
 deps: deps-mpi
 	@bash .ci/install-packages.sh $(sort $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES))
 	@bash .ci/install-nvtx.sh $(XDG_CACHE_HOME)/holdup-tools/nvtx
+	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/glibc-2.39 'sysroot_linux-64=2.39'
 	@command -v npm >/dev/null || bash .ci/install-packages.sh npm
 	@$(MAKE) --no-print-directory $(NODE_MODULES) $(CHROME_READER) $(PARQUET_READER)
 

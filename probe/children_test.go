@@ -1,9 +1,11 @@
 package probe_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"holdup/internal/format"
+	"holdup/internal/testenv"
 )
 
 const childWork = "timed semaphore never in child_work = ETIMEDOUT"
@@ -46,6 +48,23 @@ func TestChildrenAreFollowed(t *testing.T) {
 				t.Errorf("it waited for %d and reaped %d, but started %d", holder, reaped, child)
 			}
 		})
+	}
+}
+
+func TestChildrenByDescriptorAreFollowed(t *testing.T) {
+	skipIfEmulated(t, "there is no newer glibc")
+	roots, _ := filepath.Glob(testenv.Conda(t, "glibc-2.39") + "/*/sysroot")
+	loaders, _ := filepath.Glob(roots[0] + "/lib64/ld-linux*")
+	trace := launch{}.record(t, compile(t, "gcc", "children.c", "--sysroot="+roots[0], "-B"+roots[0]+"/usr/lib64", "-L"+roots[0]+"/usr/lib64",
+		"-Wl,--disable-new-dtags,-rpath="+roots[0]+"/lib64,--dynamic-linker="+loaders[0]), "by_pidfd_spawn")
+	if len(trace) != 3 {
+		t.Fatalf("%d images", len(trace))
+	}
+	for i, child := range trace[1:] {
+		child.wantStory(t, "main: "+childWork+", exit")
+		if announced := trace[0].all(format.KindExec)[i].Exec().PID; announced != child.PID {
+			t.Errorf("it announced %d, and started %d", announced, child.PID)
+		}
 	}
 }
 

@@ -142,3 +142,23 @@ SPAWN(new_spawnp, posix_spawnp, true, "@@", "GLIBC_2.15");
 SPAWN(new_spawn, posix_spawn, false, "@@", GLIBC_FIRST);
 SPAWN(new_spawnp, posix_spawnp, true, "@@", GLIBC_FIRST);
 #endif
+
+/* Since glibc 2.39, a child can be known by a descriptor instead. The signature is otherwise the same. */
+static int spawn_for_descriptor(SPAWN_PARAMETERS, __typeof__(&posix_spawn) real, bool search) {
+  uint64_t ticks = ticks_now();
+  environment = ENVIRONMENT_FOR(will_load_probe(program, search), environment);
+  int result = real(pid, program, actions, attributes, arguments, environment), saved_errno = errno;
+  pid_t child = !result && pid && image_recording() ? REAL_AS(pid_t(*)(int), pidfd_getpid, NULL)(*pid) : 0;
+  if (child > 0) announce(ticks, child, program);
+  errno = saved_errno;
+  return result;
+}
+
+#define SPAWN_FOR_DESCRIPTOR(name, search)                                                                             \
+  static int wrap_##name(SPAWN_PARAMETERS) {                                                                           \
+    return spawn_for_descriptor(pid, program, actions, attributes, arguments, environment,                             \
+                                REAL_AS(__typeof__(&posix_spawn), name, NULL), search);                                \
+  }                                                                                                                    \
+  EXPORT_VERSION(wrap_##name, name, "@GLIBC_2.39")
+SPAWN_FOR_DESCRIPTOR(pidfd_spawn, false);
+SPAWN_FOR_DESCRIPTOR(pidfd_spawnp, true);

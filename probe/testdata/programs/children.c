@@ -50,6 +50,15 @@ CASE(by_spawn) {
   reap(child);
 }
 
+#if __GLIBC_PREREQ(2, 39)
+CASE(by_pidfd_spawn) {
+  int handle;
+  siginfo_t info;
+  CHECK(!pidfd_spawn(&handle, self(), NULL, NULL, again, nothing) && !waitid(P_PIDFD, handle, &info, WEXITED));
+  CHECK(!pidfd_spawnp(&handle, self(), NULL, NULL, again, nothing) && !waitid(P_PIDFD, handle, &info, WEXITED));
+}
+#endif
+
 CASE(by_system) { CHECK(!clearenv() && !system(command()) && !environ); }
 CASE(by_popen) { CHECK(!clearenv() && !pclose(popen(command(), "r"))); }
 
