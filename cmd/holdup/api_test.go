@@ -3,13 +3,15 @@ package main
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"holdup/internal/report"
 	"holdup/internal/testenv"
 )
 
-const apiStory = "'a name past fifteen bytes' copied[! outer[inner[]] residual=0.5] unmatched before[!seen]"
+const apiStory = "'a name past fifteen bytes' copied[! outer[inner[]] residual=0.5] unmatched before[during[!seen]]"
 
 func TestAPIInEveryKindOfProgram(t *testing.T) {
 	const strict = " -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror $(holdup flags) "
@@ -36,6 +38,21 @@ func TestAPIInParticularPrograms(t *testing.T) {
 	} {
 		w.shell(compiler + " -Wall -Werror -o app particular.c $(holdup flags)")
 		w.expect("./app", "tuned[!mark]")
+	}
+}
+
+func TestAnnotationsThatBeginInAPauseAreKept(t *testing.T) {
+	w := newWorkshop(t)
+	w.shell("gcc -pthread -o app begun_in_pause.c $(holdup flags) && holdup record --paused -o trace ./app")
+	r := reportOf(t, filepath.Join(w.dir, "trace"))
+	for _, name := range []string{"solve", "range", "7", "asleep"} {
+		at := slices.IndexFunc(r.Regions, func(region report.Region) bool { return strings.HasSuffix(region.Name, name) })
+		if at < 0 || r.Regions[at].Seconds < 0.03 || r.Regions[at].Seconds > r.Wall-r.Paused+0.001 {
+			t.Errorf("%s lasts the 30 ms that are recorded, but the regions are %+v", name, r.Regions)
+		}
+	}
+	if events := strings.Count(w.shell("holdup dump --raw trace"), "\n"); len(r.Regions) != 4 || events > 1000 || !r.Complete {
+		t.Errorf("the paused loop should leave nothing: %d events, %+v and %q", events, r.Regions, r.Warnings)
 	}
 }
 

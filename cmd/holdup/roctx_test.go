@@ -28,9 +28,17 @@ const (
 		1 device_label stream 0x20 copies
 		1 range_start roctx "into the pause" 102
 		1 range_stop roctx 102
+		1 range_start roctx "out of the pause" 103
+		1 push roctx "out of the pause" 0
+		1 range_stop roctx 103
+		1 pop roctx 0 0
 		1 mark roctx "resumed"
 		1 range_start roctx "into the pause" 104
 		1 range_stop roctx 104
+		1 range_start roctx "out of the pause" 105
+		1 push roctx "out of the pause" 0
+		1 range_stop roctx 105
+		1 pop roctx 0 0
 		1 mark roctx "resumed"`
 )
 

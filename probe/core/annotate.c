@@ -2,14 +2,14 @@
 #include "call.h"
 #include "counters/counters.h"
 #include "emit_gen.h"
+#include "put_off_annotation.h"
 #include "system.h"
 
-enum { MAX_TRACKS = 4096, SILENT_LEVELS = 64, SILENT_RANGES = 1 << 16 };
+enum { MAX_TRACKS = 4096 };
 
-/* An annotation that began during a pause, or before a fork, has no push in the stream, and so gets no pop. */
+/* An annotation that began before a fork has no push in the child's stream, and so gets no pop. */
 struct nesting {
   uint32_t depth, inherited;
-  uint64_t silent; /* a bit for each level */
 };
 
 static uint32_t track_count;
@@ -30,14 +30,25 @@ static struct nesting *nesting_of(struct thread *thread, struct track *track) {
   return *state && track->index < MAX_TRACKS ? (struct nesting *)*state + track->index : NULL;
 }
 
-static uint64_t level_bit(uint32_t level) { return level < SILENT_LEVELS ? 1ULL << level : 0; }
+/* Enters the probe. In a pause it leaves what is put off alone, and `write_at` must then precede any event. */
+static uint64_t edge_begin(struct thread *thread, bool recording) {
+  if (unlikely(!recording)) return THREAD_ENTER(thread), ticks_now();
+  uint64_t now = event_begin(thread);
+  counters_at(thread, EDGE_ANNOTATION, now);
+  return now;
+}
 
-int annotate_push_at(struct thread *thread, uint64_t now, struct track *track, uint32_t region) {
+static struct stream *write_at(struct thread *thread, uint64_t now) {
+  if (unlikely(thread->put_off.any || thread->call.open)) call_before_event(thread, now);
+  return &thread->events;
+}
+
+int annotate_push_at(struct thread *thread, uint64_t now, struct track *track, struct text name) {
   struct nesting *nesting = nesting_of(thread, track);
   if (!nesting) return NO_LEVEL;
   uint32_t level = nesting->depth++;
-  if (!region && level_bit(level)) nesting->silent |= level_bit(level);
-  else emit_push(&thread->events, now, region ? region : track_region(thread, track, text_of(NULL)), level);
+  if (likely(!is_paused(thread)) || !put_off_push(thread, now, track, name, level))
+    emit_push(write_at(thread, now), now, track_region(thread, track, name), level);
   return (int)level;
 }
 
@@ -45,29 +56,22 @@ int annotate_pop_at(struct thread *thread, uint64_t now, struct track *track) {
   struct nesting *nesting = nesting_of(thread, track);
   if (!nesting) return NO_LEVEL;
   if (!nesting->depth) {
-    if (!is_paused(thread)) emit_pop(&thread->events, now, track_id(thread, track), 0, true);
+    if (!is_paused(thread)) emit_pop(write_at(thread, now), now, track_id(thread, track), 0, true);
     return NO_LEVEL;
   }
   uint32_t level = --nesting->depth;
-  if (level >= nesting->inherited && !(nesting->silent & level_bit(level)))
-    emit_pop(&thread->events, now, track_id(thread, track), level, false);
-  nesting->silent &= ~level_bit(level);
+  if (level >= nesting->inherited &&
+      (likely(!thread->put_off.annotations) || !put_off_cancel_push(thread, track, level)))
+    emit_pop(write_at(thread, now), now, track_id(thread, track), level, false);
   nesting->inherited = smaller(nesting->inherited, level);
   return (int)level;
-}
-
-static uint64_t edge_begin(struct thread *thread, bool recording) {
-  uint64_t now = event_begin(thread);
-  if (recording) counters_at(thread, EDGE_ANNOTATION, now);
-  return now;
 }
 
 int annotate_push(struct track *track, struct text name) {
   bool recording = traced_thread();
   struct thread *thread = followed_thread();
   if (!thread) return NO_LEVEL;
-  uint64_t now = edge_begin(thread, recording);
-  int level = annotate_push_at(thread, now, track, recording ? track_region(thread, track, name) : 0);
+  int level = annotate_push_at(thread, edge_begin(thread, recording), track, name);
   thread_leave(thread);
   return level;
 }
@@ -81,29 +85,22 @@ int annotate_pop(struct track *track) {
   return level;
 }
 
-/* The ranges that began in a pause, whose stops are left out too. Ids count up, so only one that outlasts
- * SILENT_RANGES others is evicted, and seems unmatched. */
-static uint64_t silent_ranges[SILENT_RANGES];
-
-static uint64_t range_key(const struct track *track, uint64_t range) { return hash_with(0, (uintptr_t)track) + range; }
-
 void annotate_range_start(struct track *track, struct text name, uint64_t range) {
-  struct thread *thread = traced_thread();
-  if (!thread && followed_thread())
-    POKE(silent_ranges[range_key(track, range) % SILENT_RANGES], range_key(track, range));
+  bool recording = traced_thread();
+  struct thread *thread = followed_thread();
   if (!thread) return;
-  uint64_t now = edge_begin(thread, true);
-  emit_range_start(&thread->events, now, track_region(thread, track, name), range);
+  uint64_t now = edge_begin(thread, recording);
+  if (recording || !put_off_range(thread, now, track, name, range))
+    emit_range_start(write_at(thread, now), now, track_region(thread, track, name), range);
   thread_leave(thread);
 }
 
 void annotate_range_stop(struct track *track, uint64_t range) {
   bool recording = traced_thread();
   struct thread *thread = followed_thread();
-  uint64_t key = range_key(track, range), *silent = &silent_ranges[key % SILENT_RANGES];
-  if (!thread || (PEEK(*silent) == key && __sync_bool_compare_and_swap(silent, key, 0))) return;
+  if (!thread || (!recording && put_off_cancel_range(track, range))) return;
   uint64_t now = edge_begin(thread, recording);
-  emit_range_stop(&thread->events, now, track_id(thread, track), range);
+  emit_range_stop(write_at(thread, now), now, track_id(thread, track), range);
   thread_leave(thread);
 }
 

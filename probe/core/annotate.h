@@ -16,7 +16,6 @@ void annotate_value(struct track *track, struct text name, double value);
 /* For an interface that has no range ids of its own. It is never 0, and works untraced. */
 uint64_t annotate_new_range(void);
 
-/* These are for code that has entered the probe, so that several events can share a time. A region of 0 keeps
- * the level and records nothing, then or at its pop. */
-int annotate_push_at(struct thread *thread, uint64_t now, struct track *track, uint32_t region);
+/* These are for code that has entered the probe, so that several events can share a time. */
+int annotate_push_at(struct thread *thread, uint64_t now, struct track *track, struct text name);
 int annotate_pop_at(struct thread *thread, uint64_t now, struct track *track);

@@ -4,6 +4,7 @@
 #include "frames.h"
 #include "handler_work.h"
 #include "polling.h"
+#include "put_off_annotation.h"
 #include "sampler.h"
 #include "stack.h"
 #include "unwind.h"
@@ -15,6 +16,7 @@ enum {
 
 void call_write_begin(struct thread *thread) {
   if (thread->call.written) return;
+  if (unlikely(thread->put_off.annotations)) put_off_write_annotations(thread);
   struct stream *out = &thread->events;
   const struct status *status = thread->status;
   uint32_t kind = status->kind, slot = slot_of(status);
@@ -128,7 +130,7 @@ void call_open(struct thread *thread, const struct call *call, uint64_t ticks) {
 
 static ALWAYS_INLINE bool opens(struct thread *thread, const struct call *call, uint64_t now) {
   if (settle(thread, (uintptr_t)call, NULL, now)) {
-    if (thread->call.handler_nested) handler_work_end(thread, now);
+    if (thread->call.in_handler) handler_work_end(thread, now);
     return false;
   }
   frames_settle(thread, now, (uintptr_t)call);

@@ -1,6 +1,7 @@
 #include "put_off.h"
 #include "call.h"
 #include "emit_gen.h"
+#include "put_off_annotation.h"
 
 /* An open call would have to come first. */
 static bool may_put_off(const struct thread *thread) { return !thread->call.open; }
@@ -43,5 +44,6 @@ void put_off_write(struct thread *thread) {
     emit_team_end(out, teams->ended.end, teams->ended.team, teams->ended.threads);
   }
   teams->depth = teams->entered.team = teams->ended.team = 0;
+  if (teams->annotations) put_off_write_annotations(thread);
   teams->any = false;
 }

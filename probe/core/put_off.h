@@ -12,6 +12,7 @@ struct put_off_team {
 
 struct put_off {
   bool any;
+  uint32_t annotations; /* how many; see put_off_annotation.h */
   uint32_t depth;
   struct put_off_team entered, led[4]; /* the team that it is a member of, and those that it is the master of */
   struct put_off_team ended;           /* whose members may still wait for the next */

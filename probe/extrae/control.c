@@ -13,18 +13,19 @@ typedef uint32_t (*numbering)(void);
 static bool finished, task_left_out;
 static numbering thread_numbering, task_numbering, task_counting;
 
-static bool is_off(void) { return unlikely(PEEK(finished) || PEEK(task_left_out)); }
+bool extrae_is_off(void) { return unlikely(PEEK(finished) || PEEK(task_left_out)); }
 
 struct thread *extrae_thread(void) {
   return unlikely(forwarding) ? NULL : marking_thread();
 }
 
-bool extrae_is_silent(const struct thread *thread) { return is_off() || is_paused(thread); }
+bool extrae_is_silent(const struct thread *thread) { return extrae_is_off() || is_paused(thread); }
 
 uint64_t extrae_begin(struct thread *thread) {
-  numbering ask = is_off() ? NULL : PEEK(thread_numbering); /* its runtime may have ended */
+  numbering ask = extrae_is_off() ? NULL : PEEK(thread_numbering); /* its runtime may have ended */
   uint32_t number = ask ? FORWARDED(ask()) : 0;
-  uint64_t now = event_begin(thread);
+  /* In a pause, event_begin would write the values that are put off. */
+  uint64_t now = is_paused(thread) && !thread->call.open ? (THREAD_ENTER(thread), ticks_now()) : event_begin(thread);
   if (ask) note_thread_number(thread, now, number);
   return now;
 }
@@ -32,7 +33,7 @@ uint64_t extrae_begin(struct thread *thread) {
 void extrae_note_task(void) {
   static uint64_t noted;
   numbering ask = PEEK(task_numbering), count = PEEK(task_counting);
-  if (!ask || is_off()) return;
+  if (!ask || extrae_is_off()) return;
   uint32_t task = FORWARDED(ask());
   uint64_t state = (uint64_t)image.pid << 32 | task;
   if (__atomic_exchange_n(&noted, state, __ATOMIC_RELAXED) == state) return;
@@ -98,7 +99,7 @@ C_FUNCTION(void, tracing_mode, (uint64_t burst_threshold)) {
 /* The other bits would hide waits or samples, and so make the report wrong. */
 C_FUNCTION(void, set_options, (int mask)) {
   struct thread *thread = extrae_thread();
-  if (thread && !is_off()) {
+  if (thread && !extrae_is_off()) {
     uint64_t now = extrae_begin(thread);
     emit_options(&thread->events, now, (uint32_t)mask);
     thread_leave(thread);

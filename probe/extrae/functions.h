@@ -7,7 +7,10 @@
 /* The calling thread, unless its calls are only to be forwarded. */
 struct thread *extrae_thread(void);
 
-/* Whether only the ends of what began earlier are recorded: in a pause, after `fini`, or in a task that is left out. */
+/* Whether the program has switched these calls off: by `fini`, or by leaving its task out. */
+bool extrae_is_off(void);
+
+/* Whether only the ends of what began earlier are recorded: in a pause, or while the calls are off. */
 bool extrae_is_silent(const struct thread *thread);
 
 /* Enters the probe for events, and returns their time. thread_leave must follow. */

@@ -4,6 +4,7 @@
 #include "open.h"
 #include "core/clock.h"
 #include "core/emit_gen.h"
+#include "core/put_off_annotation.h"
 #include "core/system.h"
 #include "functions.h"
 #include "types.h"
@@ -54,6 +55,10 @@ static void give_back(struct typed_state *state, struct entry *entry) {
   while (!__sync_bool_compare_and_swap(&owner->returned, entry->next, entry));
 }
 
+static uint32_t region_on_track(struct thread *thread, struct track *track, uint64_t value) {
+  return type_region(thread, (struct event_type *)((char *)track - offsetof(struct event_type, track)), value);
+}
+
 static void put_on_top(struct thread *thread, struct typed_state *state, uint64_t now, struct entry *entry) {
   struct entry **top = &state->tops[entry->type->index];
   entry->next = *top;
@@ -61,7 +66,12 @@ static void put_on_top(struct thread *thread, struct typed_state *state, uint64_
   entry->since = now;
   entry->written = !extrae_is_silent(thread);
   *top = entry;
-  if (!entry->written) return;
+  if (!entry->written) {
+    if (extrae_is_off() || entry->begun) return;
+    entry->written = entry->begun =
+        put_off_push_of_value(thread, now, &entry->type->track, region_on_track, entry->value, entry->level);
+    return;
+  }
   uint32_t region = type_region(thread, entry->type, entry->value);
   if (entry->begun)
     emit_push_again(&thread->events, now, region, entry->level, entry->earlier * 1000 / microseconds(1));
@@ -77,7 +87,10 @@ static struct entry *take_top(struct typed_state *state, uint32_t index) {
 
 static void close_top(struct thread *thread, struct typed_state *state, uint64_t now, struct event_type *type) {
   struct entry *entry = take_top(state, type->index);
-  if (entry->written) emit_pop(&thread->events, now, track_id(thread, &type->track), entry->level, false);
+  if (entry->written && !(thread->put_off.annotations && put_off_cancel_push(thread, &type->track, entry->level))) {
+    thread_catch_up(thread);
+    emit_pop(&thread->events, now, track_id(thread, &type->track), entry->level, false);
+  }
   give_back(state, entry);
 }
 
@@ -111,7 +124,10 @@ static struct entry **parking_place(uint32_t id, bool needed) {
 
 static void park_top(struct thread *thread, struct typed_state *state, uint64_t now, uint32_t index) {
   struct entry *entry = take_top(state, index), **place = parking_place(state->virtual_id, true);
-  if (entry->written) {
+  if (entry->written && thread->put_off.annotations && put_off_cancel_push(thread, &entry->type->track, entry->level)) {
+    entry->begun = false;
+  } else if (entry->written) {
+    thread_catch_up(thread);
     emit_set_aside(&thread->events, now, track_id(thread, &entry->type->track), entry->level);
     entry->earlier += now - smaller(now, entry->since);
   }

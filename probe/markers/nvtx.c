@@ -55,9 +55,12 @@ static struct track *track_of(struct nvtx_string *domain) {
   return domain ? &domain->track : &plain;
 }
 
+static struct text name_of(struct thread *thread, const struct attributes *given) {
+  return HAS(given, message) ? nvtx_text(thread, given->message) : text_of(NULL);
+}
+
 static uint32_t region_of(struct thread *thread, struct nvtx_string *domain, const struct attributes *given) {
-  return track_region(thread, track_of(domain),
-                      HAS(given, message) ? nvtx_text(thread, given->message) : text_of(NULL));
+  return track_region(thread, track_of(domain), name_of(thread, given));
 }
 
 static void domain_mark(struct nvtx_string *domain, const struct attributes *given) {
@@ -72,7 +75,10 @@ static void domain_mark(struct nvtx_string *domain, const struct attributes *giv
 static uint64_t domain_start(struct nvtx_string *domain, const struct attributes *given) {
   uint64_t range = annotate_new_range();
   struct thread *thread = traced_thread();
-  if (!thread) return annotate_range_start(track_of(domain), text_of(NULL), range), range; /* notes a pause */
+  if (!thread) {
+    if ((thread = followed_thread())) annotate_range_start(track_of(domain), name_of(thread, given), range);
+    return range;
+  }
   uint64_t now = event_begin(thread);
   counters_at(thread, EDGE_ANNOTATION, now);
   emit_range_start(&thread->events, now, region_of(thread, domain, given), range);
@@ -83,10 +89,11 @@ static uint64_t domain_start(struct nvtx_string *domain, const struct attributes
 
 static int domain_push(struct nvtx_string *domain, const struct attributes *given) {
   struct thread *thread = traced_thread();
-  if (!thread) return followed_thread() ? annotate_push(track_of(domain), text_of(NULL)) : NO_TRACKING;
+  if (!thread)
+    return (thread = followed_thread()) ? annotate_push(track_of(domain), name_of(thread, given)) : NO_TRACKING;
   uint64_t now = event_begin(thread);
   counters_at(thread, EDGE_ANNOTATION, now);
-  int level = annotate_push_at(thread, now, track_of(domain), region_of(thread, domain, given));
+  int level = annotate_push_at(thread, now, track_of(domain), name_of(thread, given));
   write_attributes(thread, now, given);
   thread_leave(thread);
   return level;

@@ -45,7 +45,7 @@ static void run(struct thread *thread, uint64_t now, const struct invocation *in
   if (!region && (action->kind == ACTION_MARK || action->kind >= ACTION_UNSIGNED)) return;
   switch (action->kind) {
   case ACTION_MARK: emit_mark(&thread->events, now, region); break;
-  case ACTION_PUSH: annotate_push_at(thread, now, &wrap_track, region); break;
+  case ACTION_PUSH: annotate_push_at(thread, now, &wrap_track, text_of(label->name)); break;
   case ACTION_POP: annotate_pop_at(thread, now, &wrap_track); break;
   case ACTION_SET:
   case ACTION_ADD: count(thread, region, action, as_real(value)); break;
