@@ -6,6 +6,8 @@ import (
 	"syscall"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"holdup/internal/format"
 	"holdup/internal/testenv"
 	"holdup/probe"
@@ -60,4 +62,27 @@ func TestDroppedPrivileges(t *testing.T) {
 	if waits := len(im.all(format.KindEnd)); waits < 100000 {
 		t.Errorf("only %d waits", waits)
 	}
+}
+
+func TestThreadedProgramsShellsAfterDroppedPrivileges(t *testing.T) {
+	skipIfEmulated(t, "there is only one user")
+	if os.Geteuid() != 0 {
+		t.Skip("only root has privileges to drop")
+	}
+	trace := launch{}.unharmed(t, program(t, "resources.c"), "threads_drop_privileges")
+	if len(trace) != 2 || len(trace[0].gaveUp) != 3 {
+		t.Errorf("want only the last of four shells traced, got %d images and %q", len(trace), trace[0].gaveUp)
+	}
+}
+
+func TestLockedMemoryIsAllThePrograms(t *testing.T) {
+	skipIfEmulated(t, "the emulator's memory counts too")
+	args := []string{program(t, "resources.c"), "locks_its_memory"}
+	var limit unix.Rlimit
+	if _ = unix.Getrlimit(unix.RLIMIT_MEMLOCK, &limit); limit.Max < 8<<20 {
+		t.Skip("`ulimit -l` is below the usual 8 MB")
+	}
+	im := launch{}.unharmed(t, append(args, launch{}.run(t, nil, args).output)...)[0]
+	im.wantStop(t, 0)
+	im.wantSamplesIn(t, "compute")
 }

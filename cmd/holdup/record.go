@@ -1,6 +1,8 @@
 package main
 
 import (
+	"syscall"
+
 	"github.com/spf13/cobra"
 
 	"holdup/internal/human"
@@ -25,6 +27,12 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 			}
 			if trace.First {
 				printWarnings(cmd, trace.Warnings...) // the report has those of other ranks
+			}
+			if trace.StoppedEarly {
+				printWarnings(cmd, "the recording stopped before the program ended; the report says why")
+			}
+			if syscall.Signal(trace.Signal) == syscall.SIGSYS {
+				printWarnings(cmd, "the program died of SIGSYS, and tracing may be why: its seccomp filter may forbid the probe's system calls")
 			}
 			if trace.Job == "" {
 				cmd.PrintErrf("holdup: recorded; read it with `holdup report %s`\n", human.ShellWord(trace.Dir))

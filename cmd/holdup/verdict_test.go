@@ -82,7 +82,7 @@ func TestWorkInASignalHandlerIsWork(t *testing.T) {
 	for _, name := range []string{"handler", "handler-in-wait"} {
 		r := analyzed(t, program, name)
 		at := slices.IndexFunc(r.Profile, func(row report.Cost) bool { return row.Function == "culprit" })
-		if at < 0 || r.Profile[at].CPU < 0.1 {
+		if at < 0 || r.Profile[at].Seconds < 0.1 {
 			t.Errorf("%s: the handler used 150 ms, but the profile is %+v", name, r.Profile)
 		}
 		if name == "handler-in-wait" {

@@ -304,3 +304,19 @@ func TestWindowFlagsRefuseNonsense(t *testing.T) {
 		}
 	}
 }
+
+func TestTraceMayOutgrowTheAddressLimit(t *testing.T) {
+	// The probe may map 3.75 MB, and writes about 12.
+	const rounds, limited = 2_000_000, `ulimit -v 60000; exec "$0" "$1"`
+	program := longProgram(t, "many_calls.c", "gcc", "-finstrument-functions")
+	for _, flags := range []string{"", "--max-size 16M"} {
+		_, _, r := runWithoutPause(t, flags, "sh", "-c", limited, program, fmt.Sprint(rounds))
+		if calls := longRegion(r, "step").Calls; calls != rounds {
+			t.Errorf("with %q it has %d calls, and %q", flags, calls, r.Warnings)
+		}
+	}
+	out, err := exec.Command("holdup", "record", "-o", filepath.Join(t.TempDir(), "trace"), "sh", "-c", `ulimit -v 12000; exec "$0" 100000`, program).CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "the recording stopped before the program ended") {
+		t.Errorf("%v: %s", err, out)
+	}
+}

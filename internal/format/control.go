@@ -50,6 +50,15 @@ func Steer(path string, set, unset uint64, nanos int64) error {
 	})
 }
 
+// StoppedEarly reports whether the probe gave up recording into a raw stream, as on a full disk.
+func StoppedEarly(path string) (stopped bool) {
+	_ = withHeader(path, func(_ *os.File, header *HeaderRecord) error { // without a header it has not begun
+		stopped = header.StopCode != 0
+		return nil
+	})
+	return stopped
+}
+
 // remember keeps a value of the control word in place of the oldest.
 func remember(header *HeaderRecord, word uint64) {
 	oldest := &header.Earlier[0]

@@ -47,6 +47,8 @@ type Trace struct {
 	// First and Last say that this recorder began the trace, and that it completed it. In a job they
 	// hold for at most one rank each.
 	First, Last bool
+	// StoppedEarly says that some process went on after its recording had stopped.
+	StoppedEarly bool
 	format.Manifest
 }
 
@@ -103,8 +105,9 @@ func Record(options Options) (Trace, error) {
 	r.supervise(program, signals)
 	ctx, cancel := signals.untilInterrupted()
 	defer cancel()
+	stopped := slices.ContainsFunc(surveyStreams(r.streamDir()).all(), format.StoppedEarly)
 	r.finish(ctx)
-	return Trace{Dir: r.dir.subject, First: r.job == nil || r.job.founded, Last: r.job == nil || r.roll.leave(), Manifest: r.manifest}, nil
+	return Trace{Dir: r.dir.subject, First: r.job == nil || r.job.founded, Last: r.job == nil || r.roll.leave(), StoppedEarly: stopped, Manifest: r.manifest}, nil
 }
 
 func (r *recording) launch(path, library string, signals *relay) (program *os.Process, err error) {

@@ -6,7 +6,10 @@
  * on a full disk where a store would raise SIGBUS.
  *
  * The recorder gives back the chunks that it has folded or dropped, on lists in the header. So under a size limit
- * neither the file nor its mappings keep growing. */
+ * neither the file nor its mappings keep growing.
+ *
+ * Under `ulimit -v`, a large chunk is unmapped once it is full, but for its first page. If it is needed again, mremap
+ * makes a new mapping of it from that page. */
 #include "file.h"
 #include "clock.h"
 #include "image.h"
@@ -16,9 +19,15 @@
 #include <linux/limits.h>
 #include <signal.h>
 #include <sys/file.h>
-#include <sys/resource.h>
 
-enum { FIRST_WINDOW = 256 << 10, POPULATE_WRITE = 23, MAX_WINDOWS = 128 /* each is a quarter of all before it */ };
+enum {
+  FIRST_WINDOW = 256 << 10,
+  POPULATE_WRITE = 23,
+  MAX_WINDOWS = 1024,
+  ADDRESS_SHARE = 16,     /* the stream may take one part in this many of `ulimit -v` */
+  LARGE_CHUNK = 32 << 10, /* the smallest that is worth unmapping */
+  MAX_REMAPPED = 256,
+};
 
 static struct file {
   char path[PATH_MAX];
@@ -26,12 +35,15 @@ static struct file {
   char *window; /* maps the offsets from window_start to window_end, and the anchor */
   uint64_t window_start, window_end;
   uint64_t used, reserved, length; /* handed out; backed by the disk; the file's size */
+  uint64_t mapped;                 /* the address space that it takes */
+  bool unmaps_chunks;
   int lock;
   uint32_t window_count;
   struct {
     char *memory;
     uint64_t start;
   } windows[MAX_WINDOWS];
+  struct chunk *remapped[MAX_REMAPPED]; /* those in use that have a mapping of their own */
 } file;
 
 /* Signals are blocked so that no handler can keep the lock while it waits for another thread. */
@@ -46,12 +58,6 @@ static uint64_t lock_file(void) {
 static void unlock_file(uint64_t mask) {
   if (__atomic_exchange_n(&file.lock, 0, __ATOMIC_RELEASE) == 2) KERNEL(futex, &file.lock, FUTEX_WAKE_PRIVATE, 1);
   KERNEL(rt_sigprocmask, SIG_SETMASK, &mask, 0, sizeof mask);
-}
-
-static uint64_t limit_of(int resource) {
-  struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
-  KERNEL(getrlimit, resource, &limit);
-  return limit.rlim_cur;
 }
 
 /* Passing the size limit would raise SIGXFSZ. */
@@ -86,11 +92,15 @@ static void add_window(long memory, uint64_t start, uint64_t size) {
   file.windows[file.window_count].memory = file.window = (char *)memory;
   file.windows[file.window_count++].start = file.window_start = file.reserved = start;
   file.window_end = start + size;
+  __atomic_add_fetch(&file.mapped, size, __ATOMIC_RELAXED);
 }
 
 static long next_window(void) {
-  uint64_t size = larger(4 * (uint64_t)MAX_CHUNK, page_above(file.window_end / 4));
-  if (file.window_end + size > limit_of(RLIMIT_AS) / 16) return -ENOMEM; /* The rest is the program's. */
+  uint64_t limit = limit_of(RLIMIT_AS), allowed = limit / ADDRESS_SHARE;
+  uint64_t size = larger(4 * (uint64_t)MAX_CHUNK, page_above(smaller(file.window_end, allowed) / 4));
+  if (PEEK(file.mapped) + size > allowed) size = 4 * (uint64_t)MAX_CHUNK;
+  if (PEEK(file.mapped) + size > allowed || file.window_count == MAX_WINDOWS) return -ENOMEM;
+  if (limit != RLIM_INFINITY) POKE(file.unmaps_chunks, true);
   char *anchor = file.window + (file.window_end - file.window_start);
   long window = KERNEL(mremap, anchor, page_size(), size + page_size(), MREMAP_MAYMOVE);
   if (failed(window)) return window;
@@ -118,10 +128,31 @@ static struct chunk *take_free(uint32_t size) {
   }
 }
 
+static uintptr_t start_of(const struct chunk *chunk) { return page_below((uintptr_t)chunk); }
+static size_t span_of(const struct chunk *chunk, uint32_t size) {
+  return page_above((uintptr_t)chunk + size) - start_of(chunk);
+}
+
+static bool is_unmapped_when_full(uint32_t size) { return PEEK(file.unmaps_chunks) && size >= LARGE_CHUNK; }
+
+/* The place of a chunk in `remapped`, or NULL. For a chunk of NULL that is a free place. */
+static struct chunk **remapped_place(const struct chunk *chunk) {
+  for (struct chunk **place = file.remapped; place < file.remapped + MAX_REMAPPED; place++)
+    if (PEEK(*place) == chunk) return place;
+  return NULL;
+}
+
 /* The recorder has made a hole of all but its record. */
-static long back_again(struct chunk *chunk, uint32_t size) {
-  uintptr_t first = page_below((uintptr_t)chunk);
-  return populate((char *)first, page_above((uintptr_t)chunk + size) - first);
+static long back_again(struct chunk **chunk, uint32_t size) {
+  size_t span = span_of(*chunk, size);
+  if (is_unmapped_when_full(size)) {
+    long memory = KERNEL(mremap, start_of(*chunk), 0, span, MREMAP_MAYMOVE);
+    if (failed(memory)) return memory;
+    *chunk = (struct chunk *)(memory + ((uintptr_t)*chunk - start_of(*chunk)));
+    POKE(*remapped_place(NULL), *chunk);
+    __atomic_add_fetch(&file.mapped, span, __ATOMIC_RELAXED);
+  }
+  return populate((char *)start_of(*chunk), span);
 }
 
 static long take_new(uint32_t size, struct chunk **chunk) {
@@ -136,8 +167,8 @@ static long take_new(uint32_t size, struct chunk **chunk) {
 struct chunk *file_allocate(uint32_t size) {
   if (!room_take(size)) return image_stop(ENOBUFS), NULL;
   uint64_t mask = lock_file();
-  struct chunk *chunk = take_free(size);
-  long error = chunk ? back_again(chunk, size) : take_new(size, &chunk);
+  struct chunk *chunk = is_unmapped_when_full(size) && !remapped_place(NULL) ? NULL : take_free(size);
+  long error = chunk ? back_again(&chunk, size) : take_new(size, &chunk);
   unlock_file(mask);
   if (error) return image_stop((int)-error), NULL;
   return chunk;
@@ -157,10 +188,19 @@ struct header *file_header(void) {
   return file.header;
 }
 
+static void unmap(uintptr_t start, size_t size) {
+  if (!KERNEL(munmap, start, size)) __atomic_sub_fetch(&file.mapped, size, __ATOMIC_RELAXED);
+}
+
 void file_seal(struct chunk *chunk) {
-  uintptr_t first = page_above((uintptr_t)chunk), last = page_below((uintptr_t)chunk + chunk->size);
+  uint32_t size = chunk->size;
+  uintptr_t first = page_above((uintptr_t)(chunk + 1)), last = page_below((uintptr_t)chunk + size);
+  bool unmaps = is_unmapped_when_full(size);
+  struct chunk **remapped = unmaps ? remapped_place(chunk) : NULL;
   __atomic_store_n(&chunk->sealed, 1, __ATOMIC_RELEASE);
-  if (first < last) KERNEL(madvise, first, last - first, MADV_DONTNEED);
+  if (remapped) POKE(*remapped, NULL), unmap(start_of(chunk), span_of(chunk, size));
+  else if (first < last && unmaps) unmap(first, last - first);
+  else if (first < last) KERNEL(madvise, first, last - first, MADV_DONTNEED);
 }
 
 void file_grow_ahead(void) {

@@ -10,6 +10,7 @@ bool handler_work_enter(void) {
   thread->call.handled = true;
   if (thread->busy || !thread->call.frame || thread->call.in_handler) return false;
   thread->handler.cpu = cpu_nanos();
+  thread->handler.entered = ticks_now();
   ORDER();
   thread->call.in_handler = true;
   return true;
@@ -32,10 +33,14 @@ uint64_t handler_work_note(struct thread *thread, uint64_t now) {
   thread->handler.cpu = cpu;
   if (is_paused(thread)) return now;
   struct status *status = thread->status;
-  if (!thread->call.written && (!is_blocked_call(status->kind) || used < microseconds(BRIEF_MICROS)))
+  if (!thread->call.written && (!is_blocked_call(status->kind) || used < microseconds(BRIEF_MICROS))) {
+    thread->handler.entered = 0;
     return status->ticks = smaller(now, status->ticks + used);
+  }
   call_write_begin(thread);
-  emit_begin(&thread->events, now - used, KIND_WORK, 0, 0, 0, 0, 0, 0, 0);
+  /* A handler that has waited for nothing has worked all along, even while it was preempted. */
+  emit_begin(&thread->events, thread->handler.entered ? thread->handler.entered : now - used, KIND_WORK, 0, 0, 0, 0, 0,
+             0, 0);
   thread->handler.interrupted_kind = thread->events.within.kind;
   thread->events.within.kind = KIND_WORK;
   thread->call.handler_nested = true;
@@ -44,6 +49,7 @@ uint64_t handler_work_note(struct thread *thread, uint64_t now) {
 
 void handler_work_end(struct thread *thread, uint64_t now) {
   handler_work_note(thread, now);
+  thread->handler.entered = 0;
   if (!thread->call.handler_nested) return;
   emit_end(&thread->events, now, 0, 0);
   thread->events.within.kind = thread->handler.interrupted_kind;

@@ -1,5 +1,6 @@
 #include "mapping.h"
 #include "clock.h"
+#include "maps.h"
 #include "real.h"
 #include "system.h"
 #include <semaphore.h>
@@ -14,35 +15,15 @@ static bool shared_pages[1 << 12], any_shared_page;
 
 static bool *page_mark(uintptr_t address) { return &shared_pages[address / PAGE % COUNT(shared_pages)]; }
 
-/* A line of /proc/self/maps: "low-high rw-s offset major:minor inode path". */
-enum field { LOW, HIGH, PERMISSIONS, OFFSET, MAJOR, MINOR, INODE, PATH };
-
-struct line {
-  enum field field;
-  uint64_t values[PATH];
+struct search {
+  uintptr_t address;
+  struct mapping found;
 };
 
-/* Reads one character, and reports whether it ended the line's last number. */
-static bool parse(struct line *line, char c) {
-  if (c == '\n') *line = (struct line){0};
-  else if (line->field == PATH) return false;
-  else if (c == ' ' || c == ':' || (c == '-' && line->field == LOW)) return ++line->field == PATH;
-  else if (line->field == PERMISSIONS) line->values[PERMISSIONS] = c == 's';
-  else
-    line->values[line->field] =
-        line->values[line->field] * (line->field == INODE ? 10 : 16) + (c <= '9' ? c - '0' : c - 'a' + 10);
-  return false;
-}
-
-static bool find_line(struct thread *thread, uintptr_t address, struct line *line) {
-  char *buffer = (char *)thread->pcs; /* The program's stack may be tiny. */
-  long fd = open_to_read("/proc/self/maps"), size;
-  if (failed(fd)) return false;
-  bool found = false;
-  while (!found && (size = KERNEL(read, fd, buffer, sizeof thread->pcs)) > 0)
-    for (long i = 0; i < size && !found; i++) found = parse(line, buffer[i]) && address < line->values[HIGH];
-  KERNEL(close, fd);
-  return found && address >= line->values[LOW];
+static bool lies_below(const struct mapping *mapping, void *state) {
+  struct search *search = state;
+  search->found = *mapping;
+  return mapping->high <= search->address;
 }
 
 static bool known_private(const struct thread *thread, uintptr_t address) {
@@ -51,18 +32,19 @@ static bool known_private(const struct thread *thread, uintptr_t address) {
 }
 
 struct file_place shared_place(struct thread *thread, uintptr_t address) {
-  struct line line = {0};
-  const uint64_t *values = line.values;
-  if (known_private(thread, address) || !find_line(thread, address, &line)) return (struct file_place){0};
-  if (values[PERMISSIONS]) {
+  if (known_private(thread, address)) return (struct file_place){0};
+  struct search search = {.address = address};
+  const struct mapping *found = &search.found;
+  maps_visit((char *)thread->pcs, sizeof thread->pcs, lies_below, &search);
+  if (address < found->low || address >= found->high) return (struct file_place){0};
+  if (found->shared) {
     POKE(*page_mark(address), true);
     POKE(any_shared_page, true);
     /* System V segment 0 has inode 0, but every file has a device. */
-    return (struct file_place){values[MAJOR] << 32 | values[MINOR], values[INODE],
-                               values[OFFSET] + address - values[LOW]};
+    return (struct file_place){found->device, found->inode, found->offset + address - found->low};
   }
-  thread->private_mapping.low = values[LOW];
-  thread->private_mapping.high = values[HIGH];
+  thread->private_mapping.low = found->low;
+  thread->private_mapping.high = found->high;
   thread->private_mapping.until = ticks_now() + microseconds(STAYS_PRIVATE_MICROS);
   return (struct file_place){0};
 }

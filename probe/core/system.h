@@ -4,6 +4,7 @@
 #include "text.h"
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 static inline bool failed(long result) { return (unsigned long)result > -4096UL; }
 
@@ -13,10 +14,14 @@ static inline long with_errno(long result) {
   return failed(result) ? -1 : result;
 }
 
-static inline void *allocate_pages(size_t size) {
-  long memory = KERNEL(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-  return failed(memory) ? NULL : (void *)memory;
-}
+/* Returns zeroed memory, or NULL. */
+void *allocate_pages(size_t size);
+
+/* Set once the program has called mlockall with MCL_FUTURE. The probe's memory then stays unlocked. */
+extern HIDDEN bool new_memory_is_locked;
+
+/* A resource's soft limit. */
+uint64_t limit_of(int resource);
 
 /* The kernel reads the mask before it looks at the operation, which is invalid. */
 static inline bool word_is_readable(uintptr_t address) {

@@ -57,7 +57,8 @@ struct thread {
   uint64_t offered_task; /* when it last recorded that it queued one */
   uint64_t yield_begin, yield_end;
   struct {
-    uint64_t cpu; /* the CPU clock up to which its work is noted */
+    uint64_t cpu;     /* the CPU clock up to which its work is noted */
+    uint64_t entered; /* in ticks; 0 once it has waited, or some of its work is noted */
     uint32_t interrupted_kind;
   } handler;               /* while call.in_handler */
   long voluntary_switches; /* negative if the thread has waited since it was read */

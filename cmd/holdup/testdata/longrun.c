@@ -1,5 +1,5 @@
 /* `longrun MODE ROUNDS` runs a loop while a thread is stuck at a lock. With 0 rounds, it runs until its input ends. */
-#include <fcntl.h>
+#include "await_room.h"
 #include <holdup.h>
 #include <poll.h>
 #include <pthread.h>
@@ -22,20 +22,8 @@ static long rounds, headroom = 24000;
 NOINLINE void heavy_step(void) { SPIN(10000); }
 NOINLINE void light_step(void) { SPIN(500); }
 
-/* On a busy machine the recorder may fall behind, and counts would then be short. */
-UNSEEN static void await_room(void) {
-  char path[4096];
-  struct {
-    uint64_t taken, pause_at;
-  } room;
-  snprintf(path, sizeof path, "%s/.room", getenv("HOLDUP_TRACE"));
-  int fd = open(path, O_RDONLY);
-  while (pread(fd, &room, sizeof room, 0) == sizeof room && room.taken + headroom > room.pause_at) usleep(2000);
-  close(fd);
-}
-
 UNSEEN static int goes_on(long round) {
-  if (rounds) await_room();
+  if (rounds) await_room(headroom);
   return rounds ? round < rounds : round % 64 || !poll(&(struct pollfd){0, POLLIN, 0}, 1, 0);
 }
 
@@ -84,7 +72,7 @@ UNSEEN static void start_siblings(void) {
   enum { SIBLINGS = 8 };
   headroom += SIBLINGS * 8192; /* each may take several chunks at once */
   for (int i = 0; i < SIBLINGS; i++) {
-    if (await_room(), fork()) continue;
+    if (await_room(headroom), fork()) continue;
     for (long round = 0; goes_on(round); round++) light_step(), light_step();
     _exit(0);
   }

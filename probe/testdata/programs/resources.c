@@ -2,11 +2,14 @@
 #include "cases.h"
 #include <dirent.h>
 #include <limits.h>
+#include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <wordexp.h>
 
 static pthread_mutex_t lock;
 
@@ -44,6 +47,51 @@ CASE(directory_vanishes) {
   CHECK(!trace || !rename("moved", trace));
 }
 
+THREAD(bystander) {}
+
+/* The loader's complaints would be in the output. */
+static void run_shells(void) {
+  wordexp_t words;
+  fflush(stdout);
+  CHECK(!system("echo system") && !pclose(popen("echo popen", "w")));
+  CHECK(!wordexp("$(echo wordexp)", &words, WRDE_SHOWERR) && puts(words.we_wordv[0]) >= 0);
+}
+
+CASE(threads_drop_privileges) {
+  pthread_join(start(bystander), NULL);
+  CHECK(!setresuid(65534, 65534, 0));
+  run_shells();
+  CHECK(!setresuid(0, 0, 0) && !system("true"));
+}
+
+static long status_kilobytes(const char *format) {
+  char text[4096] = "";
+  int fd = open("/proc/self/status", O_RDONLY);
+  CHECK(read(fd, text, sizeof text - 1) > 0 && !close(fd));
+  return atol(strstr(text, format) + strlen(format));
+}
+
+static void *do_nothing_more(void *unused) { return unused; }
+
+/* The limit leaves 512 KB beside what the program needs untraced, which it is told in kilobytes. */
+CASE(locks_its_memory) {
+  enum { BUFFER = 1 << 20, STACK = 128 << 10 };
+  struct __user_cap_header_struct who = {_LINUX_CAPABILITY_VERSION_3, 0};
+  struct __user_cap_data_struct none[2] = {0};
+  pthread_attr_t attributes;
+  pthread_t thread;
+  if (!arguments[0]) return (void)printf("%ld", status_kilobytes("VmSize:"));
+  rlim_t size = atol(arguments[0]) << 10, limit = size + BUFFER + STACK + (512 << 10);
+  CHECK(!syscall(SYS_capset, &who, none) && !setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){size / 2, limit}));
+  CHECK(mlockall(MCL_CURRENT) && errno == ENOMEM && !setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){limit, limit}));
+  CHECK(!mlockall(MCL_CURRENT | MCL_FUTURE) && status_kilobytes("VmLck:") > atol(arguments[0]) - 256);
+  many_waits();
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, STACK);
+  CHECK(!pthread_create(&thread, &attributes, do_nothing_more, NULL) && !pthread_join(thread, NULL));
+  CHECK(mmap(NULL, BUFFER, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+}
+
 CASE(drop_privileges) {
   CHECK(!setgid(65534) && !setuid(65534));
   many_waits();
@@ -66,6 +114,7 @@ CASE(seccomp_filter) {
                                 FORBID(getrusage),
                                 FORBID(rt_sigreturn),
                                 BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
+  pthread_join(start(bystander), NULL);
   CHECK(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
   CHECK(!syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &(struct sock_fprog){sizeof rules / sizeof *rules, rules}));
   many_waits();
@@ -101,4 +150,3 @@ CASE(small_thread_stacks) {
   CHECK(!pthread_create(&thread, &attributes, fill_stack, NULL) && !pthread_join(thread, NULL));
   check_guard(stack);
 }
-
