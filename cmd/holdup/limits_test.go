@@ -14,7 +14,7 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
-	"holdup/internal/model"
+	"holdup/internal/ingest"
 )
 
 // capped runs holdup with so little memory and CPU time that only an early refusal fits.
@@ -85,7 +85,7 @@ func TestPastTheOtherLimitsTheRestIsReadWithAWarning(t *testing.T) {
 	falseMark := "blck\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x10\x00\x00\x00\x00\x00"
 	rank := "0 - rank size=%d\n"
 	for want, file := range map[string][]string{
-		"a stack has over 4096 frames": {"a.events", oneThread + repeated(10*model.MaxDepth, func(i int) string {
+		"a stack has over 4096 frames": {"a.events", oneThread + repeated(10*ingest.MaxDepth, func(i int) string {
 			return fmt.Sprintf("0 - stack id=%d callers=%d pcs=1\n%[1]d 1 sample stack=%[1]d\n", i, i-1)
 		})},
 		"a thread is in over 65536 waits":      {"a.events", oneThread + strings.Repeat("1 1 begin kind=taskwait\n", 70_000)},

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdup/internal/assemble"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -29,12 +30,12 @@ type dumper struct {
 // Write lists all threads' events in time order, with names. It returns what is missing from them.
 func Write(out io.Writer, dir string, options Options) (warnings []string, err error) {
 	defer format.HoldTrace(dir)()
-	trace, err := model.Open(dir)
+	run, err := assemble.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	// The first pass aligns the clocks, and finds out what is missing.
-	ix, err := index.Read(trace, index.DefaultBudget/2, true, nil)
+	ix, err := index.Read(run, nil, index.DefaultBudget/2, true, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -42,10 +43,10 @@ func Write(out io.Writer, dir string, options Options) (warnings []string, err e
 		Selection: playback.Selection{Within: options.Within}, Kinds: playback.KindsOf(playback.Raw), Raw: playback.AllRaw(), Paused: true,
 	})
 	if err == nil {
-		d := dumper{options, trace, bufio.NewWriter(out)}
+		d := dumper{options, ix.Trace, bufio.NewWriter(out)}
 		err = cmp.Or(d.list(player), player.Close())
 	}
-	return trace.Warnings, cmp.Or(ix.Close(), err)
+	return ix.Warnings, cmp.Or(ix.Close(), err)
 }
 
 func (d *dumper) list(player *playback.Player) error {

@@ -9,7 +9,6 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // line appends an event. As text, it leaves out arguments that are empty, and shows only a stack's site.
@@ -67,7 +66,7 @@ func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
 	case spec.Addresses:
 		return strings.FieldsFunc(event.ArgText(i), func(r rune) bool { return r == ',' })
 	case spec.Object:
-		return playback.ObjectName(d.trace, model.ObjectID(event.Numbers[i]))
+		return d.trace.ObjectName(model.ObjectID(event.Numbers[i]))
 	case spec.Name:
 		return d.trace.Names[event.Numbers[i]]
 	case spec.Region:
@@ -92,13 +91,13 @@ func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
 func (d *dumper) text(event *format.Event, i int, argType spec.Type) string {
 	switch number := event.Numbers[i]; {
 	case argType == spec.Object && number != 0:
-		return fmt.Sprintf("%q", playback.ObjectName(d.trace, model.ObjectID(number)))
+		return fmt.Sprintf("%q", d.trace.ObjectName(model.ObjectID(number)))
 	case argType == spec.Name && number != 0:
 		return fmt.Sprintf("%q", d.trace.Names[number])
 	case argType == spec.Region && number != 0:
 		return fmt.Sprintf("%q track=%q", d.trace.RegionName(model.RegionID(number)), d.trace.Names[d.trace.Regions[number].Track])
 	case argType == spec.Stack && number != 0:
-		return fmt.Sprintf("%q", playback.SiteName(d.trace, model.StackID(number)))
+		return fmt.Sprintf("%q", d.trace.SiteName(model.StackID(number)))
 	}
 	return event.ArgText(i)
 }

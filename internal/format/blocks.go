@@ -112,6 +112,9 @@ func (s *Stream) visitBlocks(places []blockPlace, visit func(content []byte)) {
 		unpackAll()
 	}
 	for range places {
+		if s.cancelled() != nil {
+			return
+		}
 		next := <-full
 		if next.ok {
 			visit(next.content)

@@ -48,9 +48,6 @@ func IsRefusal(err error) bool {
 	return errors.As(err, new(*NewerError)) || errors.As(err, new(*LimitError))
 }
 
-// Refusal is the LimitError that has ended the reading of a stream, or nil.
-func (s *Stream) Refusal() error { return s.refusal }
-
 func (s *Stream) refuse(excess string, args ...any) {
 	s.damaged(excess, args...)
 	s.refusal = &LimitError{s.file.Name(), fmt.Sprintf(excess, args...)}

@@ -86,6 +86,7 @@ func (s *Stream) Linger() bool {
 // Again returns another reader of a stream that lingers. Several may read at once.
 func (s *Stream) Again() *Stream {
 	again := *s
+	again.ctx = nil
 	again.Damage, again.chunks = slices.Clone(s.Damage), again.rawChunks
 	return &again
 }

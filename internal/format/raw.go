@@ -75,6 +75,9 @@ func (s *Stream) rawChunks(role uint32, visit func(chunk)) {
 	}
 	var buffer []byte
 	for _, piece := range s.Pieces(role) {
+		if s.cancelled() != nil {
+			return
+		}
 		visit(s.raw.kept.renumber(s.read(piece, &buffer)))
 	}
 }

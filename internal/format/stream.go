@@ -1,6 +1,8 @@
 package format
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,6 +30,8 @@ type Stream struct {
 	raw     rawState
 	own     bool
 	refusal error
+	// ctx ends reading early, if it is set.
+	ctx context.Context
 	// chunks visits the chunks of one role in the order written. A body lasts until the next visit.
 	chunks func(role uint32, visit func(chunk))
 }
@@ -72,6 +76,19 @@ func newStream(file *os.File, info os.FileInfo) (s *Stream, err error) {
 	}
 	return s, nil
 }
+
+// StopWith makes each reading of the stream end early once ctx is done.
+func (s *Stream) StopWith(ctx context.Context) { s.ctx = ctx }
+
+func (s *Stream) cancelled() error {
+	if s.ctx == nil {
+		return nil
+	}
+	return s.ctx.Err()
+}
+
+// Err says why the stream was not read to its end: a LimitError or its context's error. Damage is no such reason.
+func (s *Stream) Err() error { return cmp.Or(s.refusal, s.cancelled()) }
 
 // IsOwn reports whether the stream's file belongs to this user.
 func (s *Stream) IsOwn() bool { return s.own }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"holdup/internal/assemble"
 	"holdup/internal/clockfit"
 	"holdup/internal/model"
 )
@@ -23,20 +24,20 @@ type Alignment struct {
 
 // align corrects the clocks. A collective yields only the orders that bind most at the time, so the
 // result is checked against all of the traffic, and refined.
-func align(ix *Index) Alignment {
+func align(ix *Index, run *assemble.Builder) Alignment {
 	const mostFits = 4
 	if len(ix.Clocks) < 2 {
 		return Alignment{}
 	}
 	epoch := ix.Clocks[0].Anchor
-	evidence := gather(ix, epoch)
+	evidence := gather(ix, run, epoch)
 	for fits := 0; fits == 0 || evidence.Violations > 0 && fits < mostFits; fits++ {
 		for i, line := range evidence.Fit() {
 			clock := ix.Clocks[i]
 			clock.Offset += model.Nanos(math.Round(line.At(float64(clock.At(clock.Anchor) - epoch))))
 			clock.Drift += line.Drift * (1 + clock.Drift)
 		}
-		evidence = gather(ix, epoch)
+		evidence = gather(ix, run, epoch)
 	}
 	result := Alignment{Violations: evidence.Violations, Worst: model.Nanos(evidence.Worst)}
 	if uncertainty := evidence.Uncertainty(); math.IsInf(uncertainty, 0) {
@@ -61,12 +62,12 @@ type witness struct {
 	turn            int
 }
 
-func gather(ix *Index, epoch model.Nanos) *clockfit.Evidence {
+func gather(ix *Index, run *assemble.Builder, epoch model.Nanos) *clockfit.Evidence {
 	w := witness{Evidence: clockfit.New(len(ix.Clocks)), epoch: epoch, causes: map[int]model.Nanos{}, effects: map[int]model.Nanos{}}
 	for _, world := range ix.Worlds {
 		// No runtime lets a rank out of its start before all have come to theirs.
 		for _, p := range world.Ranks {
-			if start, known := p.RuntimeStart(); known {
+			if start, known := run.InitCall(p); known {
 				w.cause(p, p.Translation.Time(start.Begin))
 				w.effect(p, p.Translation.Time(start.End))
 			}

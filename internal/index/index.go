@@ -4,9 +4,12 @@ package index
 
 import (
 	"cmp"
+	"context"
 
+	"holdup/internal/assemble"
 	"holdup/internal/model"
 	"holdup/internal/progress"
+	"holdup/internal/symbol"
 )
 
 // Index is a trace with a Timeline on each of its threads.
@@ -24,12 +27,19 @@ type Index struct {
 	// scratch has what analyses add. Unlike store, it is never shared with another reader.
 	scratch *Store
 	release func() // lets go of the streams, if it holds them
+	// ctx is done once a reader is abandoned. Both are nil in an index that is no reader.
+	ctx    context.Context
+	cancel context.CancelFunc
 }
+
+// Context returns the context for reading a stream again. It is done once the reader is abandoned.
+func (ix *Index) Context() context.Context { return cmp.Or(ix.ctx, context.Background()) }
 
 // Build reads an opened trace and links its waits. It keeps up to budget bytes in memory, and counts
 // the trace's size on the bar twice.
-func Build(trace *model.Trace, budget int64, bar *progress.Bar) (*Index, error) {
-	ix, err := Read(trace, budget, false, bar)
+func Build(run *assemble.Builder, resolver *symbol.Resolver, budget int64, bar *progress.Bar) (*Index, error) {
+	trace := run.Trace
+	ix, err := Read(run, resolver, budget, false, bar)
 	if err == nil {
 		ix.FirstWait, ix.Queues = make([]model.StackID, len(trace.Objects)), map[model.ObjectID]*Series[Leg]{}
 		ix.Absent = map[*model.Thread]*Absent{}

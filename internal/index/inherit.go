@@ -2,11 +2,8 @@ package index
 
 import "holdup/internal/model"
 
-// inherit puts what a team's member did inside its master's regions.
-func (t *Timeline) inherit(scoped func(model.StackID, model.Nanos) model.StackID) {
-	if scoped == nil {
-		return
-	}
+// RewriteStacks implements ingest.Sink.
+func (t *Timeline) RewriteStacks(scoped func(model.StackID, model.Nanos) model.StackID) {
 	t.Spans.update(func(s *model.Span) { s.Stack = scoped(s.Stack, s.Begin) })
 	t.Samples.update(func(s *model.Sample) { s.Stack = scoped(s.Stack, s.Time) })
 	t.Releases.update(func(r *model.Release) { r.Stack = scoped(r.Stack, r.Time) })

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"io"
 
+	"holdup/internal/assemble"
 	"holdup/internal/cache"
 	"holdup/internal/codec"
 	"holdup/internal/format"
-	"holdup/internal/model"
 	"holdup/internal/progress"
 )
 
@@ -35,14 +35,14 @@ func Open(dir string, out io.Writer) (*Index, error) {
 
 // New builds the index of the trace in dir, whose streams the caller holds.
 func New(dir string, budget int64, out io.Writer) (*Index, error) {
-	trace, err := model.Open(dir)
+	run, err := assemble.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	const passes = 2
-	bar := progress.New(out, "indexing", passes*trace.Size())
+	bar := progress.New(out, "indexing", passes*run.Trace.Size())
 	defer bar.Done()
-	return Build(trace, budget, bar)
+	return Build(run, nil, budget, bar)
 }
 
 // IsStored reports whether Load is likely to find an index.

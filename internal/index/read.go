@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"holdup/internal/assemble"
 	"holdup/internal/format"
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/progress"
 	"holdup/internal/symbol"
@@ -19,16 +21,16 @@ func transfersOf(p *model.Process) *Series[model.Transfer] {
 	return series
 }
 
-// Read makes the first pass, and puts all processes on one clock. It gives threads no legs.
-func Read(trace *model.Trace, budget int64, keepLaunchers bool, bar *progress.Bar) (*Index, error) {
-	ix := &Index{Trace: trace, store: NewStore(budget), scratch: NewStore(budget / 8)}
-	if err := ix.addStreams(bar); err != nil {
+// Read makes the first pass, and puts all processes on one clock. It gives threads no legs. The resolver may be nil.
+func Read(run *assemble.Builder, resolver *symbol.Resolver, budget int64, keepLaunchers bool, bar *progress.Bar) (*Index, error) {
+	ix := &Index{Trace: run.Trace, store: NewStore(budget), scratch: NewStore(budget / 8)}
+	if err := ix.addStreams(run, cmp.Or(resolver, symbol.NewResolver()), bar); err != nil {
 		_ = ix.store.Close()
 		return nil, err
 	}
-	trace.Assemble()
-	ix.Alignment = align(ix)
-	trace.Settle(keepLaunchers)
+	run.Join()
+	ix.Alignment = align(ix, run)
+	run.Settle(keepLaunchers)
 	for _, thread := range ix.Threads {
 		Of(thread).translate(&thread.Process.Translation)
 	}
@@ -39,12 +41,11 @@ func Read(trace *model.Trace, budget int64, keepLaunchers bool, bar *progress.Ba
 }
 
 // addStreams reduces streams in parallel, but adds them in order, so that ids come out the same every time.
-func (ix *Index) addStreams(bar *progress.Bar) (refusal error) {
+func (ix *Index) addStreams(run *assemble.Builder, resolver *symbol.Resolver, bar *progress.Bar) (refusal error) {
 	type result struct {
 		*reduction
 		err error
 	}
-	resolver := cmp.Or(ix.Resolver, symbol.NewResolver())
 	results := make(chan chan result, runtime.GOMAXPROCS(0))
 	go func() {
 		for _, path := range ix.Streams {
@@ -64,19 +65,19 @@ func (ix *Index) addStreams(bar *progress.Bar) (refusal error) {
 		case r.err != nil:
 			ix.Warn(fmt.Sprintf("%s cannot be read: %v", filepath.Base(path), r.err))
 		default:
-			ix.add(path, r.reduction)
+			r.addTo(run, path)
 		}
 		bar.Add(ix.StreamSizes[i])
 	}
 	return refusal
 }
 
-func (ix *Index) add(path string, r *reduction) {
-	sinks := make([]model.Sink, len(r.timelines))
+func (r *reduction) addTo(run *assemble.Builder, path string) {
+	sinks := make([]ingest.Sink, len(r.timelines))
 	for i, timeline := range r.timelines {
 		sinks[i] = timeline
 	}
-	p := ix.Add(path, r.digest, sinks)
+	p := run.Add(path, r.summary, sinks)
 	for i, thread := range p.Threads {
 		timelineSlot.Ensure(&thread.Slots, func() *Timeline { return r.timelines[i] })
 	}

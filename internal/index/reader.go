@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"context"
 
 	"holdup/internal/model"
 )
@@ -80,12 +81,14 @@ func (c *catalog) open(store *Store) *Index {
 func (ix *Index) Read(use func(*Index) error) error {
 	reader := ix.catalog().open(storeOn(ix.store.disk, 0))
 	defer func() { _ = reader.scratch.Close() }()
-	for _, p := range reader.Processes {
-		p.Abandoned = &reader.store.abandoned
-	}
+	reader.ctx, reader.cancel = context.WithCancel(context.Background())
+	defer reader.cancel()
 	return cmp.Or(use(reader), reader.store.failure(), reader.scratch.failure())
 }
 
 // Abandon may be called on a reader from any goroutine. Each that goes on reading its series then ends there, as by
 // runtime.Goexit, and its streams are not read again. So analyses need no checks of their own.
-func (ix *Index) Abandon() { ix.store.abandoned.Store(true) }
+func (ix *Index) Abandon() {
+	ix.store.abandoned.Store(true)
+	ix.cancel()
+}

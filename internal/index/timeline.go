@@ -60,20 +60,20 @@ func (t *Timeline) Forget() {
 	t.Notes.Forget()
 }
 
-// AddSpan implements model.Sink.
-func (t *Timeline) AddSpan(span model.Span) { t.Spans.Append(span) }
+// AddSpan implements ingest.Sink.
+func (t *Timeline) AddSpan(span *model.Span) { t.Spans.Append(*span) }
 
-// AddSample implements model.Sink.
-func (t *Timeline) AddSample(sample model.Sample) { t.Samples.Append(sample) }
+// AddSample implements ingest.Sink.
+func (t *Timeline) AddSample(sample *model.Sample) { t.Samples.Append(*sample) }
 
-// AddRelease implements model.Sink.
-func (t *Timeline) AddRelease(release model.Release) { t.Releases.Append(release) }
+// AddRelease implements ingest.Sink.
+func (t *Timeline) AddRelease(release *model.Release) { t.Releases.Append(*release) }
 
-// AddParallel implements model.Sink.
-func (t *Timeline) AddParallel(run model.Parallel) { t.Parallels.Append(run) }
+// AddParallel implements ingest.Sink.
+func (t *Timeline) AddParallel(run *model.Parallel) { t.Parallels.Append(*run) }
 
-// AddStep implements model.Sink.
-func (t *Timeline) AddStep(step model.Step) { t.steps.Append(step) }
+// AddStep implements ingest.Sink.
+func (t *Timeline) AddStep(step *model.Step) { t.steps.Append(*step) }
 
-// AddNote implements model.Sink.
-func (t *Timeline) AddNote(note model.Note) { t.Notes.Append(note) }
+// AddNote implements ingest.Sink.
+func (t *Timeline) AddNote(note *model.Note) { t.Notes.Append(*note) }

@@ -2,14 +2,13 @@ package model
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 )
 
 // Copy returns a settled trace's twin, with empty slots, for an analysis that runs beside others. The two share only
 // what no analysis changes, such as the tables.
 func (t *Trace) Copy() *Trace {
-	c := copier{map[*Process]*Process{}, map[*Thread]*Thread{}, map[*World]*World{}, map[*Clock]*Clock{}, map[*Communicator]*Communicator{}, map[*recorder]*recorder{}}
+	c := copier{map[*Process]*Process{}, map[*Thread]*Thread{}, map[*World]*World{}, map[*Clock]*Clock{}, map[*Communicator]*Communicator{}}
 	twin := *t
 	twin.Processes, twin.Launchers, twin.Threads = each(t.Processes, c.process), each(t.Launchers, c.process), each(t.Threads, c.thread)
 	twin.Worlds, twin.Clocks, twin.Warnings = each(t.Worlds, c.world), each(t.Clocks, c.clock), slices.Clip(t.Warnings)
@@ -17,9 +16,9 @@ func (t *Trace) Copy() *Trace {
 		o.Process, o.Communicator = c.process(o.Process), c.group(o.Communicator)
 		return o
 	})
-	twin.recorders = maps.Clone(t.recorders)
-	for dir, r := range t.recorders {
-		twin.recorders[dir] = c.recorder(r)
+	twin.RecorderClocks = maps.Clone(t.RecorderClocks)
+	for dir, clock := range t.RecorderClocks {
+		twin.RecorderClocks[dir] = c.clock(clock)
 	}
 	return &twin
 }
@@ -30,7 +29,6 @@ type copier struct {
 	worlds    map[*World]*World
 	clocks    map[*Clock]*Clock
 	groups    map[*Communicator]*Communicator
-	recorders map[*recorder]*recorder
 }
 
 func each[T any](list []T, copyOf func(T) T) []T {
@@ -55,7 +53,7 @@ func once[T any](copies map[*T]*T, original *T, relink func(*T)) *T {
 func (c *copier) process(original *Process) *Process {
 	return once(c.processes, original, func(p *Process) {
 		p.Slots, p.Threads, p.Last, p.World = Slots{}, each(p.Threads, c.thread), c.thread(p.Last), c.world(p.World)
-		p.Translation.Clock, p.recorder = c.clock(p.Translation.Clock), c.recorder(p.recorder)
+		p.Translation.Clock = c.clock(p.Translation.Clock)
 	})
 }
 
@@ -64,14 +62,7 @@ func (c *copier) thread(original *Thread) *Thread {
 }
 
 func (c *copier) world(original *World) *World {
-	return once(c.worlds, original, func(w *World) {
-		members := map[uint64]*Process{}
-		w.Ranks = each(w.Ranks, c.process)
-		for _, p := range w.Ranks {
-			members[uint64(p.Rank)] = p
-		}
-		w.byRank = idsOf(members)
-	})
+	return once(c.worlds, original, func(w *World) { w.Ranks = each(w.Ranks, c.process) })
 }
 
 func (c *copier) clock(original *Clock) *Clock {
@@ -80,30 +71,4 @@ func (c *copier) clock(original *Clock) *Clock {
 
 func (c *copier) group(original *Communicator) *Communicator {
 	return once(c.groups, original, func(g *Communicator) { g.World = c.world(g.World) })
-}
-
-func (c *copier) recorder(original *recorder) *recorder {
-	return once(c.recorders, original, func(r *recorder) { r.clock = c.clock(r.clock) })
-}
-
-// IsLive reports whether some stream was still being written when it was read.
-func (t *Trace) IsLive() bool {
-	return slices.ContainsFunc(slices.Concat(t.Processes, t.Launchers), func(p *Process) bool { return p.lingering != nil || p.Recording.Alive != 0 })
-}
-
-// Move gives a trace that was stored the name by which its directory is known now.
-func (t *Trace) Move(dir string) {
-	move := func(path string) string {
-		inside, _ := filepath.Rel(t.Dir, path) // each was joined to Dir
-		return filepath.Join(dir, inside)
-	}
-	t.Streams = each(t.Streams, move)
-	for _, p := range slices.Concat(t.Processes, t.Launchers) {
-		p.Stream = move(p.Stream)
-	}
-	recorders := map[string]*recorder{}
-	for path, r := range t.recorders {
-		r.Dir, recorders[move(path)] = move(path), r
-	}
-	t.Dir, t.recorders = dir, recorders
 }

@@ -6,10 +6,11 @@ import (
 	"sort"
 )
 
-// Handles finds a process's threads by their handles, which libc uses again and again.
+// Handles finds a process's threads by their pthread handles. Since libc reuses handles, each has a list of threads,
+// in the order of their creation.
 type Handles map[ObjectID][]*Thread
 
-// HandlesOf lists a process's threads.
+// HandlesOf lists a process's threads by their handles.
 func HandlesOf(p *Process) Handles {
 	handles := Handles{}
 	for _, thread := range p.Threads {
@@ -28,5 +29,6 @@ func (h Handles) At(handle ObjectID, time Nanos) *Thread {
 	if len(threads) == 0 {
 		return nil
 	}
-	return threads[max(0, sort.Search(len(threads), func(i int) bool { return threads[i].Created > time })-1)]
+	later := sort.Search(len(threads), func(i int) bool { return threads[i].Created > time })
+	return threads[max(0, later-1)]
 }

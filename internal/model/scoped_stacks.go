@@ -1,19 +1,17 @@
 package model
 
-import "math"
-
-// A stack's scope travels in its id: a scoped stack is a copy of a plain one, with the same frames. So whatever
-// is charged to a stack is also charged to regions, and analyses need not know of them.
+// A stack's id also carries its scope: a scoped stack is a copy of a plain one, with the same frames and another id.
+// So whatever is charged to a stack is also charged to regions, and analyses need not know of them.
 
 type scopedKey struct {
 	plain StackID
 	scope ScopeID
 }
 
-// Scope returns the regions that a stack was taken in.
+// Scope returns the regions that were open when a stack was taken.
 func (s *Stacks) Scope(stack StackID) ScopeID { return s.nodes[stack].scope }
 
-// Plain returns the stack without its scope, for pooling what has the same frames.
+// Plain returns the stack without its scope. All stacks with the same frames have the same plain stack.
 func (s *Stacks) Plain(stack StackID) StackID {
 	if node := &s.nodes[stack]; node.scope != 0 {
 		return node.plain
@@ -21,8 +19,9 @@ func (s *Stacks) Plain(stack StackID) StackID {
 	return stack
 }
 
-// in returns a plain stack's copy in a scope, unless that would make more copies than the limit.
-func (s *Stacks) in(plain StackID, scope ScopeID, limit int) (StackID, bool) {
+// InScope returns a plain stack's copy in a scope, and adds it if it is new. If that would make more copies than
+// limit, it fails and returns the plain stack.
+func (s *Stacks) InScope(plain StackID, scope ScopeID, limit int) (StackID, bool) {
 	if last := s.nodes[plain].lastCopy; s.nodes[last].scope == scope {
 		return last, true
 	}
@@ -36,18 +35,11 @@ func (s *Stacks) in(plain StackID, scope ScopeID, limit int) (StackID, bool) {
 			s.copies = map[scopedKey]StackID{}
 		}
 		node := s.nodes[plain]
-		node.scopedKey, stack = key, StackID(len(s.nodes))
-		s.nodes, s.copies[key] = append(s.nodes, node), stack
+		node.scopedKey = key
+		stack = StackID(len(s.nodes))
+		s.nodes = append(s.nodes, node)
+		s.copies[key] = stack
 	}
 	s.nodes[plain].lastCopy = stack
 	return stack, true
-}
-
-// mergeCopies completes a translation that has the plain stacks and the scopes.
-func (s *Stacks) mergeCopies(other *Stacks, into *Translation) {
-	for id := range other.nodes {
-		if node := &other.nodes[id]; node.scope != 0 {
-			into.stacks[id], _ = s.in(into.stacks[node.plain], into.scopes[node.scope], math.MaxInt)
-		}
-	}
 }

@@ -15,19 +15,25 @@ type Frame struct {
 	Line                   int
 }
 
+// FrameID names a frame of Stacks.
+type FrameID int32
+
 // Function identifies a function across stacks and processes.
 type Function struct{ Name, Module string }
 
-// StackID names a stack. Equal stacks have equal ids, in every process.
+// StackID names a stack. In one Stacks, equal stacks have equal ids.
 type StackID int32
 
-// UnknownStack has one unknown frame.
+// UnknownStack has one unknown frame. As a caller, it means that there is none.
 const UnknownStack StackID = 0
 
-// Stacks is the tree of all stacks.
+// Stacks is a set of call stacks, stored as a tree: each is a frame on top of its caller's stack.
+//
+// A system frame is one in libc, a runtime or a standard library. A stack's site is its innermost other frame, which
+// is where reports show it.
 type Stacks struct {
 	frames   []frameInfo
-	frameIDs map[Frame]int32
+	frameIDs map[Frame]FrameID
 	nodes    []stackNode
 	nodeIDs  map[stackKey]StackID
 	copies   map[scopedKey]StackID
@@ -39,78 +45,70 @@ type frameInfo struct {
 }
 
 type stackKey struct {
-	frame  int32
-	caller StackID // UnknownStack if there is none
+	frame  FrameID
+	caller StackID
 }
 
 type stackNode struct {
 	stackKey
-	site StackID // the part from the innermost frame of the user's on, or UnknownStack
-	// callee is the system frame that the site called.
-	callee    int32
+	// site is the stack that ends at the site, or UnknownStack if all frames are system frames.
+	site StackID
+	// callee is the system frame that the site called, or 0.
+	callee FrameID
+	// inLock says that the stack is inside a function that takes a lock.
 	inLock    bool
 	depth     uint16
-	scopedKey // zero unless it is a copy
-	lastCopy  StackID
+	scopedKey // zero unless it is a scoped copy
+	// lastCopy is the scoped copy that was last asked for, which usually saves a search.
+	lastCopy StackID
 }
 
 func newStacks() *Stacks {
 	return &Stacks{
-		frames: []frameInfo{{Frame: Frame{Function: Unknown}}}, frameIDs: map[Frame]int32{},
+		frames: []frameInfo{{Frame: Frame{Function: Unknown}}}, frameIDs: map[Frame]FrameID{},
 		nodes: []stackNode{{}}, nodeIDs: map[stackKey]StackID{},
 	}
 }
 
-// push returns the stack in which caller calls frame.
-func (s *Stacks) push(caller StackID, frame Frame) StackID { return s.pushID(caller, s.frame(frame)) }
-
-func (s *Stacks) frame(frame Frame) int32 {
+// InternFrame returns a frame's id, and adds the frame if it is new.
+func (s *Stacks) InternFrame(frame Frame) FrameID {
 	id, known := s.frameIDs[frame]
 	if !known {
-		id = int32(len(s.frames))
+		id = FrameID(len(s.frames))
 		s.frameIDs[frame] = id
 		s.frames = append(s.frames, frameInfo{frame, traitsOf(frame)})
 	}
 	return id
 }
 
-// merge takes in another tree, and returns the new ids of its plain stacks.
-func (s *Stacks) merge(other *Stacks) []StackID {
-	frames, stacks := make([]int32, len(other.frames)), make([]StackID, len(other.nodes))
-	for id := 1; id < len(frames); id++ {
-		frames[id] = s.frame(other.frames[id].Frame)
-	}
-	for id := 1; id < len(stacks); id++ {
-		if node := &other.nodes[id]; node.scope == 0 {
-			stacks[id] = s.pushID(stacks[node.caller], frames[node.frame])
-		}
-	}
-	return stacks
-}
-
-func (s *Stacks) pushID(caller StackID, id int32) StackID {
+// Push returns the stack in which caller calls a frame, and adds it if it is new.
+func (s *Stacks) Push(caller StackID, id FrameID) StackID {
 	key := stackKey{id, caller}
 	stack, known := s.nodeIDs[key]
 	if known {
 		return stack
 	}
 	stack = StackID(len(s.nodes))
-	above := s.nodes[caller]
-	node := stackNode{stackKey: key, site: stack, depth: above.depth + 1, inLock: s.frames[id].lock || above.inLock && s.frames[id].system}
-	if s.frames[id].system {
+	frame, above := &s.frames[id], s.nodes[caller]
+	node := stackNode{stackKey: key, site: stack, depth: above.depth + 1, inLock: frame.lock || above.inLock && frame.system}
+	if frame.system {
 		node.site, node.callee = above.site, above.callee
 		if above.site == caller {
 			node.callee = id
 		}
-	} else if above.inLock && s.frames[id].Module == s.frames[above.frame].Module {
-		node.inLock = true // a lock from a library of the user's choice parks in its own frames
+	} else if above.inLock && frame.Module == s.frames[above.frame].Module {
+		node.inLock = true // a third-party lock goes to sleep in further frames of its own library
 	}
-	s.nodes, s.nodeIDs[key] = append(s.nodes, node), stack
+	s.nodes = append(s.nodes, node)
+	s.nodeIDs[key] = stack
 	return stack
 }
 
-// Site returns the frame that a stack is reported by: the innermost that is not in libc, a runtime or
-// a standard library. If they all are, it is the innermost.
+// Depth counts a stack's frames.
+func (s *Stacks) Depth(stack StackID) int { return int(s.nodes[stack].depth) }
+
+// Site returns the frame that a stack is reported by: the innermost that is no system frame. If they all are, it is
+// the innermost.
 func (s *Stacks) Site(stack StackID) Frame {
 	if site := s.nodes[stack].site; site != UnknownStack {
 		stack = site
@@ -135,14 +133,28 @@ func (s *Stacks) Callee(stack StackID) string {
 	return ""
 }
 
-// InLibcLock reports whether a stack is contending for a lock that libc keeps to itself, as rand's or malloc's.
+// InLock reports whether a stack is inside a function that takes a lock, such as that of Rust's Mutex.
+func (s *Stacks) InLock(stack StackID) bool { return s.nodes[stack].inLock }
+
+// InLibcLock reports whether a stack is contending for one of libc's private locks, such as rand's or malloc's.
 func (s *Stacks) InLibcLock(stack StackID) bool { return s.frames[s.nodes[stack].frame].libcLock }
 
-// Frames yields all frames, innermost first, and whether each is in libc, a runtime or a standard library.
+// Frames yields a stack's frames, innermost first, and whether each is a system frame.
 func (s *Stacks) Frames(stack StackID) iter.Seq2[Frame, bool] {
 	return func(yield func(Frame, bool) bool) {
 		for at := stack; at != UnknownStack; at = s.nodes[at].caller {
 			if frame := &s.frames[s.nodes[at].frame]; !yield(frame.Frame, frame.system) {
+				return
+			}
+		}
+	}
+}
+
+// Distinct yields each frame of any stack once.
+func (s *Stacks) Distinct() iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		for _, frame := range s.frames {
+			if !yield(frame.Frame) {
 				return
 			}
 		}

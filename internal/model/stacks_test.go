@@ -13,12 +13,12 @@ func TestSiteIsTheInnermostFrameOfTheUsers(t *testing.T) {
 		{Function: "rand", Module: "libc.so.6"},
 		{Function: "__lll_lock_wait_private", Module: "libc.so.6"},
 	} {
-		stack = stacks.push(stack, frame)
+		stack = stacks.Push(stack, stacks.InternFrame(frame))
 	}
 	if site, callee := stacks.Site(stack).Function, stacks.Callee(stack); site != "draw" || callee != "rand" {
 		t.Errorf("the site is %s, calling %s", site, callee)
 	}
-	alone := stacks.push(UnknownStack, Frame{Function: "exit", Module: "libc.so.6"})
+	alone := stacks.Push(UnknownStack, stacks.InternFrame(Frame{Function: "exit", Module: "libc.so.6"}))
 	if site, callee := stacks.Site(alone).Function, stacks.Callee(alone); site != "exit" || callee != "" {
 		t.Errorf("with no frame of the user's, the site is %s, calling %s", site, callee)
 	}

@@ -1,26 +1,27 @@
 package model
 
 import (
-	"math"
+	"sort"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 )
 
-// Translation turns the ids and times of a process's digest into the trace's.
+// Translation turns a process's local ids and times into global ones.
 type Translation struct {
 	Clock *Clock
-	// origin is when the run began, on the first clock. Nothing of the process comes before floor.
-	origin, floor Nanos
-	stacks        []StackID
-	objects       []ObjectID
-	names         []NameID
-	regions       []RegionID
-	scopes        []ScopeID
-}
+	// Origin is the first clock's reading at the start of the run.
+	Origin Nanos
+	// Floor is the earliest global time of the process. Earlier times are raised to it.
+	Floor Nanos
 
-// unsettled is the floor until the run's origin is known.
-const unsettled = math.MinInt64
+	// These have the global ids, indexed by the local ones.
+	Stacks  []StackID
+	Objects []ObjectID
+	Names   []NameID
+	Regions []RegionID
+	Scopes  []ScopeID
+}
 
 func lookUp[T any](table []T, id uint64) (value T) {
 	if id < uint64(len(table)) {
@@ -30,67 +31,94 @@ func lookUp[T any](table []T, id uint64) (value T) {
 }
 
 // StackOf translates a stack.
-func (t *Translation) StackOf(id uint64) StackID { return lookUp(t.stacks, id) }
+func (t *Translation) StackOf(id uint64) StackID { return lookUp(t.Stacks, id) }
 
 // ObjectOf translates an object.
-func (t *Translation) ObjectOf(id uint64) ObjectID { return lookUp(t.objects, id) }
+func (t *Translation) ObjectOf(id uint64) ObjectID { return lookUp(t.Objects, id) }
 
 // NameOf translates a name.
-func (t *Translation) NameOf(id uint64) NameID { return lookUp(t.names, id) }
+func (t *Translation) NameOf(id uint64) NameID { return lookUp(t.Names, id) }
 
 // RegionOf translates a region.
-func (t *Translation) RegionOf(id uint64) RegionID { return lookUp(t.regions, id) }
+func (t *Translation) RegionOf(id uint64) RegionID { return lookUp(t.Regions, id) }
 
-// Time translates a time. It keeps their order.
-func (t *Translation) Time(time Nanos) Nanos { return max(t.floor, t.Clock.At(time)-t.origin) }
+// Stack is StackOf for a typed id.
+func (t *Translation) Stack(id StackID) StackID { return t.StackOf(uint64(id)) }
 
-func (t *Translation) interval(i Interval) Interval { return Interval{t.Time(i.Begin), t.Time(i.End)} }
-func (t *Translation) stack(id StackID) StackID     { return t.StackOf(uint64(id)) }
-func (t *Translation) object(id ObjectID) ObjectID  { return t.ObjectOf(uint64(id)) }
+// Object is ObjectOf for a typed id.
+func (t *Translation) Object(id ObjectID) ObjectID { return t.ObjectOf(uint64(id)) }
 
-// Span translates a span in place, as the methods below do other records.
+// Time translates a time. A later time never gives an earlier result.
+func (t *Translation) Time(time Nanos) Nanos { return max(t.Floor, t.Clock.At(time)-t.Origin) }
+
+// LocalTime is the inverse of Time: it returns the first local time that is not before a global one.
+func (t *Translation) LocalTime(time Nanos) Nanos {
+	return Nanos(sort.Search(int(Forever), func(local int) bool { return t.Time(Nanos(local)) >= time }))
+}
+
+// Interval translates an interval.
+func (t *Translation) Interval(i Interval) Interval { return Interval{t.Time(i.Begin), t.Time(i.End)} }
+
+// Span translates a span in place.
 func (t *Translation) Span(s *Span) {
 	if s.Expired != 0 {
 		s.Expired = t.Time(s.Expired)
 	}
-	s.Interval, s.Stack, s.Name = t.interval(s.Interval), t.stack(s.Stack), t.NameOf(uint64(s.Name))
-	s.Object, s.Team, s.Mutex = t.object(s.Object), t.object(s.Team), t.object(s.Mutex)
+	s.Interval = t.Interval(s.Interval)
+	s.Stack = t.Stack(s.Stack)
+	s.Name = t.NameOf(uint64(s.Name))
+	s.Object = t.Object(s.Object)
+	s.Team = t.Object(s.Team)
+	s.Mutex = t.Object(s.Mutex)
 }
 
-// Sample translates a sample.
-func (t *Translation) Sample(s *Sample) { s.Time, s.Stack = t.Time(s.Time), t.stack(s.Stack) }
+// Sample translates a sample in place.
+func (t *Translation) Sample(s *Sample) {
+	s.Time = t.Time(s.Time)
+	s.Stack = t.Stack(s.Stack)
+}
 
-// Release translates a release.
+// Release translates a release in place.
 func (t *Translation) Release(r *Release) {
-	r.Time, r.Stack, r.Object = t.Time(r.Time), t.stack(r.Stack), t.object(r.Object)
+	r.Time = t.Time(r.Time)
+	r.Stack = t.Stack(r.Stack)
+	r.Object = t.Object(r.Object)
 }
 
-// Parallel translates a run of a parallel region.
+// Parallel translates a run of a parallel region in place.
 func (t *Translation) Parallel(p *Parallel) {
-	p.Interval, p.Stack = t.interval(p.Interval), t.stack(p.Stack)
+	p.Interval = t.Interval(p.Interval)
+	p.Stack = t.Stack(p.Stack)
 }
 
-// Transfer translates a transfer.
+// Transfer translates a transfer in place.
 func (t *Translation) Transfer(x *Transfer) {
-	x.Begin, x.Closing, x.Communicator = t.Time(x.Begin), t.interval(x.Closing), t.object(x.Communicator)
-	x.Stack, x.ClosingStack = t.stack(x.Stack), t.stack(x.ClosingStack)
+	x.Begin = t.Time(x.Begin)
+	x.Closing = t.Interval(x.Closing)
+	x.Communicator = t.Object(x.Communicator)
+	x.Stack = t.Stack(x.Stack)
+	x.ClosingStack = t.Stack(x.ClosingStack)
 }
 
-// Note translates a note.
+// Note translates a note in place.
 func (t *Translation) Note(n *Note) {
-	n.Time, n.Scope = t.Time(n.Time), lookUp(t.scopes, uint64(n.Scope))
+	n.Time = t.Time(n.Time)
+	n.Scope = lookUp(t.Scopes, uint64(n.Scope))
 	t.Args(n.Kind, &n.Args)
 }
 
-// Args translates the arguments of an event.
-func (t *Translation) Args(kind format.Kind, args *[spec.MaxArgs]uint64) { renumber(kind, args, t) }
+// Args translates the arguments of an event in place.
+func (t *Translation) Args(kind format.Kind, args *[spec.MaxArgs]uint64) { Renumber(kind, args, t) }
 
-func (t *Translation) thread(f *ThreadFacts) {
-	f.Interval, f.Handle, f.Entry = t.interval(f.Interval), t.object(f.Handle), t.stack(f.Entry)
+// Thread translates a thread's facts in place.
+func (t *Translation) Thread(f *ThreadFacts) {
+	f.Interval = t.Interval(f.Interval)
+	f.Handle = t.Object(f.Handle)
+	f.Entry = t.Stack(f.Entry)
 	for i := range f.Holds {
-		f.Holds[i] = t.object(f.Holds[i])
+		f.Holds[i] = t.Object(f.Holds[i])
 	}
 	for i := range f.Gaps {
-		f.Gaps[i] = t.interval(f.Gaps[i])
+		f.Gaps[i] = t.Interval(f.Gaps[i])
 	}
 }

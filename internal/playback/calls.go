@@ -3,16 +3,17 @@ package playback
 import (
 	"encoding/binary"
 
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 )
 
 // Most large traces are enters and leaves of functions, so runs of those have loops of their own into and out of the spool.
 
 // call takes a function's enter or leave.
-func (r *recorder) call(call model.PlainCall, cut bool) {
+func (r *recorder) call(call ingest.PlainCall, cut bool) {
 	r.reach(call.Time)
 	kind, region, depth := Enter, call.Region, len(r.functions)
-	if region == model.Return {
+	if region == ingest.Return {
 		depth--
 		kind, region, r.functions = Leave, r.functions[depth], r.functions[:depth]
 	} else {
@@ -23,8 +24,8 @@ func (r *recorder) call(call model.PlainCall, cut bool) {
 	}
 }
 
-// Calls implements model.Watcher.
-func (r *recorder) Calls(calls []model.PlainCall) {
+// Calls implements ingest.Watcher.
+func (r *recorder) Calls(calls []ingest.PlainCall) {
 	for len(calls) > 0 {
 		if r.call(calls[0], false); r.shown && r.kinds.Has(Enter) && r.kinds.Has(Leave) {
 			calls = r.quietCalls(calls[1:])
@@ -36,12 +37,12 @@ func (r *recorder) Calls(calls []model.PlainCall) {
 }
 
 // quietCalls does what call does until something else is due or the block is full, and returns the rest.
-func (r *recorder) quietCalls(calls []model.PlainCall) []model.PlainCall {
+func (r *recorder) quietCalls(calls []ingest.PlainCall) []ingest.PlainCall {
 	block, last, open := r.block, r.last, r.functions
 	taken := 0
 	for ; taken < len(calls) && calls[taken].Time <= r.quiet && calls[taken].Time >= last && len(block) < r.blockSize; taken++ {
 		kind, region, depth := Enter, calls[taken].Region, len(open)
-		if region == model.Return {
+		if region == ingest.Return {
 			depth--
 			kind, region, open = Leave, open[depth], open[:depth]
 		} else {

@@ -3,6 +3,7 @@ package playback
 import (
 	"slices"
 
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 )
 
@@ -73,20 +74,20 @@ func (r *recorder) stop(kind Kind, track TrackID, master bool, now model.Nanos, 
 	}
 }
 
-// Open implements model.Watcher.
-func (r *recorder) Open(edge model.RegionEdge) {
+// Open implements ingest.Watcher.
+func (r *recorder) Open(edge ingest.RegionEdge) {
 	if edge.Form == model.AsFunction {
-		r.call(model.PlainCall{Time: edge.Time, Region: edge.Region}, !edge.Own)
+		r.call(ingest.PlainCall{Time: edge.Time, Region: edge.Region}, !edge.Own)
 		return
 	}
 	r.reach(edge.Time)
 	r.start(&Event{Kind: Enter, Time: edge.Time, Region: edge.Region, Track: r.trackOf(&edge), Depth: edge.Depth, Cut: !edge.Own})
 }
 
-// Shut implements model.Watcher.
-func (r *recorder) Shut(edge model.RegionEdge) {
+// Shut implements ingest.Watcher.
+func (r *recorder) Shut(edge ingest.RegionEdge) {
 	if edge.Form == model.AsFunction {
-		r.call(model.PlainCall{Time: edge.Time, Region: model.Return}, !edge.Own)
+		r.call(ingest.PlainCall{Time: edge.Time, Region: ingest.Return}, !edge.Own)
 		return
 	}
 	// Where events break off, the model shuts a call before it ends the wait inside.
@@ -97,7 +98,7 @@ func (r *recorder) Shut(edge model.RegionEdge) {
 	r.stop(Enter, r.trackOf(&edge), false, edge.Time, !edge.Own)
 }
 
-func (r *recorder) trackOf(edge *model.RegionEdge) TrackID {
+func (r *recorder) trackOf(edge *ingest.RegionEdge) TrackID {
 	if edge.Form == model.AsCall {
 		return Calls
 	}

@@ -2,9 +2,11 @@ package playback
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"holdup/internal/index"
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
 )
@@ -63,11 +65,11 @@ func (p *plans) take(thread *model.Thread) (own *plan) {
 	return own
 }
 
-func (p *plans) addRanges(process *model.Process, resolver *symbol.Resolver) error {
+func (p *plans) addRanges(ctx context.Context, process *model.Process, resolver *symbol.Resolver) error {
 	if !p.options.Kinds.Has(RangeStart) && !p.options.Kinds.Has(RangeStop) {
 		return nil
 	}
-	return process.EachRange(resolver, func(run model.Range) {
+	return ingest.EachRange(ctx, process, resolver, func(run ingest.Range) {
 		if own := p.byThread[run.Starter.ID]; own != nil {
 			number := uint64(run.Ordinal)*uint64(len(process.Threads)) + uint64(run.Starter.ID-process.Threads[0].ID) + 1
 			put(&own.ranges, run.Ordinal, plannedRange{run.Interval, number, run.ID, run.Region, idOf(run.Stopper)})

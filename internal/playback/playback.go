@@ -87,7 +87,7 @@ func Open(ix *index.Index, options Options) (*Player, error) {
 	p.listTracks()
 	plans := newPlans(p)
 	plans.addMessages(ix)
-	if err := cmp.Or(p.record(plans), plans.store.Close()); err != nil {
+	if err := cmp.Or(p.record(ix.Context(), plans), plans.store.Close()); err != nil {
 		_ = p.Close()
 		return nil, err
 	}

@@ -1,22 +1,23 @@
 package playback
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 
 	"holdup/internal/index"
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
 )
 
 // record spools every process's events.
-func (p *Player) record(plans *plans) error {
-	var raw model.KindFilter
+func (p *Player) record(ctx context.Context, plans *plans) error {
+	var raw ingest.KindFilter
 	for _, kind := range p.options.Raw {
 		raw[kind] = true
 	}
-	wanted, resolver := raw, cmp.Or(p.Trace.Resolver, symbol.NewResolver())
+	wanted, resolver := raw, symbol.NewResolver()
 	for _, kind := range interpreted {
 		wanted[kind] = true
 	}
@@ -27,9 +28,9 @@ func (p *Player) record(plans *plans) error {
 	return inParallel(p.Processes, func(_ int, process *model.Process) error {
 		var recorders []*recorder
 		masters := mastersOf(process)
-		err := plans.addRanges(process, resolver)
+		err := plans.addRanges(ctx, process, resolver)
 		if err == nil {
-			err = process.Watch(resolver, &wanted, func(thread *model.Thread) model.Watcher {
+			err = ingest.Watch(ctx, process, resolver, &wanted, func(thread *model.Thread) ingest.Watcher {
 				if !p.plays(thread.ID) {
 					return nil
 				}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"holdup/internal/index"
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/progress"
 )
@@ -23,7 +24,7 @@ type recorder struct {
 	spooler
 	player   *Player
 	thread   *model.Thread
-	wantsRaw *model.KindFilter
+	wantsRaw *ingest.KindFilter
 	masters  masters
 	// window is the part of the thread's life that is selected.
 	window       model.Interval
@@ -44,7 +45,7 @@ type recorder struct {
 	progress *progress.Part
 }
 
-func (p *Player) newRecorder(thread *model.Thread, plans *plans, raw *model.KindFilter, streamSize int64) *recorder {
+func (p *Player) newRecorder(thread *model.Thread, plans *plans, raw *ingest.KindFilter, streamSize int64) *recorder {
 	// All threads may have a block in memory at once.
 	const allBlocks, least, most = 24 << 20, 1 << 10, 64 << 10
 	r := &recorder{player: p, thread: thread, wantsRaw: raw, window: p.Within.Within(thread.Interval), quiet: -1}
@@ -122,7 +123,7 @@ func (r *recorder) end() {
 	r.ended, r.quiet, r.feeds = true, never, nil
 }
 
-// End implements model.Watcher.
+// End implements ingest.Watcher.
 func (r *recorder) End() {
 	r.catchUp(never)
 	r.rest()

@@ -13,7 +13,7 @@ var interpreted = []format.Kind{
 	format.KindRelease, format.KindMark, format.KindValue, format.KindReading, format.KindAllocate, format.KindFree,
 }
 
-// Event implements model.Watcher.
+// Event implements ingest.Watcher.
 func (r *recorder) Event(now model.Nanos, e *format.Event, counts bool) {
 	r.reach(now)
 	if within := r.player.Within; r.wantsRaw[e.Kind] && (counts || r.player.options.Paused) && now >= within.Begin && now <= within.End {

@@ -163,14 +163,14 @@ func (w *waits) finish() {
 	w.quiet = min(w.quiet, w.due())
 }
 
-// SpanEnds implements model.Watcher.
+// SpanEnds implements ingest.Watcher.
 func (r *recorder) SpanEnds() {
 	if r.waits.told++; r.waits.told > r.waits.next {
 		r.waits.finish()
 	}
 }
 
-// Pause implements model.Watcher.
+// Pause implements ingest.Watcher.
 func (r *recorder) Pause() {
 	if w := &r.waits; w.told == w.next && w.isGap() && w.span.Begin >= r.window.Begin {
 		w.begin()

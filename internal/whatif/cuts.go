@@ -1,6 +1,7 @@
 package whatif
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -37,7 +38,7 @@ func (p *Predictor) namesAround(place replay.Place) iter.Seq[string] {
 
 func regionForms(trace *model.Trace) map[string]model.Form {
 	forms := map[string]model.Form{}
-	for _, row := range regions.Analyze(trace, model.Always, false).Rows {
+	for _, row := range regions.Analyze(context.Background(), trace, model.Always, false).Rows {
 		forms[row.Name] = max(forms[row.Name], row.Form)
 	}
 	return forms

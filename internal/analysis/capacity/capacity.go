@@ -11,10 +11,11 @@ import (
 	"holdup/internal/model"
 )
 
-// Host is one machine's part of the run.
+// Host is the part of the run on one resource, which is a machine's cores.
 type Host struct {
-	Name    string
-	Threads []*model.Thread
+	Name     string
+	Resource model.Resource
+	Threads  []*model.Thread
 	// Usable is the cores that affinity and quota allow.
 	Usable float64
 	// Width is the most threads that could work at once for a tenth of the multi-threaded time.
@@ -26,14 +27,16 @@ type Host struct {
 // Analyze returns the hosts in the order of their first processes. A positive override is each one's capacity.
 func Analyze(ix *index.Index, override float64) []Host {
 	var hosts []Host
-	places := map[string]int{}
-	for _, p := range ix.Processes {
-		at, known := places[p.Host]
+	places := map[model.Resource]int{}
+	for _, thread := range ix.Threads {
+		resource := thread.Resource()
+		at, known := places[resource]
 		if !known {
-			at, hosts = len(hosts), append(hosts, Host{Name: p.Host})
-			places[p.Host] = at
+			at = len(hosts)
+			places[resource] = at
+			hosts = append(hosts, Host{Name: resource.Host, Resource: resource})
 		}
-		hosts[at].Threads = append(hosts[at].Threads, p.Threads...)
+		hosts[at].Threads = append(hosts[at].Threads, thread)
 	}
 	for i := range hosts {
 		host := &hosts[i]

@@ -2,7 +2,6 @@ package contention
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"holdup/internal/format"
@@ -21,7 +20,7 @@ type Object struct {
 	// Histogram has the waits' lengths, in the coarser form that adds up across the parts of a run.
 	Histogram model.Histogram
 
-	lengths map[model.Nanos]int
+	lengths model.Histogram
 }
 
 // Objects returns the objects with the most waiting, up to a count of each rule: a pool's idle
@@ -67,7 +66,7 @@ func contended(wait Wait) bool {
 func describe(ix *index.Index, threads []*model.Thread, within model.Interval, objects []*Object) {
 	chosen := map[model.ObjectID]*Object{}
 	for _, o := range objects {
-		chosen[o.ID], o.lengths, o.Last = o, map[model.Nanos]int{}, LastArrivals{}
+		chosen[o.ID], o.lengths, o.Last = o, model.Histogram{Decimal: true}, LastArrivals{}
 	}
 	for _, thread := range threads {
 		for wait := range Waits(ix, thread, within) {
@@ -77,7 +76,7 @@ func describe(ix *index.Index, threads []*model.Thread, within model.Interval, o
 		}
 	}
 	for _, o := range objects {
-		o.Median, o.P99 = o.percentile(50), o.percentile(99)
+		o.Median, o.P99 = o.lengths.RoundedPercentile(50), o.lengths.RoundedPercentile(99)
 	}
 }
 
@@ -87,23 +86,8 @@ func (o *Object) add(wait Wait) {
 		return
 	}
 	o.Histogram.Add(wait.Time, 1)
-	unit := model.Nanos(1)
-	for wait.Time/unit >= 1000 {
-		unit *= 10
-	}
-	o.lengths[(wait.Time+unit/2)/unit*unit]++
+	o.lengths.Add(wait.Time, 1)
 	o.Waits, o.Longest = o.Waits+1, max(o.Longest, wait.Time)
-}
-
-// percentile is by the nearest rank.
-func (o *Object) percentile(percent int) model.Nanos {
-	rank := (o.Waits*percent + 99) / 100
-	for _, length := range slices.Sorted(maps.Keys(o.lengths)) {
-		if rank -= o.lengths[length]; rank <= 0 {
-			return min(length, o.Longest)
-		}
-	}
-	return 0
 }
 
 // Slowest returns the longest single waits. It leaves out those that are long by design: joins, and

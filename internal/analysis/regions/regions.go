@@ -4,12 +4,14 @@ package regions
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"math"
 	"path/filepath"
 	"slices"
 
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
 )
@@ -41,7 +43,7 @@ type Summary struct {
 }
 
 // Analyze sums the regions within an interval. If that continues another, it leaves that one the calls that began there.
-func Analyze(trace *model.Trace, within model.Interval, continues bool) *Summary {
+func Analyze(ctx context.Context, trace *model.Trace, within model.Interval, continues bool) *Summary {
 	s := &Summary{trace: trace, Tree: &Node{}, Unmatched: map[model.NameID]model.Unmatched{}, nodes: map[nodeKey]*Node{}}
 	s.makeRows()
 	if within.End >= trace.Length {
@@ -49,7 +51,7 @@ func Analyze(trace *model.Trace, within model.Interval, continues bool) *Summary
 	}
 	resolver := symbol.NewResolver()
 	for _, p := range trace.Processes {
-		usage, err := p.UsageWithin(within, continues, resolver)
+		usage, err := ingest.UsageWithin(ctx, p, resolver, within, continues)
 		if err != nil {
 			s.Missing = append(s.Missing, fmt.Sprintf("the regions of %s are left out, since it cannot be read again: %v", filepath.Base(p.Stream), err))
 			continue

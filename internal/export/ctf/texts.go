@@ -57,7 +57,7 @@ func (t *texts) name(id model.NameID) fields {
 
 func (t *texts) object(id model.ObjectID) fields {
 	if t.objects[id] == nil {
-		t.objects[id] = encode(playback.ObjectName(t.trace, id))
+		t.objects[id] = encode(t.trace.ObjectName(id))
 	}
 	return t.objects[id]
 }
@@ -78,7 +78,7 @@ func (t *texts) waitName(e *playback.Event) fields {
 func (w *writer) stack(time model.Nanos, id model.StackID) fields {
 	s := w.sites[id]
 	if s == nil {
-		s = &site{fields{}.u32(uint32(id)).and(encode(playback.SiteName(w.trace, id))), -1}
+		s = &site{fields{}.u32(uint32(id)).and(encode(w.trace.SiteName(id))), -1}
 		w.sites[id] = s
 	}
 	if s.stream != w.number && id != model.UnknownStack {

@@ -37,7 +37,7 @@ func (w *writer) turnTo(id model.ThreadID) {
 	const longestName = 15
 	if w.contexts[id] == nil {
 		thread := w.trace.Threads[id]
-		name := playback.ThreadName(w.trace, thread)
+		name := w.trace.ThreadName(thread)
 		w.contexts[id] = fields{}.u32(uint32(thread.Process.PID)).u32(uint32(thread.TID)).text(export.Plain(name[:min(len(name), longestName)]))
 		if len(w.trace.Worlds) > 0 {
 			w.contexts[id] = w.contexts[id].u32(uint32(rankOf(thread)))
@@ -123,7 +123,7 @@ func (w *writer) beginWait(e *playback.Event) {
 func (w *writer) beginThread(e *playback.Event) {
 	thread := w.trace.Threads[e.Thread]
 	p := thread.Process
-	w.packet = w.begin(threadBegin, e.Time).and(encode(playback.ThreadName(w.trace, thread))).and(encode(playback.ProcessName(p))).and(encode(p.Host)).flag(e.Cut)
+	w.packet = w.begin(threadBegin, e.Time).and(encode(w.trace.ThreadName(thread))).and(encode(p.Label())).and(encode(p.Host)).flag(e.Cut)
 	if w.leads[p] != thread {
 		return
 	}

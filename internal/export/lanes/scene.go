@@ -46,7 +46,7 @@ func Open(job *export.Job) (*Scene, error) {
 		return id
 	}
 	for order, p := range player.ByRank() {
-		process := s.add(Lane{Sort: Process, Name: playback.ProcessName(p), PID: claim(p.PID), Order: order, Source: p})
+		process := s.add(Lane{Sort: Process, Name: p.Label(), PID: claim(p.PID), Order: order, Source: p})
 		s.Roots = append(s.Roots, process)
 		for order, thread := range p.Threads {
 			if player.Of(thread.ID) == nil {
@@ -56,7 +56,7 @@ func Open(job *export.Job) (*Scene, error) {
 			if order > 0 {
 				tid = claim(thread.TID)
 			}
-			own := s.add(Lane{Sort: Thread, Name: playback.ThreadName(player.Trace, thread), Parent: process, PID: process.PID, TID: tid, Order: order})
+			own := s.add(Lane{Sort: Thread, Name: player.Trace.ThreadName(thread), Parent: process, PID: process.PID, TID: tid, Order: order})
 			s.Roots, s.rows[thread.ID] = append(s.Roots, own), &row{own: own}
 		}
 	}

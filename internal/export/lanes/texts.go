@@ -58,7 +58,7 @@ func (t *texts) wait(e *playback.Event) *Text {
 }
 
 func (t *texts) object(id model.ObjectID) *Text {
-	return t.objects.Get(id, func() *Text { return t.text(playback.ObjectName(t.trace, id)) })
+	return t.objects.Get(id, func() *Text { return t.text(t.trace.ObjectName(id)) })
 }
 
 func (t *texts) function(stack model.StackID) *Text {
@@ -66,11 +66,11 @@ func (t *texts) function(stack model.StackID) *Text {
 }
 
 func (t *texts) site(stack model.StackID) *Text {
-	return t.sites.Get(stack, func() *Text { return t.text(playback.SiteName(t.trace, stack)) })
+	return t.sites.Get(stack, func() *Text { return t.text(t.trace.SiteName(stack)) })
 }
 
 func (t *texts) thread(id model.ThreadID) *Text {
-	return t.threads.Get(id, func() *Text { return t.text(playback.ThreadLabel(t.trace, id)) })
+	return t.threads.Get(id, func() *Text { return t.text(t.trace.ThreadLabel(id)) })
 }
 
 func (t *texts) virtual(number uint64) *Text {

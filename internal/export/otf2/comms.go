@@ -6,7 +6,6 @@ import (
 
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // comm is a team, the threads of a process that create and join each other, or else the communicator object.
@@ -105,5 +104,5 @@ func (a *archive) commName(object, world model.ObjectID) string {
 	case world:
 		return "MPI_COMM_WORLD"
 	}
-	return playback.ObjectName(a.player.Trace, object)
+	return a.player.Trace.ObjectName(object)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"holdup/internal/export"
-	"holdup/internal/playback"
 )
 
 // definitions are those that events refer to.
@@ -82,7 +81,7 @@ func (a *archive) defineSystem(out *records) {
 		out.add(defineTreeDomain, numbers(uint64(i+1)).bytes(memoryDomain))
 	}
 	for _, p := range a.processes {
-		name := playback.ProcessName(p.Process)
+		name := p.Process.Label()
 		if p.World == nil { // ViTE fails if this is also the name of its main thread.
 			name = fmt.Sprintf("pid %d (%s)", p.PID, name)
 		}
@@ -94,7 +93,7 @@ func (a *archive) defineSystem(out *records) {
 		out.add(defineLocation, numbers(0, name).bytes(cpuThread).numbers(0, 0))
 	}
 	for _, l := range a.locations {
-		name := fmt.Sprint(playback.ThreadName(a.player.Trace, l.thread), " ", l.thread.TID)
+		name := fmt.Sprint(a.player.Trace.ThreadName(l.thread), " ", l.thread.TID)
 		if l.lane > 0 {
 			name = fmt.Sprint(name, " ranges ", l.lane)
 		}

@@ -187,7 +187,7 @@ func (w *threadWriter) endWait(e *playback.Event) {
 		return
 	}
 	if e.Object != 0 {
-		w.next.add(objectAttribute, w.objectNames.Get(e.Object, func() uint64 { return w.text(playback.ObjectName(w.trace, e.Object)) }))
+		w.next.add(objectAttribute, w.objectNames.Get(e.Object, func() uint64 { return w.text(w.trace.ObjectName(e.Object)) }))
 	}
 	w.leave(e.Time, waitTrack)
 }

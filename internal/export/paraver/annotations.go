@@ -67,7 +67,7 @@ func (w *writer) takeAnnotation(r *row, e *playback.Event) {
 		r.virtual, r.inVirtual = e.Value, e.Kind == playback.VirtualBegin
 		w.event(w.virtual, valueIf(r.inVirtual, int64(e.Value)))
 	case playback.Release:
-		w.event(w.release, w.objects.Get(e.Object, func() int64 { return w.release.values.id(playback.ObjectName(w.trace, e.Object)) }))
+		w.event(w.release, w.objects.Get(e.Object, func() int64 { return w.release.values.id(w.trace.ObjectName(e.Object)) }))
 	case playback.Sample:
 		w.stack(w.sampled, e.Stack, mostLevels)
 	case playback.Heap:

@@ -127,7 +127,7 @@ func (l *layout) appendRow(out []byte) []byte {
 	}
 	out = fmt.Appendf(out, "\nLEVEL TASK SIZE %d\n", len(l.tasks))
 	for _, rows := range l.tasks {
-		out = fmt.Appendln(out, label(playback.ProcessName(rows[0].thread.Process)))
+		out = fmt.Appendln(out, label(rows[0].thread.Process.Label()))
 	}
 	out = fmt.Appendf(out, "\nLEVEL THREAD SIZE %d\n", len(l.inOrder))
 	for _, r := range l.inOrder {

@@ -93,7 +93,7 @@ func (w *writer) beginWait(r *row, e *playback.Event) {
 		w.event(w.wait, w.waits.Get(e.WaitKey(), func() int64 { return w.wait.values.id(playback.WaitName(w.trace, e)) }))
 	}
 	if e.Peer != playback.NoThread {
-		w.event(w.cause, w.threads.Get(e.Peer, func() int64 { return w.cause.values.id(playback.ThreadLabel(w.trace, e.Peer)) }))
+		w.event(w.cause, w.threads.Get(e.Peer, func() int64 { return w.cause.values.id(w.trace.ThreadLabel(e.Peer)) }))
 	}
 	if e.Stack != model.UnknownStack {
 		w.stack(w.callers, e.Stack, callerLevels)

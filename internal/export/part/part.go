@@ -70,7 +70,7 @@ func threadMatcher(trace *model.Trace, threads []*model.Thread) func(listItem, *
 	return func(item listItem, thread *model.Thread) bool {
 		switch {
 		case item.isName:
-			return item.text == playback.ThreadName(trace, thread) || item.text == "main" && thread == thread.Process.Threads[0]
+			return item.text == trace.ThreadName(thread) || item.text == "main" && thread == thread.Process.Threads[0]
 		case item.first > most || tids[item.first] && item.first > 1:
 			return item.has(thread.TID)
 		}

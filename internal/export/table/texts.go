@@ -33,7 +33,7 @@ func (t *texts) name(id model.NameID) string {
 }
 
 func (t *texts) object(id model.ObjectID) string {
-	return t.objects.Get(id, func() string { return export.Plain(playback.ObjectName(t.trace, id)) })
+	return t.objects.Get(id, func() string { return export.Plain(t.trace.ObjectName(id)) })
 }
 
 func (t *texts) site(stack model.StackID) *model.Frame {

@@ -141,7 +141,7 @@ func build(ix *index.Index, options Options, within model.Interval, sweeping *pr
 	b.within, b.counted = within, within.Within(ix.Session())
 	b.objects = contention.Objects(ix, b.within, objectsPerRule)
 	b.regions = parallel.Analyze(ix, b.within)
-	b.instrumented = regions.Analyze(ix.Trace, b.within, options.Continues)
+	b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, options.Continues)
 	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.within, Counted: b.counted, Progress: sweeping, Observe: options.Observe})
 	cpu := profile.Analyze(ix.Threads, b.within)
 	b.blamed, b.cpu = blamed, cpu

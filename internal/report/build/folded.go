@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"holdup/internal/assemble"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -49,12 +50,11 @@ func Fold(ctx context.Context, folding Folding) (format.Totals, error) {
 
 // foldUntil reports on a recorder's streams from the end of its totals until a time, and adds the two.
 func foldUntil(ctx context.Context, folding Folding, stored format.Totals, until func(*index.Index) model.Nanos) (sum *report.Report, err error) {
-	trace, err := model.OpenRecorder(folding.Dir, folding.StreamDir)
+	run, err := assemble.OpenRecorder(folding.Dir, folding.StreamDir)
 	if err != nil {
 		return nil, err
 	}
-	trace.Resolver = folding.Resolver
-	ix, err := index.Build(trace, index.DefaultBudget, nil)
+	ix, err := index.Build(run, folding.Resolver, index.DefaultBudget, nil)
 	if err != nil {
 		return nil, err
 	}

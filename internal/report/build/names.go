@@ -2,7 +2,6 @@ package build
 
 import (
 	"fmt"
-	"strings"
 
 	"holdup/internal/model"
 	"holdup/internal/report"
@@ -45,22 +44,12 @@ func (b *builder) codeAt(stack model.StackID) report.Code {
 	return code
 }
 
-// variableName gives the lock that a compiler makes for a named critical section that name.
-func variableName(object model.Object) string {
-	name := strings.TrimPrefix(object.Variable, ".gomp_critical_user_")
-	if name == object.Variable {
-		return name
-	}
-	name, _, _ = strings.Cut(name, ".var")
-	return name
-}
-
 // objectName is a global's name, or else where the object was first waited on.
 func (b *builder) objectName(id model.ObjectID) string {
 	if id == 0 || b.ix.Objects[id].Communicator != nil {
 		return ""
 	}
-	if variable := variableName(b.ix.Objects[id]); variable != "" {
+	if variable := b.ix.Objects[id].SourceName(); variable != "" {
 		return variable
 	}
 	return fmt.Sprintf("first contended in %v", b.codeAt(b.ix.FirstWait[id]))

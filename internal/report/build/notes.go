@@ -97,7 +97,7 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 		if detail.InVain {
 			return []string{fmt.Sprintf("ran while threads that nobody woke sat in %v", waiter)}
 		}
-		name := variableName(b.ix.Objects[detail.Object])
+		name := b.ix.Objects[detail.Object].SourceName()
 		if detail.Objects > 1 {
 			name = "across " + human.Plural(detail.Objects, "object")
 		}

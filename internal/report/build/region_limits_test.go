@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"holdup/internal/format"
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/report/build"
@@ -52,14 +53,14 @@ func TestDeepRecursionKeepsItsTotals(t *testing.T) {
 
 func TestNamesBeyondTheLimitShareARow(t *testing.T) {
 	r := composed(t, func(define, emit func(tracetest.Event)) {
-		for id := range uint64(model.MaxRegionNames + 50) {
+		for id := range uint64(ingest.MaxRegionNames + 50) {
 			define(format.Region{ID: id + 1, Name: fmt.Sprint("step ", id)})
 			emit(format.Push{Region: id + 1})
 			emit(format.Pop{})
 		}
 	})
 	warned := slices.ContainsFunc(r.Warnings, func(warning string) bool { return strings.Contains(warning, model.OtherNames) })
-	equal(t, "rows", []any{len(r.Regions), regionNamed(t, r, model.OtherNames).Calls, warned}, []any{model.MaxRegionNames + 1, 50, true})
+	equal(t, "rows", []any{len(r.Regions), regionNamed(t, r, model.OtherNames).Calls, warned}, []any{ingest.MaxRegionNames + 1, 50, true})
 }
 
 func TestRangesBeyondTheLimitAreLeftOut(t *testing.T) {

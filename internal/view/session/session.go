@@ -7,10 +7,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"holdup/internal/assemble"
 	"holdup/internal/cache"
 	"holdup/internal/format"
 	"holdup/internal/index"
-	"holdup/internal/model"
 	"holdup/internal/progress"
 )
 
@@ -58,7 +58,7 @@ func Open(dir string, cores float64) (*Session, error) {
 		indexed: make(chan struct{}), analyses: make(chan struct{}, mostAnalyses), files: map[string]*cached{},
 	}
 	if s.wasStored = index.IsStored(s.cache); !s.wasStored {
-		if _, err := model.Open(dir); err != nil {
+		if _, err := assemble.Open(dir); err != nil {
 			return nil, err
 		}
 	}

@@ -1,8 +1,6 @@
 package tiles
 
 import (
-	"cmp"
-
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -48,7 +46,7 @@ func (l *Layout) addProcess(trace *model.Trace, p *model.Process, host int, tota
 	for _, thread := range p.Threads {
 		process.Threads = append(process.Threads, int(thread.ID))
 		l.Threads[thread.ID] = Thread{
-			Name: threadName(trace, thread), TID: thread.TID, Process: len(l.Processes),
+			Name: trace.ThreadRole(thread), TID: thread.TID, Process: len(l.Processes),
 			Begin: thread.Begin.Seconds(), End: thread.End.Seconds(), Background: thread.Background, Totals: totals[thread.ID],
 		}
 	}
@@ -59,15 +57,6 @@ func (l *Layout) addProcess(trace *model.Trace, p *model.Process, host int, tota
 		}
 	}
 	l.Hosts[host].Processes, l.Processes = append(l.Hosts[host].Processes, len(l.Processes)), append(l.Processes, process)
-}
-
-// threadName prefers the start routine to a name that the thread only inherited, which tells it from no other.
-func threadName(trace *model.Trace, thread *model.Thread) string {
-	main := thread.Process.Threads[0]
-	if inherited := thread.Name == "" || thread.Name == main.Name; inherited && thread != main && trace.Stacks.HasUserFrame(thread.Entry) {
-		return trace.Stacks.Site(thread.Entry).Function
-	}
-	return cmp.Or(thread.Name, thread.Process.Name())
 }
 
 // summed lists the threads that a process's summary has: all but those in the background, if it has any others.

@@ -1,0 +1,123 @@
+package ingest
+
+import (
+	"cmp"
+
+	"holdup/internal/format"
+	"holdup/internal/model"
+)
+
+// takeEvent takes any event other than a function's enter or leave.
+func (r *reader) takeEvent(number uint32, e *format.Event) {
+	if r.current.Number != int(number) {
+		r.switchTo(number, e)
+	}
+	t := r.current
+	if !t.Finished {
+		t.advance(r.timeOf(e.Ticks))
+	}
+	if t.watch != nil {
+		t.watch.showEvent(t, e)
+	}
+	if !t.Finished {
+		t.apply(e)
+	}
+}
+
+// takeCalls takes a run of functions' enters and leaves.
+func (r *reader) takeCalls(number uint32, edges []format.CallEdge) {
+	if r.current.Number != int(number) {
+		r.switchTo(number, &format.Event{Ticks: edges[0].Ticks})
+	}
+	if t := r.current; t.watch != nil {
+		t.watch.takeCalls(t, edges)
+	} else if !t.Finished {
+		t.takeCalls(edges)
+	}
+}
+
+// switchTo makes a thread the current one, before its next event.
+func (r *reader) switchTo(number uint32, next *format.Event) {
+	r.current.countOpenVisits(-1)
+	if r.byNumber[number] == nil {
+		r.byNumber[number] = r.startThread(number, next)
+		r.Threads = append(r.Threads, r.byNumber[number])
+	}
+	r.current = r.byNumber[number]
+	r.current.countOpenVisits(1)
+}
+
+func (r *reader) startThread(number uint32, first *format.Event) *Thread {
+	now, defined := r.timeOf(first.Ticks), r.threadDefined[number]
+	t := &Thread{
+		ThreadFacts: model.ThreadFacts{
+			Interval: model.Interval{Begin: now, End: now}, Number: int(number), TID: int(defined.TID), Name: defined.Name,
+			Handle: r.ObjectOf(defined.Handle), Entry: cmp.Or(r.StackOf(defined.Entry), r.Unknown), CPUs: r.affinity[number],
+		},
+		PauseState: r.pauseStateAt(number, now), Now: now, Attached: now,
+		reader: r, usage: &r.Usage, sink: r.sinkFor(int(number)),
+	}
+	t.watch, _ = t.sink.(*watch)
+	if first.Kind != format.KindStart {
+		return t
+	}
+	t.CPUClock = first.Start().CPU
+	// A new program ran before the probe was loaded, for as long as its CPU clock says.
+	if number == 1 && !r.Forked && !t.Paused && t.CPUClock > 0 && now > 0 {
+		t.Begin -= model.Nanos(min(t.CPUClock, uint64(now)))
+		t.sink.AddSpan(&model.Span{Interval: t.Interval, Stack: r.Startup})
+	}
+	return t
+}
+
+// apply takes an event that the thread has advanced to.
+func (t *Thread) apply(e *format.Event) {
+	r := t.reader
+	switch e.Kind {
+	case format.KindBegin:
+		t.applyBegin(e)
+	case format.KindWithin:
+		t.applyWithin(e)
+	case format.KindEnd:
+		t.applyEnd(e)
+	case format.KindExpired:
+		if wait := t.innermostWait(); wait != nil {
+			wait.Expired = t.Now
+		}
+	case format.KindRelease:
+		release := e.Release()
+		t.addRelease(t.stackHere(release.Stack), r.ObjectOf(release.Object), int32(release.Wakes), model.Wake)
+		t.Releases++
+	case format.KindHold:
+		if lock := r.objectAt[e.Hold().Address]; lock != 0 {
+			t.Holds = append(t.Holds, lock)
+		}
+	case format.KindSend, format.KindPost, format.KindReceive, format.KindPeek, format.KindCollective, format.KindComplete:
+		t.applyStep(e)
+	case format.KindTeamBegin, format.KindTeamEnter, format.KindTeamEnd:
+		t.applyTeam(e)
+	case format.KindSample:
+		t.applySample(e)
+	case format.KindGap:
+		t.endAll(model.Failed)
+		t.Lost = true
+	case format.KindStart, format.KindDetach, format.KindSpinning:
+	default:
+		if !t.applyRegion(e) && !t.applyLifecycle(e) {
+			t.addNote(e, t.currentScope())
+		}
+	}
+}
+
+func (t *Thread) addRelease(stack model.StackID, object model.ObjectID, wakes int32, act model.Act) {
+	release := &t.reader.release
+	*release = model.Release{Time: t.Now, Stack: stack, Object: object, Wakes: wakes, Act: act}
+	t.sink.AddRelease(release)
+}
+
+func (t *Thread) addNote(e *format.Event, scope model.ScopeID) {
+	note := &t.reader.note
+	*note = model.Note{Time: t.Now, Kind: e.Kind, Args: e.Numbers, Scope: scope}
+	model.Renumber(e.Kind, &note.Args, t.reader)
+	t.sink.AddNote(note)
+}

@@ -1,0 +1,113 @@
+package ingest
+
+import (
+	"holdup/internal/format"
+	"holdup/internal/model"
+)
+
+// LongestTick is the longest that a running thread goes between samples, outside a system call.
+const LongestTick = 10 * model.Millisecond
+
+// SampleWeights is the state that shares a thread's working time among its samples, by its CPU clock.
+//
+// The working time between two samples is split at its middle, since giving all of it to the later one would favour
+// the end of every burst of work. But a long system call delays its own sample, so the CPU time beyond one tick
+// goes to the later one.
+type SampleWeights struct {
+	// Latest is the last sample, if Sampled. It goes to the sink once the next one has fixed its weight.
+	Latest  model.Sample
+	Sampled bool
+	// LatestInLibcLock says that Latest contends for one of libc's private locks.
+	LatestInLibcLock bool
+	// CPUClock is the last reading of the thread's CPU clock, and Unread is the working time since then.
+	CPUClock uint64
+	Unread   model.Nanos
+	// Working is the working time from Latest to that reading, and Running is the part of it on a CPU.
+	Working, Running model.Nanos
+}
+
+func (t *Thread) applySample(e *format.Event) {
+	r, stored := t.reader, e.Sample()
+	if wait := t.innermostWait(); t.Paused || wait != nil && wait.Kind != format.WaitWork {
+		t.readCPUClock(stored.CPU)
+		return
+	}
+	sample := model.Sample{Time: t.Now, Stack: t.stackHere(stored.Stack)}
+	for _, address := range stored.Held {
+		if lock := r.objectAt[address]; lock != 0 {
+			sample.Held |= r.Objects[lock].LockBit()
+		}
+	}
+	t.addSample(sample, stored.CPU, r.tables.Stacks.InLibcLock(sample.Stack))
+}
+
+// readCPUClock takes a reading of the CPU clock. Waits use some CPU too, so at most the working time counts.
+func (t *Thread) readCPUClock(clock uint64) {
+	t.Working += t.Unread
+	if clock > t.CPUClock {
+		t.Running += model.Nanos(min(clock-t.CPUClock, uint64(t.Unread)))
+	}
+	t.CPUClock = clock
+	t.Unread = 0
+}
+
+// takeWork returns the working time since the latest sample, and starts to count anew.
+func (t *Thread) takeWork() (cpu, offCPU model.Nanos) {
+	cpu, offCPU = t.Running, t.Working-t.Running
+	t.Working, t.Running = 0, 0
+	return cpu, offCPU
+}
+
+// addWeight adds to a sample's weight, and returns the CPU time that counts as work. CPU time under libc's private
+// locks counts as off-cpu: it goes on futex calls that return at once, and would pass for a busy core.
+func (t *Thread) addWeight(sample *model.Sample, inLibcLock bool, cpu, offCPU model.Nanos) model.Nanos {
+	if inLibcLock {
+		offCPU += cpu
+		cpu = 0
+		t.InLibcLocks += offCPU
+	}
+	sample.CPU += cpu
+	sample.OffCPU += offCPU
+	t.Work += cpu
+	return cpu
+}
+
+// addSample splits the working time since the latest sample between that one and a new one.
+func (t *Thread) addSample(sample model.Sample, clock uint64, inLibcLock bool) {
+	t.readCPUClock(clock)
+	cpu, offCPU := t.takeWork()
+	var earlierCPU, earlierOffCPU, work model.Nanos
+	if t.Sampled {
+		earlierCPU, earlierOffCPU = min(cpu, LongestTick)/2, offCPU/2
+		work = t.addWeight(&t.Latest, t.LatestInLibcLock, earlierCPU, earlierOffCPU)
+		t.sink.AddSample(&t.Latest)
+	}
+	work += t.addWeight(&sample, inLibcLock, cpu-earlierCPU, offCPU-earlierOffCPU)
+	sample.Running = share(work, cpu+offCPU)
+	t.Latest = sample
+	t.LatestInLibcLock = inLibcLock
+	t.Sampled = true
+}
+
+// finishSamples gives the working time after the last sample to that one, as far as it can stand for it.
+func (t *Thread) finishSamples() {
+	// A thread that died without a last reading ran for at most one tick, or it would have been sampled.
+	t.readCPUClock(t.CPUClock + uint64(LongestTick))
+	cpu, offCPU := t.takeWork()
+	var near, work model.Nanos
+	if t.Sampled {
+		near = min(cpu, 2*LongestTick)
+		work = t.addWeight(&t.Latest, t.LatestInLibcLock, near, offCPU)
+		t.sink.AddSample(&t.Latest)
+	}
+	t.Unsampled = cpu - near
+	t.Work += t.Unsampled
+	t.TailRunning = share(work+t.Unsampled, cpu+offCPU)
+}
+
+func share(part, whole model.Nanos) float32 {
+	if whole == 0 {
+		return 1
+	}
+	return float32(float64(part) / float64(whole))
+}

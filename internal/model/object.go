@@ -1,0 +1,25 @@
+package model
+
+// ObjectID is an object's place in Trace.Objects. 0 is none.
+type ObjectID int32
+
+// Object is something that threads wait on, such as a mutex, a barrier or a communicator.
+type Object struct {
+	Process *Process // the first that used it
+	Address uint64
+	// Variable is its name, if it is a global.
+	Variable string
+	// Shared says that it lies in memory that processes share.
+	Shared bool
+	// Communicator is nil unless it is an MPI communicator, window or file.
+	Communicator *Communicator
+	// LockBit is the bit that stands for it in a LockSet.
+	LockBit LockSet
+}
+
+// LockSet is a Bloom filter of locks, with one bit for each: it may report a lock that it does not have, but never
+// misses one that it has.
+type LockSet uint32
+
+// Has reports whether the set may contain the lock.
+func (s LockSet) Has(lock *Object) bool { return s&lock.LockBit != 0 }
