@@ -21,6 +21,9 @@ func TestOpenMPFromAnArchiveIsTracedOnce(t *testing.T) {
 			program := relinked(t, "gcc", append([]string{"-g", "-fopenmp", "testdata/planted/teams.c"}, flags...)...)
 			for _, kind := range []string{"barrier", "critical"} {
 				r := analyzed(t, program, kind)
+				if warnings := strings.Join(r.Warnings, "\n"); strings.Contains(warnings, "linked into it") {
+					t.Error(warnings)
+				}
 				expectCulprit(t, r, kind, "culprit")
 				expectOwnCodeOnly(t, r, "culprit", "decoy")
 				if regions := r.ParallelRegions; len(r.Threads) != 2 || len(regions) != 1 || regions[0].Function != kind {
@@ -29,6 +32,13 @@ func TestOpenMPFromAnArchiveIsTracedOnce(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOpenMPFromAnArchiveNeedsRelinking(t *testing.T) {
+	archive := strings.TrimSpace(string(output(t, testenv.Tool(t, "gcc", "gcc"), "-print-file-name=libgomp.a")))
+	program := compile(t, filepath.Join(t.TempDir(), "teams"), "gcc", "testdata/planted/teams.c", "-fopenmp", archive)
+	trace, _ := recorded(t, program, "barrier")
+	expectWarning(t, reportOf(t, trace), "teams has libgomp linked into it")
 }
 
 func TestStaticFortranIsTraced(t *testing.T) {

@@ -70,7 +70,13 @@ func TestLegacyROCTx(t *testing.T) {
 	})
 	t.Run("from an archive", func(t *testing.T) {
 		program := buildMarked(t, at("whole"), "roctx_calls.c", "testdata/markers/roctx_library.c", "-rdynamic")
-		expectDumped(t, recordedUnchanged(t, program), roctxKinds, roctxEvents)
+		trace := recordedUnchanged(t, program)
+		expectDumped(t, trace, roctxKinds, roctxEvents)
+		if r := reportOf(t, trace); !r.Complete {
+			t.Errorf("the warnings are %q", r.Warnings)
+		}
+		hidden := buildMarked(t, at("hidden"), "roctx_calls.c", "testdata/markers/roctx_library.c")
+		expectMention(t, reportOf(t, recordedUnchanged(t, hidden)).Warnings, "hidden has ROCTx linked into it")
 	})
 	t.Run("by dlsym, without a callback", func(t *testing.T) {
 		old := buildMarked(t, at("libroctx64.so.1"), "roctx_library.c", "-DOLD")

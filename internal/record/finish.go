@@ -68,7 +68,7 @@ func (r *recording) checkCoverage(cpu *coverage.CPU, found survey) {
 		streams = 0 // Another warning says that much is missing, and why.
 	}
 	r.plan.Warnings = slices.Concat(r.plan.Warnings,
-		cpu.Warnings(r.usage, streams), coverage.UnknownImports(modules, r.plan.Probe))
+		cpu.Warnings(r.usage, streams), coverage.UnknownImports(modules, r.plan.Probe), coverage.HiddenArchives(modules))
 }
 
 // describe lists the streams in the manifest, and what is missing from them.

@@ -91,5 +91,17 @@ func (f *File) ImportedFunctions(prefixes ...string) (names []string) {
 	return names
 }
 
+// NameTable is an ELF string table. Searching one is far quicker than reading its symbols.
+type NameTable []byte
+
+// Has reports whether some name is the given one, or ends with it.
+func (t NameTable) Has(name string) bool { return bytes.Contains(t, []byte(name+"\x00")) }
+
+// SymbolNames returns the names of all the module's symbols, and those that the loader uses. A stripped module has
+// only the second.
+func (f *File) SymbolNames() (all, dynamic NameTable) {
+	return f.binary.sectionData(".strtab"), f.binary.sectionData(".dynstr")
+}
+
 // IsStub reports whether a frame's Function stands for a stub in a PLT.
 func IsStub(function string) bool { return function == pltName }
