@@ -21,10 +21,15 @@ wrappers=$tools/compilers/wrappers
 system=$(/usr/bin/gcc -print-multiarch)
 mkdir -p "$wrappers"
 for name in gcc g++ gfortran clang clang++; do
+	if [[ $name == clang* ]]; then
+		flags=-Wno-unused-command-line-argument # It gets linker flags even when it only compiles.
+	else
+		# The test programs keep to the OpenMP that older compilers know. And GCC's omp.h must come before libomp's.
+		flags="-Wno-deprecated-openmp -isystem $("$tools/compilers/bin/gcc" -print-file-name=include)"
+	fi
 	cat >"$wrappers/$name" <<-END
 		#!/bin/sh
-		case \$0 in *clang*) quiet=-Wno-unused-command-line-argument ;; *) quiet= ;; esac
-		exec "$tools/compilers/bin/$name" \$quiet --sysroot=/ -B/usr/lib/$system -idirafter /usr/include/$system \\
+		exec "$tools/compilers/bin/$name" $flags --sysroot=/ -B/usr/lib/$system -idirafter /usr/include/$system \\
 			"\$@" -Wl,-rpath-link,/usr/lib/$system
 	END
 	chmod +x "$wrappers/$name"
