@@ -36,7 +36,8 @@ type chunkWriter struct {
 	chunks       []chunk
 }
 
-func (w *chunkWriter) write(event *Event) {
+// write returns the event's size.
+func (w *chunkWriter) write(event *Event) int {
 	encoded := encodeEvent(event, event.Ticks-w.ticks)
 	count := len(w.chunks)
 	if count == 0 || event.Ticks < w.ticks || chunkRecordSize+len(w.chunks[count-1].body)+len(encoded) > spec.MaxChunk {
@@ -47,13 +48,15 @@ func (w *chunkWriter) write(event *Event) {
 	last := &w.chunks[len(w.chunks)-1]
 	last.body = append(last.body, encoded...)
 	w.ticks = event.Ticks
+	return len(encoded)
 }
 
 // maxAddresses keeps any event within a chunk. The probe's longest lists, those of a group, are shorter together.
 const maxAddresses = spec.MaxChunk - 2*MaxText
 
 func encodeEvent(event *Event, delta uint64) []byte {
-	data := binary.AppendUvarint([]byte{byte(event.Kind)}, delta)
+	const usual = 32
+	data := binary.AppendUvarint(append(make([]byte, 0, usual), byte(event.Kind)), delta)
 	for i, arg := range spec.Events[event.Kind].Args {
 		if arg.Type.Blob() {
 			room := MaxText

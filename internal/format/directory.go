@@ -151,5 +151,5 @@ func StreamName(path string) string {
 // IsTraceFile reports whether a file of this name, in a trace's directory, is read as a part of the trace.
 func IsTraceFile(name string) bool {
 	return name == ManifestName || name == TotalsName ||
-		slices.Contains([]string{RawSuffix, PackedSuffix, TextSuffix, KeptSuffix}, filepath.Ext(name))
+		slices.Contains([]string{RawSuffix, PackedSuffix, TextSuffix, KeptSuffix, ExcerptSuffix}, filepath.Ext(name))
 }

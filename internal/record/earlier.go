@@ -98,6 +98,9 @@ func traceFiles(entries []os.DirEntry, manifest format.Manifest) []string {
 		own := name == format.ManifestName || isProbeStream(name) || text || strings.HasPrefix(name, partialPrefix)
 		own = own || slices.Contains([]string{format.TotalsName, spec.RoomFile, SteerFile}, name) ||
 			filepath.Ext(name) == format.KeptSuffix && isProbeStream(format.StreamName(name)+format.RawSuffix)
+		if _, isExcerpt := format.ExcerptStart(name); isExcerpt {
+			own = isProbeStream(format.StreamName(format.StreamName(name)) + format.RawSuffix)
+		}
 		if entry.IsDir() {
 			own = isJobDir(name) || name == format.CacheName || manifest.Job != "" && name == format.JobPrefix+manifest.Job
 		}

@@ -25,6 +25,10 @@ type Report struct {
 	Lost        float64 `json:"lost_seconds"`
 	Idle        float64 `json:"idle_seconds"`
 	Complete    bool    `json:"complete"`
+	// Estimated says that some blame comes from a part of the run. Error is then how far a leading row's lost time
+	// may be off, as a share of all lost time.
+	Estimated bool    `json:"estimated"`
+	Error     float64 `json:"error,omitempty"`
 	// Signal is the one that killed the program, if one did.
 	Signal int `json:"signal,omitempty"`
 	// Status is the one that it exited with, if that was not 0.

@@ -48,6 +48,7 @@ func (r *Run) Without(rank int) { r.processes = append(r.processes[:rank], r.pro
 // Skew makes the process's clock read so much later at the start, and run faster by a share.
 func (t *Thread) Skew(milliseconds, drift float64) {
 	const hour = 3.6e6
+	t.process.skew = int64(nanos(milliseconds))
 	t.process.define(format.Clock{Nanos: nanos(milliseconds)}.At(0))
 	t.process.define(format.Clock{Nanos: nanos(milliseconds + hour*(1+drift))}.At(nanos(hour)))
 }

@@ -41,7 +41,7 @@ func (r *Run) Write(t TB, dir string) string {
 	manifest := r.Manifest
 	for i, p := range r.processes {
 		for _, thread := range p.threads {
-			manifest.End = max(manifest.End, int64(thread.now), 1)
+			manifest.End = max(manifest.End, manifest.Start+int64(thread.now), 1)
 		}
 		name := fmt.Sprintf("node-%d-%d%s", p.PID, i, format.TextSuffix)
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(p.text.String()), 0o600); err != nil {
@@ -52,6 +52,26 @@ func (r *Run) Write(t TB, dir string) string {
 		t.Fatal(err)
 	}
 	return dir
+}
+
+// WriteRanks stores the trace as a job with a recorder for each process, and returns their directories.
+func (r *Run) WriteRanks(t TB, dir string) (dirs []string) {
+	t.Helper()
+	job := format.Manifest{Command: r.Manifest.Command, Job: "test", Size: len(r.processes)}
+	if err := job.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	for rank, p := range r.processes {
+		own := Run{Manifest: job, processes: []*process{p}}
+		own.Manifest.Rank, own.Manifest.Host = rank, p.Host
+		own.Manifest.Start = p.skew
+		dirs = append(dirs, format.RankDir(dir, job.Job, rank))
+		if err := os.MkdirAll(dirs[rank], 0o700); err != nil {
+			t.Fatal(err)
+		}
+		own.Write(t, dirs[rank])
+	}
+	return dirs
 }
 
 // Rename replaces a name or path in what has been scripted so far, by one that a script could not spell.
@@ -69,6 +89,8 @@ type process struct {
 	text    strings.Builder
 	ids     map[string]uint64
 	threads []*Thread
+	// skew is what its clock reads at the start.
+	skew int64
 }
 
 func (r *Run) start(description format.Process, now uint64) *Thread {

@@ -28,7 +28,8 @@ type monitor struct {
 	// freed is how many bytes all cuts have given back, less those of the files that they wrote.
 	freed int64
 	// foldAt is the use that leads to the next cut.
-	foldAt int64
+	foldAt   int64
+	excerpts format.Excerpts
 	// announced and failed say which notices have been given.
 	announced, failed bool
 }
@@ -121,9 +122,18 @@ func (m *monitor) totalsUntil(ctx context.Context, streams []*stream, cut int64)
 		return format.Totals{}, err
 	}
 	const mostTotals = 16 << 20
-	return interrupt.Run(ctx, func() (format.Totals, error) {
+	totals, err := interrupt.Run(ctx, func() (format.Totals, error) {
 		return m.limit.Fold(ctx, m.launch, cut, int(min(m.size/12, mostTotals)))
 	})
+	if err != nil {
+		return totals, err
+	}
+	// Without excerpts, the totals still hold, and the report says what it lacks.
+	if err := m.keepExcerpts(ctx, cut); err != nil && ctx.Err() == nil {
+		m.sayOnce(&m.failed, "cannot keep windows of whole events (%v), so the report may not say which rank was late", err)
+	}
+	totals.Excerpts = m.excerpts
+	return totals, ctx.Err()
 }
 
 func (m *monitor) store(totals format.Totals) error {

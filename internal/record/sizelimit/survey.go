@@ -11,10 +11,10 @@ import (
 
 // stream is what choosing a cut needs to know of a raw stream.
 type stream struct {
-	path  string
-	pid   uint64
-	ended bool
-	clock format.Calibration
+	path   string
+	pid    uint64
+	ended  bool
+	clock  format.Calibration
 	chunks []sealedChunk
 	// latest is the time of the last event, and size what the stream has taken of the room.
 	latest, size int64

@@ -87,7 +87,9 @@ func FromIndex(ix *index.Index, options Options) (*report.Report, error) {
 	within := model.Interval{Begin: min(max(options.From, cut), max(end-1, 0)), End: min(cmp.Or(options.To, end), end)}
 	r, err := buildWithSavings(ix, options, within)
 	if r.Run = end.Seconds(); totals != nil {
+		estimate := estimateMPI(options.context(), totals, pasts)
 		fold.Prepend(r, totals, cut)
+		estimate.describe(r)
 	} else if options.From < cut {
 		r.Dropped = cut.Seconds()
 	}

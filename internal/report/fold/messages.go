@@ -1,6 +1,8 @@
 package fold
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
 	"holdup/internal/format"
@@ -30,4 +32,137 @@ func withoutMPICauses(rows []report.Blame) []report.Blame {
 		}
 	}
 	return rows
+}
+
+// Sample is the blame within one excerpt of all ranks.
+type Sample struct {
+	// Start is when it begins, and Seconds is its length.
+	Start, Seconds float64
+	// Blame is from an unfinished report.
+	Blame []report.Blame
+}
+
+// HasUnattributedMPI reports whether totals have time in MPI that samples could divide.
+func HasUnattributedMPI(totals *report.Report) bool { return unattributedRow(totals) >= 0 }
+
+func unattributedRow(totals *report.Report) int {
+	return slices.IndexFunc(totals.Blame, func(row report.Blame) bool { return keyOfBlame(&row) == keyOfBlame(&unattributedMPI) })
+}
+
+// DivideMPI charges the totals' unattributed time in MPI to code, in the proportions that the samples show. The
+// sums stay exact. The samples are in order, and were taken from so many seconds.
+//
+// It reports whether the samples have any time in MPI. The margin is twice the standard error of a leading row's
+// lost seconds, for the row where that is largest.
+func DivideMPI(totals *report.Report, samples []Sample, seconds float64) (margin float64, divided bool) {
+	at := unattributedRow(totals)
+	parts := scaleSamples(samples, seconds)
+	var rows []report.Blame
+	for _, part := range parts {
+		rows = sumBlame(rows, part)
+	}
+	wait, lost := sumOf(rows)
+	if at < 0 || wait == 0 {
+		return 0, false
+	}
+	total := totals.Blame[at]
+	margin = total.Lost * shareMargin(rows, parts)
+	for i := range rows {
+		row := &rows[i]
+		voteOnLateRanks(row, parts)
+		if lost == 0 {
+			row.Lost = total.Lost * row.Wait / wait
+		} else {
+			row.Lost *= total.Lost / lost
+		}
+		scale(row, total.Wait/wait, 1)
+	}
+	totals.Blame = sumBlame(slices.Delete(totals.Blame, at, at+1), rows)
+	return margin, true
+}
+
+// scaleSamples returns each sample's rows of MPI, scaled up to the time that is nearer to it than to any other.
+func scaleSamples(samples []Sample, seconds float64) (parts [][]report.Blame) {
+	from := 0.0
+	for i, sample := range samples {
+		to := seconds
+		if i+1 < len(samples) {
+			to = (sample.Start + samples[i+1].Start) / 2
+		}
+		factor := max(to-from, 0) / sample.Seconds
+		rows := slices.DeleteFunc(slices.Clone(sample.Blame), func(row report.Blame) bool { return !isMPI(row) })
+		for i := range rows {
+			scale(&rows[i], factor, factor)
+		}
+		parts = append(parts, rows)
+		from = to
+	}
+	return parts
+}
+
+// scale multiplies a row's waiting, with the times that its note quotes, and its lost time.
+func scale(row *report.Blame, wait, lost float64) {
+	row.Wait *= wait
+	row.Lost *= lost
+	if late := row.Figures.Lateness; late != nil {
+		row.Figures.Lateness = &report.Lateness{Seconds: late.Seconds * wait, Median: late.Median * wait}
+	}
+}
+
+func sumOf(rows []report.Blame) (wait, lost float64) {
+	for _, row := range rows {
+		wait += row.Wait
+		lost += row.Lost
+	}
+	return wait, lost
+}
+
+// sameRow returns the one of some rows that adds up with a row, or an empty one.
+func sameRow(rows []report.Blame, row *report.Blame) report.Blame {
+	if at := slices.IndexFunc(rows, func(other report.Blame) bool { return keyOfBlame(&other) == keyOfBlame(row) }); at >= 0 {
+		return rows[at]
+	}
+	return report.Blame{}
+}
+
+// voteOnLateRanks names the ranks that were late for over half of a sum's waiting, if there are such.
+func voteOnLateRanks(sum *report.Blame, parts [][]report.Blame) {
+	if sum.Figures.Lateness == nil {
+		return
+	}
+	sum.Ranks = nil
+	votes := map[string][]report.Blame{}
+	for _, part := range parts {
+		if row := sameRow(part, sum); len(row.Ranks) > 0 {
+			ranks := fmt.Sprint(row.Ranks)
+			votes[ranks] = sumBlame(votes[ranks], []report.Blame{row})
+		}
+	}
+	for _, vote := range votes {
+		if winner := vote[0]; winner.Wait > sum.Wait/2 {
+			scale(&winner, sum.Wait/winner.Wait, 1)
+			sum.Ranks, sum.Figures.Lateness = winner.Ranks, winner.Figures.Lateness
+		}
+	}
+}
+
+// shareMargin is twice the largest standard error of the leading rows' shares of lost time, each of which is a
+// ratio of two sums over the samples. With one sample, nothing is known, and it is 1.
+func shareMargin(sums []report.Blame, parts [][]report.Blame) (margin float64) {
+	const leading = 5
+	_, lost := sumOf(sums)
+	count := float64(len(parts))
+	if count < 2 || lost == 0 {
+		return 1
+	}
+	for _, sum := range first(sums, leading) {
+		var squares float64
+		for _, part := range parts {
+			_, lostInPart := sumOf(part)
+			residual := sameRow(part, &sum).Lost - sum.Lost/lost*lostInPart
+			squares += residual * residual
+		}
+		margin = max(margin, 2*math.Sqrt(squares*count/(count-1))/lost)
+	}
+	return min(margin, 1)
 }

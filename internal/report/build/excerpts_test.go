@@ -1,0 +1,107 @@
+package build_test
+
+import (
+	"math"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"holdup/internal/excerpt"
+	"holdup/internal/format"
+	"holdup/internal/report"
+	"holdup/internal/report/build"
+	"holdup/internal/symbol"
+	"holdup/internal/tracetest"
+)
+
+// foldRanks folds each rank by itself, up to so long after its start, as its recorder would. A rank without
+// a time has not folded.
+func foldRanks(t *testing.T, dirs []string, cuts ...time.Duration) {
+	t.Helper()
+	for rank, length := range cuts {
+		dir := dirs[rank]
+		streams, _ := format.Streams(dir)
+		ranks := excerpt.FindRanks(streams)
+		totals, err := build.Fold(t.Context(), build.Folding{Dir: dir, StreamDir: dir, Cut: ranks.Origin + int64(length), Bytes: 1 << 20})
+		if err == nil {
+			totals.Excerpts = format.Excerpts{Origin: ranks.Origin, Bytes: 1200}
+			starts := excerpt.Schedule(length, excerpt.Most)
+			err = excerpt.Take(t.Context(), excerpt.Request{Excerpts: totals.Excerpts, Streams: streams, Starts: starts, Dir: dir, Resolver: symbol.NewResolver()})
+		}
+		if err != nil || !ranks.Partial || totals.Write(dir) != nil {
+			t.Fatal(err, ranks)
+		}
+	}
+}
+
+func reportOn(t *testing.T, dir string) *report.Report {
+	t.Helper()
+	r, err := build.FromDir(dir, build.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkSums(t, r)
+	return r
+}
+
+// wantCloseTo compares an estimate with the report on all events.
+func wantCloseTo(t *testing.T, r, whole *report.Report, share float64) {
+	t.Helper()
+	if !r.Estimated || r.Error > 3*share || !strings.Contains(strings.Join(r.Warnings, "\n"), "is an estimate") {
+		t.Errorf("estimated %v, with an error of %v and %q", r.Estimated, r.Error, r.Warnings)
+	}
+	if math.Abs(r.Wait-whole.Wait) > 1e-4 { // Each cut is placed by clocks that are aligned anew.
+		t.Errorf("the ranks waited %v s, not %v", r.Wait, whole.Wait)
+	}
+	for i, want := range whole.Blame[:2] {
+		got := r.Blame[i]
+		equal(t, "row", []any{got.Function, got.Kind, got.Ranks}, []any{want.Function, want.Kind, want.Ranks})
+		if math.Abs(got.Lost-want.Lost) > share*whole.Lost {
+			t.Errorf("%s lost %v s, not %v", got.Function, got.Lost, want.Lost)
+		}
+	}
+}
+
+// twoPhases has three hosts with clocks that are hours apart. First rank 1 is late, and then rank 2.
+func twoPhases() *tracetest.Run {
+	run, ranks := tracetest.NewJob(3, 1)
+	for i, rank := range ranks {
+		rank.Skew(float64(i)*7e6, 0)
+	}
+	for round := range 1000 {
+		late, function := 1, "main>assemble"
+		if round >= 650 {
+			late, function = 2, "main>refine"
+		}
+		for i, rank := range ranks {
+			if rank.Work("main>solve", 1); i == late {
+				rank.Work(function, 3).Allreduce("main>reduce", 0.01)
+			} else {
+				rank.Allreduce("main>reduce", 3.01)
+			}
+			rank.Allreduce("main>check", 0.01)
+		}
+	}
+	tracetest.Finalize(ranks)
+	return run
+}
+
+func TestRanksThatFoldAloneKeepTheLateCode(t *testing.T) {
+	dir := t.TempDir()
+	dirs := twoPhases().WriteRanks(t, dir)
+	whole := reportOn(t, dir)
+	foldRanks(t, dirs, 1500*time.Millisecond, 3900*time.Millisecond)
+	wantCloseTo(t, reportOn(t, dir), whole, 0.06)
+
+	// Without one rank's excerpts, the others' are of no use.
+	for _, paths := range excerpt.List(dirs[1]) {
+		if err := os.WriteFile(paths[0], []byte("damaged"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r := reportOn(t, dir)
+	if r.Estimated || r.Blame[0].Function != "<unknown>" || !strings.Contains(strings.Join(r.Warnings, "\n"), "not known which code") {
+		t.Errorf("with damaged excerpts: %+v and %q", r.Blame, r.Warnings)
+	}
+}
