@@ -30,12 +30,28 @@ func New(out io.Writer, label string, total int64) *Bar {
 	if board, ok := out.(*Board); ok && total > 0 {
 		return board.add(label, total)
 	}
-	file, ok := out.(*os.File)
-	if !ok || total <= 0 || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+	if total <= 0 || !isTerminal(out) {
 		return nil
 	}
 	return start(out, label, total, patience)
 }
+
+func isTerminal(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// Say writes a line, in the place of any bar that is being drawn.
+func Say(out io.Writer, line string) {
+	const clearLine = "\r\x1b[K"
+	if isTerminal(out) {
+		line = clearLine + line
+	}
+	_, _ = io.WriteString(out, line+"\n")
+}
+
+// newest is the bar that has the terminal's last line. One that it interrupted waits until it is done.
+var newest atomic.Pointer[Bar]
 
 func start(out io.Writer, label string, total int64, delay time.Duration) *Bar {
 	stopped := make(chan struct{})
@@ -55,9 +71,13 @@ func (b *Bar) draw(out io.Writer, label string, total int64, stopped <-chan stru
 		progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(label), progressbar.OptionSetWidth(30),
 		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
 		progressbar.OptionSetRenderBlankState(true))
+	newest.Store(b)
+	defer newest.CompareAndSwap(b, nil)
 	for {
-		// A full bar would end itself, and stay on the screen.
-		_ = drawn.Set64(min(b.finished.Load(), total-1))
+		if newest.CompareAndSwap(nil, b); newest.Load() == b {
+			// A full bar would end itself, and stay on the screen.
+			_ = drawn.Set64(min(b.finished.Load(), total-1))
+		}
 		select {
 		case <-time.After(redraw):
 		case <-stopped:

@@ -103,7 +103,7 @@ func Record(options Options) (Trace, error) {
 	defer r.job.release()
 	defer r.dir.release()
 	r.supervise(program, signals)
-	ctx, cancel := signals.untilInterrupted()
+	ctx, cancel := signals.untilInterrupted(r.plan.Resolver.TakesInterrupt)
 	defer cancel()
 	stopped := slices.ContainsFunc(surveyStreams(r.streamDir()).all(), format.StoppedEarly)
 	r.finish(ctx)

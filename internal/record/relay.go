@@ -96,8 +96,9 @@ func leftGroup(program *os.Process) bool {
 	return err == nil && group != syscall.Getpgrp()
 }
 
-// untilInterrupted returns a context for the work after the program's end, which Ctrl-C cancels.
-func (r *relay) untilInterrupted() (context.Context, context.CancelFunc) {
+// untilInterrupted returns a context for the work after the program's end, which Ctrl-C cancels unless
+// taken reports that something else has used it.
+func (r *relay) untilInterrupted(taken func() bool) (context.Context, context.CancelFunc) {
 	r.witness.dismiss() // first, in case it is stopped and owes an answer
 	r.passing.Wait()
 	ctx, cancel := context.WithCancel(context.Background())
@@ -105,7 +106,7 @@ func (r *relay) untilInterrupted() (context.Context, context.CancelFunc) {
 		for ctx.Err() == nil {
 			select {
 			case caught := <-r.caught:
-				if caught == syscall.SIGINT && !inherit.Ignored(syscall.SIGINT) && time.Since(end) > impatience {
+				if caught == syscall.SIGINT && !inherit.Ignored(syscall.SIGINT) && time.Since(end) > impatience && !taken() {
 					cancel()
 				}
 			case <-ctx.Done():

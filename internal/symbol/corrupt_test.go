@@ -2,7 +2,6 @@ package symbol
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -12,6 +11,7 @@ import (
 func TestCorruptFiles(t *testing.T) {
 	for source, command := range map[string]string{
 		"calls.c": "gcc -g -O2", "parallel.cc": "clang++ -g -O2 -Xclang -fopenmp", "globals.cc": "g++ -gdwarf-4",
+		"scopes.cc": "g++ -g -O2 -gz -gsplit-dwarf",
 	} {
 		forEach(t, source, []string{command}, func(t *testing.T, p program) {
 			intact, im := must(os.ReadFile(p.path)), must(openImage(p.path))
@@ -65,13 +65,4 @@ func nameEverything(t *testing.T, p program, data []byte) {
 			t.Errorf("address %#x has no name", address)
 		}
 	}
-}
-
-func TestLineHeaderWithAbsurdCount(t *testing.T) {
-	header := func(directories uint64) cursor {
-		data := []byte{99, 0, 0, 0, 5, 0, 8, 0, 99, 0, 0, 0, 1, 1, 1, 0, 14, 1, 0}
-		return cursor{data: append(binary.AppendUvarint(data, directories), 0, 0), order: binary.LittleEndian}
-	}
-	expect(t, true, plausibleLineHeader(header(0)))
-	expect(t, false, plausibleLineHeader(header(1<<36)))
 }

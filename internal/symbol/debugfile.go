@@ -1,11 +1,13 @@
 package symbol
 
 import (
+	"encoding/hex"
 	"hash/crc32"
 	"io"
 	"math"
 	"path/filepath"
 	"regexp"
+	"slices"
 )
 
 // A debugSearch finds separate debug files where gdb does. Its methods return nil if there is none.
@@ -25,14 +27,15 @@ func (s debugSearch) forBinary(binary *image) *image {
 	if debug := s.linked(binary); debug != nil {
 		return debug
 	}
-	return s.servers.find(binary.buildID)
+	return s.servers.find(binary.buildID, filepath.Base(binary.file.Name()))
 }
 
-func (s debugSearch) byBuildID(id string) *image {
+// byBuildID takes the name of the module, for messages.
+func (s debugSearch) byBuildID(id, name string) *image {
 	if debug := s.installed(id); debug != nil {
 		return debug
 	}
-	return s.servers.find(id)
+	return s.servers.find(id, name)
 }
 
 func (s debugSearch) installed(id string) *image {
@@ -68,6 +71,34 @@ func (s debugSearch) linked(binary *image) *image {
 		}
 	}
 	return nil
+}
+
+// supplementOf finds the file into which dwz moved what a debug file shares with others.
+func (s debugSearch) supplementOf(debug *image) *image {
+	name, id := debug.supplementLink()
+	matches := func(shared *image) bool {
+		_, checksum := shared.supplementLink()
+		return id != "" && (shared.buildID == id || shared.buildID == "" && checksum == id)
+	}
+	// An installed debug file is mostly reached by a symbolic link, and the name is relative to where it really is.
+	for _, path := range slices.Backward(debug.paths()) {
+		if shared := openIf(resolvePath(filepath.Dir(path), name), matches); shared != nil {
+			return shared
+		}
+	}
+	return s.byBuildID(id, filepath.Base(name))
+}
+
+// supplementLink reads GNU's link to a supplementary file, or else DWARF 5's, which that file itself has too.
+func (im *image) supplementLink() (name, id string) {
+	if link := (cursor{data: im.sectionData(".gnu_debugaltlink")}); link.more() {
+		name = link.cString()
+		return name, hex.EncodeToString(link.rest())
+	}
+	link := cursor{data: im.sectionData(".debug_sup")}
+	link.take(3) // its version, and whether this is the supplementary file
+	name = link.cString()
+	return name, hex.EncodeToString(link.take(link.leb128()))
 }
 
 func realPath(path string) (string, error) {

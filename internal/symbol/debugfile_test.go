@@ -1,15 +1,11 @@
 package symbol
 
 import (
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // buildStripped returns a stripped program that links to app.debug, and that file's contents.
@@ -81,41 +77,4 @@ func TestOnlyRegularELFFiles(t *testing.T) {
 		expectError(t, NewResolver(), path, "", "not a regular file")
 	}
 	expectError(t, NewResolver(), "testdata/mark.c", "", "not a valid ELF file")
-}
-
-func TestDebuginfod(t *testing.T) {
-	p, debug := buildStripped(t, "-O2 -Wl,--build-id")
-	_, otherDebug := buildStripped(t, "-O0 -Wl,--build-id")
-	id, cache := p.buildID(), t.TempDir()
-	var downloads atomic.Int32
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch strings.TrimSuffix(r.URL.Path, "/buildid/"+id+"/debuginfo") {
-		case "/good":
-			downloads.Add(1)
-			_, _ = w.Write(debug)
-		case "/wrong":
-			_, _ = w.Write(otherDebug)
-		case "/stalled":
-			_, _ = w.Write(debug[:len(debug)-1])
-			<-r.Context().Done()
-		default:
-			http.NotFound(w, r)
-		}
-	}))
-	defer server.Close()
-	t.Setenv("DEBUGINFOD_CACHE_PATH", cache)
-	t.Setenv("DEBUGINFOD_TIMEOUT", "30")
-
-	t.Setenv("DEBUGINFOD_URLS", server.URL+"/wrong "+server.URL+"/stalled")
-	impatient := NewResolver()
-	expect(t, 30*time.Second, impatient.search.servers.patience)
-	impatient.search.servers.patience = 100 * time.Millisecond
-	expect(t, true, Unnamed(p.stacks(must(impatient.Open(p.path, id)))[0]))
-	expect(t, nil, must(filepath.Glob(cache+"/*/*")))
-
-	t.Setenv("DEBUGINFOD_URLS", server.URL+"/absent "+server.URL+"/wrong "+server.URL+"/good/")
-	expect(t, callsStacks, p.stacks(p.open(t)))
-	expect(t, callsStacks, p.stacks(must(NewResolver().Open(p.path+".gone", id))))
-	expect(t, 1, downloads.Load())
-	expect(t, []string{filepath.Join(cache, id, "debuginfo")}, must(filepath.Glob(cache+"/*/*")))
 }

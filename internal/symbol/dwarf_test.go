@@ -67,24 +67,6 @@ func TestRust(t *testing.T) {
 	})
 }
 
-func TestSplitDWARFKeepsLines(t *testing.T) {
-	p := build(t, "calls.c", "gcc -g -O2 -gsplit-dwarf")
-	expect(t, []string{"cloned@leaf", "split@split"}, p.stacks(p.open(t)))
-}
-
-func TestDwz(t *testing.T) {
-	p, twin := build(t, "scopes.cc", "g++ -g -O2"), build(t, "scopes.cc", "g++ -g -O2")
-	want := p.stacks(p.open(t))
-	run(t, "dwz", p.path)
-	expect(t, want, p.stacks(p.open(t)))
-
-	// Names that move to a supplementary file are out of reach, and symbols take over.
-	run(t, "dwz", "-m", p.path+".common", p.path, twin.path)
-	expect(t, []string{
-		"main@main", "ns::Box::fill@fill", "ns::tagged@tagged", "ns::lambdas@lambdas", "ns::lambdas::{lambda}@outlined",
-	}, p.stacks(p.open(t))[:5])
-}
-
 func TestVariable(t *testing.T) {
 	variables := func(t *testing.T, p program) (names []string) {
 		file := p.open(t)
@@ -93,7 +75,7 @@ func TestVariable(t *testing.T) {
 		}
 		return names
 	}
-	forEach(t, "globals.cc", []string{"g++ -g -O2", "clang++ -g"}, func(t *testing.T, p program) {
+	forEach(t, "globals.cc", []string{"g++ -g -O2", "clang++ -g", "g++ -gdwarf-4 -gsplit-dwarf", "clang++ -g -gsplit-dwarf"}, func(t *testing.T, p program) {
 		expect(t, []string{
 			"cache_lock", "cache_lock+0x4", "locks[3]", "pool.lock", "ns::shards[1][2].lock", "ns::stripes[1]", "main::once", "",
 		}, variables(t, p))

@@ -1,6 +1,7 @@
 package symbol
 
 import (
+	"debug/elf"
 	"fmt"
 	"regexp"
 	"sync"
@@ -21,6 +22,7 @@ type File struct {
 	binary *image
 
 	symbols      func() symbolTable
+	miniSymbols  func() symbolTable // those that a stripped file has beside its exports
 	unwindRanges func() unwindIndex
 	debugInfo    func() *debugInfo // nil if there is none
 	sourceNames  sync.Map          // by symbol
@@ -43,13 +45,14 @@ func newFile(module string, binary *image, search debugSearch) *File {
 		module:       module,
 		binary:       binary,
 		symbols:      sync.OnceValue(func() symbolTable { return readSymbols(debugImage(), binary) }),
+		miniSymbols:  sync.OnceValue(func() symbolTable { return readMiniDebugInfo(binary) }),
 		unwindRanges: sync.OnceValue(func() unwindIndex { return indexUnwindRanges(binary) }),
 		chunkSlots:   sync.OnceValue(binary.chunkSlots),
 		debugInfo: sync.OnceValue(func() *debugInfo {
 			if system {
 				return nil
 			}
-			return readDebugInfo(debugImage())
+			return readDebugInfo(binary, debugImage(), search)
 		}),
 	}
 }
@@ -69,7 +72,7 @@ func (f *File) Frames(address uint64) []Frame {
 		outermost.Function = f.functionAt(address)
 	} else if !isQualified(outermost.Function) {
 		// DWARF that was cut down to line tables has no scopes, but the symbol has.
-		if symbol := findSymbol(f.symbols().functions, address); symbol != nil && isMangled(symbol.Name) {
+		if symbol := f.functionSymbol(address); symbol != nil && isMangled(symbol.Name) {
 			outermost.Function = f.sourceName(symbol.Name)
 		}
 	}
@@ -79,10 +82,30 @@ func (f *File) Frames(address uint64) []Frame {
 // Name is the module's base name.
 func (f *File) Name() string { return f.module }
 
+// symbolTables yields the main table, and then MiniDebugInfo if that can add to it. Unpacking that takes a while.
+func (f *File) symbolTables(yield func(symbolTable) bool) {
+	if yield(f.symbols()) && !f.symbols().whole {
+		yield(f.miniSymbols())
+	}
+}
+
+// findSymbol looks in one index of each table, and returns nil if none has the address.
+func (f *File) findSymbol(address uint64, indexOf func(symbolTable) symbolIndex) *elf.Symbol {
+	for table := range f.symbolTables {
+		if symbol := findSymbol(indexOf(table), address); symbol != nil {
+			return symbol
+		}
+	}
+	return nil
+}
+
+func (f *File) functionSymbol(address uint64) *elf.Symbol {
+	return f.findSymbol(address, func(table symbolTable) symbolIndex { return table.functions })
+}
+
 // functionAt names code without DWARF.
 func (f *File) functionAt(address uint64) string {
-	functions := f.symbols().functions
-	if symbol := findSymbol(functions, address); symbol != nil {
+	if symbol := f.functionSymbol(address); symbol != nil {
 		return f.sourceName(symbol.Name)
 	}
 	if f.binary.isPLT(address) {
@@ -91,7 +114,7 @@ func (f *File) functionAt(address uint64) string {
 	if unwindRange, ok := f.unwindRanges().find(address); ok {
 		address = unwindRange.start
 		// Assembly often leaves out sizes, and then the unwind range supplies one.
-		if symbol := findSymbol(functions, address); symbol != nil && symbol.Size == 0 {
+		if symbol := f.functionSymbol(address); symbol != nil && symbol.Size == 0 {
 			return f.sourceName(symbol.Name)
 		}
 	}
@@ -110,7 +133,7 @@ func (f *File) sourceName(symbol string) string {
 // Variable names the global that covers a data address, or returns "". A place within one is
 // "pool.lock" or "locks[3]" where DWARF tells, and "pool+0x28" otherwise.
 func (f *File) Variable(address uint64) string {
-	symbol := findSymbol(f.symbols().variables, address)
+	symbol := f.findSymbol(address, func(table symbolTable) symbolIndex { return table.variables })
 	if symbol == nil {
 		return ""
 	}

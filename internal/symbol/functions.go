@@ -32,17 +32,11 @@ func (f Function) Signature() (signature string) {
 // Functions yields each of the module's functions under each of its aliases, and its Imports.
 func (f *File) Functions() iter.Seq[Function] {
 	return func(yield func(Function) bool) {
-		index := f.symbols().functions
-		for _, extent := range index.numbers.spans {
-			function := FunctionNamed(index.section.symbol(extent.value).Name)
-			function.Address = extent.start
-			// Only debug information has the true names of Fortran's procedures.
-			if !isMangled(function.Symbol) && (strings.HasSuffix(function.Symbol, "_") || strings.Contains(function.Symbol, ".")) {
-				frames := f.Frames(function.Address)
-				function.Name = frames[len(frames)-1].Function
-			}
-			if !yield(function) {
-				return
+		for table := range f.symbolTables {
+			for _, extent := range table.functions.numbers.spans {
+				if !yield(f.functionOf(table.functions.section.symbol(extent.value))) {
+					return
+				}
 			}
 		}
 		for _, function := range f.Imports() {
@@ -53,8 +47,19 @@ func (f *File) Functions() iter.Seq[Function] {
 	}
 }
 
+func (f *File) functionOf(symbol *elf.Symbol) Function {
+	function := FunctionNamed(symbol.Name)
+	function.Address = symbol.Value
+	// Only debug information has the true names of Fortran's procedures.
+	if !isMangled(function.Symbol) && (strings.HasSuffix(function.Symbol, "_") || strings.Contains(function.Symbol, ".")) {
+		frames := f.Frames(function.Address)
+		function.Name = frames[len(frames)-1].Function
+	}
+	return function
+}
+
 // Stripped reports whether only the exported functions have names.
-func (f *File) Stripped() bool { return !f.symbols().whole }
+func (f *File) Stripped() bool { return !f.symbols().whole && !f.miniSymbols().whole }
 
 // Imports lists other modules' functions whose address, for a program that is not position-independent,
 // is that of a stub in its own PLT.

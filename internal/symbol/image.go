@@ -65,10 +65,19 @@ func openRegular(path string) (*os.File, error) {
 	return file, nil
 }
 
-// ignorePanic abandons read if it panics, as debug/elf and debug/dwarf may on corrupt input.
+// ignorePanic abandons read if it panics, as debug/elf and the readers here may on corrupt input.
 func ignorePanic(read func()) {
 	defer func() { _ = recover() }()
 	read()
+}
+
+// paths returns the path by which the file was opened, and its real path if that differs.
+func (im *image) paths() []string {
+	paths := []string{im.file.Name()}
+	if resolved, err := realPath(paths[0]); err == nil && resolved != paths[0] {
+		paths = append(paths, resolved)
+	}
+	return paths
 }
 
 func (im *image) close() { _ = im.file.Close() }

@@ -1,10 +1,6 @@
 package symbol
 
-import (
-	"debug/dwarf"
-	"path"
-	"sort"
-)
+import "sort"
 
 // A position is a place in the source.
 type position struct {
@@ -25,48 +21,22 @@ type lineTable struct {
 }
 
 type lineRow struct {
-	address uint64
-	position
+	address    uint64
+	file, line int32
 }
 
 func (t *lineTable) parse(u *unit) {
-	offset, ok := u.root.Val(dwarf.AttrStmtList).(int64)
-	if !ok || !plausibleLineHeader(cursor{data: u.info.lineSection, order: u.info.image.ByteOrder, offset: uint64(offset)}) {
+	program := readLineProgram(u)
+	if program == nil {
 		return
 	}
-	reader, err := u.info.data.LineReader(u.root)
-	if reader == nil || err != nil {
-		return
-	}
-	// For DWARF 5, the reader leaves directories relative to the compiler's.
-	directory, _ := u.root.Val(dwarf.AttrCompDir).(string)
-	// And it puts that directory before the unit's own name, even if clang has made the name absolute.
-	source, _ := u.root.Val(dwarf.AttrName).(string)
-	paths := map[*dwarf.LineFile]string{}
-	for _, file := range reader.Files() {
-		if file != nil {
-			paths[file] = file.Name
-			if !path.IsAbs(file.Name) && path.IsAbs(directory) {
-				paths[file] = path.Join(directory, file.Name)
-			} else if path.IsAbs(source) && file.Name == path.Join(directory, source) {
-				paths[file] = source
-			}
-		}
-		t.files = append(t.files, paths[file])
-	}
-
+	t.files = program.files
 	var sequences []span[[]lineRow]
-	var rows []lineRow
-	for entry := (dwarf.LineEntry{}); reader.Next(&entry) == nil; {
-		if !entry.EndSequence {
-			rows = append(rows, lineRow{entry.Address, position{paths[entry.File], entry.Line}})
-			continue
+	program.run(func(rows []lineRow, end uint64) {
+		if len(rows) > 0 && u.file.isCode(rows[0].address) {
+			sequences = append(sequences, span[[]lineRow]{rows[0].address, end, rows})
 		}
-		if len(rows) > 0 && u.info.image.isCode(rows[0].address) {
-			sequences = append(sequences, span[[]lineRow]{rows[0].address, entry.Address, rows})
-		}
-		rows = nil
-	}
+	})
 	t.sequences = indexSpans(sequences)
 }
 
@@ -77,7 +47,7 @@ func (t *lineTable) find(address uint64) position {
 	if after == 0 {
 		return position{}
 	}
-	return rows[after-1].position
+	return t.resolve(coordinate{int(rows[after-1].file), int(rows[after-1].line)})
 }
 
 func (t *lineTable) resolve(c coordinate) position {

@@ -12,13 +12,12 @@ var libraryMember = regexp.MustCompile(`^_([_A-Z]|x$|lk$)`)
 
 // descend follows an offset through structures and arrays. It stops at unions and at reserved
 // member names, which is where the insides of pthread_mutex_t, std::mutex and omp_lock_t begin.
-// It reads entries rather than dwarf.Type, which parses every reachable type and can recurse for ever.
-func (d *debugInfo) descend(typ dwarf.Offset, offset uint64) (path string, rest uint64) {
+func descend(typ entry, offset uint64) (path string, rest uint64) {
 	for range maxLinks {
-		switch entry := d.underlying(typ); entry.Tag {
+		switch typ = underlying(typ); typ.tag {
 		case dwarf.TagArrayType:
-			typ = d.typeOf(entry)
-			strides := d.strides(entry, d.sizeOf(typ))
+			element := typ.typeOf()
+			strides := stridesOf(typ, sizeOfType(element))
 			if len(strides) == 0 || slices.Contains(strides, 0) {
 				return path, offset
 			}
@@ -26,19 +25,20 @@ func (d *debugInfo) descend(typ dwarf.Offset, offset uint64) (path string, rest 
 				path += fmt.Sprintf("[%d]", offset/stride)
 				offset %= stride
 			}
+			typ = element
 		case dwarf.TagStructType, dwarf.TagClassType:
-			member, start := d.memberAt(entry, offset)
-			if member == nil {
+			member, start := memberAt(typ, offset)
+			if member.tag == 0 {
 				return path, offset
 			}
-			switch name, _ := member.Val(dwarf.AttrName).(string); {
+			switch name := member.text(dwarf.AttrName); {
 			case name == "" || name == "_M_elems" || name == "__elems_": // anonymous, or std::array
 			case libraryMember.MatchString(name):
 				return path, offset
 			default:
 				path += "." + name
 			}
-			typ, offset = d.typeOf(member), offset-start
+			typ, offset = member.typeOf(), offset-start
 		default:
 			return path, offset
 		}
@@ -47,56 +47,52 @@ func (d *debugInfo) descend(typ dwarf.Offset, offset uint64) (path string, rest 
 }
 
 // underlying looks through typedefs and qualifiers.
-func (d *debugInfo) underlying(typ dwarf.Offset) *dwarf.Entry {
-	entry := d.entryAt(typ)
+func underlying(typ entry) entry {
 	for range maxLinks {
-		switch entry.Tag {
+		switch typ.tag {
 		case dwarf.TagTypedef, dwarf.TagConstType, dwarf.TagVolatileType, dwarf.TagAtomicType:
-			entry = d.entryAt(d.typeOf(entry))
+			typ = typ.typeOf()
 		default:
-			return entry
+			return typ
 		}
 	}
-	return entry
+	return typ
 }
 
-// sizeOf returns 0 if the size is unknown.
-func (d *debugInfo) sizeOf(typ dwarf.Offset) uint64 {
+// sizeOfType returns 0 if the size is unknown.
+func sizeOfType(typ entry) uint64 {
 	elements := uint64(1)
 	for range maxLinks {
-		entry := d.underlying(typ)
-		if entry.Tag != dwarf.TagArrayType {
-			size, ok := entry.Val(dwarf.AttrByteSize).(int64)
-			if !ok && entry.Tag == dwarf.TagPointerType {
-				return elements * d.image.pointerSize()
+		if typ = underlying(typ); typ.tag != dwarf.TagArrayType {
+			size, ok := typ.number(dwarf.AttrByteSize)
+			if !ok && typ.tag == dwarf.TagPointerType {
+				size = typ.unit.addressSize
 			}
-			return elements * uint64(size)
+			return elements * size
 		}
-		for _, length := range d.lengths(entry) {
+		for _, length := range lengthsOf(typ) {
 			elements *= length
 		}
-		typ = d.typeOf(entry)
+		typ = typ.typeOf()
 	}
 	return 0
 }
 
-// lengths returns the number of elements in each dimension of an array.
-func (d *debugInfo) lengths(array *dwarf.Entry) []uint64 {
-	var lengths []uint64
-	d.walk(array.Offset, func(dimension *dwarf.Entry, _ int) bool {
-		length, _ := dimension.Val(dwarf.AttrCount).(int64)
-		if last, ok := dimension.Val(dwarf.AttrUpperBound).(int64); ok {
+// lengthsOf returns the number of elements in each dimension of an array.
+func lengthsOf(array entry) (lengths []uint64) {
+	for _, dimension := range array.children() {
+		length, _ := dimension.number(dwarf.AttrCount)
+		if last, ok := dimension.number(dwarf.AttrUpperBound); ok {
 			length = last + 1
 		}
-		lengths = append(lengths, uint64(length))
-		return false
-	})
+		lengths = append(lengths, length)
+	}
 	return lengths
 }
 
-// strides returns the bytes from one index to the next in each dimension of an array.
-func (d *debugInfo) strides(array *dwarf.Entry, elementSize uint64) []uint64 {
-	lengths := d.lengths(array)
+// stridesOf returns the bytes from one index to the next in each dimension of an array.
+func stridesOf(array entry, elementSize uint64) []uint64 {
+	lengths := lengthsOf(array)
 	strides := make([]uint64, len(lengths))
 	stride := elementSize
 	for i, length := range slices.Backward(lengths) {
@@ -106,14 +102,13 @@ func (d *debugInfo) strides(array *dwarf.Entry, elementSize uint64) []uint64 {
 	return strides
 }
 
-// memberAt returns the data member that covers offset and where it starts, or nil.
-func (d *debugInfo) memberAt(structure *dwarf.Entry, offset uint64) (member *dwarf.Entry, start uint64) {
-	d.walk(structure.Offset, func(entry *dwarf.Entry, _ int) bool {
-		at, ok := entry.Val(dwarf.AttrDataMemberLoc).(int64)
-		if ok && entry.Tag == dwarf.TagMember && offset-uint64(at) < d.sizeOf(d.typeOf(entry)) {
-			member, start = entry, uint64(at)
+// memberAt returns the data member that covers offset, and where it starts.
+func memberAt(structure entry, offset uint64) (member entry, start uint64) {
+	for _, child := range structure.children() {
+		at, ok := child.number(dwarf.AttrDataMemberLoc)
+		if ok && child.tag == dwarf.TagMember && offset-at < sizeOfType(child.typeOf()) {
+			member, start = child, at
 		}
-		return false
-	})
+	}
 	return member, start
 }

@@ -27,7 +27,7 @@ func (s *scope) openMPHost(name string, parent *scope) *scope {
 	body := s.definition()
 	var host *scope
 	hostLine := 0
-	for _, function := range s.unit.tree().declared {
+	for function := range s.tree.subprograms() {
 		at := function.definition()
 		if at.file == body.file && hostLine < at.line && at.line <= body.line && function.isTopLevel() {
 			host, hostLine = function, at.line

@@ -18,12 +18,17 @@ func TestMain(m *testing.M) {
 	if err := os.Unsetenv("DEBUGINFOD_URLS"); err != nil {
 		panic(err)
 	}
+	cache := must(os.MkdirTemp("", "holdup-test-"))
+	defer func() { _ = os.RemoveAll(cache) }()
+	if err := os.Setenv("XDG_CACHE_HOME", cache); err != nil {
+		panic(err)
+	}
 	m.Run()
 }
 
 var debianPackages = map[string]string{
 	"gcc": "gcc", "g++": "g++", "clang": "clang", "clang++": "clang", "gfortran": "gfortran", "rustc": "rustc",
-	"objcopy": "binutils", "dwz": "dwz",
+	"objcopy": "binutils", "dwz": "dwz", "dwp": "binutils", "llvm-dwp": "llvm", "xz": "xz-utils",
 }
 
 func must[T any](value T, err error) T {
@@ -74,6 +79,10 @@ func build(t testing.TB, source, command string) program {
 	case "gfortran":
 		args = append(args, mark, "-J", dir)
 	default:
+		if strings.Contains(command, "-gsplit-dwarf") { // The .dwo file goes beside the object.
+			run(t, args[0], append(strings.Fields(command)[1:], "-c", "testdata/"+source, "-o", p.path+".o")...)
+			args = []string{args[0], p.path + ".o", "-o", p.path}
+		}
 		args = append(args, mark)
 	}
 	run(t, args[0], args[1:]...)

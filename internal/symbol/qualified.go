@@ -49,7 +49,7 @@ func (s *scope) buildName(links int) string {
 		// Nested functions of C and Fortran are unqualified, like their symbols.
 		return sourceName(withoutTemplateArguments(name))
 	}
-	if name == "" && s.callable {
+	if name == "" && s.isCallable() {
 		name = lambdaName // DWARF has no mark for a lambda's class
 	}
 	return qualify(parent.nameWithin(links), withoutTemplateArguments(name))

@@ -86,7 +86,7 @@ func (r *Resolver) open(key fileKey) (*File, error) {
 	}
 	if err != nil {
 		if binary = r.heldImage(key); binary == nil {
-			binary = r.search.byBuildID(key.buildID)
+			binary = r.search.byBuildID(key.buildID, filepath.Base(key.path))
 		}
 		if binary == nil {
 			return nil, err

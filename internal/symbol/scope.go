@@ -14,55 +14,63 @@ const attrMIPSLinkageName dwarf.Attr = 0x2007
 
 // A scope is the DWARF entry of a function, an inlined call, a namespace, a module or a class.
 type scope struct {
-	unit   *unit
+	tree   *scopeTree
+	node   int32
 	tag    dwarf.Tag
 	parent *scope
 
 	name, linkageName string
-	origin            dwarf.Offset // the entry that this one completes or is a copy of, or 0
-	incomplete        bool         // part of its name is in a supplementary file
-	callable          bool         // a class with a call operator
+	origin            value // refers to the entry that this one completes or is a copy of
+	incomplete        bool  // part of its name is in a supplementary file that is missing
 	declared, call    coordinate
+	code              []codeRange
 
-	code    [][2]uint64
-	inlined []*scope
-
-	cachedName *string
+	cachedName    *string
+	cachedInlined *[]*scope
 }
 
-func newScope(u *unit, entry *dwarf.Entry, parent *scope) *scope {
-	s := &scope{unit: u, tag: entry.Tag, parent: parent, code: u.info.codeRanges(entry)}
+func newScope(e entry, tree *scopeTree, node int32) *scope {
+	s := &scope{tree: tree, node: node, tag: e.tag, parent: tree.scope(tree.nodes[node].parent), code: e.code()}
 	s.declared.file, s.call.file = noFile, noFile
-	for _, field := range entry.Field {
-		number, _ := field.Val.(int64)
+	for _, a := range e.attributes {
 		ok := true
-		switch field.Attr {
+		switch a.name {
 		case dwarf.AttrName:
-			s.name, ok = field.Val.(string)
+			s.name, ok = e.unit.textOf(a.value)
 		case dwarf.AttrLinkageName, attrMIPSLinkageName:
-			s.linkageName, ok = field.Val.(string)
+			s.linkageName, ok = e.unit.textOf(a.value)
 		case dwarf.AttrAbstractOrigin, dwarf.AttrSpecification:
-			s.origin, ok = field.Val.(dwarf.Offset)
+			target, _ := e.unit.target(a.value)
+			s.origin, ok = a.value, target != nil
 		case dwarf.AttrDeclFile:
-			s.declared.file = int(number)
+			s.declared.file = int(a.number)
 		case dwarf.AttrDeclLine:
-			s.declared.line = int(number)
+			s.declared.line = int(a.number)
 		case dwarf.AttrCallFile:
-			s.call.file = int(number)
+			s.call.file = int(a.number)
 		case dwarf.AttrCallLine:
-			s.call.line = int(number)
+			s.call.line = int(a.number)
 		}
 		s.incomplete = s.incomplete || !ok
-	}
-	if parent != nil && parent.tag != dwarf.TagNamespace && strings.HasPrefix(s.name, "operator()") {
-		parent.callable = true
 	}
 	return s
 }
 
+func (s *scope) lines() *lineTable { return s.tree.unit.lines() }
+
+// isCallable reports whether the scope is a class with a call operator.
+func (s *scope) isCallable() bool {
+	return s.tag != dwarf.TagNamespace && slices.ContainsFunc(s.tree.children(s.node, dwarf.TagSubprogram), func(member *scope) bool {
+		return strings.HasPrefix(member.name, "operator()")
+	})
+}
+
 func (s *scope) inlinedAt(address uint64) *scope {
-	for _, call := range s.inlined {
-		if slices.ContainsFunc(call.code, func(r [2]uint64) bool { return r[0] <= address && address < r[1] }) {
+	if s.cachedInlined == nil {
+		s.cachedInlined = new(s.tree.children(s.node, dwarf.TagInlinedSubroutine))
+	}
+	for _, call := range *s.cachedInlined {
+		if slices.ContainsFunc(call.code, func(r codeRange) bool { return r.start <= address && address < r.end }) {
 			return call
 		}
 	}
@@ -72,8 +80,12 @@ func (s *scope) inlinedAt(address uint64) *scope {
 // origins returns s and the entries from which it inherits attributes. The declaration is last.
 func (s *scope) origins() []*scope {
 	chain := []*scope{s}
-	for s.origin != 0 && len(chain) < maxLinks {
-		if s = s.unit.info.scopeAt(s.origin); s == nil {
+	for len(chain) < maxLinks {
+		u, offset := s.tree.unit.target(s.origin)
+		if u == nil {
+			break
+		}
+		if s = u.tree().scopeAt(offset); s == nil {
 			break
 		}
 		chain = append(chain, s)
@@ -89,7 +101,7 @@ func (s *scope) definition() position {
 			at.line = o.declared.line
 		}
 		if o.declared.file != noFile {
-			at.file = o.unit.lines().resolve(o.declared).file
+			at.file = o.lines().resolve(o.declared).file
 			break
 		}
 	}
@@ -100,11 +112,11 @@ func (s *scope) definition() position {
 // code without a line, and leave lines of system headers and macros outside any inlined call, which
 // would make the user's function look like the system's.
 func (s *scope) ownPosition(at position) position {
-	if at.line != 0 && !s.unit.lines().isSystem(at.file) {
+	if at.line != 0 && !s.lines().isSystem(at.file) {
 		return at
 	}
 	own := s.definition()
-	if own.file == "" || at.line != 0 && s.unit.lines().isSystem(own.file) {
+	if own.file == "" || at.line != 0 && s.lines().isSystem(own.file) {
 		return at
 	}
 	return own

@@ -1,110 +1,130 @@
 package symbol
 
 import (
+	"cmp"
 	"debug/dwarf"
-	"slices"
 )
 
-// A unit is a DWARF compile unit. Its parts are parsed on first use, under debugInfo's lock.
-type unit struct {
-	info *debugInfo
-	root *dwarf.Entry
+// The types of unit (DW_UT_*) whose headers have more than the common part.
+const (
+	unitType         = 2
+	unitSkeleton     = 4
+	unitSplitCompile = 5
+	unitSplitType    = 6
+)
 
+// GNU's attributes for split DWARF 4.
+const (
+	attrGNUDwoName    dwarf.Attr = 0x2130
+	attrGNUDwoID      dwarf.Attr = 0x2131
+	attrGNURangesBase dwarf.Attr = 0x2132
+	attrGNUAddrBase   dwarf.Attr = 0x2133
+)
+
+// A unit is a DWARF compile unit, or a partial unit that others refer to. Its parts are read on first use, under
+// debugInfo's lock.
+type unit struct {
+	file *dwarfFile
+	encoding
+	offset, size       uint64 // in .debug_info
+	rootOffset         uint64 // within the unit
+	abbreviationOffset uint64
+	// dwoID is the same for a split unit and its skeleton, which is the part that the linker sees.
+	dwoID    uint64
+	skeleton *unit
+
+	// These come from the root entry, and are known once root has been called.
+	stringOffsetsBase, addressesBase, rangeListsBase, baseAddress uint64
+
+	parsedRoot  *entry
+	data        []byte
+	table       *abbreviationTable
 	parsedTree  *scopeTree
 	parsedLines *lineTable
 }
 
-// A scopeTree holds a unit's functions, their inlined calls, and the scopes that qualify names.
-type scopeTree struct {
-	byOffset  map[dwarf.Offset]*scope
-	functions spanIndex[*scope]
-	declared  []*scope // every subprogram, with or without code
+// readUnit reads a unit's header. It returns nil at the end of the section, and at corrupt data.
+func (f *dwarfFile) readUnit(offset uint64) *unit {
+	const longestHeader = 40
+	c, u := f.info.read(offset, longestHeader), &unit{file: f, offset: offset}
+	u.size, u.offsetSize = c.initialLength()
+	if c.failed || u.size > f.info.size-offset-c.offset {
+		return nil
+	}
+	u.size += c.offset
+	if u.version = c.fixed(2); u.version < 5 {
+		u.abbreviationOffset = c.fixed(u.offsetSize)
+		u.addressSize = c.fixed(1)
+	} else {
+		kind := c.fixed(1)
+		u.addressSize = c.fixed(1)
+		u.abbreviationOffset = c.fixed(u.offsetSize)
+		switch kind {
+		case unitSkeleton, unitSplitCompile:
+			u.dwoID = c.fixed(8)
+		case unitType, unitSplitType:
+			c.take(8 + u.offsetSize)
+		}
+	}
+	if u.rootOffset = c.offset; c.failed || u.version < 2 || u.version > 5 {
+		return nil
+	}
+	return u
+}
+
+func (u *unit) abbreviations() *abbreviationTable {
+	if u.table == nil {
+		u.table = u.file.abbreviationTable(tableKey{u.abbreviationOffset, u.encoding})
+	}
+	return u.table
+}
+
+// root returns the unit's first entry, without reading the others.
+func (u *unit) root() entry {
+	if u.parsedRoot != nil {
+		return *u.parsedRoot
+	}
+	var root entry
+	u.file.info.part(u.offset, u.size).decode(0, func(c *cursor) {
+		c.offset = u.rootOffset
+		root = u.readEntry(c)
+	})
+	u.parsedRoot = &root
+	u.stringOffsetsBase, _ = root.number(dwarf.AttrStrOffsetsBase)
+	u.addressesBase, _ = root.number(dwarf.AttrAddrBase, attrGNUAddrBase)
+	u.rangeListsBase, _ = root.number(dwarf.AttrRnglistsBase)
+	u.baseAddress, _ = u.addressOf(root.find(dwarf.AttrLowpc))
+	if id, ok := root.number(attrGNUDwoID); ok {
+		u.dwoID = id
+	}
+	return root
+}
+
+// linked returns the unit that has this one's addresses and lines.
+func (u *unit) linked() *unit { return cmp.Or(u.skeleton, u) }
+
+// cursorAt reads the whole unit, the first time.
+func (u *unit) cursorAt(offset uint64) cursor {
+	if u.data == nil {
+		u.root()
+		u.data = u.file.info.read(u.offset, u.size).data
+	}
+	return cursor{data: u.data, order: u.file.info.order, offset: offset}
 }
 
 func (u *unit) tree() *scopeTree {
 	if u.parsedTree == nil {
-		u.parsedTree = &scopeTree{byOffset: map[dwarf.Offset]*scope{}}
-		ignorePanic(u.parseTree)
+		u.parsedTree = &scopeTree{unit: u, scopes: map[int32]*scope{}}
+		ignorePanic(u.parsedTree.parse)
 	}
 	return u.parsedTree
 }
 
 func (u *unit) lines() *lineTable {
-	if u.parsedLines == nil {
-		u.parsedLines = &lineTable{}
-		ignorePanic(func() { u.parsedLines.parse(u) })
+	linked := u.linked()
+	if linked.parsedLines == nil {
+		linked.parsedLines = &lineTable{}
+		ignorePanic(func() { linked.parsedLines.parse(linked) })
 	}
-	return u.parsedLines
-}
-
-func (u *unit) parseTree() {
-	tree := u.parsedTree
-	var code []span[*scope]
-	enclosing := []*scope{nil} // for each depth
-	u.info.walk(u.root.Offset, func(entry *dwarf.Entry, depth int) bool {
-		parent := enclosing[depth]
-		current := parent
-		switch entry.Tag {
-		case dwarf.TagSubprogram, dwarf.TagInlinedSubroutine, dwarf.TagNamespace, dwarf.TagModule,
-			dwarf.TagClassType, dwarf.TagStructType, dwarf.TagUnionType:
-			current = newScope(u, entry, parent)
-			tree.byOffset[entry.Offset] = current
-		case dwarf.TagLexDwarfBlock, dwarf.TagTryDwarfBlock, dwarf.TagCatchDwarfBlock:
-		default:
-			return false
-		}
-		if entry.Tag == dwarf.TagSubprogram {
-			tree.declared = append(tree.declared, current)
-			for _, r := range current.code {
-				code = append(code, span[*scope]{r[0], r[1], current})
-			}
-		} else if entry.Tag == dwarf.TagInlinedSubroutine && parent != nil {
-			parent.inlined = append(parent.inlined, current)
-		}
-		enclosing = append(enclosing[:depth+1], current)
-		return true
-	})
-	tree.functions = indexSpans(code)
-}
-
-// walk visits what lies below the entry at offset, and skips the children of an entry for which
-// visit returns false. Direct children have depth 0. It stops quietly at corrupt data.
-func (d *debugInfo) walk(offset dwarf.Offset, visit func(entry *dwarf.Entry, depth int) bool) {
-	reader := d.data.Reader()
-	reader.Seek(offset)
-	if root, err := reader.Next(); root == nil || err != nil || !root.Children {
-		return
-	}
-	for depth := 0; depth >= 0; {
-		entry, err := reader.Next()
-		switch {
-		case entry == nil || err != nil:
-			return
-		case entry.Tag == 0:
-			depth--
-		case !visit(entry, depth):
-			reader.SkipChildren()
-		case entry.Children:
-			depth++
-		}
-	}
-}
-
-// frames expands the calls that were inlined into function at address.
-func (u *unit) frames(function *scope, address uint64) []Frame {
-	chain := []*scope{function}
-	for call := function.inlinedAt(address); call != nil; call = call.inlinedAt(address) {
-		chain = append(chain, call)
-	}
-	var frames []Frame
-	at := u.lines().find(address)
-	for _, s := range slices.Backward(chain) {
-		// An inlined call whose name is out of reach counts as part of its caller.
-		if name := s.fullName(); name != "" || s == function {
-			at = s.ownPosition(at)
-			frames = append(frames, Frame{name, at.file, at.line})
-		}
-		at = u.lines().resolve(s.call)
-	}
-	return frames
+	return linked.parsedLines
 }

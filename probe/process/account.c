@@ -64,7 +64,8 @@ static void explain(int64_t nanos) { __atomic_add_fetch(&explained_nanos, nanos,
 static void on_image_start(struct thread *thread, bool forked) {
   (void)thread;
   struct rusage usage = {0};
-  explained_nanos = written_at = 0;
+  explained_nanos = 0;
+  written_at = 0;
   if (forked) return;
   explain(-(int64_t)cpu_nanos());
   explain(process_nanos(&usage));
