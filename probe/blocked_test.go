@@ -10,7 +10,7 @@ import (
 func TestBlockedCalls(t *testing.T) {
 	builds := map[string][]string{"plain": nil, "fortified": {"-O2", "-D_FORTIFY_SOURCE=2"}}
 	for kind, calls := range map[string]string{
-		"sleep":    "sleep nanosleep clock_nanosleep",
+		"sleep":    "sleep nanosleep clock_nanosleep empty_select",
 		"signal":   "pause",
 		"poll":     "poll select epoll eventfd",
 		"socket":   "socket recv",

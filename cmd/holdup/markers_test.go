@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,33 +124,5 @@ func TestGPURuntimeWarning(t *testing.T) {
 		} else if !r.Complete {
 			t.Errorf("%s draws %q", name, r.Warnings)
 		}
-	}
-}
-
-func TestInterpreterLock(t *testing.T) {
-	prepareProbe(t)
-	interpreters := map[string]func(*testing.T) string{
-		"stripped": func(t *testing.T) string { return testenv.Tool(t, "/usr/bin/python3", "python3") },
-		"shared": func(t *testing.T) string {
-			libraries, _ := filepath.Glob("/usr/lib/*/libpython3.*.so")
-			if len(libraries) == 0 {
-				testenv.Missing(t, "libpython", "libpython3-dev")
-			}
-			return buildMarked(t, filepath.Join(t.TempDir(), "embedder"), "python_host.c", libraries[0])
-		},
-	}
-	for name, interpreter := range interpreters {
-		t.Run(name, func(t *testing.T) {
-			t.Setenv("PATH", strings.Split(os.Getenv("PATH"), ":")[0]+":/usr/bin") // where libpython finds its modules
-			r := analyzed(t, interpreter(t), "-I", "testdata/markers/threads.py")
-			waited := map[string]float64{}
-			for _, row := range r.Blame {
-				waited[row.Kind] += row.Wait
-			}
-			if waited["gil"] == 0 || waited["condition"]+waited["mutex"] > 0 {
-				t.Errorf("the waits are %v", waited)
-			}
-			expectMention(t, r.Hints, "Python frames are not resolved")
-		})
 	}
 }

@@ -81,7 +81,7 @@ func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
 	case spec.Stack:
 		frames := []frame{}
 		for f := range d.trace.Stacks.Frames(model.StackID(event.Numbers[i])) {
-			frames = append(frames, frame(f))
+			frames = append(frames, frame{f.Function, f.File, f.Module, f.Line})
 		}
 		return frames
 	}

@@ -103,6 +103,7 @@ const (
 	KindDynamicLoop      Kind = 97
 	KindAccount          Kind = 98
 	KindGoModule         Kind = 99
+	KindPythonFrame      Kind = 100
 )
 
 // The kinds of wait.
@@ -144,6 +145,15 @@ const (
 	WaitGIL          WaitKind = 34
 	WaitCustom       WaitKind = 35
 	WaitUnrecorded   WaitKind = 36
+	WaitLock         WaitKind = 37
+	WaitRlock        WaitKind = 38
+	WaitProcessLock  WaitKind = 39
+	WaitObjectLock   WaitKind = 40
+	WaitQueue        WaitKind = 41
+	WaitProcessQueue WaitKind = 42
+	WaitEvent        WaitKind = 43
+	WaitFuture       WaitKind = 44
+	WaitThreadJoin   WaitKind = 45
 )
 
 // HeaderRecord opens a stream.
@@ -2146,5 +2156,30 @@ func (e *Event) GoModule() GoModule {
 func (a GoModule) At(ticks uint64) *Event {
 	e := &Event{Kind: KindGoModule, Ticks: ticks}
 	e.Blobs[0] = []byte(a.Name)
+	return e
+}
+
+// PythonFrame is the event python_frame. A line of Python code, which stacks hold as the address 2^60 + `id`. Before Python 3.11, `function` lacks its class, and the function starts at `first_line`. A `symbol` for that address may then give the qualified name.
+type PythonFrame struct {
+	ID        uint64
+	Function  string
+	File      string
+	Line      uint64
+	FirstLine uint64
+}
+
+// PythonFrame returns the arguments of an event of KindPythonFrame.
+func (e *Event) PythonFrame() PythonFrame {
+	return PythonFrame{e.Numbers[0], string(e.Blobs[1]), string(e.Blobs[2]), e.Numbers[3], e.Numbers[4]}
+}
+
+// At returns the event with these arguments.
+func (a PythonFrame) At(ticks uint64) *Event {
+	e := &Event{Kind: KindPythonFrame, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Blobs[1] = []byte(a.Function)
+	e.Blobs[2] = []byte(a.File)
+	e.Numbers[3] = a.Line
+	e.Numbers[4] = a.FirstLine
 	return e
 }

@@ -18,6 +18,7 @@ type definitions struct {
 	layout                     symbol.Layout
 	stacks                     map[uint64]timedStack
 	symbols                    map[codePlace][]format.Symbol
+	pythonFrames               map[uint64]format.PythonFrame // by address
 	frames                     map[loadedPlace][]model.FrameID
 	objects                    []format.Object
 	groups                     []format.Group
@@ -29,7 +30,10 @@ type definitions struct {
 }
 
 func newDefinitions() *definitions {
-	return &definitions{stacks: map[uint64]timedStack{}, symbols: map[codePlace][]format.Symbol{}, frames: map[loadedPlace][]model.FrameID{}}
+	return &definitions{
+		stacks: map[uint64]timedStack{}, symbols: map[codePlace][]format.Symbol{},
+		pythonFrames: map[uint64]format.PythonFrame{}, frames: map[loadedPlace][]model.FrameID{},
+	}
 }
 
 // define takes one definition.
@@ -77,6 +81,9 @@ func (r *reader) define(d *definitions, event *format.Event) {
 		name := event.Symbol()
 		place := codePlace{name.Module, name.PC}
 		d.symbols[place] = append(d.symbols[place], name)
+	case format.KindPythonFrame:
+		frame := event.PythonFrame()
+		d.pythonFrames[spec.PythonFrames+frame.ID] = frame
 	case format.KindVariable:
 		d.variables = append(d.variables, event.Variable())
 	case format.KindNamed:

@@ -45,7 +45,7 @@ func (r *reader) internStacks(d *definitions) {
 			r.exceeded |= depthLimit
 		}
 		for _, frame := range slices.Backward(frames) {
-			stack = stacks.Push(stack, frame)
+			stack = stacks.Push(stacks.MarkImport(stack, frame), frame)
 		}
 		r.stacks.set(id, stack)
 	}
@@ -64,6 +64,12 @@ func (d *definitions) framesAt(stacks *model.Stacks, pc, ticks uint64) []model.F
 	}
 	var frames []model.FrameID
 	names := d.symbols[place]
+	if python, found := d.pythonFrames[pc]; found {
+		if len(names) > 0 {
+			python.Function = names[0].Function // with its class
+		}
+		frames, names = append(frames, stacks.InternFrame(model.PythonFrame(python.Function, python.File, python.Line))), nil
+	}
 	for _, name := range names[:min(len(names), MaxDepth+1)] {
 		frames = append(frames, stacks.InternFrame(model.Frame{Function: name.Function, File: name.File, Module: unnamed.Module, Line: int(name.Line)}))
 	}

@@ -61,9 +61,6 @@ func (r *reader) labelObjects() {
 	}
 	r.interpreterLock = make([]bool, len(r.Objects))
 	for id, object := range r.Objects {
-		if symbol.IsInterpreterLock(object.Variable) {
-			r.interpreterLock[id] = true
-			r.Objects[id].Variable = "the interpreter's lock"
-		}
+		r.interpreterLock[id] = symbol.IsInterpreterLock(object.Variable)
 	}
 }

@@ -99,10 +99,18 @@ func (r *reader) classifyWait(wait *model.Span) {
 		wait.Kind = format.WaitMutex
 		wait.Untracked = true
 	}
-	if r.interpreterLock[wait.Object] {
+	// Release 1 recorded the condition and the mutex that the interpreter's lock is made of.
+	if r.interpreterLock[wait.Object] && (wait.Kind == format.WaitCondition || wait.Kind == format.WaitMutex) {
 		wait.Kind = format.WaitGIL
+		wait.Untracked = true
 	}
-	if wait.Kind == format.WaitOrdered {
+	wait.Kind = r.tables.Stacks.PythonKind(wait.Kind, wait.Stack)
+	switch wait.Kind {
+	case format.WaitGIL:
+		if wait.Object != 0 {
+			r.Objects[wait.Object].Variable = "the interpreter's lock"
+		}
+	case format.WaitOrdered, format.WaitLock, format.WaitRlock, format.WaitProcessLock, format.WaitObjectLock:
 		wait.Untracked = true
 	}
 	if wait.Name != 0 && wait.Peer != 0 && r.communicator(wait.Object) != nil {

@@ -12,6 +12,21 @@ type traits struct {
 	system   bool // it is in libc, a runtime or a standard library
 	lock     bool // it takes a lock
 	libcLock bool // it contends for one of libc's private locks
+	// standing says how well it stands for a stack: 0 for native system code, then other native code, and above that
+	// Python code by its origin.
+	standing uint8
+	imports  bool // it is where Python starts to import a module
+	wait     pythonWait
+}
+
+const nativeStanding = 1
+
+func nativeTraits(frame Frame) traits {
+	t := traits{system: symbol.IsSystem(frame.Module, frame.Function, frame.File), lock: symbol.IsLock(frame.Function), libcLock: symbol.IsLibcLock(frame.Function)}
+	if !t.system {
+		t.standing = nativeStanding
+	}
+	return t
 }
 
 // Matching a frame's names takes microseconds, and every rank has the same frames, so the results are cached.
@@ -27,7 +42,11 @@ func traitsOf(frame Frame) traits {
 	if known, found := knownTraits.Load(frame); found {
 		return known.(traits)
 	}
-	t := traits{symbol.IsSystem(frame.Module, frame.Function, frame.File), symbol.IsLock(frame.Function), symbol.IsLibcLock(frame.Function)}
+	judge := nativeTraits
+	if frame.Python {
+		judge = pythonTraits
+	}
+	t := judge(frame)
 	if traitCount.Load() < mostKnownTraits {
 		traitCount.Add(1)
 		knownTraits.Store(frame, t)

@@ -48,7 +48,7 @@ func (t *Trace) ThreadName(thread *Thread) string {
 // it only inherited the main thread's name.
 func (t *Trace) ThreadRole(thread *Thread) string {
 	main := thread.Process.Threads[0]
-	inherited := thread.Name == "" || thread.Name == main.Name
+	inherited := thread.Name == "" || thread.Name == main.Name || thread.Name == thread.Process.Name()
 	if inherited && thread != main && t.Stacks.HasUserFrame(thread.Entry) {
 		return t.Stacks.Site(thread.Entry).Function
 	}

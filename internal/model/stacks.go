@@ -13,6 +13,8 @@ const (
 type Frame struct {
 	Function, File, Module string
 	Line                   int
+	// Python says that it is a line of Python code, and not of native code.
+	Python bool
 }
 
 // FrameID names a frame of Stacks.
@@ -91,7 +93,7 @@ func (s *Stacks) Push(caller StackID, id FrameID) StackID {
 	stack = StackID(len(s.nodes))
 	frame, above := &s.frames[id], s.nodes[caller]
 	node := stackNode{stackKey: key, site: stack, depth: above.depth + 1, inLock: frame.lock || above.inLock && frame.system}
-	if frame.system {
+	if frame.standing == 0 || frame.standing < s.frames[s.nodes[above.site].frame].standing {
 		node.site, node.callee = above.site, above.callee
 		if above.site == caller {
 			node.callee = id
@@ -108,7 +110,7 @@ func (s *Stacks) Push(caller StackID, id FrameID) StackID {
 func (s *Stacks) Depth(stack StackID) int { return int(s.nodes[stack].depth) }
 
 // Site returns the frame that a stack is reported by: the innermost that is no system frame. If they all are, it is
-// the innermost.
+// the innermost. Python frames come before native ones, and the user's before those of packages.
 func (s *Stacks) Site(stack StackID) Frame {
 	if site := s.nodes[stack].site; site != UnknownStack {
 		stack = site
@@ -125,8 +127,12 @@ func (s *Stacks) Function(stack StackID) Function {
 	return Function{site.Function, site.Module}
 }
 
-// Callee returns the function of another module that a stack's site is calling, or "".
+// Callee returns the function of another module that a stack's site is calling, or "". For a Python site, see Native
+// and PythonCallee.
 func (s *Stacks) Callee(stack StackID) string {
+	if s.Site(stack).Python {
+		return ""
+	}
 	if node := s.nodes[stack]; node.site != UnknownStack && node.callee != 0 && s.frames[node.callee].Module != s.Site(stack).Module {
 		return s.frames[node.callee].Function
 	}

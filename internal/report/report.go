@@ -69,6 +69,8 @@ type Code struct {
 	Module   string `json:"module"`
 	// Caller is the nearest named caller of a function that has no name.
 	Caller string `json:"caller,omitempty"`
+	// Native is the native function that a Python function spends most of the time in, if there is one.
+	Native string `json:"native,omitempty"`
 }
 
 // Process is one process image.

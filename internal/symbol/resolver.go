@@ -29,6 +29,8 @@ type Resolver struct {
 	mu     sync.Mutex
 	files  map[fileKey]func() (*File, error)
 	opened []*File
+	// scopes has a function for each Python source file that gives its scopesByLine.
+	scopes sync.Map
 }
 
 // A fileKey names one build of a file.

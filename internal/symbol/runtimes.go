@@ -10,9 +10,12 @@ var (
 // IsGPURuntime reports whether a module, given by its base name, is the runtime or driver of CUDA or HIP.
 func IsGPURuntime(module string) bool { return gpuModule().MatchString(module) }
 
+// IsEvaluationLoop reports whether a function is the one that runs Python's bytecode.
+func IsEvaluationLoop(function string) bool { return strings.HasPrefix(function, "_PyEval_EvalFrame") }
+
 // IsPython reports whether a frame is CPython's own.
 func IsPython(module, function string) bool {
-	return strings.HasPrefix(function, "_PyEval_EvalFrame") || pythonModule().MatchString(module)
+	return IsEvaluationLoop(function) || pythonModule().MatchString(module)
 }
 
 // The interpreter's lock is the only user of pthread conditions and mutexes within _PyRuntime, which

@@ -27,7 +27,7 @@ func NamesIfOwn(stream *format.Stream, resolver *Resolver) []*format.Event {
 // Names reads the files that a stream's program ran, and returns the module, symbol, variable and
 // named events that let the stream be read without them.
 func Names(stream *format.Stream, resolver *Resolver) []*format.Event {
-	return names(stream, resolver.openOnce)
+	return append(names(stream, resolver.openOnce), resolver.qualifiedPythonNames(stream)...)
 }
 
 type opener func(fileKey) (*File, error)

@@ -22,6 +22,9 @@ func (p *Predictor) codeAliases(stack model.StackID) []string {
 func (p *Predictor) objectAliases(id model.ObjectID, kind format.WaitKind) []string {
 	name := p.speller.Object(id)
 	aliases := []string{name, kind.String() + " " + name}
+	if kind == format.WaitGIL {
+		aliases = append(aliases, kind.String())
+	}
 	if p.ix.Objects[id].Variable == "" {
 		aliases = append(aliases, p.codeAliases(p.ix.FirstWait[id])...)
 	}

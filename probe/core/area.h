@@ -14,6 +14,7 @@ enum area_id {
   AREA_IO,
   AREA_MEMORY,
   AREA_WRAP,
+  AREA_PYTHON,
   AREA_COUNT
 };
 

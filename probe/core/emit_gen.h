@@ -762,3 +762,14 @@ static inline void emit_account(struct stream *out, uint64_t ticks, uint64_t cpu
   at = put_number(at, threads);
   stream_commit(out, 98, at);
 }
+
+static inline void emit_python_frame(struct stream *out, uint64_t ticks, uint64_t id, struct text function, struct text file, uint64_t line, uint64_t first_line) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5 + function.size + file.size);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_text(at, function);
+  at = put_text(at, file);
+  at = put_number(at, line);
+  at = put_number(at, first_line);
+  stream_commit(out, 100, at);
+}

@@ -5,7 +5,8 @@
 #define FORMAT_VERSION 1
 #define RAW_MAGIC "holdup-r"
 #define ROOM_FILE ".room"
-#define SIGNATURES ",nnnbbbb,n,nnnnbbnn,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n,bn,nnn,nnn,nnn,nnn,nnn,b,nnnnn,b"
+#define PYTHON_FRAMES 0x1000000000000000ULL
+#define SIGNATURES ",nnnbbbb,n,nnnnbbnn,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n,bn,nnn,nnn,nnn,nnn,nnn,b,nnnnn,b,nbbnn"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
@@ -60,6 +61,15 @@ enum wait_kind {
   KIND_GIL = 34,
   KIND_CUSTOM = 35,
   KIND_UNRECORDED = 36,
+  KIND_LOCK = 37,
+  KIND_RLOCK = 38,
+  KIND_PROCESS_LOCK = 39,
+  KIND_OBJECT_LOCK = 40,
+  KIND_QUEUE = 41,
+  KIND_PROCESS_QUEUE = 42,
+  KIND_EVENT = 43,
+  KIND_FUTURE = 44,
+  KIND_THREAD_JOIN = 45,
 };
 
 struct header {

@@ -92,6 +92,12 @@ const void *exported_address(const struct link_map *map, const char *name, const
   return symbol ? (const void *)(map->l_addr + symbol->st_value) : NULL;
 }
 
+size_t own_symbol_size(const struct link_map *map, const char *name) {
+  struct symbols in = symbols_of(map);
+  uint32_t index = search(&in, name, NULL);
+  return index && in.table ? in.table[index].st_size : 0;
+}
+
 #ifdef HOLDUP_STATIC
 
 const struct link_map *loaded_objects(void) {

@@ -43,6 +43,9 @@ const ElfW(Sym) * exported_symbol(const struct link_map *map, const char *name, 
  * find_symbol, it may be a stub of --wrap. */
 const void *exported_address(const struct link_map *map, const char *name, const char *version);
 
+/* The size in bytes of a symbol that this very object defines, or 0. */
+size_t own_symbol_size(const struct link_map *map, const char *name);
+
 /* The first of the loaded objects. A static program has only the vDSO. */
 const struct link_map *loaded_objects(void);
 

@@ -5,14 +5,13 @@
 #include "sampler.h"
 #include "altstack.h"
 #include "call.h"
-#include "define.h"
 #include "emit_gen.h"
 #include "frames.h"
 #include "handler.h"
 #include "handler_work.h"
 #include "interruption.h"
 #include "module.h"
-#include "unwind.h"
+#include "stack.h"
 #include <signal.h>
 #include <time.h>
 
@@ -58,11 +57,7 @@ void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
 }
 
 static void record_at(struct thread *thread, struct registers at, uint64_t ticks) {
-  /* Samples differ mostly in their innermost frame, so the rest is a stack of its own. */
-  struct addresses pcs = unwind(thread, at, NULL);
-  size_t leaf = pcs.count > 0;
-  uint32_t callers = define_stack(thread, (struct addresses){pcs.values + leaf, pcs.count - leaf}, 0);
-  sampler_record(thread, ticks, define_stack(thread, (struct addresses){pcs.values, leaf}, callers));
+  sampler_record(thread, ticks, stack_of_sample(thread, at));
 }
 
 static void sample(struct thread *thread, const ucontext_t *context) {

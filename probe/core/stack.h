@@ -1,5 +1,6 @@
 /* The calling thread's stack, within a budget. */
 #pragma once
+#include "arch.h"
 #include "thread.h"
 
 /* Returns the stack's id, or 0 if the thread has used up its budget for unwinding. `site` is the
@@ -9,7 +10,10 @@ uint32_t stack_within_budget(struct thread *thread, const void *site, uint64_t n
 /* Returns the stack's id, whatever it costs. */
 uint32_t stack_whole(struct thread *thread);
 
-/* Returns the id of a stack that has only the return address. */
+/* The same, for a thread that a signal has interrupted. */
+uint32_t stack_of_sample(struct thread *thread, struct registers at);
+
+/* Returns the id of a stack that has only the return address, and under Python the innermost few frames. */
 uint32_t stack_of_site(struct thread *thread, const void *site);
 
 static inline uint32_t stack_or_site(struct thread *thread, const void *site, uint64_t now) {

@@ -12,6 +12,8 @@ enum { MAX_DEPTH = 256, MEMO_COUNT = 16, MEMO_DEPTH = 40 };
 /* An unwound stack with the places of its return addresses: while they hold, the stack is the same. */
 struct memo {
   uint32_t stack, count;
+  uint64_t python_key; /* if set, Python's frames decide which stack it is; see python/stack.h */
+  bool in_interpreter;
   uint32_t offsets[MEMO_DEPTH];
   uint64_t returns[MEMO_DEPTH];
 };

@@ -120,18 +120,28 @@ static struct memo *note_return(struct memo *memo, const struct walk *walk, uint
   return memo;
 }
 
-struct addresses unwind(struct thread *thread, struct registers at, struct memo *memo) {
+struct addresses unwind_with_extents(struct thread *thread, struct registers at, struct memo *memo,
+                                     struct frame_extent *extents, bool *interrupted) {
   struct walk walk = {.thread = thread, .at = at, .checked_page = UINTPTR_MAX};
   size_t count = 0;
-  if (memo) memo->count = 0;
+  if (memo) memo->python_key = memo->count = 0;
   for (int steps = 0; steps < MAX_DEPTH && walk.at.pc; steps++) {
-    uintptr_t pc = current_pc(&walk);
+    uintptr_t pc = current_pc(&walk), sp = walk.at.sp;
     struct rule rule = find_rule(thread, pc);
+    bool stepped = step(&walk, rule);
+    if (extents) {
+      extents[count] = (struct frame_extent){sp, stepped && rule.step == STEP_CALL ? walk.at.sp : sp};
+      *interrupted |= rule.step == STEP_SIGNAL;
+    }
     if (!in_probe(pc)) thread->pcs[count++] = pc;
-    if (!step(&walk, rule)) break;
+    if (!stepped) break;
     if (memo) memo = note_return(memo, &walk, at.sp);
   }
   return (struct addresses){thread->pcs, count};
+}
+
+struct addresses unwind(struct thread *thread, struct registers at, struct memo *memo) {
+  return unwind_with_extents(thread, at, memo, NULL, NULL);
 }
 
 bool outside_probe_frames(struct thread *thread, struct registers at, uintptr_t address) {

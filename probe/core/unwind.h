@@ -6,6 +6,15 @@
  * can be recognised later by its return addresses, it notes them in `memo`, else it leaves that empty. */
 struct addresses unwind(struct thread *thread, struct registers at, struct memo *memo);
 
+/* The part of the stack that a frame takes up. It is empty if that is not known. */
+struct frame_extent {
+  uintptr_t low, high;
+};
+
+/* Like unwind, and fills in each frame's extent. It sets `interrupted` if the stack goes through a signal's handler. */
+struct addresses unwind_with_extents(struct thread *thread, struct registers at, struct memo *memo,
+                                     struct frame_extent *extents, bool *interrupted);
+
 /* Whether unwinding comes to the frame with this base and return address. */
 bool unwinds_to(struct thread *thread, struct registers at, uintptr_t base, uintptr_t returns_to);
 

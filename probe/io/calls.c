@@ -4,6 +4,9 @@
 
 enum how { ONCE, RETRY };
 
+/* As the kind of a select: without descriptors it is a sleep, as in Python up to 3.10, and else a poll. */
+enum { BY_COUNT = -1 };
+
 struct blocking_function {
   struct real real;
   int kind;
@@ -15,11 +18,12 @@ static ALWAYS_INLINE long attempt(WORDS, struct blocking_function *function, con
                                   struct flowing *flowing) {
   word_function real = real_address(&function->real);
   struct blocking blocking;
-  blocking_begin(&blocking, function->kind, (int)a, site);
+  int kind = function->kind != BY_COUNT ? function->kind : (int)a ? KIND_POLL : KIND_SLEEP;
+  blocking_begin(&blocking, kind, (int)a, site);
   if (flowing) flow_time(flowing);
   long result = function->how == RETRY ? UNINTERRUPTED(&blocking.call, real(PASS)) : real(PASS);
   if (flowing) flow_time(flowing);
-  blocking_end(&blocking, function->kind == KIND_POLL && !(int)result ? ETIMEDOUT : 0);
+  blocking_end(&blocking, kind == KIND_POLL && !(int)result ? ETIMEDOUT : 0);
   if (function->flow == CLOSES) descriptor_forget((int)a);
   return result;
 }

@@ -1,3 +1,4 @@
+#include "python/gil.h"
 #include "traced.h"
 #include "waiters.h"
 
@@ -40,6 +41,12 @@ static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, struct dea
                    const void *site) {
   struct thread *thread = followed_thread();
   if (!thread || !deadline_is_plain(deadline)) return real_wait(condition, mutex, deadline, old);
+  if (is_part_of_gil(condition)) {
+    gil_before_wait(thread, condition, deadline.time, site);
+    int result = real_wait(condition, mutex, deadline, old);
+    gil_after_wait(thread, condition, deadline.time);
+    return result;
+  }
   struct call call = {KIND_CONDITION,
                       site,
                       condition,
@@ -58,6 +65,8 @@ static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, struct dea
 static int wake(pthread_cond_t *condition, bool all, bool old, const void *site) {
   struct thread *thread = followed_thread();
   if (!thread) return real_wake(condition, all, old);
+  if (is_part_of_gil(condition) && !all && !old)
+    return gil_signal(thread, condition, REAL_VERSION(pthread_cond_signal, NEW), site);
   return RELEASING(thread, condition, !old && is_shared(condition, sharing_marks.condition), !all, site,
                    real_wake(condition, all, old));
 }

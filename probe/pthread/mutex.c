@@ -2,6 +2,7 @@
  * owner's tid lies beside it; both have kept their places since the static initialisers fixed them. */
 #include "core/held.h"
 #include "plain_mutex.h"
+#include "python/gil.h"
 #include "traced.h"
 #include <linux/futex.h>
 
@@ -40,7 +41,7 @@ static int note_held(struct thread *thread, pthread_mutex_t *mutex, int result) 
 static NOINLINE int lock_slowly(struct thread *thread, pthread_mutex_t *mutex, struct deadline deadline,
                                 const void *site) {
   pid_t owner = PEEK(mutex->__data.__owner);
-  if (!may_try(mutex) && (!lock_word(mutex) || owner == thread->tid))
+  if ((!may_try(mutex) && (!lock_word(mutex) || owner == thread->tid)) || is_part_of_gil(mutex))
     return note_held(thread, mutex, real_lock(mutex, deadline));
   struct call call = {
       KIND_MUTEX, site, mutex, .holder = owner, .timed = deadline.time, .shared = kind_of(mutex) & SHARED};
@@ -60,7 +61,8 @@ NOINLINE int traced_mutex_lock(pthread_mutex_t *mutex, struct deadline deadline,
 NOINLINE int traced_mutex_unlock(pthread_mutex_t *mutex, const void *site) {
   struct thread *thread = followed_thread();
   if (thread) held_remove(thread->status, mutex);
-  if (!thread || !wakes_sleeper(mutex) || is_paused(thread)) return REAL(pthread_mutex_unlock)(mutex);
+  if (!thread || !wakes_sleeper(mutex) || is_paused(thread) || is_part_of_gil(mutex))
+    return REAL(pthread_mutex_unlock)(mutex);
   struct release release = {site, mutex, kind_of(mutex) & SHARED, 1, release_begin(thread)};
   int result = REAL(pthread_mutex_unlock)(mutex);
   if (result) release_discard(thread);

@@ -1,3 +1,4 @@
+#include "python/locks.h"
 #include "traced.h"
 #include "waiters.h"
 #include <semaphore.h>
@@ -17,9 +18,11 @@ static int wait_on(sem_t *semaphore, struct deadline deadline, const void *site)
   errno = saved_errno;
   struct call call = {KIND_SEMAPHORE, site, semaphore, .timed = deadline.time,
                       .shared = is_shared(semaphore, sharing_marks.semaphore)};
+  bool has_alias = PEEK(python.loaded) && python_wait_begins(&call);
   counted_begin(&call);
   result = UNINTERRUPTED(&call, real_wait(semaphore, deadline));
   counted_end(&call, result ? errno : 0);
+  if (has_alias) python_wait_ends(semaphore);
   return result;
 }
 
@@ -34,6 +37,6 @@ EXPORT_SINCE(clock_wait, sem_clockwait, "2.30");
 EXPORT int sem_post(sem_t *semaphore) {
   struct thread *thread = followed_thread();
   if (!thread) return REAL(sem_post)(semaphore);
-  return RELEASING(thread, semaphore, is_shared(semaphore, sharing_marks.semaphore), 1, SITE,
-                   REAL(sem_post)(semaphore));
+  const volatile void *object = unlikely(PEEK(python.loaded)) ? python_awaited_object(semaphore) : semaphore;
+  return RELEASING(thread, object, is_shared(semaphore, sharing_marks.semaphore), 1, SITE, REAL(sem_post)(semaphore));
 }

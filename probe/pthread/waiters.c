@@ -1,8 +1,32 @@
 #include "waiters.h"
+#include "core/frames.h"
 #include <pthread.h>
 #include <semaphore.h>
 
 uint32_t waiter_counts[WAITER_SLOTS];
+
+/* With no frame to check, the call's canary holds the object. */
+void unframed_begin(struct thread *thread, const struct call *call, uint64_t since) {
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  if (!call_settle(thread, thread->busy, now)) {
+    __atomic_add_fetch(waiters_of(call->object), 1, __ATOMIC_SEQ_CST);
+    frames_settle(thread, now, thread->busy);
+    call_open(thread, call, now);
+    if (since) thread->status->ticks = since;
+    thread->call.frame = UNFRAMED;
+    thread->call.canary = (uintptr_t)call->object;
+  }
+  thread_leave(thread);
+}
+
+void unframed_end(struct thread *thread, const volatile void *object, int code) {
+  if (likely(!thread->call.open) || thread->call.frame != UNFRAMED || thread->call.canary != (uintptr_t)object) return;
+  THREAD_ENTER(thread);
+  __atomic_sub_fetch(waiters_of(object), 1, __ATOMIC_RELAXED);
+  call_close(thread, ticks_now(), code, 0);
+  thread_leave(thread);
+}
 
 /* Until the marks are learnt, everything counts as shared, which is safe. */
 struct sharing_marks sharing_marks;

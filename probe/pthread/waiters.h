@@ -22,6 +22,11 @@ static inline void counted_end(struct call *call, int code) {
   call_end(call, code);
 }
 
+/* Begins a counted wait that outlives the wrapper's frame, unless the thread is in a call already. It began at
+ * `since`, or now if that is 0. Only unframed_end on the same object ends it. */
+void unframed_begin(struct thread *thread, const struct call *call, uint64_t since);
+void unframed_end(struct thread *thread, const volatile void *object, int code);
+
 /* Runs `release_call`, and records it if the object has waiters before or after. */
 #define RELEASING(thread, object_, shared_, wakes_, site_, release_call)                                               \
   ({                                                                                                                   \

@@ -58,7 +58,7 @@ func Objects(ix *index.Index, within model.Interval, count int) []*Object {
 
 // contended leaves out a team's barriers, which one object stands for in many regions.
 func contended(wait Wait) bool {
-	return wait.Object != 0 && wait.Kind != format.WaitJoin && wait.Kind.Rule() != spec.Message &&
+	return wait.Object != 0 && wait.Kind != format.WaitJoin && wait.Kind != format.WaitThreadJoin && wait.Kind.Rule() != spec.Message &&
 		(wait.Kind != format.WaitBarrier || wait.Region == model.UnknownStack)
 }
 

@@ -7,7 +7,7 @@ import (
 	"holdup/internal/format/spec"
 )
 
-// IDs is the set of stacks, objects, names and regions that some events refer to. A stream numbers them all
+// IDs is the set of stacks, objects, names, regions and Python frames that some events refer to. A stream numbers them all
 // from one sequence.
 type IDs struct {
 	used map[uint64]bool
@@ -32,6 +32,11 @@ func (ids *IDs) Use(event *format.Event) {
 	for _, i := range idArguments[event.Kind] {
 		ids.add(event.Numbers[i])
 	}
+	if event.Kind == format.KindStack {
+		for id := range event.Stack().PythonFrames() {
+			ids.add(id)
+		}
+	}
 }
 
 func (ids *IDs) add(id uint64) {
@@ -51,7 +56,8 @@ func (ids *IDs) Has(id uint64) bool { return ids.used[id] }
 
 // HasID reports whether definitions of this kind give an id, as their first argument.
 func HasID(kind format.Kind) bool {
-	return kind == format.KindStack || kind == format.KindObject || kind == format.KindName || kind == format.KindRegion
+	return kind == format.KindStack || kind == format.KindObject || kind == format.KindName || kind == format.KindRegion ||
+		kind == format.KindPythonFrame
 }
 
 // Needed returns the definitions that must stay: those that are not optional, and the optional ones that an

@@ -69,7 +69,7 @@ var tables = map[string]any{
 	"Events": spec.Events, "Waits": spec.Waits, "Records": spec.Records, "Signatures": spec.Signatures(),
 	"Version": spec.Version, "RawMagic": spec.RawMagic, "PackedMagic": spec.PackedMagic,
 	"ChunkMagic": spec.ChunkMagic, "ChunkAlign": spec.ChunkAlign, "MaxChunk": spec.MaxChunk, "MaxHeld": spec.MaxHeld,
-	"AgainSlots": spec.AgainSlots, "ReasonBits": spec.ReasonBits, "RoomFile": spec.RoomFile,
+	"AgainSlots": spec.AgainSlots, "ReasonBits": spec.ReasonBits, "RoomFile": spec.RoomFile, "PythonFrames": uint64(spec.PythonFrames),
 	"PausedByProgram": spec.PausedByProgram, "PausedByUser": spec.PausedByUser, "PausedForRoom": spec.PausedForRoom,
 	"RoleEvents": spec.RoleEvents, "RoleDefinitions": spec.RoleDefinitions, "RoleStatus": spec.RoleStatus,
 }

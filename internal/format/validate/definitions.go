@@ -20,7 +20,7 @@ func (v *validator) define(event *format.Event) {
 		v.processes++
 	case format.KindStop:
 		v.stopped = true
-	case format.KindModule, format.KindStack, format.KindObject, format.KindGroup, format.KindThread, format.KindName, format.KindRegion:
+	case format.KindModule, format.KindStack, format.KindObject, format.KindGroup, format.KindThread, format.KindName, format.KindRegion, format.KindPythonFrame:
 		key := definition{event.Kind, event.Numbers[0]}
 		if key.kind == format.KindGroup {
 			key.kind = format.KindObject
@@ -48,6 +48,9 @@ func (v *validator) checkDefinition(event *format.Event) {
 		stack := event.Stack()
 		v.require(len(stack.PCs) > 0, "it has no frames")
 		v.require(stack.Callers < stack.ID, "its callers must have a smaller id")
+		for id := range stack.PythonFrames() {
+			v.refer(format.KindPythonFrame, id)
+		}
 	case format.KindThread:
 		v.require(event.Thread().TID != 0, "it has no tid")
 	case format.KindSymbol:

@@ -15,11 +15,7 @@ func (b *builder) addMarkers(r *report.Report) {
 	r.UserMessages = b.userMessages()
 	r.Warnings = append(r.Warnings, b.gpuWarnings()...)
 	r.Warnings = append(r.Warnings, b.goWarnings()...)
-	if slices.ContainsFunc(r.Profile, func(c report.Cost) bool { return symbol.IsPython(c.Module, c.Function) }) ||
-		slices.ContainsFunc(r.Blame, func(row report.Blame) bool { return symbol.IsPython(row.Module, row.Function) }) {
-		r.Hints = append(r.Hints, "Python frames are not resolved, so Python code shows as the interpreter's functions. "+
-			"To tell its parts apart, put NVTX or ROCTx ranges around them")
-	}
+	r.Hints = append(r.Hints, b.pythonHint(r)...)
 }
 
 func (b *builder) gpuWarnings() (warnings []string) {

@@ -61,6 +61,7 @@ func TestUnrelatedProcessesShareNoMessages(t *testing.T) {
 	equal(t, "messages", userMessagesOf(t, run), []report.UserMessages{{UnmatchedSends: 1, UnmatchedReceives: 1}})
 }
 
+// Release 1 recorded the condition and the mutex that the lock is made of.
 func TestInterpreterLockIsOneKind(t *testing.T) {
 	run, main := tracetest.New(64)
 	other := main.Create("worker")
@@ -68,5 +69,5 @@ func TestInterpreterLockIsOneKind(t *testing.T) {
 		Take("_PyRuntime+0x1b8").Work("main>hand_over", 2).Release("_PyRuntime+0x1b8", "main>hand_over").Pass(0).Exit()
 	other.Begin(tracetest.Wait{Kind: condition, On: "_PyRuntime+0x188", Mutex: "_PyRuntime+0x1b8", In: "worker"}).
 		Pass(12).Emit(format.End{}).Finish()
-	wantBlame(t, analyze(t, run), rows{"gil evaluate": {10, 10}, "gil hand_over": {2, 2}})
+	wantBlame(t, analyze(t, run), rows{"gil evaluate": {12, 12}})
 }

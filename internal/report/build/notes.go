@@ -42,6 +42,8 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 		return "threads contend for a lock inside " + cmp.Or(callee, "libc")
 	case callee != "" && !detail.WakeUp && detail.Blocked == format.WaitWork:
 		parts = append(parts, "in "+callee)
+	case !detail.WakeUp:
+		parts = append(parts, g.python.note(g.place.best.Function, detail.Blocked != format.WaitWork))
 	}
 	switch kind {
 	case blame.Serial:

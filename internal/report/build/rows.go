@@ -42,17 +42,22 @@ func byName(a, b report.Code) int {
 
 // costs sums seconds by function, largest first.
 func (b *builder) costs(seconds map[model.StackID]float64) []report.Cost {
-	places := map[model.Function]*tally[report.Code]{}
+	type group struct {
+		place  tally[report.Code]
+		python pythonCallees
+	}
+	groups := map[model.Function]*group{}
 	for _, stack := range slices.Sorted(maps.Keys(seconds)) {
 		function := b.ix.Stacks.Function(stack)
-		if places[function] == nil {
-			places[function] = &tally[report.Code]{}
+		if groups[function] == nil {
+			groups[function] = &group{}
 		}
-		places[function].add(b.codeAt(stack), seconds[stack])
+		groups[function].place.add(b.codeAt(stack), seconds[stack])
+		groups[function].python.add(b.ix.Stacks, stack, seconds[stack])
 	}
 	costs := []report.Cost{}
-	for _, place := range places {
-		costs = append(costs, report.Cost{Code: place.best, Seconds: place.total})
+	for _, g := range groups {
+		costs = append(costs, report.Cost{Code: g.python.withNative(g.place.best), Seconds: g.place.total})
 	}
 	slices.SortFunc(costs, func(a, b report.Cost) int { return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), byName(a.Code, b.Code)) })
 	return costs
@@ -64,6 +69,7 @@ type blameGroup struct {
 	inLibcLock float64
 	place      tally[report.Code]
 	callee     tally[string]
+	python     pythonCallees
 	detail     tally[*blame.Detail]
 	scopes     regions.Shares
 }
@@ -86,6 +92,7 @@ func (b *builder) blameRows(charges []blame.Charge) []report.Blame {
 		g.wait, g.lost = g.wait+charge.Wait, g.lost+charge.Lost
 		g.place.add(b.codeAt(charge.Stack), weight)
 		g.callee.add(b.ix.Stacks.Callee(charge.Stack), weight)
+		g.python.add(b.ix.Stacks, charge.Stack, weight)
 		g.detail.add(charge.Detail, weight)
 		g.scopes[b.ix.Stacks.Scope(charge.Stack)] += weight
 		if b.ix.Stacks.InLibcLock(charge.Stack) {
@@ -94,7 +101,7 @@ func (b *builder) blameRows(charges []blame.Charge) []report.Blame {
 	}
 	rows := []report.Blame{}
 	for at, g := range groups {
-		row := report.Blame{Code: g.place.best, Kind: at.kind.String(), Wait: g.wait, Lost: g.lost, Note: b.note(at.kind, g)}
+		row := report.Blame{Code: g.python.withNative(g.place.best), Kind: at.kind.String(), Wait: g.wait, Lost: g.lost, Note: b.note(at.kind, g)}
 		row.Figures.LastArrivals = b.lastArrivals(at.kind, g)
 		if region := b.instrumented.Enclosing(g.scopes); region != nil {
 			row.Region = region.Name

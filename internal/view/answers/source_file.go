@@ -18,9 +18,9 @@ import (
 
 const mostSourceBytes = 4 << 20
 
-// sourceExtensions are those of compiled languages, which keeps out the keys and settings that lie among them.
+// sourceExtensions are those of compiled languages and Python, which keeps out the keys and settings that lie among them.
 var sourceExtensions = strings.Fields(`.c .h .i .cc .cp .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp .tcc .txx .inl .inc .cu .cuh .hip .cl .ispc
-	.f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .cuf .rs .go .zig .d .nim .swift .m .mm .adb .ads .pas .chpl .pyx .ml .hs .s .asm .y .l .ll .yy`)
+	.f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .cuf .rs .go .zig .d .nim .swift .m .mm .adb .ads .pas .chpl .py .pyw .pyx .ml .hs .s .asm .y .l .ll .yy`)
 
 func namedLikeSource(path string) bool {
 	return slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(path)))
