@@ -3,6 +3,7 @@
 package soak
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -70,7 +71,7 @@ func killAt(t *testing.T, m marking, victim string, after time.Duration) (stage 
 		return "starting"
 	}
 	if pid == 0 { // Before main, the probe may have got halfway through a stream's start. The trace must still open.
-		_, err := build.FromDir(m.trace, build.Options{})
+		_, err := build.FromDir(context.Background(), m.trace, build.Options{})
 		must(t, err)
 		return "starting"
 	}

@@ -128,7 +128,7 @@ func opened(t *testing.T, trace string) *report.Report {
 	for _, err := range validate.Directory(trace) {
 		t.Error(err)
 	}
-	r, err := build.FromDir(trace, build.Options{})
+	r, err := build.FromDir(context.Background(), trace, build.Options{})
 	must(t, err)
 	return r
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -20,10 +21,10 @@ import (
 func readDamaged(t *testing.T, path string, content []byte) *report.Report {
 	t.Helper()
 	check(t, os.WriteFile(path, content, 0o600))
-	r, err := build.FromDir(filepath.Dir(path), build.Options{Slowest: 2})
+	r, err := build.FromDir(context.Background(), filepath.Dir(path), build.Options{Slowest: 2})
 	check(t, err)
 	check(t, text.Write(io.Discard, r, text.Options{}))
-	_, err = dump.Write(io.Discard, filepath.Dir(path), dump.Options{Within: model.Always})
+	_, err = dump.Write(t.Context(), io.Discard, filepath.Dir(path), dump.Options{Within: model.Always})
 	check(t, err)
 	return r
 }

@@ -41,7 +41,7 @@ func newDiffCommand() *cobra.Command {
 			var reports [2]*report.Report
 			for i, dir := range args {
 				var err error
-				if reports[i], err = build.FromDir(dir, options); err != nil {
+				if reports[i], err = build.FromDir(cmd.Context(), dir, options); err != nil {
 					return err
 				}
 			}

@@ -38,7 +38,7 @@ current directory.`,
 			if options.Within = span.interval(); raw {
 				warnings, err = dumpRaw(cmd, path)
 			} else {
-				warnings, err = dump.Write(cmd.OutOrStdout(), path, options)
+				warnings, err = dump.Write(cmd.Context(), cmd.OutOrStdout(), path, options)
 			}
 			printWarnings(cmd, warnings...)
 			return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"encoding/json"
 	"hash/crc32"
@@ -16,6 +17,7 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
+	"holdup/internal/store"
 	"holdup/internal/tracetest"
 	fixtures "holdup/internal/tracetest/recorded"
 )
@@ -139,7 +141,7 @@ func FuzzStoredIndex(f *testing.F) {
 	want, err := inProcess("report", "--json", dir)
 	must(f, err)
 	place := cache.Of(dir)
-	ix, err := index.New(dir, 0, nil)
+	ix, err := index.New(context.Background(), dir, index.Options{Store: store.New(0)})
 	must(f, err)
 	_, err = ix.Save(f.Context(), place)
 	must(f, err)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -50,7 +51,7 @@ func newReportCommand() *cobra.Command {
 				spread.Pack(dir, rank)
 			}
 			options.From, options.To, options.Progress = span.Begin, span.End, cmd.ErrOrStderr()
-			answer, err := build.FromDir(dir, options)
+			answer, err := build.FromDir(cmd.Context(), dir, options)
 			if err != nil {
 				return err
 			}
@@ -73,6 +74,7 @@ func newReportCommand() *cobra.Command {
 	flags.BoolVar(&show.Memory, "memory", false, "show the heap's curve, and what filled it at its peak")
 	flags.StringVar(&options.Callers, "callers", "", "show the paths by which `FUNCTION` was reached")
 	flags.IntVar(&options.Slowest, "slowest", 0, "explain the `N` longest single waits")
+	addExactFlag(cmd, &options.Exact)
 	addCoresFlag(cmd, &options.Cores)
 	span.addFlags(cmd)
 	return cmd
@@ -86,6 +88,10 @@ func assist(cmd *cobra.Command, args []string, rank launcher.Rank) {
 	}
 }
 
+func addExactFlag(cmd *cobra.Command, exact *bool) {
+	cmd.Flags().BoolVar(exact, "exact", false, "blame every wait of a very dense trace, however long that takes")
+}
+
 func checkSlowest(cmd *cobra.Command, count int) error {
 	if cmd.Flags().Changed("slowest") && (count < 1 || count > 1000) {
 		return errors.New("--slowest must be from 1 to 1000")
@@ -95,7 +101,7 @@ func checkSlowest(cmd *cobra.Command, count int) error {
 
 // printReport prints the default report, as after a run.
 func printReport(out io.Writer, dir string, cores float64) error {
-	answer, err := build.FromDir(dir, build.Options{Cores: cores, Progress: out})
+	answer, err := build.FromDir(context.Background(), dir, build.Options{Cores: cores, Progress: out})
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func newWhatIfCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			ix, err := index.Open(dir, cmd.ErrOrStderr())
+			ix, err := index.Open(cmd.Context(), dir, index.Options{Progress: cmd.ErrOrStderr()})
 			if err != nil {
 				return err
 			}

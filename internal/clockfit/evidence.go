@@ -84,15 +84,32 @@ func (e *Evidence) Add(from int, cause float64, to int, effect float64) {
 	if effect < cause {
 		e.Violations, e.Worst = e.Violations+1, max(e.Worst, cause-effect)
 	}
+	e.addPoint(from, to, point{cause, effect - cause})
+	e.first, e.last = min(e.first, cause), max(e.last, cause)
+}
+
+func (e *Evidence) addPoint(from, to int, p point) {
 	l := e.byPair[[2]int{from, to}]
 	if l == nil {
 		l = &link{from: from, to: to}
-		e.byPair[[2]int{from, to}], e.links = l, append(e.links, l)
+		e.byPair[[2]int{from, to}] = l
+		e.links = append(e.links, l)
 	}
-	if l.points = append(l.points, point{cause, effect - cause}); len(l.points) > l.room {
+	l.points = append(l.points, p)
+	if len(l.points) > l.room {
 		l.compact()
 	}
-	e.first, e.last = min(e.first, cause), max(e.last, cause)
+}
+
+// Merge adds the evidence that was gathered elsewhere on the same clocks.
+func (e *Evidence) Merge(other *Evidence) {
+	e.Violations, e.Worst = e.Violations+other.Violations, max(e.Worst, other.Worst)
+	e.first, e.last = min(e.first, other.first), max(e.last, other.last)
+	for _, l := range other.links {
+		for _, p := range l.points {
+			e.addPoint(l.from, l.to, p)
+		}
+	}
 }
 
 // Uncertainty is how far a clock could be from the first without contradicting the evidence, early or

@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"os"
@@ -32,7 +33,7 @@ func solver(t *testing.T, threads, refine int) *report.Report {
 		main.Join(worker)
 	}
 	main.Exit()
-	r, err := build.FromDir(run.Write(t, t.TempDir()), build.Options{})
+	r, err := build.FromDir(context.Background(), run.Write(t, t.TempDir()), build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +137,7 @@ func TestRunWhoseRecorderWasKilledHasNotEnded(t *testing.T) {
 		if err := damage(); err != nil {
 			t.Fatal(err)
 		}
-		r, err := build.FromDir(dir, build.Options{})
+		r, err := build.FromDir(context.Background(), dir, build.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -4,15 +4,16 @@ package dump
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"io"
 	"slices"
 	"strings"
 
-	"holdup/internal/assemble"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/playback"
+	"holdup/internal/store"
 )
 
 // Options says what to list, and how.
@@ -28,14 +29,9 @@ type dumper struct {
 }
 
 // Write lists all threads' events in time order, with names. It returns what is missing from them.
-func Write(out io.Writer, dir string, options Options) (warnings []string, err error) {
-	defer format.HoldTrace(dir)()
-	run, err := assemble.Open(dir)
-	if err != nil {
-		return nil, err
-	}
+func Write(ctx context.Context, out io.Writer, dir string, options Options) (warnings []string, err error) {
 	// The first pass aligns the clocks, and finds out what is missing.
-	ix, err := index.Read(run, nil, index.DefaultBudget/2, true, nil)
+	ix, err := index.Open(ctx, dir, index.Options{Store: store.New(index.DefaultBudget / 2), Unlinked: true})
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func TestEventsComeInTimeOrderWithNames(t *testing.T) {
 			`"timed":0,"holder":0,"mutex":"","held":0,"name":""}` + "\n": {JSON: true, Within: model.Interval{Begin: 1, End: model.Millisecond}},
 	} {
 		var got strings.Builder
-		warnings, err := dump.Write(&got, dir, options)
+		warnings, err := dump.Write(t.Context(), &got, dir, options)
 		if diff := cmp.Diff(want, got.String()); diff != "" || err != nil || warnings != nil {
 			t.Errorf("%v, %q (-want +got):\n%s", err, warnings, diff)
 		}
@@ -44,7 +44,7 @@ func TestRanksEventsNameTheRank(t *testing.T) {
 	dir := run.Write(t, t.TempDir())
 	for want, asJSON := range map[string]bool{"1:200/200 send": false, `,"rank":1,"pid":200,"tid":200,"event":"send",`: true} {
 		var got strings.Builder
-		_, err := dump.Write(&got, dir, dump.Options{JSON: asJSON, Within: model.Interval{End: model.Second}})
+		_, err := dump.Write(t.Context(), &got, dir, dump.Options{JSON: asJSON, Within: model.Interval{End: model.Second}})
 		if err != nil || !strings.Contains(got.String(), want) {
 			t.Errorf("%v, and no %q in\n%s", err, want, &got)
 		}

@@ -66,7 +66,7 @@ func Run(ctx context.Context, request Request) (warnings []string, err error) {
 			return nil, fmt.Errorf("%s has several files, so it cannot go to the standard output: %s", f.Name, remedy)
 		}
 		job.Out = &lockedWriter{out: request.Stdout}
-		err = job.run(&request)
+		err = job.run(ctx, &request)
 		return job.warnings(), err
 	}
 	place := f.place(request.Path)
@@ -76,7 +76,7 @@ func Run(ctx context.Context, request Request) (warnings []string, err error) {
 	}
 	err = output.Write(ctx, place, func(draft *output.Draft) error {
 		job.draft, job.Out, job.Stem = draft, draft.Out, place.Stem()
-		return job.run(&request)
+		return job.run(ctx, &request)
 	})
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"sync"
 
@@ -37,8 +38,8 @@ type Job struct {
 	omitted, cautions []string
 }
 
-func (j *Job) run(request *Request) (err error) {
-	if j.Index, err = index.Open(request.Dir, request.Stderr); err != nil {
+func (j *Job) run(ctx context.Context, request *Request) (err error) {
+	if j.Index, err = index.Open(ctx, request.Dir, index.Options{Progress: request.Stderr}); err != nil {
 		return err
 	}
 	if request.Select != nil {
@@ -52,7 +53,7 @@ func (j *Job) run(request *Request) (err error) {
 	for _, player := range j.players {
 		err = cmp.Or(player.Close(), err)
 	}
-	return cmp.Or(j.Index.Close(), err)
+	return cmp.Or(j.Index.Close(), err, ctx.Err())
 }
 
 // Play prepares the selected events of some kinds, and the recorded ones that are listed. The job closes the player.

@@ -44,6 +44,13 @@ func (k WaitKind) String() string { return spec.Waits[k].Name }
 // Rule says how waits of this kind find their cause.
 func (k WaitKind) Rule() spec.Rule { return spec.Waits[k].Rule }
 
+// IsContended reports whether a thread that waits so has work of its own, and is only held up. One that waits for a
+// signal may instead have nothing to do.
+func (k WaitKind) IsContended() bool {
+	rule := k.Rule()
+	return rule == spec.Lock || rule == spec.Barrier || rule == spec.Message || k == WaitGIL
+}
+
 func waitKindOf(code uint64) WaitKind {
 	if code >= uint64(len(spec.Waits)) {
 		return WaitCall

@@ -3,91 +3,99 @@ package index
 import (
 	"slices"
 
+	"holdup/internal/eventqueue"
+	"holdup/internal/graph"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
-func newTransfers(store *Store) *Series[model.Transfer] {
-	return new(NewSeries(store, func(transfer *model.Transfer) model.Nanos { return transfer.Begin }))
-}
+// mostRecent is how many transfers a joiner holds back. Most requests end soon, and editing an older record is slow.
+const mostRecent = 1024
 
-// joinSteps makes a process's transfers, in the order in which they were started. That is the order in
-// which a runtime matches them, but only the end of a receive says where its message came from.
-func joinSteps(timelines []*Timeline, store *Store) *Series[model.Transfer] {
-	type cursor struct{ thread, next int }
-	var agenda Agenda[*cursor]
-	count := 0
-	for i, timeline := range timelines {
-		if count += timeline.steps.Len(); timeline.steps.Len() > 0 {
-			agenda.Add(timeline.steps.At(0).Begin, 0, &cursor{thread: i})
+// joinSteps makes a process's transfers from its threads' steps, in the order in which they were started. That is the
+// order in which a runtime matches them, but only the end of a receive says where its message came from.
+func joinSteps(threads []store.Table[model.Step], from, to *store.Store) store.Table[model.Transfer] {
+	type cursor struct {
+		steps  store.Cursor[model.Step]
+		thread int32
+		next   int
+	}
+	var queue eventqueue.Queue[*cursor]
+	for i := range threads {
+		if threads[i].Len() > 0 {
+			c := &cursor{steps: threads[i].Cursor(from, nil), thread: int32(i)}
+			queue.Add(c.steps.At(0).Begin, 0, c)
 		}
 	}
-	j := joiner{transfers: newTransfers(store), recent: make([]model.Transfer, 0, min(count, mostRecent)), open: map[uint64]int{}}
-	for agenda.Len() > 0 {
-		_, c := agenda.First()
-		steps := &timelines[c.thread].steps
-		step := steps.At(c.next)
-		step.Thread, step.Closer = int32(c.thread), int32(c.thread)
-		j.add(&step)
-		if c.next++; c.next < steps.Len() {
-			agenda.Postpone(steps.At(c.next).Begin, 0)
-		} else {
-			agenda.Drop()
+	j := joiner{transfers: store.NewBuilder[model.Transfer](to, graph.TransferLayout), open: map[uint64]int{}}
+	for queue.Len() > 0 {
+		_, c := queue.First()
+		j.add(c.steps.At(c.next), c.thread)
+		c.next++
+		if c.next == c.steps.Len() {
+			queue.Drop()
+		} else if queue.Len() > 1 {
+			queue.Postpone(c.steps.At(c.next).Begin, 0)
 		}
-	}
-	for _, timeline := range timelines {
-		timeline.steps = Series[model.Step]{}
 	}
 	j.pass(len(j.recent))
-	j.transfers.Forget()
-	return j.transfers
+	return j.transfers.Finish()
 }
 
-// joiner holds the latest transfers back. Most requests end soon, and changing a stored block costs a new copy of it.
+// joiner joins the step that starts each request with the one that completes it.
 type joiner struct {
-	transfers *Series[model.Transfer]
-	recent    []model.Transfer
-	open      map[uint64]int // each request's place
+	transfers store.Builder[model.Transfer]
+	// recent has the transfers after those in the builder.
+	recent []model.Transfer
+	// open has the place of each request's transfer.
+	open map[uint64]int
 }
 
-const mostRecent = 8 * blockLength
-
-func (j *joiner) add(step *model.Step) {
-	place, known := j.open[step.Request]
-	switch {
-	case step.Role != model.Completes && !step.Closed:
+func (j *joiner) add(step *model.Step, thread int32) {
+	if step.Role != model.Completes && !step.Closed {
 		j.open[step.Request] = j.transfers.Len() + len(j.recent)
-		j.start(step)
-	case known && step.Request != 0:
-		delete(j.open, step.Request)
-		if at := place - j.transfers.Len(); at >= 0 {
-			j.recent[at] = completed(j.recent[at], step)
-		} else {
-			j.transfers.Set(place, completed(j.transfers.At(place), step))
+		j.start(step, thread)
+		return
+	}
+	if step.Request != 0 {
+		if place, known := j.open[step.Request]; known {
+			delete(j.open, step.Request)
+			complete(j.at(place), step, thread)
+			return
 		}
-	case step.Role != model.Completes:
-		j.start(step) // It blocked, or was posted while nothing was recorded.
+	}
+	if step.Role != model.Completes {
+		j.start(step, thread) // It blocked, or was posted while nothing was recorded.
 	}
 }
 
-func (j *joiner) start(step *model.Step) {
+func (j *joiner) at(place int) *model.Transfer {
+	if place < j.transfers.Len() {
+		return j.transfers.Edit(place)
+	}
+	return &j.recent[place-j.transfers.Len()]
+}
+
+func (j *joiner) start(step *model.Step, thread int32) {
 	if len(j.recent) == mostRecent {
 		j.pass(mostRecent / 2)
 	}
 	j.recent = append(j.recent, step.Transfer)
+	started := &j.recent[len(j.recent)-1]
+	started.Thread, started.Closer = thread, thread
 }
 
 func (j *joiner) pass(count int) {
-	for _, transfer := range j.recent[:count] {
-		j.transfers.Append(transfer)
+	for i := range count {
+		*j.transfers.Next() = j.recent[i]
 	}
 	j.recent = slices.Delete(j.recent, 0, count)
 }
 
-func completed(request model.Transfer, step *model.Step) model.Transfer {
-	request.Closing, request.ClosingStack, request.Closer = step.Closing, step.Stack, step.Closer
+func complete(request *model.Transfer, step *model.Step, thread int32) {
+	request.Closing, request.ClosingStack, request.Closer = step.Closing, step.Stack, thread
 	request.Closed, request.Void = step.Closed, step.Void
 	if step.Role == model.Receives {
 		request.Peer, request.Tag, request.Bytes = step.Peer, step.Tag, step.Bytes
 	}
-	return request
 }

@@ -56,6 +56,7 @@ type reader struct {
 	windows         windows
 
 	rows        []model.RegionID // by RegionID: the region that its calls are counted under
+	callTraits  []callTraits     // by NameID
 	callRegions []model.RegionID // by the NameID of a runtime's call
 	paths       map[pathKey]model.PathID
 	recentCalls *recentCalls

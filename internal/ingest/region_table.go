@@ -60,6 +60,7 @@ func (r *reader) prepareRegions() {
 	r.Usage.Paths = make([]model.Path, model.FirstPath)
 	r.paths = map[pathKey]model.PathID{}
 	r.rows = make([]model.RegionID, count)
+	r.callTraits = make([]callTraits, len(r.tables.Names))
 	r.callRegions = make([]model.RegionID, len(r.tables.Names))
 	firsts := make(map[model.RegionKey]model.RegionID, count)
 	for id := model.RegionID(1); int(id) < count; id++ {

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"strings"
 	"syscall"
 
 	"holdup/internal/format"
@@ -113,9 +114,25 @@ func (r *reader) classifyWait(wait *model.Span) {
 	case format.WaitOrdered, format.WaitLock, format.WaitRlock, format.WaitProcessLock, format.WaitObjectLock:
 		wait.Untracked = true
 	}
+	if wait.Name != 0 {
+		traits := r.traitsOf(wait.Name)
+		wait.OnFile = traits.onFile && wait.Kind == format.WaitCollective
+		wait.OnPartition = traits.onPartition
+	}
 	if wait.Name != 0 && wait.Peer != 0 && r.communicator(wait.Object) != nil {
 		wait.Peer = r.worldRank(wait.Object, uint64(wait.Peer-1)) + 1
 	}
+}
+
+// callTraits is what the name of a runtime's call says of its waits.
+type callTraits struct{ known, onFile, onPartition bool }
+
+func (r *reader) traitsOf(call model.NameID) callTraits {
+	if !r.callTraits[call].known {
+		name := r.tables.Names[call]
+		r.callTraits[call] = callTraits{true, strings.HasPrefix(name, "MPI_File_"), name == "MPI_Parrived"}
+	}
+	return r.callTraits[call]
 }
 
 // endWait ends the innermost wait, and resumes the one around it.

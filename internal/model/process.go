@@ -15,7 +15,6 @@ const NoProcess ProcessID = -1
 
 // Process is one process image: an exec starts another.
 type Process struct {
-	Slots
 	Interval
 	ProcessFacts
 	ID ProcessID

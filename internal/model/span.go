@@ -43,6 +43,8 @@ type Span struct {
 	Holding bool
 	// Untracked marks a wait for a lock that Sample.Held never includes.
 	Untracked bool
+	// OnFile marks a collective call that reads or writes a file, and OnPartition a test for one part of a message.
+	OnFile, OnPartition bool
 }
 
 // KindSet is a set of kinds of wait, with a bit for each.

@@ -15,7 +15,6 @@ const (
 
 // Thread is one timeline of one process image: a thread, or a device's stream.
 type Thread struct {
-	Slots
 	ThreadFacts
 	ID      ThreadID
 	Process *Process

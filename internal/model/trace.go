@@ -105,22 +105,16 @@ func (t *Trace) firstWithWallTime() *Process {
 	return nil
 }
 
-// Move changes the paths in a trace that was stored, for a directory that has since been renamed to dir.
-func (t *Trace) Move(dir string) {
-	move := func(path string) string {
-		inside, _ := filepath.Rel(t.Dir, path) // each was joined to Dir
-		return filepath.Join(dir, inside)
+// ThreadsByHost returns the threads of each host, in the order of the hosts' first processes.
+func (t *Trace) ThreadsByHost() (hosts [][]*Thread) {
+	places := map[string]int{}
+	for _, p := range t.Processes {
+		at, known := places[p.Host]
+		if !known {
+			at, hosts = len(hosts), append(hosts, nil)
+			places[p.Host] = at
+		}
+		hosts[at] = append(hosts[at], p.Threads...)
 	}
-	for i, path := range t.Streams {
-		t.Streams[i] = move(path)
-	}
-	for _, p := range slices.Concat(t.Processes, t.Launchers) {
-		p.Stream = move(p.Stream)
-	}
-	clocks := make(map[string]*Clock, len(t.RecorderClocks))
-	for path, clock := range t.RecorderClocks {
-		clocks[move(path)] = clock
-	}
-	t.RecorderClocks = clocks
-	t.Dir = dir
+	return hosts
 }

@@ -6,14 +6,14 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
-	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
 // head reads a reel. It has always read the time of its next event.
 type head struct {
-	store  *index.Store
-	blocks []index.Bytes
+	store  *store.Store
+	blocks []store.Page
 	thread model.ThreadID
 	place  int32 // among those that are merged
 	time   model.Nanos
@@ -50,7 +50,7 @@ func (h *head) advance() bool {
 			h.data, h.at, h.room = nil, 0, nil
 			return false
 		}
-		h.data, h.at, h.blocks = h.store.Fetch(h.blocks[0], &h.room), 0, h.blocks[1:]
+		h.data, h.at, h.blocks = h.store.Get(h.blocks[0], &h.room), 0, h.blocks[1:]
 	}
 	h.time += model.Nanos(h.number())
 	return true
@@ -90,7 +90,7 @@ func (h *head) readFields(e *Event) {
 	if f[0] != 0 {
 		e.Until = h.time + model.Nanos(f[0]-1)
 	}
-	e.Wait, e.Why, e.Reason, e.Master = format.WaitKind(f[1]), format.WaitKind(f[1]>>8), index.Reason(f[1]>>16), f[1]>>24 != 0
+	e.Wait, e.Why, e.Reason, e.Master = format.WaitKind(f[1]), format.WaitKind(f[1]>>8), model.Reason(f[1]>>16), f[1]>>24 != 0
 	e.Stack, e.Name, e.Object, e.Peer = model.StackID(f[2]), model.NameID(f[3]), model.ObjectID(f[4]), model.ThreadID(format.DecodeSigned(f[5]))
 	e.Value, e.Region, e.Track, e.Given = f[6], model.RegionID(f[7]), TrackID(f[8]), f[9]
 }

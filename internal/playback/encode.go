@@ -6,8 +6,8 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
-	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
 // A spooled event is the time since the one before, its kind, and its fields, all as varints. Enters and leaves, which
@@ -16,7 +16,7 @@ import (
 // reel is one thread's spooled events. Each block has whole ones.
 type reel struct {
 	Contents
-	blocks []index.Bytes
+	blocks []store.Page
 	rounds []Rounds
 }
 
@@ -29,7 +29,7 @@ const (
 type spooler struct {
 	*reel
 	named
-	store     *index.Store
+	store     *store.Store
 	kinds     Kinds
 	block     []byte
 	blockSize int
@@ -97,7 +97,7 @@ func (s *spooler) put(block []byte) {
 
 func (s *spooler) cut() {
 	if len(s.block) > 0 {
-		s.blocks, s.block = append(s.blocks, s.store.Keep(s.block)), s.block[:0]
+		s.blocks, s.block = append(s.blocks, s.store.Put(s.block)), s.block[:0]
 	}
 }
 

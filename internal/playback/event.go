@@ -5,7 +5,6 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
-	"holdup/internal/index"
 	"holdup/internal/model"
 )
 
@@ -137,7 +136,7 @@ type Event struct {
 	Kind Kind
 	// Wait is the kind as recorded, or WaitPool for what follows a team's last barrier. Why may say more, such as WaitLateSender.
 	Wait, Why format.WaitKind
-	Reason    index.Reason
+	Reason    model.Reason
 	// Cut says that the program did not begin or end this here: a selection, a gap or the recording did.
 	Cut bool
 	// Master says that the thread leads the team.

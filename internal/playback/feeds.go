@@ -1,13 +1,14 @@
 package playback
 
 import (
-	"holdup/internal/index"
+	"holdup/internal/eventqueue"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
 // cursor feeds on a series in time order.
 type cursor[T any] struct {
-	series *index.Series[T]
+	series store.Cursor[T]
 	timeOf func(*T) model.Nanos
 	take   func(*T)
 	floor  model.Nanos
@@ -16,20 +17,19 @@ type cursor[T any] struct {
 	time   model.Nanos
 }
 
-// follow adds a feed, in which what lies before the window is due at its begin. It returns nil for an empty series.
-func follow[T any](r *recorder, series *index.Series[T], timeOf func(*T) model.Nanos, take func(*T)) *cursor[T] {
+// follow adds a feed, in which what lies before the window is due at its begin.
+func follow[T any](r *recorder, series store.Cursor[T], timeOf func(*T) model.Nanos, take func(*T)) {
 	if series.Len() == 0 {
-		return nil
+		return
 	}
 	c := &cursor[T]{series: series, timeOf: timeOf, take: take, floor: r.window.Begin}
 	c.load()
 	r.feeds = append(r.feeds, c)
-	return c
 }
 
 func (c *cursor[T]) load() {
 	if c.time = never; c.next < c.series.Len() {
-		c.record = c.series.At(c.next)
+		c.record = *c.series.At(c.next)
 		c.time, c.next = max(c.timeOf(&c.record), c.floor), c.next+1
 	}
 }
@@ -41,17 +41,17 @@ func (c *cursor[T]) play() {
 	c.load()
 }
 
-func (r *recorder) addFeeds(plan *plan) {
-	r.openings = follow(r, &plan.sides, sideTime, r.takeSide)
-	follow(r, &plan.told, toldTime, r.takeTold)
-	follow(r, &plan.ranges, rangeTime, r.takeRange)
-	follow(r, &plan.children, childTime, func(c *child) {
+func (r *recorder) addFeeds(plan *plan, s *store.Store) {
+	r.openings = r.followTransfers()
+	follow(r, finish(&plan.told, s), toldTime, r.takeTold)
+	follow(r, finish(&plan.ranges, s), rangeTime, r.takeRange)
+	follow(r, finish(&plan.children, s), childTime, func(c *child) {
 		if c.time >= r.window.Begin {
 			r.instant(&Event{Kind: Create, Time: c.time, Peer: c.thread, Stack: c.stack})
 		}
 	})
 	if r.kinds.Has(Sample) {
-		follow(r, &index.Of(r.thread).Samples, func(s *model.Sample) model.Nanos { return s.Time }, func(s *model.Sample) {
+		follow(r, r.waits.timeline.Samples, func(s *model.Sample) model.Nanos { return s.Time }, func(s *model.Sample) {
 			if s.Time >= r.window.Begin {
 				r.write(&Event{Kind: Sample, Time: s.Time, Stack: s.Stack, Value: uint64(s.CPU)})
 			}
@@ -76,7 +76,7 @@ func (r *recorder) takeRange(run *plannedRange) {
 // later feeds on events that earlier ones have announced.
 type later struct {
 	*recorder
-	agenda index.Agenda[*announced]
+	agenda eventqueue.Queue[*announced]
 	spare  []*announced
 }
 

@@ -16,8 +16,8 @@ var (
 
 // told is one end of a message that the program told of.
 type told struct {
-	Message
 	time model.Nanos
+	Message
 	kind Kind
 }
 
@@ -46,7 +46,6 @@ func (p *Player) showsBothEnds(m *Message) bool {
 
 func (p *plans) addMessages(ix *index.Index) {
 	if p.options.Kinds&messageKinds != 0 {
-		p.addTransfers(ix)
 		p.addTold(ix)
 	}
 }
@@ -63,7 +62,7 @@ func (p *plans) addTold(ix *index.Index) {
 		m.Whole = p.showsBothEnds(&m)
 		add := func(kind Kind, end usermessages.End, task uint64) {
 			if m.Peer = int32(min(task, format.MaxRanks)); p.plays(idOf(end.Thread)) {
-				put(&p.byThread[end.Thread.ID].told, end.Ordinal, told{m, end.Time, kind})
+				put(&p.byThread[end.Thread.ID].told, end.Ordinal, told{end.Time, m, kind})
 			}
 		}
 		add(Send, user.Send, user.To)
@@ -77,21 +76,19 @@ func (r *recorder) takeTold(t *told) {
 	}
 }
 
-// takeSide plays a transfer's start, and announces its end, as far as those are the thread's.
-func (r *recorder) takeSide(s *side) {
+// takeTransfer plays a transfer's start, and announces its end, as far as those are the thread's.
+func (r *recorder) takeTransfer(place int, transfer *model.Transfer, partner *model.Partner) {
 	process, self := r.thread.Process, r.thread.ID
-	transfer := index.StoredTransfers(process).At(s.place)
-	process.Translation.Transfer(&transfer)
-	own, m := endOf(&transfer, process), &r.message
+	own, m := endOf(transfer, process), &r.message
 	*m = Message{
-		Request: uint64(s.place) + 1, From: own, To: s.partner, Bytes: transfer.Bytes, Group: transfer.Communicator,
+		Request: uint64(place) + 1, From: own, To: partnerEnd(partner), Bytes: transfer.Bytes, Group: transfer.Communicator,
 		Peer: transfer.Peer, Tag: transfer.Tag, Shape: transfer.Shape, Void: transfer.Void,
 		Blocking: transfer.Closed && own.Closer == own.Starter && own.Closing.Begin == own.Begin && transfer.ClosingStack == transfer.Stack,
 	}
 	first, last, starts, ends := Send, SendDone, true, !m.Blocking
 	switch transfer.Role {
 	case model.Collective:
-		r.takeCollective(m, &transfer)
+		r.takeCollective(m, transfer)
 		return
 	case model.Receives:
 		m.From, m.To, first, last, starts, ends = m.To, m.From, Post, Receive, !m.Blocking, !m.Void

@@ -5,24 +5,23 @@ import (
 	"context"
 	"slices"
 
-	"holdup/internal/index"
 	"holdup/internal/ingest"
 	"holdup/internal/model"
+	"holdup/internal/store"
 	"holdup/internal/symbol"
 )
 
 // plans hold the events that only several threads together can tell, until each thread is recorded.
 type plans struct {
 	*Player
-	store    *index.Store
+	store    *store.Store
 	byThread []*plan
 }
 
 type plan struct {
-	sides    index.Series[side]
-	told     index.Series[told]
-	ranges   index.Series[plannedRange]
-	children index.Series[child]
+	told     store.Builder[told]
+	ranges   store.Builder[plannedRange]
+	children store.Builder[child]
 }
 
 // plannedRange has no region if it does not count.
@@ -43,11 +42,12 @@ func rangeTime(run *plannedRange) model.Nanos { return run.Begin }
 func childTime(c *child) model.Nanos          { return c.time }
 
 func newPlans(p *Player) *plans {
-	all := &plans{Player: p, store: index.NewStore(planBudget), byThread: make([]*plan, len(p.reels))}
+	all := &plans{Player: p, store: store.New(planBudget), byThread: make([]*plan, len(p.reels))}
 	for _, thread := range p.Threads {
 		all.byThread[thread.ID] = &plan{
-			index.NewSeries(all.store, sideTime), index.NewSeries(all.store, toldTime),
-			index.NewSeries(all.store, rangeTime), index.NewSeries(all.store, childTime),
+			store.NewBuilder[told](all.store, store.Instants(0)),
+			store.NewBuilder[plannedRange](all.store, store.Intervals(2)),
+			store.NewBuilder[child](all.store, store.Instants(0)),
 		}
 	}
 	byCreation := func(a, b *model.Thread) int { return cmp.Compare(a.Created, b.Created) }
@@ -78,12 +78,17 @@ func (p *plans) addRanges(ctx context.Context, process *model.Process, resolver 
 }
 
 // put fills the places before with empty records, which later ones may replace.
-func put[T any](series *index.Series[T], place int, record T) {
+func put[T any](series *store.Builder[T], place int, record T) {
 	for series.Len() <= place {
 		series.Append(*new(T))
 	}
-	series.Set(place, record)
-	series.Forget()
+	*series.Edit(place) = record
+}
+
+// finish returns a cursor on all that a builder has.
+func finish[T any](b *store.Builder[T], s *store.Store) store.Cursor[T] {
+	table := b.Finish()
+	return table.Cursor(s, nil)
 }
 
 func idOf(thread *model.Thread) model.ThreadID {

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"sync"
 
+	"holdup/internal/eventqueue"
 	"holdup/internal/format"
-	"holdup/internal/index"
 	"holdup/internal/model"
 )
 
@@ -36,7 +36,7 @@ func extend[T any](list *[]T) *T {
 }
 
 // merger fills batches from some threads' reels.
-type merger struct{ heads index.Agenda[*head] }
+type merger struct{ heads eventqueue.Queue[*head] }
 
 func (p *Player) newMerger(threads []*model.Thread) *merger {
 	m := &merger{}

@@ -2,7 +2,7 @@
 //
 // Open reads each stream once more, through the model, so that regions nest by the report's rules. It joins that with
 // the index's waits and messages, cuts it to the selection, and spools a few bytes an event to a nameless file. From
-// then on a Player needs none of the index's series: it knows what it holds, and any thread can be played at any time.
+// then on a Player needs none of the index's tables: it knows what it holds, and any thread can be played at any time.
 package playback
 
 import (
@@ -14,9 +14,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"holdup/internal/format"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
+	"holdup/internal/store"
 )
 
 // Selection is a part of a trace. Its zero value is the whole.
@@ -63,10 +65,11 @@ type Player struct {
 	// Contents sums up all threads.
 	Contents
 
+	graph   *graph.Graph
 	options Options
 	trackOf []TrackID // by RegionID
 	reels   []*reel   // by ThreadID
-	store   *index.Store
+	store   *store.Store
 	// share is how much of the bar one event stands for.
 	share float64
 }
@@ -74,9 +77,9 @@ type Player struct {
 // spoolBudget is how many bytes of events stay in memory, and planBudget the same for messages and ranges.
 const spoolBudget, planBudget = 16 << 20, 8 << 20
 
-// Open prepares the events. Nothing else may use the index's series meanwhile.
+// Open prepares the events.
 func Open(ix *index.Index, options Options) (*Player, error) {
-	p := &Player{Trace: ix.Trace, options: options, store: index.NewStore(spoolBudget), reels: make([]*reel, len(ix.Threads))}
+	p := &Player{Trace: ix.Trace, graph: ix.Graph, options: options, store: store.New(spoolBudget), reels: make([]*reel, len(ix.Threads))}
 	options.Selection = options.Resolve(ix.Trace)
 	p.Within, p.Threads = options.Within, options.Threads
 	for _, thread := range p.Threads {
@@ -87,7 +90,7 @@ func Open(ix *index.Index, options Options) (*Player, error) {
 	p.listTracks()
 	plans := newPlans(p)
 	plans.addMessages(ix)
-	if err := cmp.Or(p.record(ix.Context(), plans), plans.store.Close()); err != nil {
+	if err := cmp.Or(p.record(ix.Context(), plans), plans.store.Close(), ix.Err()); err != nil {
 		_ = p.Close()
 		return nil, err
 	}

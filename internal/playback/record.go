@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"holdup/internal/index"
 	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
@@ -27,7 +26,7 @@ func (p *Player) record(ctx context.Context, plans *plans) error {
 	}
 	return inParallel(p.Processes, func(_ int, process *model.Process) error {
 		var recorders []*recorder
-		masters := mastersOf(process)
+		masters := mastersOf(p.graph, process)
 		err := plans.addRanges(ctx, process, resolver)
 		if err == nil {
 			err = ingest.Watch(ctx, process, resolver, &wanted, func(thread *model.Thread) ingest.Watcher {
@@ -45,10 +44,6 @@ func (p *Player) record(ctx context.Context, plans *plans) error {
 		for _, r := range recorders {
 			r.rest()
 		}
-		for _, thread := range process.Threads {
-			index.Of(thread).Forget()
-		}
-		index.StoredTransfers(process).Forget()
 		return nil
 	})
 }

@@ -3,7 +3,6 @@ package playback
 import (
 	"math"
 
-	"holdup/internal/index"
 	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/progress"
@@ -25,7 +24,7 @@ type recorder struct {
 	player   *Player
 	thread   *model.Thread
 	wantsRaw *ingest.KindFilter
-	masters  masters
+	masters  *masters
 	// window is the part of the thread's life that is selected.
 	window       model.Interval
 	begun, ended bool
@@ -36,7 +35,7 @@ type recorder struct {
 
 	waits    waits
 	later    later
-	openings *cursor[side]
+	openings *transferFeed
 	feeds    []feed
 	// quiet is the time up to which nothing is due.
 	quiet    model.Nanos
@@ -51,10 +50,10 @@ func (p *Player) newRecorder(thread *model.Thread, plans *plans, raw *ingest.Kin
 	r := &recorder{player: p, thread: thread, wantsRaw: raw, window: p.Within.Within(thread.Interval), quiet: -1}
 	r.spooler = spooler{reel: p.reels[thread.ID], store: p.store, kinds: p.options.Kinds, blockSize: min(max(allBlocks/len(p.Threads), least), most)}
 	r.block = *spareBlocks.Get().(*[]byte)
-	r.waits, r.later = waits{recorder: r, timeline: index.Of(thread)}, later{recorder: r}
+	r.waits, r.later = waits{recorder: r, timeline: p.graph.Timeline(thread)}, later{recorder: r}
 	r.waits.load()
 	r.feeds = []feed{&r.later, &r.waits}
-	r.addFeeds(plans.take(thread))
+	r.addFeeds(plans.take(thread), plans.store)
 	r.progress = p.options.Bar.Part(streamSize/int64(len(thread.Process.Threads)), int64(thread.Length()))
 	return r
 }
@@ -127,5 +126,5 @@ func (r *recorder) end() {
 func (r *recorder) End() {
 	r.catchUp(never)
 	r.rest()
-	index.Of(r.thread).Forget()
+	r.waits.timeline, r.openings = nil, nil
 }

@@ -2,6 +2,7 @@ package playback_test
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"reflect"
 	"slices"
@@ -20,7 +21,7 @@ type tester interface {
 
 func open(t tester, dir string, options func(*index.Index) playback.Options) *playback.Player {
 	t.Helper()
-	ix, err := index.Open(dir, nil)
+	ix, err := index.Open(context.Background(), dir, index.Options{})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

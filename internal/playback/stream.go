@@ -26,7 +26,7 @@ func (r *recorder) interpret(now model.Nanos, e *format.Event) {
 	switch e.Kind {
 	case format.KindTeamBegin:
 		begin := e.TeamBegin()
-		r.start(&Event{Kind: TeamBegin, Time: now, Object: model.ObjectID(begin.Team), Stack: model.StackID(begin.Stack), Peer: r.thread.ID, Value: teamSize(r.thread, now), Master: true})
+		r.start(&Event{Kind: TeamBegin, Time: now, Object: model.ObjectID(begin.Team), Stack: model.StackID(begin.Stack), Peer: r.thread.ID, Value: teamSize(r.masters.reader.Of(r.thread.ID), now), Master: true})
 	case format.KindTeamEnd:
 		r.stop(TeamBegin, 0, true, now, false)
 	case format.KindTeamEnter:

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"holdup/internal/format"
-	"holdup/internal/index"
+	"holdup/internal/graph"
 	"holdup/internal/model"
 )
 
@@ -12,7 +12,7 @@ import (
 // lies inside it even if several take no time at all.
 type waits struct {
 	*recorder
-	timeline *index.Timeline
+	timeline *graph.Timeline
 	// span is the one at the place next, or else begins never. The model has ended told of them.
 	span       model.Span
 	next, told int
@@ -25,9 +25,9 @@ type waits struct {
 
 func (w *waits) load() {
 	w.span, w.started, w.poolFrom = model.Span{Interval: model.Interval{Begin: never, End: never}}, false, never
-	for ; w.next < w.timeline.Spans.Len(); w.next++ {
+	for ; w.timeline != nil && w.next < w.timeline.Spans.Len(); w.next++ {
 		if span := w.timeline.Spans.At(w.next); span.Kind != format.WaitWork && span.End >= w.window.Begin {
-			w.span = span
+			w.span = *span
 			return
 		}
 	}
@@ -89,8 +89,8 @@ func (w *waits) beginPart(begin model.Nanos, kind format.WaitKind) {
 }
 
 // readLegs returns a part's end and its main leg: the last with a cause, of the first's kind, or else the longest.
-func (w *waits) readLegs(kind format.WaitKind) (main index.Leg, end model.Nanos) {
-	for legs := &w.timeline.Legs; w.nextLeg < legs.Len() && w.kinds.Has(WaitBegin); w.nextLeg++ {
+func (w *waits) readLegs(kind format.WaitKind) (main model.Segment, end model.Nanos) {
+	for legs := &w.timeline.Segments; w.nextLeg < legs.Len() && w.kinds.Has(WaitBegin); w.nextLeg++ {
 		switch leg := legs.At(w.nextLeg); {
 		case leg.End <= w.span.Begin:
 			w.nextLeg = legs.After(w.span.Begin) - 1
@@ -99,15 +99,15 @@ func (w *waits) readLegs(kind format.WaitKind) (main index.Leg, end model.Nanos)
 		case leg.Kind == format.WaitPool && kind != format.WaitPool:
 			return main, leg.Begin
 		case leg.HasCause() && (!main.HasCause() || leg.Kind == main.Kind), !main.HasCause() && leg.Length() > main.Length():
-			main = leg
-		case leg.Reason == index.WakeUp && main.Reason == index.Queued:
+			main = *leg
+		case leg.Reason == model.WakeUp && main.Reason == model.Queued:
 			main.Stack = leg.Stack
 		}
 	}
 	return main, w.span.End
 }
 
-func (w *waits) planArrow(cause *index.Leg) {
+func (w *waits) planArrow(cause *model.Segment) {
 	from, at := w.player.Trace.Threads[cause.Cause], cause.End
 	if w.kinds.Has(Woken) && !cause.FailedPoll && at >= max(w.part.Time, from.Begin) && at <= min(w.part.Until, from.End) && w.player.plays(from.ID) {
 		w.later.add(Event{Kind: Woken, Time: at, Until: w.part.Until, Peer: from.ID, Stack: cause.Stack}, nil)
@@ -134,7 +134,7 @@ func (w *waits) begin() {
 	if !w.started {
 		w.play()
 	}
-	for w.openings != nil && w.openings.due() != never && w.openings.record.begin <= w.span.Begin {
+	for w.openings != nil && w.openings.begin != never && w.openings.begin <= w.span.Begin {
 		w.openings.play()
 	}
 	w.quiet = begin - 1

@@ -29,6 +29,8 @@ type Report struct {
 	// may be off, as a share of all lost time.
 	Estimated bool    `json:"estimated"`
 	Error     float64 `json:"error,omitempty"`
+	// Analysed is the share of the time whose waits were blamed and replayed, if the trace was too dense for all.
+	Analysed float64 `json:"analysed_share,omitempty"`
 	// Signal is the one that killed the program, if one did.
 	Signal int `json:"signal,omitempty"`
 	// Status is the one that it exited with, if that was not 0.

@@ -19,12 +19,12 @@ func (q *question) doubt(a *Answer, outcome replay.Outcome) {
 	if outcome.Pressed != 0 {
 		a.UpperBound, a.High = true, max(a.High, min(a.Wall, outcome.Held.Seconds()))
 		a.warn("contention", "The lock %q would be held for %s of the shorter run, so threads may wait for it where they did not before",
-			q.speller.Object(outcome.Pressed), human.Percent(min(1, outcome.Held.Seconds()/max(a.Predicted, 1e-9))))
+			q.namer.Object(outcome.Pressed), human.Percent(min(1, outcome.Held.Seconds()/max(a.Predicted, 1e-9))))
 	}
 	if outcome.Starved != 0 {
 		a.UpperBound = true
 		a.warn("starved-queue", "The queue behind %q may run empty or fill up. Where a thread did not have to wait for it, the trace does not show whom it needed",
-			q.speller.Object(outcome.Starved))
+			q.namer.Object(outcome.Starved))
 	}
 	for _, cut := range q.unsampled {
 		a.warn(FewSamples, "%s has only %s, so its time is uncertain. Record a longer run", cut.Name, human.Plural(cut.Samples, "sample"))
@@ -45,7 +45,7 @@ func (q *question) doubtOrder(a *Answer) {
 	}
 	if queue := q.recording.SharedQueue; queue != 0 {
 		a.warn("shared-queue", "Several threads wait on %q. If they take work from a queue there, the replay leaves each item with the thread that took it",
-			q.speller.Object(queue))
+			q.namer.Object(queue))
 	}
 	wildcards := 0
 	for _, thread := range q.ix.Threads {
@@ -78,9 +78,9 @@ func (q *question) doubtEdges(a *Answer) {
 
 // doubtCores is for threads that had work and no core.
 func (q *question) doubtCores(a *Answer, outcome replay.Outcome) {
-	if q.matters(outcome.Crowded) {
+	if q.matters(outcome.Oversubscribed) {
 		a.warn("oversubscribed", "For %s more threads have work than there are cores. The replay shares the cores equally and lets no thread spin, which a real run only comes near",
-			human.Seconds(outcome.Crowded.Seconds()))
+			human.Seconds(outcome.Oversubscribed.Seconds()))
 	}
 	if offCPU, worked := q.recording.OffCPU, q.recording.Worked; q.matters(offCPU) && offCPU > worked/20 {
 		a.warn("off-cpu", "Threads were off the CPU for %s of their working time, which the replay takes for a part of their work. If other programs were running, record it again",

@@ -16,16 +16,15 @@ import (
 type Predictor struct {
 	ix          *index.Index
 	recording   *replay.Recording
-	speller     *build.Namer
+	namer       *build.Namer
 	regionForms map[string]model.Form
 }
 
-// New reads a run's dependencies, with a bar on out, which may be nil. It leaves the index as it found it, and
-// afterwards uses only its model.
+// New reads a run's dependencies, with a bar on out, which may be nil. The index must stay open.
 func New(ix *index.Index, out io.Writer) *Predictor {
 	bar := progress.New(out, "replaying", int64(ix.Length))
 	defer bar.Done()
-	recording := replay.Extract(ix, capacity.Analyze(ix, 0), bar.Part(int64(ix.Length), int64(ix.Length)))
+	recording := replay.Prepare(ix, capacity.Analyze(ix, 0), nil, bar.Part(int64(ix.Length), int64(ix.Length)))
 	return &Predictor{ix, recording, build.NewNamer(ix), regionForms(ix.Trace)}
 }
 
@@ -44,11 +43,11 @@ func Predict(ix *index.Index, changes Changes) (*Answer, error) {
 
 // Predict replays the run with some changes. An error says what is wrong with them.
 func (p *Predictor) Predict(changes Changes) (*Answer, error) {
-	q := &question{Predictor: p, changes: []Change{}, remaining: map[replay.Place]float64{}, meetings: map[replay.Meeting]bool{}, locks: map[model.ObjectID]bool{}}
+	q := &question{Predictor: p, changes: []Change{}, remaining: map[replay.Place]float64{}, syncPoints: map[replay.SyncPoint]bool{}, locks: map[model.ObjectID]bool{}}
 	if err := q.ask(changes); err != nil {
 		return nil, err
 	}
-	scenario := replay.Scenario{Cut: q.cutOf, Balanced: func(m replay.Meeting) bool { return q.meetings[m] }, Unlocked: q.locks, Cores: changes.Cores}
+	scenario := replay.Scenario{Cut: q.cutOf, Balanced: func(m replay.SyncPoint) bool { return q.syncPoints[m] }, Unlocked: q.locks, Cores: changes.Cores}
 	outcome := p.recording.Replay(scenario)
 	a := &Answer{
 		Schema: Schema, Command: append([]string{}, p.ix.Command...), Cores: p.recording.Cores(scenario), Wall: p.ix.Length.Seconds(),
@@ -64,9 +63,9 @@ type question struct {
 	*Predictor
 	changes []Change
 	// remaining is the share of its time that a place keeps, if that is not all.
-	remaining map[replay.Place]float64
-	meetings  map[replay.Meeting]bool
-	locks     map[model.ObjectID]bool
+	remaining  map[replay.Place]float64
+	syncPoints map[replay.SyncPoint]bool
+	locks      map[model.ObjectID]bool
 	// unsampled lists the cuts whose time rests on too few samples.
 	unsampled []Change
 }

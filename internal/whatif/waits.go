@@ -10,7 +10,7 @@ import (
 
 // codeAliases are the ways to name the code at a stack, the fullest first.
 func (p *Predictor) codeAliases(stack model.StackID) []string {
-	code := p.speller.Code(stack)
+	code := p.namer.Code(stack)
 	aliases := []string{code.String(), code.Function}
 	if code.Line > 0 {
 		aliases = append(aliases, code.Place())
@@ -20,7 +20,7 @@ func (p *Predictor) codeAliases(stack model.StackID) []string {
 
 // objectAliases begin with the report's name. An object without a symbol also goes by where it was first contended.
 func (p *Predictor) objectAliases(id model.ObjectID, kind format.WaitKind) []string {
-	name := p.speller.Object(id)
+	name := p.namer.Object(id)
 	aliases := []string{name, kind.String() + " " + name}
 	if kind == format.WaitGIL {
 		aliases = append(aliases, kind.String())
@@ -31,7 +31,7 @@ func (p *Predictor) objectAliases(id model.ObjectID, kind format.WaitKind) []str
 	return aliases
 }
 
-func (p *Predictor) meetingAliases(m replay.Meeting) []string {
+func (p *Predictor) meetingAliases(m replay.SyncPoint) []string {
 	switch {
 	case m.Kind == format.WaitInit:
 		return nil
@@ -52,18 +52,18 @@ func (known names) offer(aliases []string, time model.Nanos) {
 }
 
 func (q *question) balance(text string) error {
-	known, meetings := names{}, q.recording.Meetings[1:]
-	for _, m := range meetings {
-		known.offer(q.meetingAliases(m.Meeting), max(1, m.Waited))
+	known, syncPoints := names{}, q.recording.SyncPoints[1:]
+	for _, m := range syncPoints {
+		known.offer(q.meetingAliases(m.SyncPoint), max(1, m.Waited))
 	}
 	name, err := known.find(text, "barrier, parallel region or collective")
 	if err != nil {
 		return err
 	}
 	change := Change{Kind: "balance", Name: name}
-	for _, m := range meetings {
-		if slices.Contains(q.meetingAliases(m.Meeting), name) {
-			q.meetings[m.Meeting], change.Seconds = true, change.Seconds+m.Waited.Seconds()
+	for _, m := range syncPoints {
+		if slices.Contains(q.meetingAliases(m.SyncPoint), name) {
+			q.syncPoints[m.SyncPoint], change.Seconds = true, change.Seconds+m.Waited.Seconds()
 		}
 	}
 	q.note(change)

@@ -1,6 +1,7 @@
 package whatif_test
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ type trial struct {
 
 func try(t *testing.T, run *tracetest.Run) trial {
 	t.Helper()
-	ix, err := index.Open(run.Write(t, t.TempDir()), nil)
+	ix, err := index.Open(context.Background(), run.Write(t, t.TempDir()), index.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

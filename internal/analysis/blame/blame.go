@@ -1,21 +1,28 @@
 // Package blame charges every waiting second, and every lost core-second, to code.
 //
-// It works in three steps. Following cuts each thread's life into pieces, and traces each piece of
-// waiting to its root cause: a pool. The sweep merges all threads' pieces in time order, because only
-// all of them together say how many cores were idle, and enters each piece's share in a ledger. Last,
-// each pool's total is divided among stacks.
+// It works in three steps:
 //
-// Lengths are exact throughout. Samples only say how a pool divides, and a pool takes in every wait
-// with the same releasing stack, so waits far shorter than the sampling period still come out right.
-// The charges therefore add up to the totals, whatever the samples say.
+//  1. The follower cuts each thread's life into attributed intervals, and traces each one of waiting to its root cause,
+//     which is a bucket. One bucket is, for example, "whatever the holder ran before it unlocked at cache.c:40".
+//  2. The sweep merges the intervals of a host's threads in time order, because only all of them together say how many
+//     cores were idle. It enters each interval's share of that in a ledger.
+//  3. Each bucket's total is divided among stacks, by the samples that fell into it.
+//
+// Lengths are exact throughout. Samples only say how a bucket divides, and a bucket takes in every wait with the same
+// releasing stack, so waits far shorter than the sampling period still come out right. The charges therefore add up to
+// the totals, whatever the samples say.
+//
+// The first two steps run in parallel, for each host and each slice of a long run. Their ledgers merge in a fixed order.
 package blame
 
 import (
 	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/windows"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
+	"holdup/internal/stage"
 )
 
 // Kind says why time was lost: a kind of wait or blocked call, or one of the constants.
@@ -56,7 +63,7 @@ type Charge struct {
 	Stack      model.StackID
 	Kind       Kind
 	Wait, Lost float64
-	// Detail is shared by the charges of one pool and kind.
+	// Detail is shared by the charges of one bucket and kind.
 	Detail *Detail
 }
 
@@ -79,9 +86,9 @@ type Detail struct {
 	Blocked format.WaitKind
 	// WakeUp says that the waits had been released already.
 	WakeUp bool
-	// InVain says that no thread ended them, so that the code only ran meanwhile.
-	InVain bool
-	Phase  Phase
+	// TimedOut says that no thread ended them, so that the code only ran meanwhile.
+	TimedOut bool
+	Phase    Phase
 }
 
 // Result is the answer, in seconds.
@@ -93,9 +100,13 @@ type Result struct {
 	Denied float64
 	// Unrecorded is core time that nothing is known of.
 	Unrecorded float64
-	Charges    []Charge
+	// Worked is the CPU time of the threads while time was counted.
+	Worked  float64
+	Charges []Charge
 	// Idleness is the undirected metric: waiting threads per working one, for each second of work.
 	Idleness map[model.StackID]float64
+	// Error is how far a leading row of an estimate may be off, as a share of all lost time. It is 0 without windows.
+	Error float64
 }
 
 // Options narrows the question.
@@ -103,12 +114,16 @@ type Options struct {
 	Within model.Interval
 	// Counted is the time in which idle cores are lost.
 	Counted model.Interval
+	// Windows, if there are any, stand for all of Within, and make the result an estimate.
+	Windows windows.Plan
 	// Only, if set, leaves out all charges but those for the time of the threads that it accepts.
 	Only func(*model.Thread) bool
-	// Progress follows the time that the sweep has reached.
+	// Exchange, if set, shares the sweeps with other ranks.
+	Exchange stage.Exchange
+	// Progress, if set, gets the length of the run in all.
 	Progress *progress.Part
-	// Observe, if set, follows the sweep.
-	Observe Observer
+	// Observe, if set, is called at the start of each sweep, from any goroutine.
+	Observe func(during model.Interval) Observer
 }
 
 // Use says where a host's cores go. Over time, all but Working add up to the Result's totals.
@@ -118,19 +133,49 @@ type Use struct {
 	Losses []Loss
 }
 
-// Observer is told how one host's cores were used in an interval, which may be empty. Hosts come one after another.
-type Observer func(during model.Interval, use Use)
+// Observer follows one sweep, which is of one host.
+type Observer interface {
+	// Add says how the cores were used in an interval, which may be empty.
+	Add(during model.Interval, use Use)
+	// Merge is called once the sweep is over, for one sweep after another.
+	Merge()
+}
 
 // Analyze blames the waiting and the lost time of all hosts.
 func Analyze(ix *index.Index, hosts []capacity.Host, options Options) Result {
-	books := newLedger()
-	sweepAll(ix, hosts, options, newPools(), books)
-	return books.close()
+	total, batches := sweepAll(ix, hosts, options)
+	result := total.close(ix.Trace)
+	result.Error = errorOf(ix.Trace, &result, batches, options.Windows)
+	return result
 }
 
-func sweepAll(ix *index.Index, hosts []capacity.Host, options Options, pools *pools, books *ledger) {
-	for _, host := range hosts {
-		newSweep(ix, host, options, pools, books).run()
+// sweepAll returns the ledger of all sweeps. With windows, it also returns those of a few batches of them.
+func sweepAll(ix *index.Index, hosts []capacity.Host, options Options) (total *ledger, batches []*ledger) {
+	parts := partitionsOf(ix, hosts, options)
+	total = newLedger()
+	if options.Windows != nil {
+		batches = newBatches()
 	}
-	pools.solveBarriers(ix.Trace)
+	observers := make([]Observer, len(parts))
+	_ = stage.Shared(ix.Context(), options.Exchange, "blame", len(parts), func(task int) *ledger { // ix.Err tells of a failure
+		s := newSweep(ix, &parts[task], &options)
+		if options.Observe != nil {
+			observers[task] = options.Observe(parts[task].during)
+			s.cores.observer = observers[task]
+		}
+		s.run()
+		return s.ledger
+	}, func(task int, swept *ledger) {
+		part := &parts[task]
+		total.merge(swept, part.weight)
+		for batch, weight := range part.batchWeights(len(batches)) {
+			batches[batch].merge(swept, weight)
+		}
+		if observers[task] != nil {
+			observers[task].Merge()
+			observers[task] = nil
+		}
+		options.Progress.Reach(int64(float64(ix.Length) * float64(task+1) / float64(len(parts))))
+	})
+	return total, batches
 }

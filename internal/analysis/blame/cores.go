@@ -6,64 +6,67 @@ import "holdup/internal/model"
 const whole = 1 << 20
 
 // longestCredit bounds how far in time misplaced CPU time may be moved.
-const longestCredit = 0.05
+const longestCredit = float64(50 * model.Millisecond)
 
-// rates is lost cores per thread of a role, or its integral over time. A working thread's is per
-// running core, as is idleness.
+// rates is lost cores per thread of a role, or its integral over nanoseconds. A working thread's is per running core, as
+// is idleness.
 type rates struct {
-	byRole   [roleCount]float64
-	blocked  float64 // further to each blocked thread, when nobody works
+	byRole [roleCount]float64
+	// blocked goes further to each blocked thread, when nobody works.
+	blocked  float64
 	idleness float64
 }
 
-// cores shares one host's idle cores among its threads, instant by instant.
+// cores shares one host's idle cores among its threads, instant by instant. Its times are nanoseconds.
 type cores struct {
 	capacity float64
 	// full says that the capacity is all that the threads can get, so that they cannot truly exceed it.
 	full    bool
 	counted model.Interval
-	observe Observer
-	claims  []claimants
-	lost    []Loss
 
-	count            [roleCount]int
-	waiters, blocked int
-	resting          int   // the blocked that have nothing to do
-	running          int64 // of the working threads' time, in wholes
+	count [roleCount]int
+	// waiters wait for other threads, and blocked for the outside. resting are those of the blocked that have nothing to do.
+	waiters, blocked, resting int
+	// running is the working threads' share of a core, in wholes.
+	running int64
 
-	now      model.Nanos
-	current  rates
-	integral rates
-	// credit is CPU time above the capacity. A thread's share of a CPU is known only as an average between
-	// two samples, so with more threads than cores their sum wobbles; what was over makes up for what is under.
+	now               model.Nanos
+	current, integral rates
+	// credit is CPU time above the capacity. A thread's share of a CPU is known only as an average between two samples, so
+	// with more threads than cores their sum wobbles; what was over makes up for what is under.
 	credit float64
+
 	// idle is the core time that left the total, and unclaimed the lost time that no thread could take.
 	idle, unclaimed float64
 	// denied is the free core time that off-cpu threads were ready to use.
 	denied float64
-	// unrecorded is the core time that nothing is known of.
-	unrecorded float64
+	// unrecorded is the core time that nothing is known of, and worked the threads' CPU time.
+	unrecorded, worked float64
+
+	// The rest is only for an observer.
+	observer Observer
+	claims   []claimants
+	lost     []Loss
 }
 
-// runningShare is never 0, so that serial time always has a working thread to go to.
-func runningShare(p *piece) int64 { return max(1, int64(float64(p.Running)*whole)) }
-
-// add counts a piece in, or with a sign of -1 out.
-func (c *cores) add(p *piece, sign int) {
-	sign *= p.threads
+// add counts an interval in, or with a sign of -1 out.
+func (c *cores) add(a *attributed, sign int) {
+	sign *= int(a.threads)
 	switch {
-	case p.role == working:
-		c.running += int64(sign) * runningShare(p)
-	case p.waits:
+	case a.role == working:
+		c.running += int64(sign) * int64(a.running)
+	case a.waits:
 		c.waiters += sign
+		if a.isUnattributed() {
+			return // Its process makes the claim.
+		}
 	default:
-		if c.blocked += sign; p.role == idle || p.role == spare {
+		c.blocked += sign
+		if a.role == idle || a.role == spare {
 			c.resting += sign
 		}
 	}
-	if !p.forAnyone() { // their process counts those
-		c.claim(claimants{p.role, p.kind, p.waits, sign})
-	}
+	c.claim(claimants{a.role, a.kind, a.waits, sign})
 }
 
 // lossRate is the cores that a waiter of a role has just been losing.
@@ -74,83 +77,92 @@ func (c *cores) lossRate(role role) float64 {
 	return c.current.byRole[role]
 }
 
+// advance integrates the rates up to a later time.
 func (c *cores) advance(now model.Nanos) {
 	step := model.Interval{Begin: c.now, End: now}
-	if c.now = now; step.Length() == 0 {
-		return
+	c.now, c.current = now, rates{}
+	running := float64(c.running) / whole
+	if c.running > 0 && c.waiters > 0 {
+		c.current.idleness = float64(c.waiters) / running
+		c.integral.idleness += c.current.idleness * float64(step.Length())
 	}
-	running, idleness := float64(c.running)/whole, 0.0
-	if c.running > 0 {
-		idleness = float64(c.waiters) / running
-		c.integral.idleness += idleness * step.Length().Seconds()
-	}
-	c.current = rates{idleness: idleness}
-	var use Use
+	var free, capacity float64
 	counted := step.Within(c.counted)
-	if seconds := counted.Length().Seconds(); seconds > 0 {
-		use = c.shareOut(running, seconds)
-		c.unrecorded += use.Unrecorded * seconds
+	if nanos := float64(counted.Length()); nanos > 0 {
+		free, capacity = c.shareOut(running, nanos)
 	}
-	if c.observe == nil {
-		return
-	}
-	use.Losses = c.losses(use.Lost)
-	c.observe(counted, use)
-	if counted != step {
-		use = Use{Working: min(running, c.capacity)}
-		c.observe(step.Within(model.Interval{End: c.counted.Begin}), use)
-		c.observe(step.Within(model.Interval{Begin: c.counted.End, End: now}), use)
+	if c.observer != nil {
+		c.tellObserver(step, running, free, capacity)
 	}
 }
 
-func (c *cores) shareOut(running, seconds float64) (use Use) {
-	capacity := max(0, c.capacity-float64(c.count[unrecorded]))
-	if c.count[working]+c.waiters+c.blocked == 0 {
-		if c.count[unrecorded] > 0 {
-			use.Unrecorded = c.capacity
+// shareOut hands out the free cores for some time. It returns how many they were, and the capacity that was recorded.
+func (c *cores) shareOut(running, nanos float64) (free, capacity float64) {
+	isEmpty := c.count[working]+c.waiters+c.blocked == 0
+	capacity = c.capacity
+	if c.count[unrecorded] > 0 {
+		capacity = max(0, capacity-float64(c.count[unrecorded]))
+		if isEmpty {
+			capacity = 0
 		}
-		return use
+		c.unrecorded += (c.capacity - capacity) * nanos
 	}
+	if isEmpty {
+		return 0, capacity
+	}
+	c.worked += running * nanos
 	offCPU := float64(c.count[working]) - running
-	credited := c.settleCredit(running, offCPU, seconds)
-	free := max(0, capacity-running-credited)
-	c.denied += min(free, offCPU-credited) * seconds
-	use = Use{Working: capacity - free, Lost: free, Unrecorded: c.capacity - capacity}
+	credited := c.settleCredit(running, offCPU, nanos)
+	free = capacity - running - credited
+	if free <= 0 {
+		return 0, capacity
+	}
+	c.denied += lesser(free, offCPU-credited) * nanos
 
-	r := &c.current
-	for role := contending; role <= stalled; role++ {
+	left := free
+	for role := contending; role <= stalled && left > 0; role++ {
 		claimants := float64(c.count[role])
 		claim := claimants
 		if role == stalled {
 			claimants, claim = claimants+offCPU, claim+offCPU-credited
 		}
-		if taken := min(free, claim); taken > 0 {
-			r.byRole[role], free = taken/claimants, free-taken
+		if taken := lesser(left, claim); taken > 0 {
+			c.setRate(role, taken/claimants, nanos)
+			left -= taken
 		}
 	}
 	switch {
+	case left == 0:
 	case c.running > 0:
-		r.byRole[working] = free / running
+		c.setRate(working, left/running, nanos)
 	case c.blocked > 0:
-		r.blocked = free / float64(c.blocked)
+		c.current.blocked = left / float64(c.blocked)
+		c.integral.blocked += c.current.blocked * nanos
 	default:
-		c.unclaimed += free * seconds
+		c.unclaimed += left * nanos
 	}
-	for role, rate := range r.byRole {
-		c.integral.byRole[role] += rate * seconds
+	return free, capacity
+}
+
+func (c *cores) setRate(role role, rate, nanos float64) {
+	c.current.byRole[role] = rate
+	c.integral.byRole[role] += rate * nanos
+}
+
+// lesser is min without its care for NaN and the sign of zero, which takes several times as long.
+func lesser(a, b float64) float64 {
+	if a < b {
+		return a
 	}
-	c.integral.blocked += r.blocked * seconds
-	use.Idle = r.byRole[idle]*float64(c.count[idle]) + r.blocked*float64(c.resting)
-	use.Lost -= use.Idle
-	return use
+	return b
 }
 
 // settleCredit returns the cores' worth of off-cpu time that is taken to have been running after all.
-func (c *cores) settleCredit(running, offCPU, seconds float64) float64 {
-	if !c.full || offCPU <= 0 {
+func (c *cores) settleCredit(running, offCPU, nanos float64) float64 {
+	if !c.full || offCPU <= 0 || c.credit == 0 && running <= c.capacity {
 		return 0
 	}
-	credited := min(c.capacity-running, offCPU, c.credit/seconds)
-	c.credit = min(c.credit-credited*seconds, longestCredit*c.capacity)
+	credited := min(c.capacity-running, offCPU, c.credit/nanos)
+	c.credit = min(c.credit-credited*nanos, longestCredit*c.capacity)
 	return max(0, credited)
 }

@@ -3,124 +3,170 @@ package blame
 import (
 	"slices"
 
-	"holdup/internal/format"
-	"holdup/internal/index"
+	"holdup/internal/format/spec"
+	"holdup/internal/graph"
 	"holdup/internal/model"
 )
 
-// maxChain bounds how many threads a charge passes through.
-const maxChain = 256
+// longestChain bounds how many threads a charge passes through.
+const longestChain = 256
 
-// follower traces waiting to its root causes, and gives the pools the samples that it meets.
+// noThread stands for the waiter of a lock's holds, and for the culprit of time that no thread spent.
+const noThread model.ThreadID = -1
+
+// follower traces waiting to its root causes, and gives the buckets the samples that it meets.
 type follower struct {
-	ix    *index.Index
-	pools *pools
+	*graph.Reader
+	ledger *ledger
 	// weight is how many waiters it follows at once.
 	weight float64
 	// found gets each part of the time in order. It returns false to stop.
-	found func(model.Interval, *pool) bool
+	found func(model.Interval, *bucket) bool
+	// reached is the end of the last part that was found.
+	reached model.Nanos
 	// sample is the one that ends the part being found, if any does.
 	sample model.Sample
 	// culprit is the thread whose work or blocked call that part is, if it is either.
-	culprit *model.Thread
-	chain   []*model.Thread
+	culprit model.ThreadID
+	chain   []model.ThreadID
 }
 
-// leg explains a part of one of the waiter's legs. A queue's legs have no waiter.
-func (f *follower) leg(waiter *model.Thread, during model.Interval, leg *index.Leg) bool {
-	f.culprit = waiter
-	switch leg.Reason {
-	case index.Known:
-		return f.found(during, f.pools.stack(leg.Stack))
-	case index.Blocked:
-		return f.found(during, f.pools.get(poolKey{stack: leg.Stack, blocked: leg.Kind}))
-	case index.WakeUp:
-		return f.found(during, f.pools.get(poolKey{purpose: forWakeUp, stack: leg.Stack}))
-	case index.Late:
-		return f.found(during, f.pools.barrier(f.ix.Stacks, leg))
-	case index.Anyone:
-		return f.found(during, f.pools.anyone(waiter.Process, leg))
-	case index.Queued:
-		return index.WalkLegs(f.ix.Queues[leg.Object], during, func(part model.Interval, hold index.Leg) bool {
-			return f.leg(waiter, part, &hold)
-		})
-	case index.Held, index.Awaited:
-		var lock model.ObjectID
-		if leg.Tracked {
-			lock = leg.Object
+// destination is where a thread's own work goes: to a bucket, and without samples to the stack that the work led up to.
+//
+// A stack has a copy for each set of regions that it ran in. Buckets go by the plain one, or else a program that names
+// each step anew would leave them too few samples.
+type destination struct {
+	*bucket
+	stack model.StackID
+}
+
+func (f *follower) yield(part model.Interval, cause *bucket) bool {
+	f.reached = part.End
+	return f.found(part, cause)
+}
+
+func (f *follower) wakeUp(stack model.StackID) *bucket {
+	return f.ledger.bucket(bucketKey{Purpose: forWakeUp, Stack: stack})
+}
+
+// direct returns the root cause of a waiter's segment, or nil if that takes following another thread.
+func (f *follower) direct(waiter model.ThreadID, segment *model.Segment) *bucket {
+	switch segment.Reason {
+	case model.Held, model.Awaited, model.Queued:
+		return nil
+	case model.Known:
+		return f.ledger.forStack(segment.Stack)
+	case model.Blocked:
+		return f.ledger.bucket(bucketKey{Stack: segment.Stack, Blocked: segment.Kind})
+	case model.WakeUp:
+		return f.wakeUp(segment.Stack)
+	case model.Late:
+		return f.ledger.bucket(bucketKey{Purpose: forLateness, Stack: f.Stacks.Plain(segment.Stack), Other: f.Stacks.Plain(segment.Site)})
+	case model.Anyone:
+		key := bucketKey{Purpose: forUnattributed, Process: f.Threads[waiter].Process.ID}
+		// If all threads only yield to each other, the loops themselves are all there is to name.
+		if rule := segment.Kind.Rule(); rule == spec.Spin || rule == spec.Barrier || rule == spec.Message {
+			key.Stack = segment.Site
 		}
-		f.chain = append(f.chain, waiter)
-		more := f.cause(f.ix.Threads[leg.Cause], during, leg, lock)
-		f.chain = f.chain[:len(f.chain)-1]
-		return more
+		return f.ledger.bucket(key)
 	}
-	return f.found(during, f.pools.stack(model.UnknownStack))
+	return f.ledger.forStack(model.UnknownStack)
 }
 
-func (f *follower) cause(cause *model.Thread, during model.Interval, leg *index.Leg, lock model.ObjectID) bool {
-	if len(f.chain) > maxChain || slices.Contains(f.chain, cause) {
-		return f.found(during, f.pools.stack(leg.Site)) // a deadlock, which the wait that closes it is charged with
+// follow explains a part of one of the waiter's segments, and reports whether it got to the end.
+func (f *follower) follow(waiter model.ThreadID, during model.Interval, segment *model.Segment) bool {
+	f.culprit = waiter
+	if cause := f.direct(waiter, segment); cause != nil {
+		return f.yield(during, cause)
 	}
-	return f.activity(cause, during, f.release(leg.Stack, leg.Reason == index.Held, during), lock)
+	if segment.Reason == model.Queued {
+		return f.Causes(segment, during, func(part model.Interval, hold *model.Segment) bool { return f.follow(waiter, part, hold) })
+	}
+	f.chain = append(f.chain, waiter)
+	var more bool
+	if f.closesCircle(segment.Cause) {
+		more = f.yield(during, f.ledger.forStack(segment.Site)) // A deadlock is charged to the wait that closes it.
+	} else {
+		var lock model.ObjectID
+		if segment.Tracked {
+			lock = segment.Object
+		}
+		more = f.untilRelease(segment.Cause, during, segment.Stack, segment.Reason == model.Held, lock)
+	}
+	f.chain = f.chain[:len(f.chain)-1]
+	return more
 }
 
-// activity explains what a thread did during an interval. Its own work goes to a pool. If it is blamed
-// for holding a lock, the time when it did not hold it is the lock's hand-over, and not its doing.
-func (f *follower) activity(thread *model.Thread, during model.Interval, work *pool, lock model.ObjectID) bool {
-	if during.Begin < thread.Begin && !f.prehistory(thread, during, work) {
+func (f *follower) closesCircle(next model.ThreadID) bool {
+	return len(f.chain) > longestChain || slices.Contains(f.chain, next)
+}
+
+// untilRelease explains what a thread did on its way to a release from a stack.
+func (f *follower) untilRelease(thread model.ThreadID, during model.Interval, stack model.StackID, holding bool, lock model.ObjectID) bool {
+	work := destination{f.ledger.bucket(bucketKey{Purpose: forRelease, Stack: f.Stacks.Plain(stack), Holding: holding}), stack}
+	more := f.activity(thread, during, work, lock)
+	work.leadsTo(stack, f.weight*float64(f.reached-during.Begin))
+	return more
+}
+
+// activity explains what a thread did during an interval. If it is blamed for holding a lock, the time when it did not
+// hold it is the lock's hand-over, and not its doing.
+func (f *follower) activity(id model.ThreadID, during model.Interval, work destination, lock model.ObjectID) bool {
+	t := f.Of(id)
+	if during.Begin < t.Thread.Begin && !f.prehistory(t.Thread, during, work) {
 		return false
 	}
-	timeline := index.Of(thread)
-	more := index.Walk(thread, during, func(part model.Interval, leg index.Leg) bool {
-		if lock != 0 && leg.Reason != index.Working && !leg.Holding && leg.Object != lock {
-			return f.found(part, f.pools.get(poolKey{purpose: forWakeUp, stack: work.stack}))
+	more := t.Walk(during, func(part model.Interval, segment *model.Segment) bool {
+		switch {
+		case segment.Reason == model.Working:
+			return f.work(t, part, work, lock)
+		case lock != 0 && !segment.Holding && segment.Object != lock:
+			return f.yield(part, f.wakeUp(work.stack))
 		}
-		if leg.Reason != index.Working {
-			return f.leg(thread, part, &leg)
-		}
-		f.culprit = thread
-		for sample := range timeline.SamplesIn(part) {
-			if lock != 0 && !sample.Held.Has(&f.ix.Objects[lock]) {
-				sample.Stack = work.stack
-			}
-			f.sample = sample
-			work.samples.add(sample.Stack, f.weight*(sample.CPU+sample.OffCPU).Seconds())
-			more := f.found(model.Interval{Begin: part.Begin, End: sample.Time}, work)
-			if part.Begin, f.sample = sample.Time, (model.Sample{}); !more {
-				return false
-			}
-		}
-		return part.Length() == 0 || f.found(part, work)
+		return f.follow(id, part, segment)
 	})
-	if after := during.Within(model.Interval{Begin: thread.End, End: during.End}); more && after.Length() > 0 {
-		f.culprit = nil
-		return f.found(after, f.pools.stack(work.stack))
+	if after := during.Within(model.Interval{Begin: t.Thread.End, End: during.End}); more && after.Length() > 0 {
+		f.culprit = noThread
+		return f.yield(after, f.ledger.forStack(work.stack))
 	}
 	return more
 }
 
-// prehistory explains the time before a thread began by what its creator did.
-func (f *follower) prehistory(thread *model.Thread, during model.Interval, work *pool) bool {
-	unborn := during.Within(model.Interval{End: thread.Created})
-	if unborn.Length() > 0 {
-		var more bool
-		if creator := thread.Creator; creator == nil || len(f.chain) > maxChain || slices.Contains(f.chain, creator) {
-			more = f.found(unborn, f.pools.stack(model.UnknownStack))
-		} else {
-			if work.purpose == forRelease {
-				work = f.release(thread.CreateStack, false, unborn)
-			}
-			f.chain = append(f.chain, thread)
-			more = f.activity(creator, unborn, work, 0)
-			f.chain = f.chain[:len(f.chain)-1]
+// work cuts a working stretch at its samples.
+func (f *follower) work(t *graph.Timeline, part model.Interval, work destination, lock model.ObjectID) bool {
+	f.culprit = t.Thread.ID
+	for i := t.NextSample(part); i < t.Samples.Len() && t.Samples.At(i).Time <= part.End; i++ {
+		f.sample = *t.Samples.At(i)
+		if lock != 0 && !f.sample.Held.Has(&f.Objects[lock]) {
+			f.sample.Stack = work.stack
 		}
+		work.Samples.add(f.sample.Stack, f.weight*float64(f.sample.CPU+f.sample.OffCPU))
+		more := f.yield(model.Interval{Begin: part.Begin, End: f.sample.Time}, work.bucket)
+		part.Begin, f.sample = f.sample.Time, model.Sample{}
 		if !more {
 			return false
 		}
 	}
-	starting := during.Within(model.Interval{Begin: thread.Created, End: thread.Begin})
-	return starting.Length() == 0 || f.found(starting, f.pools.get(poolKey{purpose: forWakeUp, stack: thread.CreateStack}))
+	return part.Length() == 0 || f.yield(part, work.bucket)
 }
 
-// isBlocked reports whether a pool is a call that was blocked on the outside.
-func (p *pool) isBlocked() bool { return p.blocked != format.WaitWork }
+// prehistory explains the time before a thread began by what its creator did.
+func (f *follower) prehistory(thread *model.Thread, during model.Interval, work destination) bool {
+	if unborn := during.Within(model.Interval{End: thread.Created}); unborn.Length() > 0 && !f.creation(thread, unborn, work) {
+		return false
+	}
+	starting := during.Within(model.Interval{Begin: thread.Created, End: thread.Begin})
+	return starting.Length() == 0 || f.yield(starting, f.wakeUp(thread.CreateStack))
+}
+
+func (f *follower) creation(thread *model.Thread, during model.Interval, work destination) bool {
+	if thread.Creator == nil || f.closesCircle(thread.Creator.ID) {
+		return f.yield(during, f.ledger.forStack(model.UnknownStack))
+	}
+	f.chain = append(f.chain, thread.ID)
+	defer func() { f.chain = f.chain[:len(f.chain)-1] }()
+	if work.Key.Purpose == forRelease {
+		return f.untilRelease(thread.Creator.ID, during, thread.CreateStack, false, 0)
+	}
+	return f.activity(thread.Creator.ID, during, work, 0)
+}

@@ -1,55 +1,125 @@
 package blame
 
 import (
-	"maps"
-	"slices"
-
+	"holdup/internal/memo"
 	"holdup/internal/model"
 )
 
-// entry is what time is entered under.
+// ledger has the totals of one sweep, or of several. Its exported fields say all, and its times are nanoseconds.
+type ledger struct {
+	// Buckets and Accounts are in the order of their first use, so that sums come out the same every time.
+	Buckets  []*bucket
+	Accounts []account
+
+	Idle, Denied, Unrecorded, Worked float64
+
+	byKey  memo.Map[bucketKey, *bucket]
+	places map[entry]int
+}
+
+// entry is what time is entered under: a root cause, and the waits that it caused.
 type entry struct {
-	cause        *pool
-	object       model.ObjectID
-	site, region model.StackID
-	kind         Kind
+	Cause        bucketID
+	Object       model.ObjectID
+	Site, Region model.StackID
+	Kind         Kind
 }
 
 type account struct {
-	entry
-	wait, lost float64
+	Entry      entry
+	Wait, Lost float64
 }
 
-func (a *account) weight() float64 { return Charge{Wait: a.wait, Lost: a.lost}.Weight() }
+func (a *account) weight() float64 { return Charge{Wait: a.Wait, Lost: a.Lost}.Weight() }
 
-type ledger struct {
-	accounts []account // in the order of their first use, so that sums come out the same every time
-	places   map[entry]int
-	idleness map[*pool]float64
+func newLedger() *ledger { return &ledger{places: map[entry]int{}} }
 
-	idle, denied, unrecorded float64
-	// finder, if set, is shown each charge.
-	finder *finder
+// bucket returns the one with a key, which is new if there was none.
+func (l *ledger) bucket(key bucketKey) *bucket {
+	b, found := l.byKey.Get(key.hint(), key)
+	if !found {
+		b = &bucket{Key: key, id: bucketID(len(l.Buckets))}
+		l.Buckets = append(l.Buckets, b)
+		l.byKey.Put(key.hint(), key, b)
+	}
+	return b
 }
 
-func newLedger() *ledger {
-	return &ledger{places: map[entry]int{}, idleness: map[*pool]float64{}}
+// forStack returns the bucket that goes wholly to a stack.
+func (l *ledger) forStack(stack model.StackID) *bucket { return l.bucket(bucketKey{Stack: stack}) }
+
+// sides gives a bucket of lateness its two sides.
+func (l *ledger) sides(lateness *bucket) (late, waiting *bucket) {
+	if lateness.late == nil {
+		lateness.late = l.bucket(bucketKey{Purpose: forLateSide, Stack: lateness.Key.Stack, Other: lateness.Key.Other})
+		lateness.waiting = l.bucket(bucketKey{Purpose: forWaitingSide, Stack: lateness.Key.Other, Other: lateness.Key.Stack})
+	}
+	return lateness.late, lateness.waiting
 }
 
 func (l *ledger) charge(e entry, wait, lost float64) {
-	if wait <= 0 && lost <= 0 {
-		return
+	cause := l.Buckets[e.Cause]
+	if cause.lastAccount == 0 || l.Accounts[cause.lastAccount-1].Entry != e {
+		at, known := l.places[e]
+		if !known {
+			at = len(l.Accounts)
+			l.Accounts = append(l.Accounts, account{Entry: e})
+			l.places[e] = at
+		}
+		cause.lastAccount = at + 1
 	}
-	if l.finder != nil {
-		l.finder.note(e, wait, lost)
+	a := &l.Accounts[cause.lastAccount-1]
+	a.Wait += wait
+	a.Lost += lost
+}
+
+// merge adds another ledger's totals, times a weight.
+func (l *ledger) merge(other *ledger, weight float64) {
+	own := make([]*bucket, len(other.Buckets))
+	for id, b := range other.Buckets {
+		own[id] = l.bucket(b.Key)
 	}
-	at, known := l.places[e]
-	if !known {
-		at, l.accounts = len(l.accounts), append(l.accounts, account{entry: e})
-		l.places[e] = at
+	for id, b := range other.Buckets {
+		sum := own[id]
+		sum.Samples.merge(b.Samples, weight)
+		sum.LossSamples.merge(b.LossSamples, weight)
+		sum.Nearby.merge(b.Nearby, weight)
+		sum.Idleness += b.Idleness * weight
+		sum.Compared += b.Compared * weight
+		for _, time := range b.Times.Entries {
+			sum.Times.add(own[time.Bucket].id, time.Nanos*weight)
+		}
 	}
-	l.accounts[at].wait += wait
-	l.accounts[at].lost += lost
+	for _, a := range other.Accounts {
+		a.Entry.Cause = own[a.Entry.Cause].id
+		l.charge(a.Entry, a.Wait*weight, a.Lost*weight)
+	}
+	l.Idle += other.Idle * weight
+	l.Denied += other.Denied * weight
+	l.Unrecorded += other.Unrecorded * weight
+	l.Worked += other.Worked * weight
+}
+
+// divide says which stacks a bucket's time goes to. For lateness, that is known once divideLateness has run.
+func (l *ledger) divide(b *bucket) []share {
+	if b.divided != nil {
+		return b.divided
+	}
+	evidence := b
+	if b.Key.Purpose == forUnattributed {
+		if process := l.bucket(bucketKey{Purpose: forProcess, Process: b.Key.Process}); len(process.Samples)+len(process.Nearby) > 0 {
+			evidence = process
+		}
+	}
+	switch {
+	case len(evidence.Samples) > 0:
+		b.divided = evidence.Samples.shares()
+	case len(evidence.Nearby) > 0:
+		b.divided = evidence.Nearby.shares()
+	default:
+		b.divided = []share{{b.Key.Stack, 1}}
+	}
+	return b.divided
 }
 
 // summary is the accounts of one cause and kind.
@@ -62,15 +132,18 @@ type summary struct {
 func (l *ledger) summaries() []*summary {
 	var ordered []*summary
 	byCause := map[entry]*summary{}
-	for i := range l.accounts {
-		a := &l.accounts[i]
-		key := entry{cause: a.cause, kind: a.kind}
+	for i := range l.Accounts {
+		a := &l.Accounts[i]
+		key := entry{Cause: a.Entry.Cause, Kind: a.Entry.Kind}
 		sum := byCause[key]
 		if sum == nil {
-			sum = &summary{account{entry: key}, a, map[model.ObjectID]bool{}}
-			byCause[key], ordered = sum, append(ordered, sum)
+			sum = &summary{account{Entry: key}, a, map[model.ObjectID]bool{}}
+			byCause[key] = sum
+			ordered = append(ordered, sum)
 		}
-		sum.wait, sum.lost, sum.objects[a.object] = sum.wait+a.wait, sum.lost+a.lost, true
+		sum.Wait += a.Wait
+		sum.Lost += a.Lost
+		sum.objects[a.Entry.Object] = true
 		if a.weight() > sum.largest.weight() {
 			sum.largest = a
 		}
@@ -78,31 +151,40 @@ func (l *ledger) summaries() []*summary {
 	return ordered
 }
 
-func (l *ledger) close() Result {
-	result := Result{Idle: l.idle, Denied: l.denied, Unrecorded: l.unrecorded, Idleness: map[model.StackID]float64{}}
+func seconds(nanos float64) float64 { return nanos / float64(model.Second) }
+
+// close divides the buckets among stacks. Nothing may be added afterwards.
+func (l *ledger) close(trace *model.Trace) Result {
+	l.divideLateness(trace)
+	result := Result{
+		Idle: seconds(l.Idle), Denied: seconds(l.Denied), Unrecorded: seconds(l.Unrecorded), Worked: seconds(l.Worked),
+		Idleness: map[model.StackID]float64{},
+	}
 	for _, sum := range l.summaries() {
-		result.Wait, result.Lost = result.Wait+sum.wait, result.Lost+sum.lost
+		cause, kind, largest := l.Buckets[sum.Entry.Cause], sum.Entry.Kind, sum.largest.Entry
+		wait, lost, key := seconds(sum.Wait), seconds(sum.Lost), &cause.Key
+		result.Wait += wait
+		result.Lost += lost
 		detail := &Detail{
-			Object: sum.largest.object, Waiter: sum.largest.site, Region: sum.largest.region, Waited: sum.wait > 0, Objects: len(sum.objects),
-			Blocked: sum.cause.blocked, WakeUp: sum.cause.purpose == forWakeUp, Phase: sum.cause.phase,
-			InVain: sum.cause.purpose == forProcess, Sampled: sum.cause.purpose != forStack && sum.cause.purpose != forWakeUp,
+			Object: largest.Object, Waiter: largest.Site, Region: largest.Region, Waited: wait > 0, Objects: len(sum.objects),
+			Blocked: key.Blocked, WakeUp: key.Purpose == forWakeUp, Phase: key.Phase,
+			TimedOut: key.Purpose == forProcess, Sampled: key.Purpose != forStack && key.Purpose != forWakeUp,
 		}
 		// A long wait may idle a core only near its end, and then that is the code that lost it.
-		lost := sum.lost
-		if len(sum.cause.lossSamples) > 0 {
-			for _, part := range sum.cause.lossSamples.shares() {
-				result.Charges = append(result.Charges, Charge{part.stack, sum.kind, 0, lost * part.fraction, detail})
+		if len(cause.LossSamples) > 0 {
+			for _, part := range cause.LossSamples.shares() {
+				result.Charges = append(result.Charges, Charge{part.stack, kind, 0, lost * part.fraction, detail})
 			}
 			lost = 0
 		}
-		for _, part := range sum.cause.divide() {
-			result.Charges = append(result.Charges, Charge{part.stack, sum.kind, sum.wait * part.fraction, lost * part.fraction, detail})
+		for _, part := range l.divide(cause) {
+			result.Charges = append(result.Charges, Charge{part.stack, kind, wait * part.fraction, lost * part.fraction, detail})
 		}
 	}
-	for _, cause := range slices.SortedFunc(maps.Keys(l.idleness), byNumber) {
-		for _, part := range cause.divide() {
-			if seconds := l.idleness[cause] * part.fraction; seconds > 0 {
-				result.Idleness[part.stack] += seconds
+	for _, cause := range l.Buckets {
+		if cause.Idleness > 0 {
+			for _, part := range l.divide(cause) {
+				result.Idleness[part.stack] += seconds(cause.Idleness) * part.fraction
 			}
 		}
 	}

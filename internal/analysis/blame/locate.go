@@ -4,6 +4,7 @@ import (
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
 // Row is what the report sums charges by. Its Kind is spelled as Kind.String does.
@@ -12,8 +13,8 @@ type Row struct {
 	Kind string
 }
 
-// Sighting is a stretch of a thread's life that belongs to a row.
-type Sighting struct {
+// Occurrence is a stretch of a thread's life that belongs to a row.
+type Occurrence struct {
 	model.Interval
 	// Share is how much of the stretch does.
 	Share  float32
@@ -22,50 +23,41 @@ type Sighting struct {
 	Cause bool
 }
 
-// Locator finds where in time the charges of a row arose. A pool's division is known only after a whole sweep, so it
-// keeps the pools of one, and watches another for each row. It holds no part of the index, and serves one caller at a time.
+// Locator finds where in time the charges of a row arose. A bucket's division is known only after all sweeps, so it keeps
+// their ledger, and sweeps again for each row. It holds no part of the index, and serves one caller at a time.
 type Locator struct {
-	options  Options
-	pools    *pools
-	accounts []account
+	options Options
+	total   *ledger
 }
 
-// NewLocator makes the first sweep.
+// NewLocator makes the first sweeps.
 func NewLocator(ix *index.Index, hosts []capacity.Host, options Options) *Locator {
-	books, pools := newLedger(), newPools()
-	sweepAll(ix, hosts, options, pools, books)
-	// A division is fixed once it has been asked for, so later sweeps cannot change it.
-	for _, p := range pools.byKey {
-		if p.divide(); p.sides != nil {
-			p.sides.late.work.divide()
-		}
-	}
-	options.Progress = nil
-	return &Locator{options, pools, books.accounts}
+	total, _ := sweepAll(ix, hosts, options)
+	total.divideLateness(ix.Trace)
+	return &Locator{options, total}
 }
 
-// Locate passes a row's sightings to found, in no order. Those of its causes may overlap. Each moment of waiting is
-// sighted exactly once among the rows of its kind, and a row's add up to its waiting time but for the samples' grain.
-func (l *Locator) Locate(ix *index.Index, hosts []capacity.Host, row Row, found func(Sighting)) (err error) {
+// Locate passes a row's occurrences to found, in no order. Those of its causes may overlap. Each moment of waiting occurs
+// exactly once among the rows of its kind, and a row's add up to its waiting time but for the samples' grain.
+func (l *Locator) Locate(ix *index.Index, hosts []capacity.Host, row Row, found func(Occurrence)) error {
 	const budget = 8 << 20
 	f := &finder{
-		ix: ix, row: row, found: found, store: index.NewStore(budget),
-		charged: map[*pool]bool{}, shares: map[*pool]map[model.Function]float64{}, common: map[any]*index.Cover{}, crowded: map[*processState]model.Interval{},
+		Reader: ix.NewReader(), total: l.total, row: row, found: found, store: store.New(budget),
+		charged: map[bucketKey]bool{}, shares: map[bucketKey]map[model.Function]float64{},
 	}
-	defer func() { l.pools.finder, err = nil, f.store.Close() }()
-	for _, a := range l.accounts {
-		if a.kind.String() == row.Kind && f.share(a.cause) > 0 {
-			f.kind, f.charged[a.cause] = a.kind, true
+	for _, a := range l.total.Accounts {
+		if cause := l.total.Buckets[a.Entry.Cause]; a.Entry.Kind.String() == row.Kind && f.share(cause) > 0 {
+			f.kind, f.charged[cause.Key] = a.Entry.Kind, true
 		}
 	}
-	if len(f.charged) == 0 {
-		return nil
+	locks := locksByHost(ix)
+	for i := 0; len(f.charged) > 0 && i < len(hosts); i++ {
+		part := &partition{host: &hosts[i], during: l.options.Within, locks: locks[hosts[i].Name], allowance: freeSegments}
+		s := newSweep(ix, part, &l.options)
+		s.finder, s.comparer.finder = f, f
+		f.common, f.grouped = map[any]*store.Cover{}, map[*processState]model.Interval{}
+		s.run()
+		f.spreadShared(part)
 	}
-	books := newLedger()
-	books.finder, l.pools.finder, l.pools.allowance = f, f, freeLegs
-	for _, host := range hosts {
-		newSweep(ix, host, l.options, l.pools, books).run()
-		f.spreadShared(host, l.options.Within)
-	}
-	return nil
+	return f.store.Close()
 }

@@ -1,12 +1,14 @@
 package blame
 
+import "holdup/internal/model"
+
 // Loss is some lost cores, and the kind that they are charged under.
 type Loss struct {
 	Kind  Kind
 	Cores float64
 }
 
-// claimants are the threads that do not work, of one role and kind. They are counted only for an observer.
+// claimants are the threads that do not work, of one role and kind.
 type claimants struct {
 	role    role
 	kind    Kind
@@ -14,8 +16,16 @@ type claimants struct {
 	threads int
 }
 
+// claim changes the number of threads with a role. Only an observer needs them by kind too.
 func (c *cores) claim(change claimants) {
-	if c.count[change.role] += change.threads; c.observe == nil || change.role == working || change.role == idle || change.role == spare {
+	c.count[change.role] += change.threads
+	if c.observer != nil {
+		c.claimByKind(change)
+	}
+}
+
+func (c *cores) claimByKind(change claimants) {
+	if change.role == working || change.role == idle || change.role == spare {
 		return
 	}
 	for i := range c.claims {
@@ -27,12 +37,33 @@ func (c *cores) claim(change claimants) {
 	c.claims = append(c.claims, change)
 }
 
+// tellObserver describes a step, given the cores that ran, were free and were recorded in its counted part.
+func (c *cores) tellObserver(step model.Interval, running, free, capacity float64) {
+	counted := step.Within(c.counted)
+	use := Use{Unrecorded: c.capacity - capacity}
+	if c.count[working]+c.waiters+c.blocked > 0 {
+		use.Working = capacity - free
+		use.Idle = c.current.byRole[idle]*float64(c.count[idle]) + c.current.blocked*float64(c.resting)
+		use.Lost = free - use.Idle
+	}
+	use.Losses = c.losses(use.Lost)
+	if counted.Length() > 0 {
+		c.observer.Add(counted, use)
+	}
+	if counted != step {
+		use = Use{Working: min(running, c.capacity)}
+		c.observer.Add(step.Within(model.Interval{End: c.counted.Begin}), use)
+		c.observer.Add(step.Within(model.Interval{Begin: c.counted.End, End: step.End}), use)
+	}
+}
+
 // losses divides the cores that are lost at present. What no thread claims is serial.
 func (c *cores) losses(lost float64) []Loss {
 	c.lost = c.lost[:0]
 	add := func(kind Kind, cores float64) {
 		if cores > 1e-9 {
-			c.lost, lost = append(c.lost, Loss{kind, cores}), lost-cores
+			c.lost = append(c.lost, Loss{kind, cores})
+			lost -= cores
 		}
 	}
 	for _, those := range c.claims {

@@ -2,88 +2,93 @@ package blame
 
 import (
 	"cmp"
-	"maps"
+	"math"
 	"slices"
 
-	"holdup/internal/analysis/capacity"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
-// longLeg is the shortest leg whose cause may have done enough to be worth following only once.
-const longLeg = 10 * model.Millisecond
+// longSegment is the shortest segment whose cause may have done enough to be worth following only once.
+const longSegment = 10 * model.Millisecond
 
-// isShared reports whether a leg is followed together with others', and not by its own thread.
-// Otherwise a thousand parked threads would each go through all that their waker did.
-func isShared(leg *index.Leg) bool {
-	return leg.Reason == index.Queued || (leg.Reason == index.Held || leg.Reason == index.Awaited) && leg.Length() >= longLeg
+// isShared reports whether a segment is followed together with others', and not by its own thread. Otherwise a thousand
+// parked threads would each go through all that their waker did.
+func isShared(segment *model.Segment) bool {
+	return segment.Reason == model.Queued || (segment.Reason == model.Held || segment.Reason == model.Awaited) && segment.Length() >= longSegment
 }
 
-// sharedKey is the same for the legs that are followed together.
-func sharedKey(leg *index.Leg) index.Leg {
-	if leg.Reason == index.Queued {
-		return index.Leg{Reason: leg.Reason, Object: leg.Object}
+// sharedKey is the same for the segments that are followed together.
+func sharedKey(segment *model.Segment) model.Segment {
+	if segment.Reason == model.Queued {
+		return model.Segment{Reason: segment.Reason, Object: segment.Object}
 	}
-	key := index.Leg{Reason: leg.Reason, Cause: leg.Cause, Stack: leg.Stack, Site: leg.Site, Kind: leg.Kind, Tracked: leg.Tracked}
-	if leg.Tracked {
-		key.Object = leg.Object
+	key := model.Segment{Reason: segment.Reason, Cause: segment.Cause, Stack: segment.Stack, Site: segment.Site, Kind: segment.Kind, Tracked: segment.Tracked}
+	if segment.Tracked {
+		key.Object = segment.Object
 	}
 	return key
 }
 
-// sharedLegs returns runners whose legs each stand for all the threads that wait in one way.
-func sharedLegs(ix *index.Index, host capacity.Host) (runners []*runner) {
-	for _, lock := range slices.Sorted(maps.Keys(ix.Queues)) {
-		if ix.Objects[lock].Process.Host == host.Name {
-			runners = append(runners, &runner{legs: ix.Queues[lock], key: &index.Leg{Reason: index.Queued, Object: lock}})
-		}
+// sharedRunners returns runners whose segments each stand for all the threads that wait in one way.
+func sharedRunners(ix *index.Index, part *partition) (runners []*runner) {
+	for _, lock := range part.locks {
+		runners = append(runners, &runner{id: noThread, segments: new(ix.HoldsOf(lock)), key: &model.Segment{Reason: model.Queued, Object: lock}})
 	}
-	var groups [][]index.Leg
-	places := map[index.Leg]int{}
-	for _, thread := range host.Threads {
-		legs := &index.Of(thread).Legs
-		for i := range legs.Len() {
-			leg := legs.At(i)
-			if leg.Reason == index.Queued || !isShared(&leg) {
+	var groups [][]model.Segment
+	places := map[model.Segment]int{}
+	for _, thread := range part.host.Threads {
+		segments := ix.Linked[thread.ID].Segments.Cursor(ix.Store, nil)
+		for i := range segments.Longer(longSegment-1, part.during) {
+			segment := segments.At(i)
+			if segment.Reason == model.Queued || !isShared(segment) {
 				continue
 			}
-			key := sharedKey(&leg)
-			if _, known := places[key]; !known {
-				places[key], groups = len(groups), append(groups, nil)
+			at, known := places[sharedKey(segment)]
+			if !known {
+				at, groups = len(groups), append(groups, nil)
+				places[sharedKey(segment)] = at
 			}
-			groups[places[key]] = append(groups[places[key]], leg)
+			groups[at] = append(groups[at], *segment)
 		}
 	}
+	inMemory := store.New(math.MaxInt64)
 	for _, group := range groups {
-		runners = append(runners, &runner{legs: overlay(ix, group), key: new(sharedKey(&group[0]))})
+		table := overlay(inMemory, group)
+		runners = append(runners, &runner{id: noThread, segments: new(table.Cursor(inMemory, nil)), key: new(sharedKey(&group[0]))})
 	}
 	return runners
 }
 
-// overlay cuts like legs wherever one begins or ends, and counts those that cover each part.
-func overlay(ix *index.Index, legs []index.Leg) *index.Series[index.Leg] {
-	slices.SortStableFunc(legs, func(a, b index.Leg) int { return cmp.Compare(a.Begin, b.Begin) })
-	ends := make([]model.Nanos, len(legs))
-	for i, leg := range legs {
-		ends[i] = leg.End
+// overlay cuts like segments wherever one begins or ends, and counts those that cover each part.
+func overlay(s *store.Store, segments []model.Segment) store.Table[model.Segment] {
+	slices.SortStableFunc(segments, func(a, b model.Segment) int { return cmp.Compare(a.Begin, b.Begin) })
+	ends := make([]model.Nanos, len(segments))
+	for i := range segments {
+		ends[i] = segments[i].End
 	}
 	slices.Sort(ends)
-	series := ix.NewLegs()
-	var part index.Leg
+
+	parts := store.NewBuilder[model.Segment](s, graph.SegmentLayout)
+	var part model.Segment
 	for begun, ended := 0, 0; ended < len(ends); {
-		begins := begun < len(legs) && legs[begun].Begin < ends[ended]
-		if part.End = ends[ended]; begins {
-			part.End = legs[begun].Begin
+		begins := begun < len(segments) && segments[begun].Begin < ends[ended]
+		part.End, part.Waiters = ends[ended], int32(begun-ended)
+		if begins {
+			part.End = segments[begun].Begin
 		}
-		if part.Waiters = int32(begun - ended); part.Waiters > 0 && part.Length() > 0 {
-			series.Append(part)
+		if part.Waiters > 0 && part.Length() > 0 {
+			parts.Append(part)
 		}
-		if part.Begin = part.End; begins {
-			part = legs[begun]
+		if begins {
+			part = segments[begun]
 			begun++
 		} else {
+			part.Begin = part.End
 			ended++
 		}
 	}
-	return &series
+	return parts.Finish()
 }

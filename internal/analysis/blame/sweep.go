@@ -1,45 +1,40 @@
 package blame
 
 import (
-	"iter"
-
-	"holdup/internal/analysis/capacity"
+	"holdup/internal/eventqueue"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
 )
 
-// sweep plays one host's pieces in time order.
+// sweep plays one partition's attributed intervals in time order.
 type sweep struct {
 	ix      *index.Index
-	host    capacity.Host
-	options Options
-	pools   *pools
-	books   *ledger
+	part    *partition
+	options *Options
+	ledger  *ledger
 	cores   cores
-	// processes have a state in their slot. A wait may lead to one of another host.
-	processes []*model.Process
+	// processes has the states of the host's, and of any other that a wait leads to.
+	processes graph.Slots[model.ProcessID, processState]
+
+	follower follower
+	comparer *comparer
+	// filling is the runner whose intervals are being cut, from segment.
+	filling *runner
+	segment *model.Segment
+	// finder, if set, is shown each charge.
+	finder *finder
 }
 
-// runner is one thread's place in the sweep, or without a thread that of some shared legs.
-type runner struct {
-	thread  *model.Thread
-	process *processState
-	legs    *index.Series[index.Leg]
-	key     *index.Leg // of the shared legs
-	life    model.Interval
-	next    func() ([]piece, bool)
-	stop    func()
-	batch   []piece // the first is open
-	// opened is the host's integrals when the piece began.
-	opened           rates
-	serial, idleness *pool
-}
-
-func newSweep(ix *index.Index, host capacity.Host, options Options, pools *pools, books *ledger) *sweep {
-	return &sweep{
-		ix: ix, host: host, options: options, pools: pools, books: books,
-		cores: cores{capacity: host.Cores, full: host.Cores >= host.Usable, counted: options.Counted, observe: options.Observe},
+func newSweep(ix *index.Index, part *partition, options *Options) *sweep {
+	host, reader := part.host, ix.NewReader()
+	s := &sweep{
+		ix: ix, part: part, options: options, ledger: newLedger(),
+		cores: cores{capacity: host.Cores, full: host.Cores >= host.Usable, counted: options.Counted, now: part.during.Begin},
 	}
+	s.follower = follower{Reader: reader, ledger: s.ledger, found: s.attribute}
+	s.comparer = newComparer(reader, s.ledger, part.allowance)
+	return s
 }
 
 // counts reports whether a thread's own time is charged.
@@ -47,140 +42,155 @@ func (s *sweep) counts(thread *model.Thread) bool {
 	return s.options.Only == nil || s.options.Only(thread)
 }
 
-func (s *sweep) runners() (agenda index.Agenda[*runner]) {
+func (s *sweep) runners() (queue eventqueue.Queue[*runner]) {
 	add := func(r *runner) {
-		if r.life = r.life.Within(s.options.Within); r.life.Length() > 0 {
-			agenda.Add(r.life.Begin, 0, r)
+		r.rest, r.next = r.life, r.segments.After(r.life.Begin)
+		queue.Add(r.life.Begin, 0, r)
+	}
+	for _, thread := range s.part.host.Threads {
+		if life := thread.Within(s.part.during); life.Length() > 0 {
+			t := s.ix.Timeline(thread)
+			add(&runner{thread: thread, id: thread.ID, process: s.stateOf(thread.Process.ID), segments: &t.Segments, sampler: t.Sampler(), life: life})
 		}
 	}
-	for _, thread := range s.host.Threads {
-		add(&runner{thread: thread, process: s.stateOf(thread.Process), legs: &index.Of(thread).Legs, life: thread.Interval})
-	}
-	if s.options.Only == nil { // A thread's share is found by following it alone.
-		for _, r := range sharedLegs(s.ix, s.host) {
-			r.life = model.Interval{Begin: r.legs.At(0).Begin, End: r.legs.At(r.legs.Len() - 1).End}
-			add(r)
+	if s.options.Only == nil { // One thread's share is found by following it alone.
+		for _, r := range sharedRunners(s.ix, s.part) {
+			r.life.Begin = r.segments.At(0).Begin
+			r.life.End = r.segments.Last().End
+			if r.life = r.life.Within(s.part.during); r.life.Length() > 0 {
+				add(r)
+			}
 		}
 	}
-	return agenda
+	return queue
 }
 
 func (s *sweep) run() {
-	agenda := s.runners()
-	for agenda.Len() > 0 {
-		now, r := agenda.First()
-		s.options.Progress.Reach(int64(now))
-		s.cores.advance(now)
-		if r.next == nil {
-			r.next, r.stop = iter.Pull(s.pieces(r.thread, r.legs, r.life))
-			defer r.stop() // for a sweep that is abandoned halfway
-		} else {
-			s.close(r, &r.batch[0])
-			if s.books.finder != nil {
-				s.books.finder.closed(r, &r.batch[0])
+	queue := s.runners()
+	for queue.Len() > 0 {
+		now, r := queue.First()
+		if now > s.cores.now {
+			s.cores.advance(now)
+		}
+		if r.open < len(r.batch) {
+			s.close(r, &r.batch[r.open])
+			if s.finder != nil {
+				s.finder.closed(r, &r.batch[r.open])
 			}
-			r.batch = r.batch[1:]
+			r.open++
 		}
-		if len(r.batch) == 0 {
-			r.batch, _ = r.next()
+		if r.open == len(r.batch) {
+			if s.fill(r); len(r.batch) == 0 || s.ix.IsCancelled() {
+				queue.Drop()
+				continue
+			}
 		}
-		if len(r.batch) == 0 {
-			r.stop()
-			agenda.Drop()
-			continue
-		}
-		r.opened = s.cores.integral
-		s.count(r, &r.batch[0], 1)
-		agenda.Postpone(r.batch[0].End, 0)
-	}
-	for _, p := range s.processes {
-		processSlot.Remove(&p.Slots)
-		for _, thread := range p.Threads {
-			index.Of(thread).Forget()
-		}
+		s.open(r, &r.batch[r.open])
+		queue.Postpone(r.batch[r.open].End, 0)
 	}
 	if s.options.Only == nil {
-		s.books.charge(entry{cause: s.pools.stack(model.UnknownStack), kind: Serial}, 0, s.cores.unclaimed)
-		s.books.idle, s.books.denied = s.books.idle+s.cores.idle, s.books.denied+s.cores.denied
-		s.books.unrecorded += s.cores.unrecorded
+		s.enter(entry{Cause: s.ledger.forStack(model.UnknownStack).id, Kind: Serial}, 0, s.cores.unclaimed)
+		s.ledger.Idle, s.ledger.Denied = s.cores.idle, s.cores.denied
+		s.ledger.Unrecorded, s.ledger.Worked = s.cores.unrecorded, s.cores.worked
 	}
 }
 
-func (s *sweep) count(r *runner, p *piece, sign int) {
-	if p.role == unrecorded {
+func (s *sweep) open(r *runner, a *attributed) {
+	integral := &s.cores.integral
+	r.opened.own, r.opened.blocked = integral.byRole[a.role], integral.blocked
+	r.opened.stalled, r.opened.idleness = integral.byRole[stalled], integral.idleness
+	s.count(r, a, 1)
+}
+
+// count counts an interval in, or with a sign of -1 out.
+func (s *sweep) count(r *runner, a *attributed, sign int) {
+	if a.role == unrecorded {
 		s.cores.count[unrecorded] += sign
-	} else if p.role != absent {
-		s.cores.add(p, sign)
-		s.countInProcess(r, p, sign)
+	} else if a.role != absent {
+		s.cores.add(a, sign)
+		s.countInProcess(r, a, sign)
 	}
 }
 
-// close charges a piece with what its role has gathered since it began.
-func (s *sweep) close(r *runner, p *piece) {
-	if p.role == working && p.Weight > 0 {
-		s.sampleProcess(r.process, p)
+// close charges an interval with what its role has gathered since it began.
+func (s *sweep) close(r *runner, a *attributed) {
+	if a.role == working && a.weight > 0 {
+		s.sampleProcess(r.process, a)
 	}
-	s.count(r, p, -1)
-	if !s.counts(r.thread) || p.forAnyone() || p.role >= unrecorded {
+	s.count(r, a, -1)
+	if a.role >= unrecorded || a.isUnattributed() || !s.counts(r.thread) {
 		return
 	}
-	if p.role == working {
-		s.closeWork(r, p)
+	if a.role == working {
+		s.closeWork(r, a)
 		return
 	}
-	lost := s.cores.integral.byRole[p.role] - r.opened.byRole[p.role]
+	threads := float64(a.threads)
+	lost := s.cores.integral.byRole[a.role] - r.opened.own
 	var wait float64
-	if p.waits {
-		wait = p.Length().Seconds()
-		p.cause.lossSamples.add(p.After, p.Weight.Seconds()*float64(p.threads)*s.cores.lossRate(p.role))
-	} else {
+	if !a.waits {
 		lost += s.cores.integral.blocked - r.opened.blocked
+	} else if wait = float64(a.Length()); a.weight > 0 {
+		a.cause.LossSamples.add(a.after, float64(a.weight)*threads*s.cores.lossRate(a.role))
 	}
-	s.charge(p.entry, p.role, wait*float64(p.threads), lost*float64(p.threads))
+	s.charge(a.entry(), a.role, wait*threads, lost*threads)
 }
 
+// charge enters a thread's time. What a thread with nothing to do leaves free is idle, and no loss.
 func (s *sweep) charge(e entry, role role, wait, lost float64) {
 	if role == idle || role == spare {
-		s.cores.idle, e.kind, lost = s.cores.idle+lost, Idle, 0
+		s.cores.idle += lost
+		e.Kind, lost = Idle, 0
 	}
-	s.books.charge(e, wait, lost)
+	s.enter(e, wait, lost)
 }
 
-func (s *sweep) closeWork(r *runner, p *piece) {
-	now, then := &s.cores.integral, &r.opened
-	running := float64(runningShare(p)) / whole
-	lost, idleness := running*(now.byRole[working]-then.byRole[working]), running*(now.idleness-then.idleness)
-	if p.cause != nil {
-		s.books.charge(entry{cause: p.cause, kind: Serial}, 0, lost)
-		s.books.idleness[p.cause] += idleness
+func (s *sweep) enter(e entry, wait, lost float64) {
+	if wait <= 0 && lost <= 0 {
 		return
 	}
-	if offCPU := (1 - running) * (now.byRole[stalled] - then.byRole[stalled]); offCPU > 0 {
-		s.books.charge(entry{cause: s.pools.stack(p.Before), kind: OffCPU}, 0, offCPU/2)
-		s.books.charge(entry{cause: s.pools.stack(p.After), kind: OffCPU}, 0, offCPU/2)
+	if s.finder != nil {
+		s.finder.note(s.ledger.Buckets[e.Cause], e.Kind, wait, lost)
+	}
+	s.ledger.charge(e, wait, lost)
+}
+
+// closeWork charges a working thread with the cores that nobody claimed, and with those that it was denied itself.
+func (s *sweep) closeWork(r *runner, a *attributed) {
+	now, running := &s.cores.integral, float64(a.running)/whole
+	lost := running * (now.byRole[working] - r.opened.own)
+	idleness := running * (now.idleness - r.opened.idleness)
+	if a.cause != nil {
+		s.enter(entry{Cause: a.cause.id, Kind: Serial}, 0, lost)
+		a.cause.Idleness += idleness
+		return
+	}
+	if offCPU := (1 - running) * (now.byRole[stalled] - r.opened.stalled); offCPU > 0 {
+		s.enter(entry{Cause: s.ledger.forStack(a.before).id, Kind: OffCPU}, 0, offCPU/2)
+		s.enter(entry{Cause: s.ledger.forStack(a.after).id, Kind: OffCPU}, 0, offCPU/2)
 	}
 	if lost > 0 {
-		if phase := r.process.phaseOf(p.Interval); r.serial == nil || r.serial.phase != phase {
-			r.serial = s.pools.get(poolKey{purpose: forSerial, stack: r.thread.Entry, phase: phase})
+		if phase := r.process.phaseOf(a.Interval); r.serial == nil || r.serial.Key.Phase != phase {
+			r.serial = s.ledger.bucket(bucketKey{Purpose: forSerial, Stack: r.thread.Entry, Phase: phase})
 		}
-		r.serial.gather(p, lost, s.cores.current.byRole[working])
-		s.books.charge(entry{cause: r.serial, kind: Serial}, 0, lost)
+		r.serial.gather(a, lost, s.cores.current.byRole[working])
+		s.enter(entry{Cause: r.serial.id, Kind: Serial}, 0, lost)
 	}
 	if idleness > 0 {
 		if r.idleness == nil {
-			r.idleness = s.pools.get(poolKey{purpose: forIdleness, stack: r.thread.Entry})
+			r.idleness = s.ledger.bucket(bucketKey{Purpose: forIdleness, Stack: r.thread.Entry})
 		}
-		r.idleness.gather(p, idleness, s.cores.current.idleness)
-		s.books.idleness[r.idleness] += idleness
+		r.idleness.gather(a, idleness, s.cores.current.idleness)
+		r.idleness.Idleness += idleness
 	}
 }
 
-// gather weighs the sample at a piece's end by the rate at that very instant, which keeps short serial
-// stretches apart from the parallel code around them.
-func (p *pool) gather(work *piece, amount, rate float64) {
-	p.samples.add(work.After, work.Weight.Seconds()*rate)
-	if len(p.samples) == 0 {
-		p.nearby.add(work.Before, amount/2)
-		p.nearby.add(work.After, amount/2)
+// gather weighs the sample at an interval's end by the rate at that very instant, which keeps short serial stretches apart
+// from the parallel code around them.
+func (b *bucket) gather(work *attributed, amount, rate float64) {
+	b.Samples.add(work.after, float64(work.weight)*rate)
+	if len(b.Samples) == 0 {
+		b.Nearby.add(work.before, amount/2)
+		b.Nearby.add(work.after, amount/2)
 	}
 }

@@ -63,11 +63,11 @@ func Analyze(ix *index.Index, hosts []capacity.Host, within model.Interval, thre
 	for _, charge := range blame.Analyze(ix, hosts, options).Charges {
 		add(charge.Stack, charge.Kind, Times{Lost: charge.Lost, Caused: charge.Wait})
 	}
-	cpu := profile.Analyze(threads, within)
+	cpu := profile.Analyze(ix, threads, within)
 	for _, stack := range slices.Sorted(maps.Keys(cpu)) { // sums of seconds come out the same only in the same order
 		add(stack, 0, Times{CPU: cpu[stack]})
 	}
-	for key, waited := range waiting(ix.Stacks, threads, within) {
+	for key, waited := range waiting(ix, threads, within) {
 		add(key.Stack, key.Kind, Times{Waited: waited.Seconds()})
 	}
 	sums := make([]Sum, 0, len(times))
@@ -78,16 +78,15 @@ func Analyze(ix *index.Index, hosts []capacity.Host, within model.Interval, thre
 	return sums
 }
 
-func waiting(stacks *model.Stacks, threads []*model.Thread, within model.Interval) map[Key]model.Nanos {
+func waiting(ix *index.Index, threads []*model.Thread, within model.Interval) map[Key]model.Nanos {
 	waited := map[Key]model.Nanos{}
 	for _, thread := range threads {
-		index.Walk(thread, within, func(during model.Interval, leg index.Leg) bool {
-			if leg.Waits() {
-				waited[Key{stacks.Plain(leg.Site), blame.Kind(leg.Kind)}] += during.Length()
+		ix.Timeline(thread).Walk(within, func(during model.Interval, segment *model.Segment) bool {
+			if segment.Waits() {
+				waited[Key{ix.Stacks.Plain(segment.Site), blame.Kind(segment.Kind)}] += during.Length()
 			}
 			return true
 		})
-		index.Of(thread).Forget()
 	}
 	return waited
 }

@@ -1,6 +1,7 @@
 package bystack_test
 
 import (
+	"context"
 	"math"
 	"testing"
 
@@ -20,7 +21,7 @@ func TestWaitingIsAtTheWaiterAndBlameAtTheHolder(t *testing.T) {
 	main.Take("lock").Work("main>insert", 40).Release("lock", "main>insert").Work("main>draw", 60)
 	worker.Wait(format.WaitMutex, "lock", "worker>get", 40).Work("worker>draw", 60).Finish()
 	main.Exit()
-	ix, err := index.Open(run.Write(t, t.TempDir()), nil)
+	ix, err := index.Open(context.Background(), run.Write(t, t.TempDir()), index.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

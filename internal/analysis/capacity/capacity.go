@@ -40,7 +40,7 @@ func Analyze(ix *index.Index, override float64) []Host {
 	}
 	for i := range hosts {
 		host := &hosts[i]
-		host.Width = width(host.Threads)
+		host.Width = width(ix, host.Threads)
 		host.Usable = float64(cmp.Or(affinity(host.Threads), host.Width))
 		if ix.Quota > 0 {
 			host.Usable = min(host.Usable, ix.Quota)
@@ -103,19 +103,18 @@ type change struct {
 	live, able int32
 }
 
-func width(threads []*model.Thread) int {
+func width(ix *index.Index, threads []*model.Thread) int {
 	var changes []change
 	for _, thread := range threads {
 		if thread.Background {
 			continue
 		}
 		changes = append(changes, change{thread.Begin, 1, 1}, change{thread.End, -1, -1})
-		spans := &index.Of(thread).Spans
 		if !thread.Kinds.Has(spec.Join) && !thread.Kinds.Has(spec.Child) {
 			continue
 		}
-		for i := range spans.Len() {
-			if span := spans.At(i); span.Kind.Rule() == spec.Join || span.Kind.Rule() == spec.Child {
+		for span := range ix.Timeline(thread).Spans.All() {
+			if span.Kind.Rule() == spec.Join || span.Kind.Rule() == spec.Child {
 				changes = append(changes, change{span.Begin, 0, -1}, change{span.End, 0, 1})
 			} else if span.Kind.Rule() == spec.Unseen {
 				changes = append(changes, change{span.Begin, -1, -1}, change{span.End, 1, 1})

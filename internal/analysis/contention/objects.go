@@ -2,12 +2,15 @@ package contention
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
+	"holdup/internal/memo"
 	"holdup/internal/model"
+	"holdup/internal/stage"
 )
 
 // Object sums the waits on one object. Median and P99 have three significant digits.
@@ -23,85 +26,104 @@ type Object struct {
 	lengths model.Histogram
 }
 
-// Objects returns the objects with the most waiting, up to a count of each rule: a pool's idle
-// conditions must not crowd out the locks.
+// mostDescribed is how many of a trace's objects can have histograms at once. With more, a first pass chooses among them.
+const mostDescribed = 4096
+
+// Objects returns the objects with the most waiting, up to a count of each rule: a pool's idle conditions must not crowd
+// out the locks.
 func Objects(ix *index.Index, within model.Interval, count int) []*Object {
-	totals := make([]struct {
-		time model.Nanos
-		kind format.WaitKind
-	}, len(ix.Objects))
 	threads := slices.DeleteFunc(slices.Clone(ix.Threads), func(t *model.Thread) bool {
 		return !t.Kinds.Has(spec.Lock) && !t.Kinds.Has(spec.Signal) && !t.Kinds.Has(spec.Barrier)
 	})
-	for _, thread := range threads {
-		for wait := range Waits(ix, thread, within) {
-			if total := &totals[wait.Object]; contended(wait) {
-				total.time, total.kind = total.time+wait.Time, wait.Kind
-			}
+	isDescribed := func(model.ObjectID) bool { return true }
+	if len(ix.Objects) > mostDescribed {
+		chosen := map[model.ObjectID]bool{}
+		for _, o := range leading(sum(ix, threads, within, func(model.ObjectID) bool { return false }), count) {
+			chosen[o.ID] = true
 		}
+		isDescribed = func(id model.ObjectID) bool { return chosen[id] }
 	}
-	var objects []*Object
-	for id, total := range totals {
-		if total.time > 0 {
-			objects = append(objects, &Object{ID: model.ObjectID(id), Kind: total.kind, Total: total.time})
-		}
+	objects := leading(sum(ix, threads, within, isDescribed), count)
+	for _, o := range objects {
+		o.Median, o.P99 = o.lengths.RoundedPercentile(50), o.lengths.RoundedPercentile(99)
 	}
-	slices.SortStableFunc(objects, func(a, b *Object) int { return cmp.Compare(b.Total, a.Total) })
-	kept := map[spec.Rule]int{}
-	objects = slices.DeleteFunc(objects, func(o *Object) bool {
-		kept[o.Kind.Rule()]++
-		return kept[o.Kind.Rule()] > count
-	})
-	describe(ix, threads, within, objects)
 	return objects
 }
 
-// contended leaves out a team's barriers, which one object stands for in many regions.
-func contended(wait Wait) bool {
+func leading(all map[model.ObjectID]*Object, count int) (objects []*Object) {
+	var kept [spec.RuleCount]int
+	byTotal := func(a, b *Object) int { return cmp.Or(cmp.Compare(b.Total, a.Total), cmp.Compare(a.ID, b.ID)) }
+	for _, o := range slices.SortedFunc(maps.Values(all), byTotal) {
+		if rule := o.Kind.Rule(); o.Total > 0 && kept[rule] < count {
+			kept[rule]++
+			objects = append(objects, o)
+		}
+	}
+	return objects
+}
+
+// sum totals the waits on each object. Those that are not described get only their Kind and Total.
+func sum(ix *index.Index, threads []*model.Thread, within model.Interval, isDescribed func(model.ObjectID) bool) map[model.ObjectID]*Object {
+	all := map[model.ObjectID]*Object{}
+	_ = stage.Run(ix.Context(), len(threads), func(i int) map[model.ObjectID]*Object { // ix.Err tells of a failure
+		var own memo.Map[model.ObjectID, *Object]
+		for wait := range Waits(ix, threads[i], within) {
+			if !isContended(wait) {
+				continue
+			}
+			o, found := own.Get(uint32(wait.Object), wait.Object)
+			if !found {
+				o = &Object{ID: wait.Object, lengths: model.Histogram{Decimal: true}}
+				if isDescribed(o.ID) {
+					o.Last = LastArrivals{}
+				}
+				own.Put(uint32(o.ID), o.ID, o)
+			}
+			o.add(wait)
+		}
+		return own.All()
+	}, func(_ int, own map[model.ObjectID]*Object) {
+		for id, o := range own {
+			if all[id] == nil {
+				all[id] = o
+			} else {
+				all[id].merge(o)
+			}
+		}
+	})
+	return all
+}
+
+// isContended leaves out a team's barriers, which one object stands for in many regions.
+func isContended(wait *Wait) bool {
 	return wait.Object != 0 && wait.Kind != format.WaitJoin && wait.Kind != format.WaitThreadJoin && wait.Kind.Rule() != spec.Message &&
 		(wait.Kind != format.WaitBarrier || wait.Region == model.UnknownStack)
 }
 
-// describe makes a second pass, so that only the chosen objects need a histogram.
-func describe(ix *index.Index, threads []*model.Thread, within model.Interval, objects []*Object) {
-	chosen := map[model.ObjectID]*Object{}
-	for _, o := range objects {
-		chosen[o.ID], o.lengths, o.Last = o, model.Histogram{Decimal: true}, LastArrivals{}
-	}
-	for _, thread := range threads {
-		for wait := range Waits(ix, thread, within) {
-			if o := chosen[wait.Object]; o != nil && contended(wait) {
-				o.add(wait)
-			}
-		}
-	}
-	for _, o := range objects {
-		o.Median, o.P99 = o.lengths.RoundedPercentile(50), o.lengths.RoundedPercentile(99)
-	}
-}
-
-func (o *Object) add(wait Wait) {
-	if wait.Last {
+func (o *Object) add(wait *Wait) {
+	o.Kind = wait.Kind
+	o.Total += wait.Time
+	switch isDescribed := o.Last != nil; {
+	case !isDescribed:
+	case wait.Last:
 		o.Last[wait.Thread]++ // It did not wait; it only woke the others.
-		return
+	default:
+		if !o.Histogram.AddIfWithin(wait.Time) {
+			o.Histogram.Add(wait.Time, 1)
+		}
+		o.lengths.Add(wait.Time, 1)
+		o.Waits++
+		o.Longest = max(o.Longest, wait.Time)
 	}
-	o.Histogram.Add(wait.Time, 1)
-	o.lengths.Add(wait.Time, 1)
-	o.Waits, o.Longest = o.Waits+1, max(o.Longest, wait.Time)
 }
 
-// Slowest returns the longest single waits. It leaves out those that are long by design: joins, and
-// waits for work from a thread that has none.
-func Slowest(ix *index.Index, within model.Interval, count int, isIdle func(Wait) bool) []Wait {
-	var slowest []Wait
-	for _, thread := range ix.Threads {
-		for wait := range Waits(ix, thread, within) {
-			at, _ := slices.BinarySearchFunc(slowest, wait.Time-1, func(w Wait, time model.Nanos) int { return cmp.Compare(time, w.Time) })
-			if rule := wait.Kind.Rule(); at < count && wait.Time > 0 && rule != spec.Join && rule != spec.Child && !isIdle(wait) {
-				slowest = slices.Insert(slowest, at, wait)
-				slowest = slowest[:min(len(slowest), count)]
-			}
-		}
-	}
-	return slowest
+// merge adds the waits of another thread.
+func (o *Object) merge(other *Object) {
+	o.Kind = other.Kind
+	o.Total += other.Total
+	o.Waits += other.Waits
+	o.Longest = max(o.Longest, other.Longest)
+	o.Histogram.Merge(&other.Histogram)
+	o.lengths.Merge(&other.lengths)
+	maps.Copy(o.Last, other.Last)
 }

@@ -2,7 +2,9 @@
 package contention
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
@@ -30,71 +32,97 @@ type Wait struct {
 // LastArrivals counts a barrier's rounds by the thread that came last.
 type LastArrivals map[*model.Thread]int
 
-// Waits yields a thread's waits. Retaking the mutex after a condition is a wait on that mutex.
-func Waits(ix *index.Index, thread *model.Thread, within model.Interval) iter.Seq[Wait] {
-	return func(yield func(Wait) bool) {
-		defer index.Of(thread).Forget()
-		spans := &index.Of(thread).Spans
-		var tries Wait
-		for i := spans.After(within.Begin - 1); i < spans.Len(); i++ {
-			span := spans.At(i)
-			if span.Begin > within.End {
-				break
-			}
-			if rule := span.Kind.Rule(); rule == spec.Outside || rule == spec.Idle || rule == spec.Storage {
+// Waits yields a thread's waits, each of which lasts for one turn. Retaking the mutex after a condition is a wait on that mutex.
+func Waits(ix *index.Index, thread *model.Thread, within model.Interval) iter.Seq[*Wait] {
+	return func(yield func(*Wait) bool) {
+		// tries are the waits that timed out, and may yet be followed by one on the same object.
+		var own, retake, tries Wait
+		for span, segments := range ix.Timeline(thread).SpansIn(model.Interval{Begin: within.Begin - 1, End: within.End}) {
+			if model.IsBlocked(span.Kind) {
 				continue
 			}
-			own, retake := split(ix, thread, span, within)
+			own.measure(ix, thread, span, segments, within, &retake)
 			if own.Time == 0 && !own.Last {
 				continue
 			}
-			retried := tries.Time > 0 && tries.Object == own.Object
-			if retried {
+			if tries.Time > 0 && tries.Object == own.Object {
 				own.Begin, own.Time = tries.Begin, own.Time+tries.Time
-			} else if tries.Time > 0 && span.Kind.Rule() != spec.Lock && !yield(tries) {
-				return
-			}
-			if retried || span.Kind.Rule() != spec.Lock {
-				tries = Wait{}
+				tries.Time = 0
+			} else if tries.Time > 0 && span.Kind.Rule() != spec.Lock { // A thread takes locks between its tries.
+				if !yield(&tries) {
+					return
+				}
+				tries.Time = 0
 			}
 			if span.Outcome == model.GaveUp && tries.Time == 0 {
 				tries = own
-			} else if !yield(own) || retake.Time > 0 && !yield(retake) {
+			} else if !yield(&own) || retake.Time > 0 && !yield(&retake) {
 				return
 			}
 		}
 		if tries.Time > 0 {
-			yield(tries)
+			yield(&tries)
 		}
 	}
 }
 
-func split(ix *index.Index, thread *model.Thread, span model.Span, within model.Interval) (own, retake Wait) {
-	during := span.Within(within)
-	own = Wait{Interval: during, Thread: thread, Kind: span.Kind, Object: span.Object, Stack: span.Stack}
-	current, woke := &own, true
-	index.Walk(thread, during, func(part model.Interval, leg index.Leg) bool {
-		if !leg.Waits() {
-			return true
+// WaitOf returns the wait that one span of a thread makes by itself.
+func WaitOf(ix *index.Index, thread *model.Thread, span *model.Span, segments []model.Segment, within model.Interval) (wait Wait) {
+	wait.measure(ix, thread, span, segments, within, &Wait{})
+	return wait
+}
+
+// measure sets a wait from a span and its segments. It sets retake to the part that was on another object, whose Time is 0
+// if there was none.
+func (w *Wait) measure(ix *index.Index, thread *model.Thread, span *model.Span, segments []model.Segment, within model.Interval, retake *Wait) {
+	*w = Wait{Interval: span.Within(within), Thread: thread, Kind: span.Kind, Object: span.Object, Stack: span.Stack}
+	during, current, woke := w.Interval, w, true
+	retake.Time = 0
+	for i := range segments {
+		segment := &segments[i]
+		part := segment.Within(during)
+		if !segment.Waits() || part.Length() == 0 {
+			continue
 		}
-		if leg.Kind == format.WaitPool {
-			own.End = part.Begin
-			return false
+		if segment.Kind == format.WaitPool {
+			w.End = part.Begin
+			break
 		}
-		if leg.Object != span.Object && current == &own {
-			retake = Wait{Interval: model.Interval{Begin: part.Begin, End: during.End}, Thread: thread, Kind: leg.Kind, Object: leg.Object, Stack: span.Stack}
-			own.End, current = part.Begin, &retake
+		if segment.Object != span.Object && current == w {
+			*retake = Wait{Interval: model.Interval{Begin: part.Begin, End: during.End}, Thread: w.Thread, Kind: segment.Kind, Object: segment.Object}
+			w.End, current = part.Begin, retake
 		}
-		if leg.Reason == index.Late {
-			current.Kind = leg.Kind
+		if segment.Reason == model.Late {
+			current.Kind = segment.Kind
 		}
-		current.Stack, current.Region = leg.Site, leg.Region
-		woke = leg.Reason == index.WakeUp
-		if current.Time += part.Length(); leg.HasCause() {
-			current.Cause = ix.Threads[leg.Cause]
+		current.Stack, current.Region = segment.Site, segment.Region
+		current.Time += part.Length()
+		if segment.HasCause() {
+			current.Cause = ix.Threads[segment.Cause]
 		}
-		return true
-	})
-	own.Last = span.Kind == format.WaitBarrier && span.Outcome != model.Paused && woke && own.Cause == nil && during.Begin == span.Begin
-	return own, retake
+		woke = segment.Reason == model.WakeUp
+	}
+	w.Last = span.Kind == format.WaitBarrier && span.Outcome != model.Paused && woke && w.Cause == nil && during.Begin == span.Begin
+}
+
+// Slowest returns the longest single waits. It leaves out those that are long by design: joins, and waits for work from a
+// thread that has none.
+func Slowest(ix *index.Index, within model.Interval, count int, isIdle func(*Wait) bool) []Wait {
+	var slowest []Wait
+	for _, thread := range ix.Threads {
+		if ix.IsCancelled() {
+			break
+		}
+		for wait := range Waits(ix, thread, within) {
+			if rule := wait.Kind.Rule(); wait.Time == 0 || rule == spec.Join || rule == spec.Child {
+				continue
+			}
+			at, _ := slices.BinarySearchFunc(slowest, wait.Time-1, func(w Wait, time model.Nanos) int { return cmp.Compare(time, w.Time) })
+			if at < count && !isIdle(wait) {
+				slowest = slices.Insert(slowest, at, *wait)
+				slowest = slowest[:min(len(slowest), count)]
+			}
+		}
+	}
+	return slowest
 }

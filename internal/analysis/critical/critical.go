@@ -3,6 +3,7 @@ package critical
 import (
 	"holdup/internal/format"
 	"holdup/internal/index"
+	"holdup/internal/memo"
 	"holdup/internal/model"
 )
 
@@ -23,85 +24,95 @@ func (t Time) Plus(more Time) Time {
 
 // Path says where the critical path spends its time.
 type Path struct {
-	ByStack  map[model.StackID]Time
-	ByThread map[*model.Thread]model.Nanos
+	ByStack map[model.StackID]Time
+	// ByThread is by ThreadID.
+	ByThread []model.Nanos
 	// Outside is the time in which no traced process ran, and Unrecorded that which was paused or dropped.
 	Outside, Unrecorded model.Nanos
 	// Starting and Ending are the time that ranks' runtimes took for that, which is no fault of the calling code.
 	Starting, Ending model.Nanos
 }
 
-// pool is the work on the path that leads to one stack. Its length is exact, and samples only divide it.
-type pool struct {
+// bucket is the time on the path that belongs to one stack.
+type bucket struct {
+	known, blocked, handOver model.Nanos
+	// length is that of the work which led to the stack. It is exact, and samples only divide it.
 	length, sampled model.Nanos
 	samples         map[model.StackID]model.Nanos
 }
 
+// sums has the path's parts so far, in whole nanoseconds.
+type sums struct {
+	Path
+	// byStack has a bucket for each stack that the path has met, and order lists those.
+	byStack memo.Map[model.StackID, *bucket]
+	order   []model.StackID
+}
+
 // Analyze sums up the path within an interval. Its parts add up to the interval's length.
 func Analyze(ix *index.Index, within model.Interval) Path {
-	path := Path{ByStack: map[model.StackID]Time{}, ByThread: map[*model.Thread]model.Nanos{}}
-	pools := map[model.StackID]*pool{}
-	var order []model.StackID
+	s := sums{Path: Path{ByStack: map[model.StackID]Time{}, ByThread: make([]model.Nanos, len(ix.Threads))}}
 	for step := range Steps(ix, within) {
-		if step.Outside {
-			path.Outside += step.Length()
+		s.addStep(step)
+	}
+	for _, stack := range s.order {
+		b := s.bucketOf(stack)
+		s.add(stack, Time{Work: b.known.Seconds(), Blocked: b.blocked.Seconds(), HandOver: b.handOver.Seconds()})
+		if b.sampled == 0 {
+			s.add(stack, Time{Work: b.length.Seconds()})
 			continue
 		}
-		path.ByThread[step.Thread] += step.Length()
-		if step.Leg.Reason != index.Working {
-			path.addLeg(&step)
-			continue
-		}
-		heading := step.Leg.Stack
-		p := pools[heading]
-		if p == nil {
-			p = &pool{samples: map[model.StackID]model.Nanos{}}
-			pools[heading], order = p, append(order, heading)
-		}
-		p.length += step.Length()
-		for sample := range index.Of(step.Thread).SamplesIn(step.Interval) {
-			p.samples[sample.Stack] += sample.CPU + sample.OffCPU
-			p.sampled += sample.CPU + sample.OffCPU
+		for sampled, weight := range b.samples {
+			s.add(sampled, Time{Work: b.length.Seconds() * float64(weight) / float64(b.sampled)})
 		}
 	}
-	for _, heading := range order {
-		p := pools[heading]
-		if p.sampled == 0 {
-			path.add(heading, Time{Work: p.length.Seconds()})
-			continue
-		}
-		for stack, weight := range p.samples {
-			path.add(stack, Time{Work: p.length.Seconds() * float64(weight) / float64(p.sampled)})
-		}
-	}
-	return path
+	return s.Path
 }
 
-func (p *Path) add(stack model.StackID, time Time) { p.ByStack[stack] = p.ByStack[stack].Plus(time) }
-
-func (p *Path) addLeg(step *Step) {
-	switch leg := &step.Leg; {
-	case leg.Reason == index.Unrecorded:
-		p.Unrecorded += step.Length()
-	case leg.Kind == format.WaitInit:
-		p.Starting += step.Length()
-	case leg.Kind == format.WaitFinalize:
-		p.Ending += step.Length()
-	default:
-		p.add(timeOf(step))
+func (s *sums) add(stack model.StackID, time Time) {
+	if time != (Time{}) {
+		s.ByStack[stack] = s.ByStack[stack].Plus(time)
 	}
 }
 
-func timeOf(step *Step) (model.StackID, Time) {
-	seconds := step.Length().Seconds()
-	switch leg := &step.Leg; leg.Reason {
-	case index.Known:
-		return leg.Stack, Time{Work: seconds}
-	case index.Blocked:
-		return leg.Stack, Time{Blocked: seconds}
-	case index.WakeUp:
-		return leg.Stack, Time{HandOver: seconds}
+func (s *sums) bucketOf(stack model.StackID) *bucket {
+	b, found := s.byStack.Get(uint32(stack), stack)
+	if !found {
+		b = &bucket{samples: map[model.StackID]model.Nanos{}}
+		s.byStack.Put(uint32(stack), stack, b)
+		s.order = append(s.order, stack)
+	}
+	return b
+}
+
+func (s *sums) addStep(step *Step) {
+	length, segment := step.Length(), &step.Segment
+	if step.Outside {
+		s.Outside += length
+		return
+	}
+	s.ByThread[step.Thread.ID] += length
+	switch {
+	case segment.Reason == model.Working:
+		b := s.bucketOf(segment.Stack)
+		b.length += length
+		for sample := range step.timeline.SamplesIn(step.Interval) {
+			b.samples[sample.Stack] += sample.CPU + sample.OffCPU
+			b.sampled += sample.CPU + sample.OffCPU
+		}
+	case segment.Reason == model.Unrecorded:
+		s.Unrecorded += length
+	case segment.Kind == format.WaitInit:
+		s.Starting += length
+	case segment.Kind == format.WaitFinalize:
+		s.Ending += length
+	case segment.Reason == model.Known:
+		s.bucketOf(segment.Stack).known += length
+	case segment.Reason == model.Blocked:
+		s.bucketOf(segment.Stack).blocked += length
+	case segment.Reason == model.WakeUp:
+		s.bucketOf(segment.Stack).handOver += length
 	default:
-		return leg.Site, Time{HandOver: seconds}
+		s.bucketOf(segment.Site).handOver += length
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
 )
@@ -72,21 +73,31 @@ func mayBeWoken(waits []Stuck, background []*model.Thread) bool {
 	})
 }
 
+// LastWait describes a thread's final span, which must not be empty, and reports whether it waited for another thread there.
+func LastWait(ix *index.Index, timeline *graph.Timeline, span model.Span) (wait Stuck, waits bool) {
+	wait = Stuck{Span: span, Thread: timeline.Thread}
+	segment := timeline.Segments.Last()
+	if !segment.Waits() {
+		return wait, false
+	}
+	wait.Kind, wait.Object, wait.Stack = segment.Kind, segment.Object, segment.Site // A condition wait may be stuck on its mutex.
+	if segment.HasCause() {
+		wait.Holder = ix.Threads[segment.Cause]
+	}
+	return wait, true
+}
+
+// finalWait returns the wait that a thread could not have left by itself.
 func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
-	span, ok := index.FinalWait(thread)
-	legs := &index.Of(thread).Legs
+	timeline := ix.Timeline(thread)
+	span, ok := timeline.FinalWait()
 	if !ok || span.Timed || span.Length() == 0 || thread.Process.Vanished {
 		return Stuck{}, false
 	}
-	if span.Kind.Rule() == spec.Message && span.End-index.StuckSince(thread, span) < longestFlight {
+	if span.Kind.Rule() == spec.Message && span.End-timeline.StuckSince(span) < longestFlight {
 		return Stuck{}, false
 	}
-	wait, leg := Stuck{Span: span, Thread: thread}, legs.At(legs.Len()-1)
-	wait.Kind, wait.Object, wait.Stack = leg.Kind, leg.Object, leg.Site // A condition wait may be stuck on its mutex.
-	if leg.HasCause() {
-		wait.Holder = ix.Threads[leg.Cause]
-	}
-	return wait, leg.Waits()
+	return LastWait(ix, timeline, span)
 }
 
 func cycles(threads []*model.Thread, stuck map[*model.Thread]Stuck) (found [][]Stuck) {

@@ -44,6 +44,7 @@ func quotient(a, b float64) float64 {
 
 // teams sums over all teams' threads. Outside is each one's master's share outside of MPI.
 type teams struct {
+	ix              *index.Index
 	threads         shares
 	outside, serial float64
 	any             bool
@@ -52,10 +53,10 @@ type teams struct {
 // Analyze covers a world's ranks, or without one the processes that ran parallel regions. It returns nil
 // if there are neither.
 func Analyze(ix *index.Index, world *ranks.Result, within model.Interval) *Tree {
-	var t teams
+	t := teams{ix: ix}
 	if world == nil {
 		for _, p := range ix.Processes {
-			if master := masterOf(p); master != nil {
+			if master := masterOf(ix, p); master != nil {
 				t.add(master, within.Within(p.Interval), nil)
 			}
 		}
@@ -70,7 +71,7 @@ func Analyze(ix *index.Index, world *ranks.Result, within model.Interval) *Tree 
 	hybrid := false
 	for _, rank := range world.Ranks {
 		mpi.add(rank.Share())
-		hybrid = hybrid || masterOf(rank.Process) != nil
+		hybrid = hybrid || masterOf(ix, rank.Process) != nil
 	}
 	tree := &Tree{Factors: mpi.factors()}
 	if hybrid {
@@ -86,9 +87,12 @@ func Analyze(ix *index.Index, world *ranks.Result, within model.Interval) *Tree 
 }
 
 // masterOf returns the first thread that ran a region with others, or nil.
-func masterOf(p *model.Process) *model.Thread {
+func masterOf(ix *index.Index, p *model.Process) *model.Thread {
 	for _, thread := range p.Threads {
-		for run := range index.Of(thread).Parallels.All() {
+		if ix.Recorded[thread.ID].Parallels.Len() == 0 {
+			continue
+		}
+		for run := range ix.Timeline(thread).Parallels.All() {
 			if run.Threads != 1 {
 				return thread
 			}
@@ -107,8 +111,8 @@ func (t *teams) tree() *Tree {
 
 // add takes one process. A thread that a runtime makes and ends for each nested region is no further core.
 func (t *teams) add(master *model.Thread, within model.Interval, rank *ranks.Rank) {
-	p := master.Process
-	length := float64(max(1, within.Length()-states.Of(master, within).Unrecorded))
+	ix, p := t.ix, master.Process
+	length := float64(max(1, within.Length()-model.Covered(master.Gaps, within)))
 	outside, active := 1.0, within
 	if rank != nil {
 		outside, active = rank.Share(), within.Within(p.Session)
@@ -119,7 +123,7 @@ func (t *teams) add(master *model.Thread, within model.Interval, rank *ranks.Ran
 		if thread != master && thread.CPUs == nil {
 			continue
 		}
-		totals := states.Of(thread, active)
+		totals := states.Of(ix, thread, active)
 		share := float64(totals.Work+totals.OffCPU+totals.Blocked) / length
 		if rank != nil && thread == master {
 			share -= float64(rank.Files) / length
@@ -134,13 +138,13 @@ func (t *teams) add(master *model.Thread, within model.Interval, rank *ranks.Ran
 		t.threads.add(share)
 	}
 	count := float64(len(members))
-	serial := max(0, outside-float64(inRegions(cmp.Or(masterOf(p), master), active))/length)
+	serial := max(0, outside-float64(inRegions(ix, cmp.Or(masterOf(ix, p), master), active))/length)
 	t.outside, t.serial, t.any = t.outside+outside*count, t.serial+serial*(count-1), true
 }
 
 // inRegions is a master's time in its outermost regions.
-func inRegions(master *model.Thread, within model.Interval) (total model.Nanos) {
-	runs := &index.Of(master).Parallels
+func inRegions(ix *index.Index, master *model.Thread, within model.Interval) (total model.Nanos) {
+	runs := &ix.Timeline(master).Parallels
 	for i := runs.Len() - 1; i >= 0; i-- {
 		if run := runs.At(i); run.Threads != 1 {
 			total, within.End = total+run.Within(within).Length(), min(within.End, run.Begin)

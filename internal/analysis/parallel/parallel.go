@@ -9,7 +9,9 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
+	"holdup/internal/memo"
 	"holdup/internal/model"
+	"holdup/internal/stage"
 )
 
 // Region is all instances of one parallel region. Times but Length are summed over threads.
@@ -20,12 +22,17 @@ type Region struct {
 	Threads int
 	// Length is the masters' time in it, and ThreadTime that times the teams' sizes.
 	Length, ThreadTime model.Nanos
+	Waits
+	Last contention.LastArrivals
+}
+
+// Waits is the time that threads did not work in a region.
+type Waits struct {
 	// Barriers is all time in barriers and waiting for tasks. Imbalance is the part before the last thread came.
 	Barriers, Imbalance model.Nanos
 	Locks               model.Nanos
 	// Starting is how long members took to wake up.
 	Starting model.Nanos
-	Last     contention.LastArrivals
 }
 
 // Work is the thread time that was no wait.
@@ -60,7 +67,10 @@ func (rs *Regions) ensure(stack model.StackID) *Region {
 func Analyze(ix *index.Index, within model.Interval) *Regions {
 	rs := &Regions{stacks: ix.Stacks, bySite: map[model.Frame]*Region{}, byStack: map[model.StackID]*Region{}}
 	for _, thread := range ix.Threads {
-		instances := &index.Of(thread).Parallels
+		if ix.Recorded[thread.ID].Parallels.Len() == 0 {
+			continue
+		}
+		instances := &ix.Timeline(thread).Parallels
 		for i := instances.After(within.Begin); i < instances.Len(); i++ {
 			if instance := instances.At(i); instance.Begin < within.End {
 				unrecorded := model.Covered(thread.Gaps, instance.Within(within))
@@ -78,9 +88,15 @@ func Analyze(ix *index.Index, within model.Interval) *Regions {
 		}
 	}
 	if len(rs.ByLength) > 0 {
-		for _, thread := range ix.Threads {
-			rs.addWaits(ix, thread, within)
-		}
+		_ = stage.Run(ix.Context(), len(ix.Threads), func(i int) map[model.StackID]*threadWaits { // ix.Err tells of a failure
+			return waitsOf(ix, ix.Threads[i], within)
+		}, func(i int, byRegion map[model.StackID]*threadWaits) {
+			for stack, waits := range byRegion {
+				if r := rs.At(stack); r != nil {
+					r.add(ix.Threads[i], waits)
+				}
+			}
+		})
 	}
 	slices.SortStableFunc(rs.ByLength, func(a, b *Region) int { return cmp.Compare(b.Length, a.Length) })
 	return rs
@@ -97,29 +113,55 @@ func Members(master *model.Thread) int {
 	return count
 }
 
-func (rs *Regions) addWaits(ix *index.Index, thread *model.Thread, within model.Interval) {
-	index.Walk(thread, within, func(during model.Interval, leg index.Leg) bool {
-		if leg.Waits() && leg.Region != model.UnknownStack && rs.At(leg.Region) != nil {
-			rs.At(leg.Region).addWait(during.Length(), &leg)
-		}
-		return true
-	})
-	for wait := range contention.Waits(ix, thread, within) {
-		if r := rs.At(wait.Region); wait.Last && r != nil {
-			r.Last[thread]++
-		}
+// threadWaits is one thread's waits in one region, and how often it came last to a barrier there.
+type threadWaits struct {
+	Waits
+	last int
+}
+
+func (r *Region) add(thread *model.Thread, waits *threadWaits) {
+	r.Waits = Waits{r.Barriers + waits.Barriers, r.Imbalance + waits.Imbalance, r.Locks + waits.Locks, r.Starting + waits.Starting}
+	if waits.last > 0 {
+		r.Last[thread] += waits.last
 	}
 }
 
-func (r *Region) addWait(length model.Nanos, leg *index.Leg) {
-	switch rule := leg.Kind.Rule(); {
+// waitsOf returns a thread's waits by the stack of their region.
+func waitsOf(ix *index.Index, thread *model.Thread, within model.Interval) map[model.StackID]*threadWaits {
+	var byRegion memo.Map[model.StackID, *threadWaits]
+	in := func(region model.StackID) *threadWaits {
+		waits, found := byRegion.Get(uint32(region), region)
+		if !found {
+			waits = &threadWaits{}
+			byRegion.Put(uint32(region), region, waits)
+		}
+		return waits
+	}
+	for span, segments := range ix.Timeline(thread).SpansIn(model.Interval{Begin: within.Begin - 1, End: within.End}) {
+		for i := range segments {
+			if segment := &segments[i]; segment.Waits() && segment.Region != model.UnknownStack {
+				in(segment.Region).add(segment.Within(within).Length(), segment)
+			}
+		}
+		if span.Kind == format.WaitBarrier {
+			if wait := contention.WaitOf(ix, thread, span, segments, within); wait.Last && wait.Region != model.UnknownStack {
+				in(wait.Region).last++
+			}
+		}
+	}
+	return byRegion.All()
+}
+
+func (w *Waits) add(length model.Nanos, segment *model.Segment) {
+	switch rule := segment.Kind.Rule(); {
 	case rule == spec.Pool:
-		r.Starting += length
+		w.Starting += length
 	case rule == spec.Lock:
-		r.Locks += length
-	case rule == spec.Barrier, leg.Kind == format.WaitTaskwait:
-		if r.Barriers += length; leg.Reason != index.WakeUp {
-			r.Imbalance += length
+		w.Locks += length
+	case rule == spec.Barrier, segment.Kind == format.WaitTaskwait:
+		w.Barriers += length
+		if segment.Reason != model.WakeUp {
+			w.Imbalance += length
 		}
 	}
 }

@@ -16,7 +16,7 @@ type cohort struct {
 }
 
 // Analyze returns CPU seconds by stack.
-func Analyze(threads []*model.Thread, within model.Interval) map[model.StackID]float64 {
+func Analyze(ix *index.Index, threads []*model.Thread, within model.Interval) map[model.StackID]float64 {
 	cpu := map[model.StackID]model.Nanos{}
 	cohorts := map[model.StackID]*cohort{}
 	for _, thread := range threads {
@@ -25,7 +25,7 @@ func Analyze(threads []*model.Thread, within model.Interval) map[model.StackID]f
 			c = &cohort{samples: map[model.StackID]model.Nanos{}}
 			cohorts[thread.Entry] = c
 		}
-		timeline := index.Of(thread)
+		timeline := ix.Timeline(thread)
 		for sample := range timeline.SamplesIn(within) {
 			if cpu[sample.Stack] += sample.CPU; thread.Work <= shortThread {
 				c.samples[sample.Stack] += sample.CPU
@@ -35,12 +35,11 @@ func Analyze(threads []*model.Thread, within model.Interval) map[model.StackID]f
 		if within.Begin < thread.End && thread.End <= within.End {
 			c.unsampled += thread.Unsampled
 		}
-		if timeline.Legs.Len() > 0 {
-			if first := timeline.Legs.At(0); first.Reason == index.Known {
+		if timeline.Segments.Len() > 0 {
+			if first := timeline.Segments.At(0); first.Reason == model.Known {
 				cpu[first.Stack] += first.Within(within).Length()
 			}
 		}
-		timeline.Forget()
 	}
 	for entry, c := range cohorts {
 		if c.sampled == 0 {

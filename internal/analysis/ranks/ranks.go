@@ -3,13 +3,14 @@ package ranks
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/stage"
 )
 
 // Times divide the time inside a runtime's calls. Transfer is all that was no wait for another rank,
@@ -56,6 +57,9 @@ type Rank struct {
 	Times
 	// Useful is its time outside those calls, of the Recorded part of the session.
 	Useful, Recorded model.Nanos
+
+	// blocked is that thread's time in blocked calls, by stack.
+	blocked map[model.StackID]model.Nanos
 }
 
 // Share is the useful part of its time.
@@ -87,38 +91,64 @@ func Largest(trace *model.Trace) *model.World {
 }
 
 // Analyze covers the part of a world's session that lies within an interval.
-func Analyze(world *model.World, within model.Interval) *Result {
-	result := &Result{World: world, Within: within.Within(world.Session())}
-	calls := map[model.NameID]*Call{}
-	for _, p := range world.Ranks {
-		rank := &Rank{Process: p, Thread: p.Threads[0]}
-		for _, thread := range p.Threads {
-			if !thread.Kinds.Has(spec.Message) {
-				continue
-			}
-			if times := timesOf(thread, result.Within, calls); times.Total() > rank.Total() {
-				rank.Thread, rank.Times = thread, times
-			}
-			index.Of(thread).Forget()
-		}
-		var unrecorded model.Nanos
-		for _, gap := range rank.Thread.Gaps {
-			unrecorded += gap.Within(result.Within).Length()
-		}
-		rank.Recorded = result.Within.Length() - unrecorded
-		rank.Useful = max(0, p.Session.Within(result.Within).Length()-unrecorded-rank.Total()+inFinalize(rank, result.Within))
-		result.Ranks = append(result.Ranks, rank)
+func Analyze(ix *index.Index, world *model.World, within model.Interval) *Result {
+	type counted struct {
+		rank  *Rank
+		calls callTable
 	}
-	result.Calls = slices.SortedFunc(maps.Values(calls), func(a, b *Call) int {
-		return cmp.Or(cmp.Compare(b.Total(), a.Total()), cmp.Compare(a.Name, b.Name))
+	result := &Result{World: world, Within: within.Within(world.Session())}
+	var all callTable
+	_ = stage.Run(ix.Context(), len(world.Ranks), func(i int) (own counted) { // ix.Err tells of a failure
+		own.rank = rankOf(ix, world.Ranks[i], result.Within, &own.calls)
+		return own
+	}, func(_ int, own counted) {
+		result.Ranks = append(result.Ranks, own.rank)
+		for _, call := range own.calls {
+			sum := all.of(call.Name)
+			sum.Count += call.Count
+			sum.Add(call.Times)
+		}
 	})
+	result.Calls = all
+	slices.SortFunc(result.Calls, func(a, b *Call) int { return cmp.Or(cmp.Compare(b.Total(), a.Total()), cmp.Compare(a.Name, b.Name)) })
 	return result
 }
 
+// callTable is a list, because a program calls only a few of its runtime's functions.
+type callTable []*Call
+
+func (t *callTable) of(name model.NameID) *Call {
+	for _, call := range *t {
+		if call.Name == name {
+			return call
+		}
+	}
+	*t = append(*t, &Call{Name: name})
+	return (*t)[len(*t)-1]
+}
+
+// rankOf also adds the rank's calls to a table.
+func rankOf(ix *index.Index, p *model.Process, session model.Interval, calls *callTable) *Rank {
+	rank := &Rank{Process: p}
+	for i, thread := range p.Threads {
+		if i > 0 && !thread.Kinds.Has(spec.Message) {
+			continue
+		}
+		if times, blocked := timesOf(ix.Timeline(thread), session, calls); i == 0 || times.Total() > rank.Total() {
+			rank.Thread, rank.Times, rank.blocked = thread, times, blocked
+		}
+	}
+	unrecorded := model.Covered(rank.Thread.Gaps, session)
+	rank.Recorded = session.Length() - unrecorded
+	rank.Useful = max(0, p.Session.Within(session).Length()-unrecorded-rank.Total()+inFinalize(ix, rank, session))
+	return rank
+}
+
 // inFinalize is the time that a rank waited after its own session, for the others to end theirs.
-func inFinalize(rank *Rank, session model.Interval) (waited model.Nanos) {
-	index.Walk(rank.Thread, session.Within(model.Interval{Begin: rank.Session.End, End: session.End}), func(part model.Interval, leg index.Leg) bool {
-		if leg.Kind == format.WaitFinalize {
+func inFinalize(ix *index.Index, rank *Rank, session model.Interval) (waited model.Nanos) {
+	after := session.Within(model.Interval{Begin: rank.Session.End, End: session.End})
+	ix.Timeline(rank.Thread).Walk(after, func(part model.Interval, segment *model.Segment) bool {
+		if segment.Kind == format.WaitFinalize {
 			waited += part.Length()
 		}
 		return true
@@ -126,32 +156,28 @@ func inFinalize(rank *Rank, session model.Interval) (waited model.Nanos) {
 	return waited
 }
 
-// timesOf also adds the thread's calls to those of all.
-func timesOf(thread *model.Thread, session model.Interval, calls map[model.NameID]*Call) (total Times) {
-	timeline := index.Of(thread)
-	var call *Call
-	for i := timeline.Spans.After(session.Begin); i < timeline.Spans.Len(); i++ {
-		span := timeline.Spans.At(i)
-		if span.Begin > session.End {
-			break
-		}
-		if span.Name == 0 || span.Kind.Rule() != spec.Message && span.Kind != format.WaitFile {
-			continue
-		}
-		if call == nil || call.Name != span.Name {
-			if call = calls[span.Name]; call == nil {
-				call = &Call{Name: span.Name}
-				calls[span.Name] = call
+// timesOf returns a thread's time in its runtime's calls, and that in blocked calls of any kind. It adds its calls to a table.
+func timesOf(timeline *graph.Timeline, session model.Interval, calls *callTable) (total Times, blocked map[model.StackID]model.Nanos) {
+	blocked = map[model.StackID]model.Nanos{}
+	for span, segments := range timeline.SpansIn(session) {
+		var call *Call
+		if span.Name != 0 && (span.Kind.Rule() == spec.Message || span.Kind == format.WaitFile) {
+			call = calls.of(span.Name)
+			if !span.Resumed {
+				call.Count++
 			}
 		}
-		if !span.Resumed {
-			call.Count++
+		for i := range segments {
+			segment := &segments[i]
+			length := segment.Within(session).Length()
+			if segment.Reason == model.Blocked {
+				blocked[segment.Stack] += length
+			}
+			if call != nil {
+				*call.of(segment.Kind) += length
+				*total.of(segment.Kind) += length
+			}
 		}
-		index.WalkLegs(&timeline.Legs, span.Within(session), func(part model.Interval, leg index.Leg) bool {
-			*call.of(leg.Kind) += part.Length()
-			*total.of(leg.Kind) += part.Length()
-			return true
-		})
 	}
-	return total
+	return total, blocked
 }

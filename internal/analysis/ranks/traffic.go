@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"holdup/internal/index"
+	"holdup/internal/memo"
 	"holdup/internal/model"
+	"holdup/internal/stage"
 )
 
 // maxCells bounds the matrix. With more pairs than that, its cells stand for blocks of ranks.
@@ -31,40 +33,70 @@ type Traffic struct {
 	Sent, Received, Collectives []Volume
 }
 
-// TrafficOf counts the transfers that began within an interval. A message from a rank that left no
-// trace is known by its receive.
-func TrafficOf(world *model.World, within model.Interval) Traffic {
-	count := len(world.Ranks)
-	t := Traffic{Block: 1, Sent: make([]Volume, count), Received: make([]Volume, count), Collectives: make([]Volume, count)}
+// TrafficOf counts the transfers that began within an interval.
+func TrafficOf(ix *index.Index, world *model.World, within model.Interval) Traffic {
+	t := Traffic{Block: 1}
 	cells := map[[2]int]Volume{}
-	for i, p := range world.Ranks {
-		for transfer := range index.Transfers(p) {
-			if transfer.Void || transfer.Begin < within.Begin || transfer.Begin > within.End {
-				continue
-			}
-			one := Volume{1, transfer.Bytes}
-			switch peer := int(transfer.Peer); {
-			case transfer.Role == model.Collective:
-				t.Collectives[i].add(one)
-			case peer == model.NoPeer || peer >= world.Size:
-			case transfer.Role == model.Sends:
-				t.Sent[i].add(one)
-				enter(cells, p.Rank, peer, t.Block, one)
-			case transfer.Role == model.Receives && transfer.Closed:
-				if t.Received[i].add(one); world.Process(transfer.Peer) == nil {
-					enter(cells, peer, p.Rank, t.Block, one)
-				}
-			}
-			for len(cells) > maxCells {
-				t.Block *= 2
-				cells = coarsen(cells, t.Block)
-			}
+	_ = stage.Run(ix.Context(), len(world.Ranks), func(i int) *rankTraffic { // ix.Err tells of a failure
+		return trafficOfRank(ix, world.Ranks[i], within)
+	}, func(_ int, own *rankTraffic) {
+		t.Sent, t.Received, t.Collectives = append(t.Sent, own.sent), append(t.Received, own.received), append(t.Collectives, own.collectives)
+		for pair, volume := range own.pairs.All() {
+			enter(cells, pair[0], pair[1], t.Block, *volume)
 		}
-	}
+		for len(cells) > maxCells {
+			t.Block *= 2
+			cells = coarsen(cells, t.Block)
+		}
+	})
 	for _, at := range slices.SortedFunc(maps.Keys(cells), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		t.Matrix = append(t.Matrix, Cell{at[0], at[1], cells[at]})
 	}
 	return t
+}
+
+// rankTraffic is one rank's part of the traffic.
+type rankTraffic struct {
+	sent, received, collectives Volume
+	// pairs is by sender and receiver. A message from a rank that left no trace is known by its receive.
+	pairs memo.Map[[2]int, *Volume]
+}
+
+func trafficOfRank(ix *index.Index, p *model.Process, within model.Interval) *rankTraffic {
+	t := &rankTraffic{}
+	transfers := ix.Transfers(p)
+	for i := transfers.After(within.Begin - 1); i < transfers.Len(); i++ {
+		transfer := transfers.At(i)
+		if transfer.Begin > within.End {
+			break
+		}
+		one := Volume{1, transfer.Bytes}
+		switch peer := int(transfer.Peer); {
+		case transfer.Void:
+		case transfer.Role == model.Collective:
+			t.collectives.add(one)
+		case peer == model.NoPeer || peer >= p.World.Size:
+		case transfer.Role == model.Sends:
+			t.sent.add(one)
+			t.between(p.Rank, peer).add(one)
+		case transfer.Role == model.Receives && transfer.Closed:
+			t.received.add(one)
+			if p.World.Process(transfer.Peer) == nil {
+				t.between(peer, p.Rank).add(one)
+			}
+		}
+	}
+	return t
+}
+
+func (t *rankTraffic) between(from, to int) *Volume {
+	hint, pair := uint32(2*from+to), [2]int{from, to}
+	volume, found := t.pairs.Get(hint, pair)
+	if !found {
+		volume = &Volume{}
+		t.pairs.Put(hint, pair, volume)
+	}
+	return volume
 }
 
 func enter(cells map[[2]int]Volume, from, to, block int, more Volume) {

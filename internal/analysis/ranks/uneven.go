@@ -34,14 +34,12 @@ func UnevenIn(ix *index.Index, result *Result, functions []model.Function) []Une
 			}
 		}
 		for _, thread := range rank.Threads {
-			timeline := index.Of(thread)
-			for sample := range timeline.SamplesIn(result.Within) {
+			for sample := range ix.Timeline(thread).SamplesIn(result.Within) {
 				add(sample.Stack, sample.CPU+sample.OffCPU)
 			}
-			if thread == rank.Thread {
-				addBlocked(thread, result.Within, add)
-			}
-			timeline.Forget()
+		}
+		for stack, time := range rank.blocked {
+			add(stack, time)
 		}
 	}
 	uneven := make([]Uneven, len(functions))
@@ -49,15 +47,6 @@ func UnevenIn(ix *index.Index, result *Result, functions []model.Function) []Une
 		uneven[i] = outliers(result.Ranks, times[i])
 	}
 	return uneven
-}
-
-func addBlocked(thread *model.Thread, within model.Interval, add func(model.StackID, model.Nanos)) {
-	index.Walk(thread, within, func(part model.Interval, leg index.Leg) bool {
-		if leg.Reason == index.Blocked {
-			add(leg.Stack, part.Length())
-		}
-		return true
-	})
 }
 
 // outliers are those in the upper half of the way from the median to the most.

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"holdup/internal/format/spec"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
 )
@@ -35,7 +36,7 @@ type Whereabouts struct {
 	// Since is when the last of them got there, or ended.
 	Since model.Nanos
 	// For is whom any of them lacked.
-	For index.Absent
+	For graph.MissingPeers
 }
 
 // WhereAtEnd says where each rank was, with those that the others lacked first. It returns nothing if
@@ -50,18 +51,18 @@ func WhereAtEnd(ix *index.Index, world *model.World) []*Whereabouts {
 		site  model.Frame
 	}
 	var places []*Whereabouts
-	byKey, counted := map[key]*Whereabouts{}, map[*Whereabouts]*index.Absent{}
+	byKey, counted := map[key]*Whereabouts{}, map[*Whereabouts]*graph.MissingPeers{}
 	for _, p := range world.Ranks {
-		thread := index.Speaker(p)
-		own := whereIs(ix, thread)
+		timeline := ix.Representative(p)
+		own := whereIs(ix, timeline)
 		at := key{own.State, own.Call, ix.Stacks.Site(own.Stack)}
 		if byKey[at] == nil {
 			byKey[at], places = &own, append(places, &own)
 		}
 		place := byKey[at]
 		place.Ranks, place.Since = append(place.Ranks, p.Rank), max(place.Since, own.Since)
-		if absent := ix.Absent[thread]; own.State != Killed && absent != nil && absent != counted[place] {
-			place.For, counted[place] = index.Absent{Ranks: append(place.For.Ranks, absent.Ranks...), Any: place.For.Any || absent.Any}, absent
+		if missing := ix.MissingPeers[timeline.Thread.ID]; own.State != Killed && missing != nil && missing != counted[place] {
+			place.For, counted[place] = graph.MissingPeers{Ranks: append(place.For.Ranks, missing.Ranks...), Any: place.For.Any || missing.Any}, missing
 		}
 	}
 	for _, place := range places {
@@ -75,36 +76,37 @@ func WhereAtEnd(ix *index.Index, world *model.World) []*Whereabouts {
 	return places
 }
 
-func whereIs(ix *index.Index, thread *model.Thread) Whereabouts {
+func whereIs(ix *index.Index, timeline *graph.Timeline) Whereabouts {
 	// A launcher takes a while to end all of a job.
 	const teardown = 500 * model.Millisecond
-	p, last := thread.Process, Whereabouts{State: Working, Stack: index.LastStack(thread), Since: thread.End}
-	span, inside := index.FinalWait(thread)
+	thread := timeline.Thread
+	p, last := thread.Process, Whereabouts{State: Working, Stack: timeline.LastStack(), Since: thread.End}
+	span, inside := timeline.FinalWait()
 	early := p.End < ix.Length-teardown
 	switch {
 	case model.IsCrash(p.Signal) || p.Signal != 0 && early && !inside:
 		last.State, last.Call = Killed, unix.SignalName(p.Signal)
 	case inside && span.Kind.Rule() != spec.Unseen:
-		last.State, last.Call, last.Since = Waiting, cmp.Or(ix.Names[span.Name], span.Kind.String()), index.StuckSince(thread, span)
-		if rule := span.Kind.Rule(); rule == spec.Idle || rule == spec.Storage || rule == spec.Outside {
+		last.State, last.Call, last.Since = Waiting, cmp.Or(ix.Names[span.Name], span.Kind.String()), timeline.StuckSince(span)
+		if model.IsBlocked(span.Kind) {
 			last.State = Blocked
 		}
 	case p.Exited || early:
-		if last.State = Ended; ix.Names[lastCall(thread).Name] == "MPI_Abort" {
+		if last.State = Ended; ix.Names[lastCall(timeline).Name] == "MPI_Abort" {
 			last.Call = "MPI_Abort"
 		}
 	default:
-		last.Since = lastCall(thread).End
+		last.Since = lastCall(timeline).End
 	}
 	return last
 }
 
 // lastCall is a thread's last call of its runtime, or else its begin.
-func lastCall(thread *model.Thread) model.Span {
-	spans := &index.Of(thread).Spans
+func lastCall(timeline *graph.Timeline) model.Span {
+	thread, spans := timeline.Thread, &timeline.Spans
 	for i := spans.Len() - 1; i >= 0; i-- {
 		if span := spans.At(i); span.Name != 0 {
-			return span
+			return *span
 		}
 	}
 	return model.Span{Interval: model.Interval{Begin: thread.Begin, End: thread.Begin}}

@@ -1,182 +1,300 @@
 package replay
 
 import (
-	"math"
-
+	"holdup/internal/eventqueue"
 	"holdup/internal/format/spec"
-	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
 // phase is what an actor does next in its step.
 type phase uint8
 
 const (
-	toWait phase = iota
-	toDelay
+	toBegin phase = iota
+	toWait
 	toWork
 	toEnd
 )
 
-// actor runs a script.
+// actor runs a task list.
 type actor struct {
-	*script
-	step  step
+	*taskList
+	steps store.Cursor[step]
+	next  int
+	step  *step
 	phase phase
-	// now is its own clock, and ends has when it ended each step so far.
-	now  model.Nanos
-	ends index.Series[model.Nanos]
-	// turn counts its stops. Only the first ticket of each takes it on.
+	// lanes has its state in each variant.
+	lanes []lane
+
+	history history
+	// reached is the recorded time before which its history is complete. watchers wait for that to pass a time.
+	reached  model.Nanos
+	watchers eventqueue.Queue[ticket]
+	// turn counts its stops, and run its points since it last let the others catch up.
 	turn uint32
-	// watchers wait for it to have done so many steps.
-	watchers index.Agenda[ticket]
+	run  int
+
 	// cores is nil if it always has one.
 	cores      *cores
 	takesTurns bool
-	// recorded is how long the step waited in the recording, and limit when it stops waiting at the latest.
+	// recorded is how long the step waited in the recording. limit is when an actor that takes turns stops waiting.
 	recorded, limit model.Nanos
-	// Since it last got anywhere, it waited in the recording, and in this replay.
-	waited, waits bool
-	queue         queueUse
-	// busy is how long it has worked, been blocked, or waited for its own process since the ranks last met.
-	busy model.Nanos
+	// waited says that it has waited in the recording since it last got anywhere.
+	waited bool
+	// node is the barrier node that the step waits at, if any, and nodes are those of the same object.
+	node  *barrierNode
+	nodes *barrierNodes
+	queue queueUse
 }
+
+// lane is an actor in one variant.
+type lane struct {
+	now model.Nanos
+	// waits says that it has waited in this replay since it last got anywhere.
+	waits bool
+	// busy is how long it has worked, been blocked, or waited for its own process since the ranks last met.
+	busy           model.Nanos
+	threads, ranks *member
+}
+
+// factor is what balancing makes of the length of its present work.
+func (l *lane) factor() float64 { return l.threads.factor() * l.ranks.factor() }
 
 func (a *actor) ticket() ticket { return ticket{actor: a, turn: a.turn} }
 
 // advance takes an actor on until it has to stop.
 func (s *simulation) advance(a *actor) {
 	for {
-		if a.takesTurns && a.now > s.now && (a.phase == toWork || a.phase == toWait) {
-			s.agenda.Add(a.now, 0, a.ticket())
-			return
-		}
 		switch a.phase {
-		case toWait:
-			if a.ends.Len() == a.steps.Len() {
-				a.steps.Forget()
+		case toBegin:
+			if s.yields(a) || !s.begin(a) {
 				return
 			}
-			if a.phase = toDelay; s.begin(a) {
-				return
-			}
-		case toDelay:
-			s.resume(a)
-			delay := s.delay(a)
-			if a.phase, a.now = toWork, a.now+delay; s.isBlocked(&a.step) {
-				a.busy += delay
-			}
-		case toWork:
-			work := s.work(a)
-			if a.phase, a.busy = toEnd, a.busy+work; work > 0 && a.cores != nil {
-				s.occupy(a, work)
-				return
-			}
-			a.now += work
-		default:
 			a.phase = toWait
-			s.end(a)
+			fallthrough
+		case toWait:
+			if a.step.Awaits != nothing && !s.wait(a) {
+				return
+			}
+			s.delay(a)
+			a.phase = toWork
+			fallthrough
+		case toWork:
+			if a.takesTurns && s.yields(a) {
+				return
+			}
+			a.phase = toEnd
+			if !s.work(a) {
+				return
+			}
+			fallthrough
+		default:
+			if a.takesTurns { // Shared cores set the time.
+				a.lanes[0].now = max(a.lanes[0].now, s.now)
+			}
+			if a.step.flags&isPoint != 0 {
+				a.history.add(a.step.End, a.lanes)
+				a.run++
+			}
+			a.phase = toBegin
 		}
 	}
 }
 
-// begin starts the next step, and reports whether that needs one which is not done.
-func (s *simulation) begin(a *actor) bool {
-	step, before := &a.step, a.step.End
-	*step = a.steps.At(a.ends.Len())
-	s.threads.pass(a)
-	s.ranks.pass(a)
-	s.timed.time(a)
-	a.recorded, a.limit = step.End-before-step.Delay-step.Work, never
+// yields puts an actor back in a queue if others must go first, and reports whether it has.
+func (s *simulation) yields(a *actor) bool {
 	switch {
-	case step.After.steps == 0, step.Edge == lockEdge && s.Unlocked[step.Object]:
-		a.limit = a.now
+	case a.takesTurns && a.lanes[0].now > s.now:
+		s.queue.Add(a.lanes[0].now, 0, a.ticket())
+	case !a.takesTurns && a.run >= s.quantum:
+		a.run = 0
+		s.ahead.Add(a.reached, 0, a.ticket())
+	default:
 		return false
-	case step.Edge == lockEdge && s.Locks[step.Object].incidental:
-		a.limit = a.now + a.recorded
-	}
-	cause := &s.actors[step.After.script]
-	if cause.ends.Len() >= int(step.After.steps) {
-		return false
-	}
-	if cause.watchers.Add(model.Nanos(step.After.steps), 0, a.ticket()); a.limit != never {
-		s.agenda.Add(a.limit, 0, a.ticket())
 	}
 	return true
 }
 
-// resume sets the actor's clock to the end of its step's wait.
-func (s *simulation) resume(a *actor) {
-	step, until := &a.step, a.limit
-	if cause := &s.actors[step.After.script]; until > a.now && cause.ends.Len() >= int(step.After.steps) {
-		until = min(until, cause.ends.At(int(step.After.steps)-1))
+// begin starts the next step, and reports whether there is one.
+func (s *simulation) begin(a *actor) bool {
+	if a.next == a.steps.Len() {
+		a.steps, a.step = store.Cursor[step]{}, nil
+		a.next = 0
+		s.reach(a, never)
+		return false
 	}
-	waits := until > a.now
-	if step.Edge == signalEdge {
-		a.queue.note(step, a.recorded, waits)
+	var before model.Nanos
+	if a.step != nil {
+		before = a.step.End
 	}
-	if waits && s.timed != nil && s.waitsInProcess(a) {
-		a.busy += until - a.now
+	step := a.steps.At(a.next)
+	a.step, a.recorded, a.limit = step, max(0, step.Met-before), 0
+	a.next++
+	// Within one instant, a step that waits comes after all that others can depend on. Otherwise the last to arrive at a
+	// barrier, and to leave it at once, would wait for itself.
+	if step.Awaits != nothing && step.Met == step.End && step.End == a.history.latest() {
+		s.reach(a, step.End+1)
+	} else {
+		s.reach(a, step.End)
 	}
-	a.now, a.waited, a.waits = max(a.now, until), a.waited || step.Waited, a.waits || waits
+	if step.SyncPoint != 0 || step.flags&forks != 0 {
+		s.pass(a)
+	}
+	return true
 }
 
-func (s *simulation) waitsInProcess(a *actor) bool {
-	cause := s.scripts[a.step.After.script].thread
-	return a.step.Edge == barrierEdge || a.thread != nil && cause != nil && cause.Process == a.thread.Process
-}
-
-// isBlocked reports whether a step's delay is a blocked call.
-func (s *simulation) isBlocked(step *step) bool {
-	return step.Place != 0 && !s.Places[step.Place].HandOff
-}
-
-func (s *simulation) end(a *actor) {
-	a.now = max(a.now, s.now) // Shared cores set that.
-	for a.ends.Append(a.now); a.watchers.Len() > 0; a.watchers.Drop() {
-		steps, watcher := a.watchers.First()
-		if int(steps) > a.ends.Len() {
-			break
+// reach notes that an actor's history is complete before a time, and wakes those that waited for that.
+func (s *simulation) reach(a *actor, time model.Nanos) {
+	a.reached = max(a.reached, time)
+	for a.watchers.Len() > 0 {
+		needed, watcher := a.watchers.First()
+		if needed >= a.reached {
+			return
 		}
+		a.watchers.Drop()
 		s.ready = append(s.ready, watcher)
 	}
 }
 
-// delay is that of a step whose wait has just ended.
-func (s *simulation) delay(a *actor) model.Nanos {
-	step, place := &a.step, &s.Places[a.step.Place]
-	waited, waits := a.waited, a.waits
-	if step.Delay > 0 || step.Work > 0 || step.Place != 0 {
-		a.waited, a.waits = false, false
+// lookUp sets met to when a thread got to a recorded time. If it has yet to, it reports false, and the ticket will be
+// ready once it has.
+func (s *simulation) lookUp(thread model.ThreadID, recorded model.Nanos, later ticket) bool {
+	source := &s.actors[thread]
+	if source.reached <= recorded {
+		source.watchers.Add(recorded, 0, later)
+		return false
 	}
-	delay := float64(step.Delay)
+	source.history.at(recorded, s.met)
+	return true
+}
+
+// wait moves an actor's clocks to the end of its step's wait, and reports whether that is known yet.
+func (s *simulation) wait(a *actor) bool {
+	step := a.step
 	switch {
-	case delay == 0:
-		return 0
-	case s.isBlocked(step):
-		delay *= s.threads.factor(a) * s.ranks.factor(a)
-	case !place.HandOff:
-	case place.Kind.Rule() == spec.Lock && s.Unlocked[step.Object]:
-		return 0
-	case (step.Edge == signalEdge || step.Edge == lockEdge) && waited && !waits:
-		return 0 // It no longer sleeps, and need not be woken.
-	case step.Edge == barrierEdge && waited != waits:
-		if usual := s.scripts[step.After.script].leaving(waits); usual.count > 0 {
-			delay = float64(usual.sum / usual.count)
+	case step.Awaits == aLock:
+		if !s.waitForLock(a) {
+			return false
+		}
+	case step.Awaits.hasArrivals():
+		if !s.waitForArrivals(a) {
+			return false
+		}
+	case !s.lookUp(step.Source, step.Met, a.ticket()):
+		return false
+	}
+
+	if step.Awaits == aSignal && s.variants[0].watchesQueues {
+		a.queue.note(step, a.recorded, s.met[0] > a.lanes[0].now)
+	}
+	if s.timed != nil && (step.Awaits == aBarrier || !step.Awaits.hasArrivals() && s.actors[step.Source].thread.Process == a.thread.Process) {
+		a.lanes[0].busy += max(0, s.met[0]-a.lanes[0].now)
+	}
+	for k, met := range s.met {
+		if l := &a.lanes[k]; met > l.now {
+			l.now, l.waits = met, true
 		}
 	}
-	return model.Nanos(math.Round(delay * (1 - s.cuts[step.Place])))
+	a.waited = a.waited || step.flags&waited != 0
+	return true
 }
 
-func (s *simulation) work(a *actor) model.Nanos {
-	if a.step.Work == 0 {
-		return 0
+// waitForLock sets met as lookUp does. Nobody waits for a lock that a variant has removed. Threads met at an incidental
+// lock by chance, and wait for it no longer than they did.
+func (s *simulation) waitForLock(a *actor) bool {
+	step := a.step
+	incidental := s.Locks[step.Object].incidental
+	if a.takesTurns { // It must not sleep beyond the end of its wait.
+		now := a.lanes[0].now
+		switch {
+		case s.variants[0].Unlocked[step.Object]:
+			s.met[0] = now
+			return true
+		case incidental && a.limit != 0 && s.actors[step.Source].reached <= step.Met:
+			s.met[0] = a.limit - 1
+			return true
+		case incidental && s.actors[step.Source].reached <= step.Met:
+			a.limit = now + a.recorded + 1
+			s.queue.Add(now+a.recorded, 0, a.ticket())
+		}
 	}
-	work := s.cutWork(&a.step)
-	a.queue.work, a.queue.cut = a.queue.work+a.step.Work, a.queue.cut+a.step.Work-model.Nanos(work)
-	return model.Nanos(math.Round(work * s.threads.factor(a) * s.ranks.factor(a)))
+	if !s.lookUp(step.Source, step.Met, a.ticket()) {
+		return false
+	}
+	for k, v := range s.variants {
+		if v.Unlocked[step.Object] {
+			s.met[k] = 0
+		} else if incidental {
+			s.met[k] = min(s.met[k], a.lanes[k].now+a.recorded)
+		}
+	}
+	return true
 }
 
-func (s *simulation) cutWork(step *step) float64 {
-	return float64(step.Work) * (1 - min(s.shares[step.Pool]*s.scale, s.most))
+// delay lets the delay of a step pass, whose wait has just ended.
+func (s *simulation) delay(a *actor) {
+	step := a.step
+	if step.Delay == 0 && step.Work == 0 && step.Place == 0 {
+		return
+	}
+	id := a.ids.places[step.Place]
+	place := &s.Places[id]
+	for k, v := range s.variants {
+		l, delay := &a.lanes[k], float64(step.Delay)
+		switch {
+		case step.Delay == 0 || id == 0:
+		case !place.HandOff:
+			delay *= l.factor()
+		case step.Awaits == aLock || step.Awaits == aSignal:
+			if a.waited && !l.waits || place.Kind.Rule() == spec.Lock && v.Unlocked[step.Object] {
+				delay = 0 // It no longer sleeps, and need not be woken.
+			}
+		case place.Kind.Rule() == spec.Lock && v.Unlocked[step.Object]:
+			delay = 0
+		case step.Awaits == aBarrier && a.waited != l.waits && s.leaving[step.Object] != nil:
+			if usual := s.leaving[step.Object].after(l.waits); usual.count > 0 {
+				delay = float64(usual.sum / usual.count)
+			}
+		}
+		length := rounded(delay * (1 - v.cuts[id]))
+		l.now, l.waits = l.now+length, false
+		if id != 0 && !place.HandOff {
+			l.busy += length
+		}
+	}
+	a.waited = false
+}
+
+// work does a step's work, and reports whether that is over. Otherwise the actor's cores will take it on.
+func (s *simulation) work(a *actor) bool {
+	step := a.step
+	if step.Work == 0 {
+		return true
+	}
+	bucket := a.ids.buckets[step.Bucket]
+	for k, v := range s.variants {
+		l, cut := &a.lanes[k], v.cutWork(step.Work, bucket)
+		if v.watchesQueues {
+			a.queue.work += step.Work
+			a.queue.cut += step.Work - model.Nanos(cut)
+		}
+		length := rounded(cut * l.factor())
+		l.busy += length
+		if a.cores != nil && length > 0 {
+			s.occupy(a, length)
+			return false
+		}
+		l.now += length
+	}
+	return true
+}
+
+// cutWork is what remains of some work from a bucket.
+func (v *variant) cutWork(work model.Nanos, bucket int32) float64 {
+	share := v.shares[bucket] * v.scale
+	if share > v.most {
+		share = v.most
+	}
+	return float64(work) * (1 - share)
 }

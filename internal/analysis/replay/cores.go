@@ -3,7 +3,7 @@ package replay
 import (
 	"math"
 
-	"holdup/internal/index"
+	"holdup/internal/eventqueue"
 	"holdup/internal/model"
 )
 
@@ -16,11 +16,11 @@ type cores struct {
 	// clock is rounded, and rest is what that left out. A single float would stand still late in a very long run.
 	clock   model.Nanos
 	rest    float64
-	running index.Agenda[ticket] // by that clock
+	running eventqueue.Queue[ticket] // by that clock
 	// since is when the clock was last set.
 	since model.Nanos
-	// crowded is how long more threads have worked than there are cores.
-	crowded model.Nanos
+	// oversubscribed is how long more threads have worked than there are cores.
+	oversubscribed model.Nanos
 	// alarms are when the cores will be looked at, the soonest last. One that turns out early does no harm.
 	alarms []model.Nanos
 }
@@ -39,23 +39,33 @@ func (p *plan) newCores() []*cores {
 	return all
 }
 
-func (c *cores) pace() float64 { return min(1, c.count/float64(max(1, c.running.Len()))) }
+// pace is the share of a core that each working thread gets.
+func (c *cores) pace() float64 {
+	if running := float64(c.running.Len()); running > c.count {
+		return c.count / running
+	}
+	return 1
+}
 
+// reach sets the clock for a time of the replay, and returns it.
 func (c *cores) reach(now model.Nanos) model.Nanos {
 	if c.pace() < 1 {
-		c.crowded += now - c.since
+		c.oversubscribed += now - c.since
 	}
 	passed := c.rest + float64(now-c.since)*c.pace()
 	whole := math.Floor(passed + 0.5)
-	c.clock, c.rest, c.since = c.clock+model.Nanos(whole), passed-whole, now
+	c.clock += model.Nanos(whole)
+	c.rest, c.since = passed-whole, now
 	return c.clock
 }
 
+// occupy gives an actor a share of its cores until it has done some work.
 func (s *simulation) occupy(a *actor, work model.Nanos) {
 	a.cores.running.Add(a.cores.reach(s.now)+work, 0, a.ticket())
 	s.schedule(a.cores)
 }
 
+// reap takes on the actors that have done their work.
 func (s *simulation) reap(c *cores) {
 	c.alarms = c.alarms[:len(c.alarms)-1]
 	for clock := c.reach(s.now); c.running.Len() > 0; c.running.Drop() {
@@ -74,6 +84,6 @@ func (s *simulation) schedule(c *cores) {
 	step := min(math.Ceil((float64(end-c.clock)-c.rest)/c.pace()), longestStep)
 	if due := s.now + max(1, model.Nanos(step)); len(c.alarms) == 0 || due < c.alarms[len(c.alarms)-1] {
 		c.alarms = append(c.alarms, due)
-		s.agenda.Add(due, 0, ticket{cores: c})
+		s.queue.Add(due, 0, ticket{cores: c})
 	}
 }

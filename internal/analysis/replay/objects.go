@@ -1,8 +1,9 @@
 package replay
 
 import (
+	"maps"
+
 	"holdup/internal/format"
-	"holdup/internal/index"
 	"holdup/internal/model"
 )
 
@@ -22,16 +23,26 @@ type Lock struct {
 // UsedAt reports whether it was waited for or released from a stack.
 func (l *Lock) UsedAt(stack model.StackID) bool { return l.sites[stack] }
 
-func (x *extraction) noteLock(leg *index.Leg) {
-	lock := x.Locks[leg.Object]
-	if lock == nil {
-		lock = &Lock{Kind: leg.Kind, during: leg.Interval, sites: map[model.StackID]bool{}}
-		x.Locks[leg.Object] = lock
+func (l *Lock) merge(other *Lock) {
+	if l.sites == nil {
+		l.Kind, l.during, l.sites = other.Kind, other.during, map[model.StackID]bool{}
 	}
-	lock.Waited, lock.during.End = lock.Waited+leg.Length(), leg.End
-	if leg.Reason == index.Held {
-		lock.sites[leg.Site], lock.sites[leg.Stack] = true, true
-		lock.untracked = lock.untracked || !leg.Tracked
+	l.Waited += other.Waited
+	l.during = model.Interval{Begin: min(l.during.Begin, other.during.Begin), End: max(l.during.End, other.during.End)}
+	l.untracked = l.untracked || other.untracked
+	maps.Copy(l.sites, other.sites)
+}
+
+func (w *writer) noteLock(segment *model.Segment) {
+	lock := ensure(w.locks, segment.Object)
+	if lock.sites == nil {
+		lock.Kind, lock.during, lock.sites = segment.Kind, segment.Interval, map[model.StackID]bool{}
+	}
+	lock.Waited += w.lengthOf(segment.Interval)
+	lock.during = model.Interval{Begin: min(lock.during.Begin, segment.Begin), End: max(lock.during.End, segment.End)}
+	if segment.Reason == model.Held {
+		lock.sites[segment.Site], lock.sites[segment.Stack] = true, true
+		lock.untracked = lock.untracked || !segment.Tracked
 	}
 }
 
@@ -71,17 +82,14 @@ func (h *holds) of(lock *model.Object) model.Nanos {
 // signal is a condition, semaphore or futex that threads waited on.
 type signal struct {
 	waited model.Nanos
-	first  *model.Thread
+	// waiter is one of them, and shared says that there were others.
+	waiter *model.Thread
 	shared bool
 }
 
-func (x *extraction) noteSignal(waiter *model.Thread, leg *index.Leg) {
-	s := x.signals[leg.Object]
-	if s == nil {
-		s = &signal{first: waiter}
-		x.signals[leg.Object] = s
-	}
-	s.waited, s.shared = s.waited+leg.Length(), s.shared || waiter != s.first
+func (s *signal) merge(other signal) {
+	s.shared = s.shared || other.shared || s.waiter != nil && s.waiter != other.waiter
+	s.waited, s.waiter = s.waited+other.waited, other.waiter
 }
 
 func busiestQueue(signals map[model.ObjectID]*signal) (busiest model.ObjectID) {

@@ -13,7 +13,8 @@ type queueUse struct {
 }
 
 func (q *queueUse) note(step *step, waited model.Nanos, stillWaits bool) {
-	if q.waited += waited; !stillWaits {
+	q.waited += waited
+	if !stillWaits {
 		q.spared += waited
 	}
 	if waited > q.longest {
@@ -24,7 +25,7 @@ func (q *queueUse) note(step *step, waited model.Nanos, stillWaits bool) {
 // starved returns the object of a thread that no longer waits where it did, so that the other side will; or of one
 // that is faster and hardly ever waited, so that its edges are missing.
 func (s *simulation) starved() model.ObjectID {
-	for i := range s.ix.Threads {
+	for i := range s.actors {
 		q := &s.actors[i].queue
 		if q.spared > max(q.waited/10, s.ix.Length/100) || q.cut > s.ix.Length/50 && q.waited > 0 && q.waited < q.work/10 {
 			return q.object

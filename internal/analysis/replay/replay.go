@@ -1,38 +1,45 @@
 // Package replay says how long a run would have taken had some of its parts taken less time.
 //
-// Extract plays the index once, in recorded order, and writes a script for each thread. A step of a script waits
-// until another script has done so many steps, lets a delay pass, and then works. A barrier or a group of ranks has a
-// script too, which waits for one arrival after another. Two things hold of all scripts:
+// Prepare turns each thread's timeline into a task list, by itself and in parallel with the others. A step of a task list
+// waits for one edge of the graph, lets a delay pass, and then works. An edge names its source by a thread and a recorded
+// time, and is met once that thread's replay has got as far. Two things hold:
 //
-//   - A step waits only for steps that were written before it, so no replay can deadlock, whatever the trace says.
-//   - Given a core each, unchanged scripts end every step at its recorded time.
+//   - No edge points forwards in recorded time, so steps can wait for each other only within one instant. Should they, the
+//     replay lets them go on. It cannot deadlock, whatever the trace says.
+//   - Given a core each, unchanged task lists end every step at its recorded time.
 //
-// A replay runs the scripts with changed lengths, and threads that outnumber their host's cores share them
-// equally. The scripts leave out the time that threads waited for each other's cores, since that comes about anew.
-// A real scheduler is not as fair, so then results are scaled by what an unchanged replay misses.
+// A replay runs the task lists with changed lengths, and one traversal serves several scenarios. Threads that outnumber
+// their host's cores share them equally, which takes a traversal for each scenario. The task lists leave out the time that
+// threads waited for each other's cores, since that comes about anew. A real scheduler is not as fair, so those results are
+// scaled by what an unchanged replay misses.
 package replay
 
 import (
 	"cmp"
 
+	"holdup/internal/analysis/windows"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
-// Recording is a run's scripts. It serves one replay at a time.
+// Recording is a run's task lists. It serves one caller at a time.
 type Recording struct {
-	// Places and Meetings list what a scenario can change. The first of each stands for none.
-	Places   []PlaceTime
-	Meetings []MeetingTime
-	Locks    map[model.ObjectID]*Lock
-	Doubts
+	// Places and SyncPoints list what a scenario can change. The first of each stands for none.
+	Places     []PlaceTime
+	SyncPoints []SyncTime
+	Locks      map[model.ObjectID]*Lock
+	Caveats
 
 	ix      *index.Index
-	store   *index.Store
-	scripts []*script // the threads' by their ids, and then the gates'
+	windows windows.Plan
+	store   *store.Store
+	lists   []taskList // by ThreadID
 	hosts   []*host
-	pools   *pools
+	buckets *buckets
+	// leaving says how long threads took to get away from each barrier.
+	leaving map[model.ObjectID]*leaving
 	// unchanged is what a replay without changes gives, once that is known.
 	unchanged model.Nanos
 	err       error
@@ -57,8 +64,8 @@ type PlaceTime struct {
 	Samples int
 }
 
-// Meeting is where threads wait at a barrier, or ranks in a collective.
-type Meeting struct {
+// SyncPoint is where threads wait at a barrier, or ranks in a collective.
+type SyncPoint struct {
 	Object model.ObjectID
 	// Site is the call's stack, and Region that of the parallel region around it.
 	Site, Region model.StackID
@@ -68,16 +75,16 @@ type Meeting struct {
 	joinsAll bool
 }
 
-// MeetingTime is a meeting with the time that was waited there for late arrivals.
-type MeetingTime struct {
-	Meeting
+// SyncTime is a synchronisation point with the time that was waited there for late arrivals.
+type SyncTime struct {
+	SyncPoint
 	Waited model.Nanos
 	// Party is the most threads or ranks that came to one round.
 	Party int
 }
 
-// Doubts are what a run did that its scripts only approximate. Times are summed over threads.
-type Doubts struct {
+// Caveats are what a run did that a replay only approximate. Times are summed over threads.
+type Caveats struct {
 	Unrecorded, Unexplained model.Nanos
 	// Polling had no cause on record, and Piped was blocked on a pipe. Both keep pace with a thread that worked meanwhile.
 	Polling, Piped model.Nanos
@@ -91,7 +98,7 @@ type Doubts struct {
 	Worked, OffCPU model.Nanos
 }
 
-// Close frees the scripts. An error means that results are not to be trusted.
+// Close frees the task lists. An error means that results are not to be trusted.
 func (r *Recording) Close() error { return cmp.Or(r.store.Close(), r.err) }
 
 // Err is what Close would return.

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"holdup/internal/format"
 	"holdup/internal/model"
@@ -14,8 +13,8 @@ import (
 type Scenario struct {
 	// Cut returns the share of its time that a place loses.
 	Cut func(Place) float64
-	// Balanced chooses the meetings before which all do the same amount of work.
-	Balanced func(Meeting) bool
+	// Balanced chooses the synchronisation points before which all do the same amount of work.
+	Balanced func(SyncPoint) bool
 	// Unlocked are the locks that nobody waits for.
 	Unlocked map[model.ObjectID]bool
 	// Cores is how many each host has, or 0 for as many as it had.
@@ -47,11 +46,11 @@ type Outcome struct {
 	Held    model.Nanos
 	// Starved is a condition, semaphore or futex at which the slower side may change, or 0.
 	Starved model.ObjectID
-	// Crowded is how long some host had more working threads than cores, in the recording or the replay.
-	Crowded model.Nanos
+	// Oversubscribed is how long some host had more working threads than cores, in the recording or the replay.
+	Oversubscribed model.Nanos
 }
 
-// plan is a scenario in terms of the scripts.
+// plan is a scenario in terms of the task lists.
 type plan struct {
 	*Recording
 	Scenario
@@ -69,7 +68,7 @@ func (r *Recording) plan(scenario Scenario) *plan {
 			p.cuts[id] = scenario.Cut(place)
 		}
 	}
-	p.estimate = r.pools.estimate(p.cuts, len(r.ix.Threads), r.Cores(scenario))
+	p.estimate = r.estimate(p.cuts, r.Cores(scenario))
 	return p
 }
 
@@ -96,42 +95,60 @@ func (r *Recording) isLockingFrom(stack model.StackID, sites map[model.Frame]boo
 	return symbol.IsLockCall(callee) || site.Line > 0 && symbol.Unnamed(callee)
 }
 
-// Length replays a scenario once.
-func (r *Recording) Length(scenario Scenario) model.Nanos {
-	return r.calibrated(r.plan(scenario).run(1).length)
+// Lengths replays several scenarios.
+func (r *Recording) Lengths(scenarios ...Scenario) []model.Nanos {
+	variants := make([]*variant, len(scenarios))
+	for i, scenario := range scenarios {
+		variants[i] = &variant{plan: r.plan(scenario), scale: 1}
+	}
+	r.run(variants)
+	lengths := make([]model.Nanos, len(variants))
+	for i, v := range variants {
+		lengths[i] = r.calibrated(v.length)
+	}
+	return lengths
 }
 
-// Replay also says how far its result can be trusted.
+// Replay also says how far a scenario's result can be trusted.
 func (r *Recording) Replay(scenario Scenario) Outcome {
 	p := r.plan(scenario)
-	likely := p.run(1)
-	o := Outcome{Length: r.calibrated(likely.length), Starved: likely.starved, Crowded: likely.crowded}
-	for _, h := range r.hosts {
-		o.Crowded = max(o.Crowded, h.crowded)
-	}
-	lengths := []model.Nanos{o.Length}
+	likely := &variant{plan: p, scale: 1, watchesQueues: true}
+	variants := []*variant{likely}
 	if p.uncertainty > 0 {
-		lengths = append(lengths, r.calibrated(p.run(1+p.uncertainty).length), r.calibrated(p.run(max(0, 1-p.uncertainty)).length))
+		variants = append(variants, &variant{plan: p, scale: 1 + p.uncertainty}, &variant{plan: p, scale: max(0, 1-p.uncertainty)})
+	}
+	r.run(variants)
+
+	o := Outcome{Length: r.calibrated(likely.length), Starved: likely.starved, Oversubscribed: likely.oversubscribed}
+	for _, h := range r.hosts {
+		o.Oversubscribed = max(o.Oversubscribed, h.total.oversubscribed)
+	}
+	shortest, longest := o.Length, o.Length
+	for _, v := range variants {
+		shortest, longest = min(shortest, r.calibrated(v.length)), max(longest, r.calibrated(v.length))
 	}
 	// What the sharing of cores missed in the recorded run may be more or less in another, the more that differs.
 	wall := float64(max(1, r.ix.Length))
 	slack := model.Nanos(math.Abs(float64(r.unchanged)-wall) * min(1, 2*math.Abs(1-float64(o.Length)/wall)))
-	o.Low, o.High = max(0, slices.Min(lengths)-slack), slices.Max(lengths)+slack
+	o.Low, o.High = max(0, shortest-slack), longest+slack
 	if r.unchanged < r.ix.Length {
 		// At best it is none.
-		o.Low = max(o.Low, model.Nanos(float64(slices.Min(lengths))*float64(r.unchanged)/wall))
+		o.Low = max(o.Low, model.Nanos(float64(shortest)*float64(r.unchanged)/wall))
 	}
 	o.Pressed, o.Held = p.pressedLock(o.Length)
 	return o
 }
 
+// Unscaled replays the run without any change, and without scaling the result. If each thread had a core, that is the
+// run's own length.
+func (r *Recording) Unscaled() model.Nanos {
+	v := &variant{plan: r.plan(Scenario{}), scale: 1}
+	r.run([]*variant{v})
+	return v.length
+}
+
+// calibrated scales a replay's length by what one without changes misses.
 func (r *Recording) calibrated(length model.Nanos) model.Nanos {
-	if r.unchanged == 0 {
-		r.unchanged = r.ix.Length
-		if slices.ContainsFunc(r.hosts, func(h *host) bool { return h.full > 0 }) {
-			r.unchanged = r.plan(Scenario{}).run(1).length
-		}
-	}
 	if length == r.unchanged || r.unchanged <= 0 {
 		return r.ix.Length
 	}

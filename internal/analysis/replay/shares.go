@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// evidence sums up what a pool's samples lose to a cut.
+// evidence sums up what a bucket's samples lose to a cut.
 type evidence struct {
 	weight, sum, squares float64 // weighted
 	count                float64
@@ -39,51 +39,89 @@ func (e *evidence) trust(child *evidence) float64 {
 	return spread / (spread + chance)
 }
 
-// estimate is the share that the work of each pool loses.
+// estimate is the share that the work of each bucket loses.
 type estimate struct {
 	shares []float64
 	// most is the largest that any sample loses, and uncertainty the relative error of all together, at 95%.
 	most, uncertainty float64
 }
 
-// estimate takes the share that each place loses, and the number of threads and of cores.
-func (p *pools) estimate(cuts []float64, threads int, cores float64) estimate {
-	pooled, byThread := make([]evidence, len(p.nodes)), make([]float64, threads)
-	result, total := estimate{shares: make([]float64, len(p.nodes))}, 0.0
-	for s := range p.samples.All() {
-		e, cut, weight := &pooled[s.pool], cuts[s.place], float64(s.weight)
-		if e.count > 0 {
-			e.steps, e.pairs = e.steps+(cut-e.last)*(cut-e.last)/2, e.pairs+1
-		}
-		e.weight, e.sum, e.squares, e.count, e.last = e.weight+weight, e.sum+weight*cut, e.squares+weight*cut*cut, e.count+1, cut
-		result.most, total, byThread[s.thread] = max(result.most, cut), total+cut, byThread[s.thread]+cut
+// estimate takes the share that each place loses, and the number of cores.
+func (r *Recording) estimate(cuts []float64, cores float64) estimate {
+	b := r.buckets
+	result := estimate{shares: make([]float64, len(b.parents))}
+	if !r.cutsSamples(cuts) {
+		return result
 	}
-	p.samples.Forget()
+	all, byThread, total := make([]evidence, len(b.parents)), make([]float64, len(r.lists)), 0.0
+	for _, part := range b.samples {
+		samples := part.table.Cursor(r.store, nil)
+		for s := range samples.All() {
+			cut := cuts[part.ids.places[s.place]]
+			all[part.ids.buckets[s.bucket]].add(cut, float64(s.weight))
+			byThread[s.thread] += cut
+			total += cut
+			if cut > result.most {
+				result.most = cut
+			}
+		}
+	}
 	if total == 0 {
 		return result
 	}
-	p.sumUp(pooled)
-	result.shares[0] = pooled[0].mean()
-	for id := 1; id < len(pooled); id++ {
-		parent := p.nodes[id].parent
-		result.shares[id] = result.shares[parent] + pooled[parent].trust(&pooled[id])*(pooled[id].mean()-result.shares[parent])
+	b.sumUp(all)
+	result.shares[0] = all[0].mean()
+	for id := 1; id < len(all); id++ {
+		parent := b.parents[id]
+		result.shares[id] = result.shares[parent] + all[parent].trust(&all[id])*(all[id].mean()-result.shares[parent])
 	}
 	// Of threads that run side by side, only one is on the critical path.
 	abreast := min(total/slices.Max(byThread), max(1, cores))
-	result.uncertainty = 2 * math.Sqrt(abreast*(pooled[0].count*pooled[0].noise()+result.most*result.most/4)) / total
+	result.uncertainty = 2 * math.Sqrt(abreast*(all[0].count*all[0].noise()+result.most*result.most/4)) / total
 	return result
 }
 
-func (p *pools) sumUp(pooled []evidence) {
-	for id := len(pooled) - 1; id > 0; id-- {
-		if e, parent := &pooled[id], &pooled[p.nodes[id].parent]; e.count > 0 {
-			parent.weight, parent.sum, parent.squares = parent.weight+e.weight, parent.sum+e.sum, parent.squares+e.squares
-			parent.count, parent.steps, parent.pairs = parent.count+e.count, parent.steps+e.steps, parent.pairs+e.pairs
-			parent.children, parent.countSquares = parent.children+1, parent.countSquares+e.count*e.count
+// cutsSamples reports whether some cut is of a place that has samples.
+func (r *Recording) cutsSamples(cuts []float64) bool {
+	for id, cut := range cuts {
+		if cut != 0 && r.Places[id].Samples > 0 {
+			return true
 		}
 	}
-	for id := 1; id < len(pooled); id++ {
-		e, parent := &pooled[id], &pooled[p.nodes[id].parent]
+	return false
+}
+
+// add takes the next sample.
+func (e *evidence) add(cut, weight float64) {
+	if e.count > 0 {
+		e.steps += (cut - e.last) * (cut - e.last) / 2
+		e.pairs++
+	}
+	e.weight += weight
+	e.sum += weight * cut
+	e.squares += weight * cut * cut
+	e.count++
+	e.last = cut
+}
+
+// sumUp gives each bucket the evidence of its children.
+func (b *buckets) sumUp(all []evidence) {
+	for id := len(all) - 1; id > 0; id-- {
+		e, parent := &all[id], &all[b.parents[id]]
+		if e.count == 0 {
+			continue
+		}
+		parent.weight += e.weight
+		parent.sum += e.sum
+		parent.squares += e.squares
+		parent.count += e.count
+		parent.steps += e.steps
+		parent.pairs += e.pairs
+		parent.children++
+		parent.countSquares += e.count * e.count
+	}
+	for id := 1; id < len(all); id++ {
+		e, parent := &all[id], &all[b.parents[id]]
 		parent.scatter += e.count * (e.mean() - parent.mean()) * (e.mean() - parent.mean())
 	}
 }

@@ -1,87 +1,140 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 
-	"holdup/internal/index"
+	"holdup/internal/eventqueue"
 	"holdup/internal/model"
+	"holdup/internal/stage"
+	"holdup/internal/store"
 )
 
-// simulation is one replay. Each actor has a clock of its own, and runs on until it needs a step that is not done.
-// Only those that affect each other in other ways take turns, in the order of the new times.
-type simulation struct {
+// variant is one replay: a plan, with the shares that samples gave it multiplied by scale.
+type variant struct {
 	*plan
-	// scale multiplies the shares that samples gave.
 	scale float64
-	// now is the time of the latest turn. No actor that can run is behind it.
-	now            model.Nanos
-	agenda         index.Agenda[ticket]
-	ready          []ticket
-	actors         []actor
+	// watchesQueues asks for starved. Only the first variant of a traversal may.
+	watchesQueues bool
+
 	threads, ranks *balance
-	// timed is the balance of ranks for which this is only a rehearsal, or nil.
+	cores          []*cores // by host
+
+	length, oversubscribed model.Nanos
+	starved                model.ObjectID
+}
+
+// takesTurns reports whether a thread affects others in more ways than by its edges, so that they must run in the order of
+// their new times.
+func (v *variant) takesTurns(list *taskList) bool {
+	return v.cores[list.host.number] != nil || v.ranks.isShared(list.thread)
+}
+
+// run gives each variant its results.
+func (r *Recording) run(variants []*variant) {
+	var unchanged *variant
+	if r.unchanged == 0 && slices.ContainsFunc(r.hosts, func(h *host) bool { return h.total.full > 0 }) {
+		unchanged = &variant{plan: r.plan(Scenario{}), scale: 1}
+		variants = append(slices.Clip(variants), unchanged)
+	}
+	scratch := store.New(budget / 4)
+	traversals := [][]*variant{nil} // The first is for all that need no turns.
+	for _, v := range variants {
+		v.cores = v.newCores()
+		v.findBalances(scratch)
+		if slices.ContainsFunc(r.lists, func(list taskList) bool { return v.takesTurns(&list) }) {
+			traversals = append(traversals, []*variant{v})
+		} else {
+			traversals[0] = append(traversals[0], v)
+		}
+	}
+	err := stage.Each(r.ix.Context(), len(traversals), func(i int) error {
+		if len(traversals[i]) > 0 {
+			newSimulation(r, traversals[i]).play()
+		}
+		return nil
+	})
+	r.err = cmp.Or(r.err, err, scratch.Close())
+	if unchanged != nil {
+		r.unchanged = unchanged.length
+	}
+	r.unchanged = cmp.Or(r.unchanged, r.ix.Length)
+}
+
+// simulation is one traversal of the task lists. Each actor has a clock of its own for each variant, and runs on until it
+// needs something that its source has not done yet.
+type simulation struct {
+	*Recording
+	variants []*variant
+	actors   []actor // by ThreadID
+	barriers map[model.ObjectID]*barrierNodes
+	scale    timescale
+	// met has room for the time of a dependency in each variant.
+	met []model.Nanos
+
+	// ready can go on now. queue has those that take turns, by their new times, of which now is the latest so far.
+	ready []ticket
+	queue eventqueue.Queue[ticket]
+	now   model.Nanos
+	// ahead has the others that have run for a quantum, by their recorded times. That keeps all within the histories' reach.
+	ahead   eventqueue.Queue[ticket]
+	quantum int
+
+	// timed is the balance of ranks for which this is only a dry run, or nil.
 	timed *balance
 }
 
-// ticket takes an actor on, or else has some cores looked at.
+// ticket takes an actor on, or else a barrier node, or has some cores looked at.
 type ticket struct {
 	actor *actor
+	// turn is the actor's when the ticket was made. Only the first ticket of each turn counts.
 	turn  uint32
+	node  *barrierNode
 	cores *cores
 }
 
-type result struct {
-	length, crowded model.Nanos
-	starved         model.ObjectID
-}
-
-func (p *plan) run(scale float64) result {
-	s := &simulation{plan: p, scale: scale}
-	store := index.NewStore(budget / 4)
-	s.threads, s.ranks = s.newBalance(store, false), s.newBalance(store, true)
-	s.threads.findFactors()
-	if slices.ContainsFunc(p.ix.Threads, s.ranks.isShared) {
-		s.rehearse(store)
+func newSimulation(r *Recording, variants []*variant) *simulation {
+	const allPoints, fewestPoints, mostPoints = 1 << 18, 128, 4096
+	points := min(max(allPoints/max(1, len(r.lists)), fewestPoints), mostPoints)
+	s := &simulation{
+		Recording: r, variants: variants, actors: make([]actor, len(r.lists)), barriers: map[model.ObjectID]*barrierNodes{},
+		scale: timescale{plan: r.windows}, met: make([]model.Nanos, len(variants)), quantum: points / 4,
 	}
-	s.ranks.findFactors()
-	shared := p.newCores()
-	s.play(store, shared)
-	if err := store.Close(); err != nil {
-		p.err = err
-	}
-	r := result{length: s.length(), starved: s.starved()}
-	for _, c := range shared {
-		if c != nil {
-			r.crowded = max(r.crowded, c.crowded)
-		}
-	}
-	return r
-}
-
-// rehearse finds the loads of ranks that have several threads. The one that calls MPI also waits for the others, and
-// only a replay tells for how long after the other changes.
-func (s *simulation) rehearse(store *index.Store) {
-	rehearsal := &simulation{plan: s.plan, scale: s.scale, threads: s.threads, timed: s.ranks}
-	rehearsal.play(store, make([]*cores, len(s.hosts)))
-}
-
-// play takes each host's cores, or nil if it has enough.
-func (s *simulation) play(store *index.Store, shared []*cores) {
-	s.actors = make([]actor, len(s.scripts))
-	s.threads.rewind()
-	s.ranks.rewind()
-	for i, script := range s.scripts {
-		a := &s.actors[i]
-		if a.script, a.ends = script, index.NewSeries(store, func(end *model.Nanos) model.Nanos { return *end }); script.thread != nil {
-			a.cores = shared[script.host.number]
-			a.takesTurns = a.cores != nil || s.ranks.isShared(a.thread)
-		}
+	lanes := make([]lane, len(r.lists)*len(variants))
+	for i := range s.actors {
+		list, a := &r.lists[i], &s.actors[i]
+		*a = actor{taskList: list, steps: list.steps.Cursor(r.store, nil), history: newHistory(len(variants), points), lanes: lanes[i*len(variants):][:len(variants)]}
+		a.cores, a.takesTurns = variants[0].cores[list.host.number], variants[0].takesTurns(list)
 		s.ready = append(s.ready, a.ticket())
 	}
-	for s.runReady(); s.agenda.Len() > 0; s.runReady() {
+	for k, v := range variants {
+		for i, member := range v.threads.newMembers() {
+			s.actors[i].lanes[k].threads = member
+		}
+		for i, member := range v.ranks.newMembers() {
+			s.actors[i].lanes[k].ranks = member
+		}
+	}
+	return s
+}
+
+func (s *simulation) play() {
+	for turns := 0; turns%1024 != 0 || !s.ix.IsCancelled(); turns++ {
+		s.runReady()
 		var first ticket
-		s.now, first = s.agenda.First()
-		s.agenda.Drop()
+		switch {
+		case s.ahead.Len() > 0:
+			_, first = s.ahead.First()
+			s.ahead.Drop()
+		case s.queue.Len() > 0:
+			s.now, first = s.queue.First()
+			s.queue.Drop()
+		case s.breakCycle():
+			continue
+		default:
+			s.conclude()
+			return
+		}
 		s.ready = append(s.ready, first)
 	}
 }
@@ -89,21 +142,55 @@ func (s *simulation) play(store *index.Store, shared []*cores) {
 func (s *simulation) runReady() {
 	for len(s.ready) > 0 {
 		t := s.ready[len(s.ready)-1]
-		if s.ready = s.ready[:len(s.ready)-1]; t.cores != nil {
+		s.ready = s.ready[:len(s.ready)-1]
+		switch {
+		case t.cores != nil:
 			s.reap(t.cores)
-		} else if t.turn == t.actor.turn {
+		case t.node != nil:
+			t.node.blocked = false
+			s.resolve(t.node)
+		case t.turn == t.actor.turn:
 			t.actor.turn++
 			s.advance(t.actor)
 		}
 	}
 }
 
-func (s *simulation) length() model.Nanos {
-	var recorded, replayed model.Nanos
-	for i := range s.ix.Threads {
-		if a := &s.actors[i]; endsRun(a.thread) {
-			recorded, replayed = max(recorded, a.at), max(replayed, a.now)
+// breakCycle lets those go on that wait for the earliest instant, as if their sources were done with that. It reports
+// whether anyone was waiting.
+func (s *simulation) breakCycle() bool {
+	earliest := never
+	for i := range s.actors {
+		if watchers := &s.actors[i].watchers; watchers.Len() > 0 {
+			time, _ := watchers.First()
+			earliest = min(earliest, time)
 		}
 	}
-	return max(0, replayed+s.ix.Length-recorded)
+	for i := range s.actors {
+		if a := &s.actors[i]; a.watchers.Len() > 0 {
+			s.reach(a, earliest+1)
+		}
+	}
+	return earliest != never
+}
+
+// conclude gives the variants their results.
+func (s *simulation) conclude() {
+	for k, v := range s.variants {
+		var recorded, replayed model.Nanos
+		for i := range s.actors {
+			if a := &s.actors[i]; endsRun(a.thread) {
+				recorded, replayed = max(recorded, a.end), max(replayed, a.lanes[k].now)
+			}
+		}
+		v.length = max(0, replayed+s.ix.Length-recorded)
+		for _, c := range v.cores {
+			if c != nil {
+				v.oversubscribed = max(v.oversubscribed, c.oversubscribed)
+			}
+		}
+		if v.watchesQueues {
+			v.starved = s.starved()
+		}
+	}
 }

@@ -44,7 +44,7 @@ func countsOf(ix *index.Index, thread *model.Thread, ends []format.Counted, with
 	}
 	counts := Counts{Thread: thread, Totals: map[string]uint64{}, Cut: thread.Interval != thread.Within(within)}
 	open := map[uint64]model.Nanos{} // when each counter was last read
-	for note := range notes(thread, format.KindReading) {
+	for note := range notes(ix, thread, format.KindReading) {
 		reading := note.Event().Reading()
 		if since, read := open[reading.Counter]; read && since >= within.Begin && note.Time <= within.End {
 			counts.Totals[ix.Names[reading.Counter]] += reading.Delta

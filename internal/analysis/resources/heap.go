@@ -39,9 +39,9 @@ func Heaps(ix *index.Index, within model.Interval, points int) (heaps []*Heap) {
 	for _, p := range ix.Processes {
 		if watched := watching(p); watched.HeapStep != 0 && p.End >= within.Begin && p.Begin <= within.End {
 			h := &Heap{Process: p, Step: watched.HeapStep}
-			h.follow(newCurve(p.Within(within), points, watched.Heap), within)
-			h.explainPeak(within)
-			h.timeAllocator(ix.Stacks, within)
+			h.follow(ix, newCurve(p.Within(within), points, watched.Heap), within)
+			h.explainPeak(ix, within)
+			h.timeAllocator(ix, within)
 			heaps = append(heaps, h)
 		}
 	}
@@ -64,10 +64,10 @@ func changeOf(note *model.Note) change {
 	return change{model.StackID(e.Stack), int64(e.Weight), e.Size, e.Heap}
 }
 
-func (h *Heap) follow(c *curve, within model.Interval) {
+func (h *Heap) follow(ix *index.Index, c *curve, within model.Interval) {
 	for _, thread := range h.Process.Threads {
 		event := 0
-		for note := range notes(thread, format.KindAllocate, format.KindFree) {
+		for note := range notes(ix, thread, format.KindAllocate, format.KindFree) {
 			if event++; note.Time > within.End {
 				break
 			}
@@ -91,11 +91,11 @@ func (h *Heap) follow(c *curve, within model.Interval) {
 	h.Curve, h.Last = c.levels()
 }
 
-func (h *Heap) explainPeak(within model.Interval) {
+func (h *Heap) explainPeak(ix *index.Index, within model.Interval) {
 	h.AtPeak = map[model.StackID]int64{}
 	for _, thread := range h.Process.Threads {
 		event := 0
-		for note := range notes(thread, format.KindAllocate, format.KindFree) {
+		for note := range notes(ix, thread, format.KindAllocate, format.KindFree) {
 			event++
 			if note.Time > h.Peak.Time || thread == h.peakThread && event > h.peakEvent || h.peakThread == nil && note.Time >= within.Begin {
 				break
@@ -118,17 +118,15 @@ func (h *Heap) explainPeak(within model.Interval) {
 }
 
 // timeAllocator goes by the wrapper's frame, as allocators' own functions often have no names.
-func (h *Heap) timeAllocator(stacks *model.Stacks, within model.Interval) {
+func (h *Heap) timeAllocator(ix *index.Index, within model.Interval) {
 	h.InAllocator = map[model.StackID]float64{}
 	for _, thread := range h.Process.Threads {
-		timeline := index.Of(thread)
-		for sample := range timeline.SamplesIn(within) {
+		for sample := range ix.Timeline(thread).SamplesIn(within) {
 			h.InAllocator[sample.Stack] += sample.CPU.Seconds()
 		}
-		timeline.Forget()
 	}
 	for stack := range h.InAllocator {
-		if !inAllocator(stacks, stack) {
+		if !inAllocator(ix.Stacks, stack) {
 			delete(h.InAllocator, stack)
 		}
 	}

@@ -70,7 +70,7 @@ func InputOutput(ix *index.Index, within model.Interval) (io *IO) {
 			}
 		}
 		for _, thread := range p.Threads {
-			for note := range notes(thread, format.KindIO) {
+			for note := range notes(ix, thread, format.KindIO) {
 				if contains(within, note.Time) {
 					io.add(note.Event().IO())
 				}

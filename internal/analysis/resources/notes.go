@@ -9,11 +9,13 @@ import (
 	"holdup/internal/model"
 )
 
-func notes(thread *model.Thread, kinds ...format.Kind) iter.Seq[*model.Note] {
+// notes yields a thread's notes of some kinds.
+func notes(ix *index.Index, thread *model.Thread, kinds ...format.Kind) iter.Seq[*model.Note] {
 	return func(yield func(*model.Note) bool) {
-		timeline := index.Of(thread)
-		defer timeline.Forget()
-		for note := range timeline.Notes.All() {
+		if ix.Recorded[thread.ID].Notes.Len() == 0 {
+			return
+		}
+		for note := range ix.Timeline(thread).Notes.All() {
 			if slices.Contains(kinds, note.Kind) && !yield(note) {
 				return
 			}

@@ -4,6 +4,7 @@ package states
 import (
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/stage"
 )
 
 // Totals add up to the thread's life.
@@ -11,24 +12,38 @@ type Totals struct {
 	Work, OffCPU, Wait, Blocked, Unrecorded model.Nanos
 }
 
+// Add adds the totals of another thread, or of another time.
+func (t *Totals) Add(other Totals) {
+	*t = Totals{t.Work + other.Work, t.OffCPU + other.OffCPU, t.Wait + other.Wait, t.Blocked + other.Blocked, t.Unrecorded + other.Unrecorded}
+}
+
+// OfAll returns each thread's totals within an interval, by ThreadID.
+func OfAll(ix *index.Index, within model.Interval) []Totals {
+	all := make([]Totals, len(ix.Threads))
+	_ = stage.Each(ix.Context(), len(all), func(i int) error { // ix.Err tells of a failure
+		all[i] = Of(ix, ix.Threads[i], within)
+		return nil
+	})
+	return all
+}
+
 // Of totals a thread's states within an interval.
-func Of(thread *model.Thread, within model.Interval) Totals {
-	defer index.Of(thread).Forget()
+func Of(ix *index.Index, thread *model.Thread, within model.Interval) Totals {
 	var totals Totals
 	var working model.Nanos
 	var offCPU float64
-	index.Walk(thread, within, func(during model.Interval, leg index.Leg) bool {
+	timeline := ix.Timeline(thread)
+	sampler := timeline.Sampler()
+	timeline.Walk(within, func(during model.Interval, segment *model.Segment) bool {
 		switch {
-		case leg.Reason == index.Working:
+		case segment.Reason == model.Working:
 			working += during.Length()
-			for stint := range index.Stints(thread, during) {
-				offCPU += float64(stint.Length()) * float64(1-stint.Running)
-			}
-		case leg.Waits():
+			offCPU += sampler.OffCPU(during)
+		case segment.Waits():
 			totals.Wait += during.Length()
-		case leg.Reason == index.Unrecorded:
+		case segment.Reason == model.Unrecorded:
 			totals.Unrecorded += during.Length()
-		case leg.Reason == index.Blocked:
+		case segment.Reason == model.Blocked:
 			totals.Blocked += during.Length()
 		default:
 			working += during.Length()

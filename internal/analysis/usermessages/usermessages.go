@@ -5,9 +5,11 @@ import (
 	"iter"
 	"math"
 
+	"holdup/internal/eventqueue"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
 // myself as a partner is the own task, and anyTag in a receive matches every tag.
@@ -58,6 +60,7 @@ func taskOf(p *model.Process) task {
 // cursor goes through one thread's sends and receives.
 type cursor struct {
 	thread *model.Thread
+	notes  store.Cursor[model.Note]
 	task   task
 	next   int
 	note   model.Note
@@ -65,14 +68,12 @@ type cursor struct {
 }
 
 func (c *cursor) advance() bool {
-	notes := &index.Of(c.thread).Notes
-	for c.next < notes.Len() {
-		c.note = notes.At(c.next)
+	for c.next < c.notes.Len() {
+		c.note = *c.notes.At(c.next)
 		if c.next++; c.note.Kind == format.KindUserSend || c.note.Kind == format.KindUserReceive {
 			return true
 		}
 	}
-	notes.Forget()
 	return false
 }
 
@@ -93,25 +94,25 @@ func (c *cursor) half() (channel, Message) {
 // All yields each message when its later end comes, and last, in order, the halves that found no other.
 func All(ix *index.Index) iter.Seq[Message] {
 	return func(yield func(Message) bool) {
-		var agenda index.Agenda[*cursor]
+		var queue eventqueue.Queue[*cursor]
 		for _, p := range ix.Processes {
 			own := taskOf(p)
 			for _, thread := range p.Threads {
-				if c := (&cursor{thread: thread, task: own}); c.advance() {
-					agenda.Add(c.note.Time, 0, c)
+				if c := (&cursor{thread: thread, notes: ix.Timeline(thread).Notes, task: own}); c.advance() {
+					queue.Add(c.note.Time, 0, c)
 				}
 			}
 		}
 		waiting := matcher{queues: map[side]map[uint64][]pending{}}
-		for agenda.Len() > 0 {
-			_, c := agenda.First()
+		for queue.Len() > 0 {
+			_, c := queue.First()
 			if message, whole := waiting.match(c.half()); whole && !yield(message) {
 				return
 			}
 			if c.advance() {
-				agenda.Postpone(c.note.Time, 0)
+				queue.Postpone(c.note.Time, 0)
 			} else {
-				agenda.Drop()
+				queue.Drop()
 			}
 		}
 		for _, half := range waiting.rest() {

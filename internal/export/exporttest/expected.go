@@ -3,6 +3,7 @@ package exporttest
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"math"
 	"slices"
@@ -47,8 +48,8 @@ type line struct {
 func Expect(t *testing.T, dir string, choose func(*index.Index) (playback.Selection, error)) *Expected {
 	t.Helper()
 	var listing bytes.Buffer
-	_, dumpErr := dump.Write(&listing, dir, dump.Options{JSON: true, Within: model.Always})
-	ix, err := index.Open(dir, nil)
+	_, dumpErr := dump.Write(t.Context(), &listing, dir, dump.Options{JSON: true, Within: model.Always})
+	ix, err := index.Open(context.Background(), dir, index.Options{})
 	if err = cmp.Or(dumpErr, err); err != nil {
 		t.Fatal(err)
 	}

@@ -37,7 +37,7 @@ func (f Fixture) Select(ix *index.Index) (part playback.Selection, _ error) {
 		return part, nil
 	}
 	var middles []model.Nanos
-	for span := range index.Of(ix.Worlds[0].Process(1).Threads[0]).Spans.All() {
+	for span := range ix.Timeline(ix.Worlds[0].Process(1).Threads[0]).Spans.All() {
 		if ix.Names[span.Name] == "MPI_Recv" {
 			middles = append(middles, span.Begin+span.Length()/2)
 		}

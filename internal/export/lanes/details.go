@@ -6,7 +6,6 @@ import (
 	"holdup/internal/export"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
-	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/playback"
 )
@@ -42,7 +41,7 @@ func (p *painter) addMessage(item *Item, m *playback.Message) {
 
 func (p *painter) describeWait(e *playback.Event) *Item {
 	item := p.next(p.wait(e), Wait)
-	if e.Reason == index.Blocked {
+	if e.Reason == model.Blocked {
 		item.Category = Blocked
 	}
 	p.addWords(item, p.why, p.kind(e.Why))

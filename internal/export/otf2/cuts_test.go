@@ -27,7 +27,7 @@ func exportCuts(t *testing.T, dir string, random *rand.Rand, count int) {
 		// Edges that fall on an event are the hard ones.
 		times := []model.Nanos{0, ix.Length}
 		for _, thread := range ix.Threads {
-			for span := range index.Of(thread).Spans.All() {
+			for span := range ix.Timeline(thread).Spans.All() {
 				times = append(times, span.Begin, span.Begin+span.Length()/2, span.End)
 			}
 		}

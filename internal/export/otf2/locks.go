@@ -1,9 +1,11 @@
 package otf2
 
 import (
+	"holdup/internal/eventqueue"
 	"holdup/internal/format/spec"
-	"holdup/internal/index"
+	"holdup/internal/graph"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
 // lockStep is one or both ends of a hold. A trace has only the acquisitions that waited and the releases that may have
@@ -25,8 +27,8 @@ type lock struct {
 
 // lockCursor goes through one thread's acquisitions and releases.
 type lockCursor struct {
-	timeline      *index.Timeline
-	steps         *index.Series[lockStep]
+	timeline      *graph.Timeline
+	steps         *store.Builder[lockStep]
 	span, release int
 	// The next of each are at these times. The lock is nil if there is none.
 	acquired, released         *lock
@@ -37,13 +39,13 @@ func isAcquisition(span *model.Span) bool {
 	return span.Kind.Rule() == spec.Lock && span.Outcome == model.Done && span.Object != 0
 }
 
-func findLocks(threads []*model.Thread) map[model.ObjectID]*lock {
+func findLocks(g *graph.Graph, threads []*model.Thread) map[model.ObjectID]*lock {
 	locks := map[model.ObjectID]*lock{}
 	for _, thread := range threads {
 		if !thread.Kinds.Has(spec.Lock) {
 			continue
 		}
-		for span := range index.Of(thread).Spans.All() {
+		for span := range g.Timeline(thread).Spans.All() {
 			if isAcquisition(span) && locks[span.Object] == nil {
 				locks[span.Object] = &lock{id: uint32(len(locks)), paradigm: waitParadigm(span.Kind, false)}
 			}
@@ -53,16 +55,17 @@ func findLocks(threads []*model.Thread) map[model.ObjectID]*lock {
 }
 
 // planLocks numbers the holds of a process's locks in time order.
-func planLocks(threads []*model.Thread, plans []plan, within model.Interval, store *index.Store) {
-	locks := findLocks(threads)
+func planLocks(g *graph.Graph, threads []*model.Thread, plans []plan, within model.Interval, s *store.Store) {
+	locks := findLocks(g, threads)
 	if len(locks) == 0 {
 		return
 	}
-	var agenda index.Agenda[*lockCursor]
+	var agenda eventqueue.Queue[*lockCursor]
 	for i, thread := range threads {
-		plans[i].locks = index.NewSeries(store, func(step *lockStep) model.Nanos { return step.time })
-		t := index.Of(thread)
-		c := &lockCursor{timeline: t, steps: &plans[i].locks, span: t.Spans.After(within.Begin - 1), release: t.Releases.After(within.Begin - 1)}
+		steps := new(store.NewBuilder[lockStep](s, store.Instants(1)))
+		defer func() { plans[i].locks = steps.Finish() }()
+		t := g.Timeline(thread)
+		c := &lockCursor{timeline: t, steps: steps, span: t.Spans.After(within.Begin - 1), release: t.Releases.After(within.Begin - 1)}
 		if time, rank, found := c.next(locks); found {
 			agenda.Add(time, rank, c)
 		}
@@ -76,7 +79,6 @@ func planLocks(threads []*model.Thread, plans []plan, within model.Interval, sto
 		if time, rank, found := c.next(locks); found {
 			agenda.Postpone(time, rank)
 		} else {
-			c.timeline.Forget()
 			agenda.Drop()
 		}
 	}
@@ -85,7 +87,7 @@ func planLocks(threads []*model.Thread, plans []plan, within model.Interval, sto
 // next says when the thread's next step is. At one time, other threads' releases go before an acquisition.
 func (c *lockCursor) next(locks map[model.ObjectID]*lock) (time model.Nanos, rank int32, found bool) {
 	for ; c.acquired == nil && c.span < c.timeline.Spans.Len(); c.span++ {
-		if span := c.timeline.Spans.At(c.span); isAcquisition(&span) {
+		if span := c.timeline.Spans.At(c.span); isAcquisition(span) {
 			c.acquired, c.acquiredTime = locks[span.Object], span.End
 		}
 	}
@@ -113,9 +115,7 @@ func (c *lockCursor) step(time model.Nanos) {
 	}
 	step := lockStep{time: time, id: l.id, paradigm: l.paradigm, acquires: true, releases: true}
 	if !acquires && l.holder == c {
-		acquisition := c.steps.At(l.place)
-		acquisition.releases, step.acquires = false, false
-		c.steps.Set(l.place, acquisition)
+		c.steps.Edit(l.place).releases, step.acquires = false, false
 	} else {
 		l.holds++
 	}

@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"holdup/internal/export"
-	"holdup/internal/index"
 	"holdup/internal/playback"
+	"holdup/internal/store"
 )
 
 // Format is app.otf2 with app.def and app/ beside it, or a directory that holds an archive named "traces".
@@ -31,6 +31,7 @@ type archive struct {
 	stem   string
 	definitions
 	*layout
+	store  *store.Store
 	plans  []plan // by location
 	rounds wholeRounds
 
@@ -52,9 +53,9 @@ func write(job *export.Job) (err error) {
 		a.stem = "traces" // as Score-P has it
 	}
 	a.text("")
-	store := index.NewStore(planBudget)
-	defer func() { err = cmp.Or(err, store.Close()) }()
-	a.plans, a.rounds = planThreads(player, a.layout, store), findWholeRounds(player, a.layout)
+	a.store = store.New(planBudget)
+	defer func() { err = cmp.Or(err, a.store.Close()) }()
+	a.plans, a.rounds = planThreads(job.Index.Graph, player, a.layout, a.store), findWholeRounds(player, a.layout)
 	if err := a.writeThreads(); err != nil {
 		return err
 	}

@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"holdup/internal/format/spec"
-	"holdup/internal/index"
+	"holdup/internal/graph"
 	"holdup/internal/model"
 	"holdup/internal/playback"
+	"holdup/internal/store"
 )
 
 // plan has those of a thread's events that must agree with another thread's.
@@ -16,7 +17,7 @@ type plan struct {
 	// announced says that its creator's location has its creation, and joined that another has the wait for its end.
 	announced, joined bool
 	kin               []kinStep
-	locks             index.Series[lockStep]
+	locks             store.Table[lockStep]
 }
 
 // kinStep creates another thread, or has waited for it.
@@ -26,21 +27,20 @@ type kinStep struct {
 	other *model.Thread
 }
 
-func planThreads(player *playback.Player, l *layout, store *index.Store) []plan {
+func planThreads(g *graph.Graph, player *playback.Player, l *layout, s *store.Store) []plan {
 	plans := make([]plan, len(l.threads))
 	for _, p := range l.processes {
 		own := plans[p.first:][:len(p.threads)]
-		planLocks(p.threads, own, player.Within, store)
-		planKin(player, l, p, plans)
-		for i, thread := range p.threads {
+		planLocks(g, p.threads, own, player.Within, s)
+		planKin(g, player, l, p, plans)
+		for i := range p.threads {
 			slices.SortStableFunc(own[i].kin, func(a, b kinStep) int { return cmp.Compare(a.time, b.time) })
-			index.Of(thread).Forget()
 		}
 	}
 	return plans
 }
 
-func planKin(player *playback.Player, l *layout, p *process, plans []plan) {
+func planKin(g *graph.Graph, player *playback.Player, l *layout, p *process, plans []plan) {
 	add := func(thread *model.Thread, step kinStep) bool {
 		if !player.ShowsAt(thread.ID, step.time) || step.time < thread.Begin || step.time > thread.End {
 			return false
@@ -51,7 +51,7 @@ func planKin(player *playback.Player, l *layout, p *process, plans []plan) {
 	}
 	for _, thread := range p.threads {
 		// To readers, a team's threads come from its fork.
-		inPool := player.Of(thread.ID).Counts[playback.TeamBegin] > int64(index.Of(thread).Parallels.Len())
+		inPool := player.Of(thread.ID).Counts[playback.TeamBegin] > int64(g.Recorded[thread.ID].Parallels.Len())
 		if creator := thread.Creator; creator != nil && creator.Process == p.Process && !inPool {
 			plans[l.places[thread.ID]].announced = add(creator, kinStep{thread.Created, recordThreadCreate, thread})
 		}
@@ -61,7 +61,7 @@ func planKin(player *playback.Player, l *layout, p *process, plans []plan) {
 		if !thread.Kinds.Has(spec.Join) {
 			continue
 		}
-		for span := range index.Of(thread).Spans.All() {
+		for span := range g.Timeline(thread).Spans.All() {
 			if span.Kind.Rule() != spec.Join || span.Outcome != model.Done {
 				continue
 			}
@@ -82,8 +82,8 @@ func (w *threadWriter) writePlanned(until model.Nanos) {
 		if len(w.plan.kin) > 0 {
 			kinDue = w.plan.kin[0].time
 		}
-		if w.locksDone < w.plan.locks.Len() {
-			lock = w.plan.locks.At(w.locksDone)
+		if w.locksDone < w.locks.Len() {
+			lock = *w.locks.At(w.locksDone)
 		}
 		if w.due = min(kinDue, lock.time); w.due > until {
 			return

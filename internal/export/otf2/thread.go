@@ -8,6 +8,7 @@ import (
 	"holdup/internal/export"
 	"holdup/internal/model"
 	"holdup/internal/playback"
+	"holdup/internal/store"
 )
 
 // threadWriter writes one thread after another.
@@ -43,6 +44,7 @@ type threadState struct {
 	plan    *plan
 	// locksDone counts the planned lock steps that are written. Nothing is planned before the time due.
 	locksDone int
+	locks     store.Cursor[lockStep]
 	due       model.Nanos
 	// call is what the name of the last call of a runtime tells.
 	call      operation
@@ -78,6 +80,7 @@ func (a *archive) writeThreads() error {
 
 func (w *threadWriter) write(thread *model.Thread) error {
 	w.threadState = threadState{thread: thread, process: w.processOf[thread.Process], plan: &w.plans[w.places[thread.ID]], call: unnamed}
+	w.locks = w.plan.locks.Cursor(w.store, nil)
 	if err := w.open(&w.callStack, 0); err != nil {
 		return err
 	}
@@ -89,7 +92,6 @@ func (w *threadWriter) write(thread *model.Thread) error {
 			return w.err
 		}
 	}
-	w.plan.locks.Forget()
 	if w.split {
 		w.lacks(overlaps)
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"holdup/internal/eventqueue"
 	"holdup/internal/export"
 	"holdup/internal/export/lanes"
-	"holdup/internal/index"
 	"holdup/internal/model"
 )
 
@@ -44,7 +44,7 @@ type canvas struct {
 	variables     map[*lanes.Lane]string
 	variableTypes map[variableKey]string
 	// underway has the links that end later.
-	underway    index.Agenda[link]
+	underway    eventqueue.Queue[link]
 	lostDetails bool
 }
 

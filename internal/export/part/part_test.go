@@ -1,6 +1,7 @@
 package part_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"io"
@@ -27,7 +28,7 @@ func TestListsTakeWhatPeopleType(t *testing.T) {
 			"--from=1h": "the run is only", "--threads=left|--to=1us": "none of the chosen threads ran",
 		},
 	} {
-		ix, err := index.Open(fixture.Write(t), nil)
+		ix, err := index.Open(context.Background(), fixture.Write(t), index.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

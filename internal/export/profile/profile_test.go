@@ -1,6 +1,7 @@
 package profile_test
 
 import (
+	"context"
 	"math"
 	"os"
 	"os/exec"
@@ -32,7 +33,7 @@ func checkTotals(t *testing.T, x *exporttest.Export, got map[string]float64) {
 		}
 		return
 	}
-	answer, err := build.FromDir(x.Dir, build.Options{})
+	answer, err := build.FromDir(context.Background(), x.Dir, build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package table_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"math"
 	"os"
@@ -158,7 +159,7 @@ func checkBlame(t *testing.T, x *exporttest.Export, rows []row) {
 	if x.Fixture == exporttest.Cut {
 		return // A report cannot leave ranks out.
 	}
-	answer, err := build.FromDir(x.Dir, build.Options{})
+	answer, err := build.FromDir(context.Background(), x.Dir, build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,23 +1,33 @@
 package spec
 
 // Rule says how a kind of wait finds its cause. Analyses go by the rule, never by the kind.
-type Rule string
+type Rule uint8
 
-// The rules.
+// The rules. Each has its linker in internal/link.
 const (
-	Lock    Rule = "lock"    // successive holders
-	Signal  Rule = "signal"  // the thread that ended the wait
-	Barrier Rule = "barrier" // the last arrival
-	Join    Rule = "join"    // a thread that ends
-	Child   Rule = "child"   // a process that ends
-	Pool    Rule = "pool"    // the thread that starts parallel regions
-	Message Rule = "message" // the ranks that the call sent to, received from or met
-	Spin    Rule = "spin"    // nobody in particular
-	Idle    Rule = "idle"    // blocked, with nothing to do
-	Storage Rule = "storage" // blocked on a regular file
-	Unseen  Rule = "unseen"  // nothing is known of the thread
-	Outside Rule = "outside" // blocked on anything else
+	Work    Rule = iota // no wait: the thread works
+	Lock                // successive holders
+	Signal              // the thread that ended the wait
+	Barrier             // the last arrival
+	Join                // a thread that ends
+	Child               // a process that ends
+	Pool                // the thread that starts parallel regions
+	Message             // the ranks that the call sent to, received from or met
+	Spin                // nobody in particular
+	Idle                // blocked, with nothing to do
+	Storage             // blocked on a regular file
+	Unseen              // nothing is known of the thread
+	Outside             // blocked on anything else
+	RuleCount
 )
+
+var ruleNames = [RuleCount]string{
+	Lock: "lock", Signal: "signal", Barrier: "barrier", Join: "join", Child: "child", Pool: "pool", Message: "message",
+	Spin: "spin", Idle: "idle", Storage: "storage", Unseen: "unseen", Outside: "outside",
+}
+
+// String returns the rule's name. Work has none.
+func (r Rule) String() string { return ruleNames[r] }
 
 // WaitKind describes one kind of wait or blocked call. Its code is its index in Waits.
 type WaitKind struct {
@@ -27,7 +37,7 @@ type WaitKind struct {
 
 // Waits is the table of wait kinds. Code 0 means that the thread works.
 var Waits = []WaitKind{
-	{"work", ""},
+	{"work", Work},
 	{"mutex", Lock},
 	{"rwlock", Lock},
 	{"spinlock", Lock},

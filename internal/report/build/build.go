@@ -9,26 +9,16 @@ import (
 	"strings"
 
 	"holdup/internal/analysis/blame"
-	"holdup/internal/analysis/capacity"
-	"holdup/internal/analysis/contention"
-	"holdup/internal/analysis/parallel"
-	"holdup/internal/analysis/profile"
-	"holdup/internal/analysis/regions"
-	"holdup/internal/analysis/states"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
 	"holdup/internal/report"
 	"holdup/internal/report/fold"
+	"holdup/internal/stage"
 )
-
-// objectsPerRule bounds the table of contended objects.
-const objectsPerRule = 20
 
 // Options says what to report.
 type Options struct {
-	// Context, if set, cancels the report.
-	Context context.Context
 	// From and To cut out a part of the run. A To of 0 is its end.
 	From, To model.Nanos
 	// Cores overrides each host's capacity if it is positive.
@@ -41,27 +31,19 @@ type Options struct {
 	Continues bool
 	// NoSavings leaves out all that takes a replay: what fixing a row could save, and the transfer's part in efficiency.
 	NoSavings bool
-	// Observe, if set, is told how the cores were used over time.
-	Observe blame.Observer
-}
-
-// builder holds what the parts of a report share.
-type builder struct {
-	ix      *index.Index
-	options Options
-	// within is the part of the run to report, and counted the part of that in which time can be lost.
-	within, counted model.Interval
-	blamed          blame.Result
-	cpu             map[model.StackID]float64
-	hosts           []capacity.Host
-	objects         []*contention.Object
-	regions         *parallel.Regions
-	instrumented    *regions.Summary
+	// Exact blames and replays every wait, however long that takes. Otherwise those of a dense trace are estimated.
+	Exact bool
+	// Allowance, if it is positive, overrides how many spans make a trace dense.
+	Allowance int
+	// Exchange, if set, shares the blame with other ranks.
+	Exchange stage.Exchange
+	// Observe, if set, follows how the cores were used over time. It needs Exact.
+	Observe func(during model.Interval) blame.Observer
 }
 
 // FromDir reads and analyses the trace in dir.
-func FromDir(dir string, options Options) (*report.Report, error) {
-	ix, err := index.Open(dir, options.Progress)
+func FromDir(ctx context.Context, dir string, options Options) (*report.Report, error) {
+	ix, err := index.Open(ctx, dir, index.Options{Progress: options.Progress})
 	if err != nil {
 		return nil, err
 	}
@@ -69,9 +51,9 @@ func FromDir(dir string, options Options) (*report.Report, error) {
 	return r, cmp.Or(ix.Close(), err)
 }
 
-// FromIndex analyses an index that is open already. It leaves the index as it found it, for the next question.
+// FromIndex analyses an index that is open already.
 func FromIndex(ix *index.Index, options Options) (*report.Report, error) {
-	pasts, cut := readPasts(ix)
+	pasts, cut, warnings := readPasts(ix)
 	end := lastSeen(ix)
 	if err := options.check(cut, end); err != nil {
 		return nil, err
@@ -79,15 +61,18 @@ func FromIndex(ix *index.Index, options Options) (*report.Report, error) {
 	var totals *report.Report
 	if options.From == 0 && options.To == 0 && cut > 0 {
 		var err error
-		if totals, err = totalsUntil(options.context(), ix, pasts, cut); err != nil {
+		if totals, err = totalsUntil(ix, pasts, cut); err != nil {
 			return nil, err
 		}
 	}
 	options.Continues = totals != nil
-	within := model.Interval{Begin: min(max(options.From, cut), max(end-1, 0)), End: min(cmp.Or(options.To, end), end)}
-	r, err := buildWithSavings(ix, options, within)
+	r, err := build(ix, options, options.part(cut, end))
+	if err != nil {
+		return nil, err
+	}
+	r.Warnings = append(r.Warnings, warnings...)
 	if r.Run = end.Seconds(); totals != nil {
-		estimate := estimateMPI(options.context(), totals, pasts)
+		estimate := estimateMPI(ix.Context(), totals, pasts)
 		fold.Prepend(r, totals, cut)
 		estimate.describe(r)
 	} else if options.From < cut {
@@ -95,10 +80,8 @@ func FromIndex(ix *index.Index, options Options) (*report.Report, error) {
 	}
 	r.Finish()
 	warnOfRoom(r)
-	return r, err
+	return r, nil
 }
-
-func (o Options) context() context.Context { return cmp.Or(o.Context, context.Background()) }
 
 // check takes the times between which the trace has events.
 func (o Options) check(begin, end model.Nanos) error {
@@ -109,6 +92,19 @@ func (o Options) check(begin, end model.Nanos) error {
 		return fmt.Errorf("the events before %.3f s did not fit in --max-size: give --to a time after that", begin.Seconds())
 	}
 	return nil
+}
+
+// part takes the same times, and returns what is to be reported.
+func (o Options) part(begin, end model.Nanos) model.Interval {
+	return model.Interval{Begin: min(max(o.From, begin), max(end-1, 0)), End: min(cmp.Or(o.To, end), end)}
+}
+
+// Assist does this process's share of a report that another makes with the same options, as far as their exchange shares it.
+func Assist(ix *index.Index, options Options) {
+	_, cut, _ := readPasts(ix)
+	if end := lastSeen(ix); options.check(cut, end) == nil {
+		newBuilder(ix, options, options.part(cut, end)).blame(nil)
+	}
 }
 
 // lastSeen is the end of the run, or of what has been read of all processes that still run.
@@ -123,30 +119,21 @@ func lastSeen(ix *index.Index) model.Nanos {
 	return end
 }
 
-func buildWithSavings(ix *index.Index, options Options, within model.Interval) (r *report.Report, err error) {
+// build reports on a part of the run. Only the whole run gets savings.
+func build(ix *index.Index, options Options, within model.Interval) (r *report.Report, err error) {
 	length := int64(ix.Length)
-	bar := progress.New(options.Progress, "analysing", 2*length)
-	defer bar.Done()
-	if options.NoSavings || within != (model.Interval{End: ix.Length}) {
-		return build(ix, options, within, bar.Part(2*length, length), nil)
+	hasSavings := !options.NoSavings && within == (model.Interval{End: ix.Length})
+	total := length
+	if hasSavings {
+		total += length
 	}
-	err = whileExtracting(ix, bar.Part(length, length), func(ahead *extraction) (err error) {
-		r, err = build(ix, options, within, bar.Part(length, length), ahead)
-		return err
-	})
-	return r, err
-}
-
-// build has savings only if it is given an extraction.
-func build(ix *index.Index, options Options, within model.Interval, sweeping *progress.Part, ahead *extraction) (r *report.Report, err error) {
-	b := builder{ix: ix, options: options, hosts: capacity.Analyze(ix, options.Cores)}
-	b.within, b.counted = within, within.Within(ix.Session())
-	b.objects = contention.Objects(ix, b.within, objectsPerRule)
-	b.regions = parallel.Analyze(ix, b.within)
-	b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, options.Continues)
-	blamed := blame.Analyze(ix, b.hosts, blame.Options{Within: b.within, Counted: b.counted, Progress: sweeping, Observe: options.Observe})
-	cpu := profile.Analyze(ix.Threads, b.within)
-	b.blamed, b.cpu = blamed, cpu
+	bar := progress.New(options.Progress, "analysing", total)
+	defer bar.Done()
+	b := newBuilder(ix, options, within)
+	if err := b.analyze(bar.Part(length, length)); err != nil {
+		return nil, err
+	}
+	blamed, cpu := &b.blamed, b.cpu
 	r = &report.Report{
 		Schema: report.Schema, Command: append([]string{}, ix.Command...), From: b.within.Begin.Seconds(), Wall: b.within.Length().Seconds(),
 		Run: ix.Length.Seconds(), Wait: blamed.Wait, Lost: blamed.Lost, Idle: blamed.Idle, Signal: ix.Signal, Status: ix.Status, EndUnknown: ix.EndUnknown,
@@ -163,12 +150,20 @@ func build(ix *index.Index, options Options, within model.Interval, sweeping *pr
 	r.Hints = append(append([]string{}, b.teamHints(r)...), b.hints(r, blamed.Denied-b.inLibcLocks())...)
 	b.addRanks(r)
 	b.addRegions(r)
-	b.addPath(r)
 	b.addMarkers(r)
 	b.addResources(r)
-	b.addWindows(r)
-	if ahead != nil {
-		b.addSavings(r, ahead)
+	b.addPauses(r)
+	if b.windows != nil {
+		r.Estimated, r.Error, r.Analysed = true, blamed.Error, b.windows.Share()
+	}
+	// Each of these two mostly keeps one core busy.
+	_ = stage.Together(ix.Context(), func() { // ix.Err tells of a failure
+		if hasSavings {
+			err = b.addSavings(r, bar.Part(length, length))
+		}
+	}, func() { b.addPath(r) })
+	if err = cmp.Or(ix.Err(), err); err != nil {
+		return nil, err
 	}
 	if options.Slowest > 0 {
 		r.Slowest = b.slowest(options.Slowest)
@@ -176,7 +171,7 @@ func build(ix *index.Index, options Options, within model.Interval, sweeping *pr
 	if options.Callers != "" {
 		r.Callers, err = b.callers(options.Callers, blamed.Charges, cpu)
 	}
-	return r, err
+	return r, cmp.Or(ix.Err(), err)
 }
 
 func (b *builder) processes() []report.Process {
@@ -199,7 +194,7 @@ func (b *builder) threads() []report.Thread {
 		if !b.overlaps(thread.Interval) {
 			continue
 		}
-		totals := states.Of(thread, b.within)
+		totals := b.states[thread.ID]
 		row := report.Thread{
 			ThreadName: nameOf(thread), Work: totals.Work.Seconds(), Wait: totals.Wait.Seconds(),
 			Blocked: totals.Blocked.Seconds(), OffCPU: totals.OffCPU.Seconds(), Unrecorded: totals.Unrecorded.Seconds(),

@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -144,7 +145,7 @@ func TestNewerFormatIsRefusedByName(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, format.ManifestName), []byte(`{"format": 99, "command": {}}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, err := build.FromDir(dir, build.Options{})
+	_, err := build.FromDir(context.Background(), dir, build.Options{})
 	if _, ok := errors.AsType[*format.NewerError](err); !ok || !strings.Contains(err.Error(), "format 99") {
 		t.Errorf("got %v", err)
 	}
@@ -160,7 +161,7 @@ func TestCallersSplitAFunctionByItsPaths(t *testing.T) {
 	}
 	equal(t, "paths", got, map[string][2]float64{"load": {20, 20}, "main": {10, 10}, "victim": {0, 5}})
 
-	_, err := build.FromDir(run.Write(t, t.TempDir()), build.Options{Callers: "Gro"})
+	_, err := build.FromDir(context.Background(), run.Write(t, t.TempDir()), build.Options{Callers: "Gro"})
 	if err == nil || !strings.Contains(err.Error(), `["grow"]`) {
 		t.Errorf("a wrong name gives %v", err)
 	}

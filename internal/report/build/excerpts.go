@@ -115,7 +115,7 @@ func sampleBlame(ctx context.Context, pasts []past, furthest past) (samples []fo
 		if !complete {
 			continue
 		}
-		sample, err := blameIn(paths, filepath.Join(scratch, "trace"))
+		sample, err := blameIn(ctx, paths, filepath.Join(scratch, "trace"))
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
@@ -151,7 +151,7 @@ func (one past) excerpts(ctx context.Context, request excerpt.Request) (map[time
 
 // blameIn analyses excerpts as a trace, which it makes in dir and then removes. The sample is of the longest time
 // that all of them cover. It is empty if their clocks cannot be aligned well enough to say who was late.
-func blameIn(paths []string, dir string) (sample fold.Sample, err error) {
+func blameIn(ctx context.Context, paths []string, dir string) (sample fold.Sample, err error) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return sample, err
 	}
@@ -161,7 +161,7 @@ func blameIn(paths []string, dir string) (sample fold.Sample, err error) {
 			return sample, err
 		}
 	}
-	ix, err := index.Open(dir, nil)
+	ix, err := index.Open(ctx, dir, index.Options{})
 	if err != nil {
 		return sample, err
 	}
@@ -170,7 +170,7 @@ func blameIn(paths []string, dir string) (sample fold.Sample, err error) {
 	if within.Length() == 0 || len(ix.Processes) < len(paths) {
 		return sample, nil
 	}
-	r, err := build(ix, Options{}, within, nil, nil)
+	r, err := build(ix, Options{NoSavings: true}, within)
 	if err != nil {
 		return sample, err
 	}

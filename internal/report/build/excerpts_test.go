@@ -37,7 +37,7 @@ func foldRanks(t *testing.T, dirs []string, cuts ...time.Duration) {
 
 func reportOn(t *testing.T, dir string) *report.Report {
 	t.Helper()
-	r, err := build.FromDir(dir, build.Options{})
+	r, err := build.FromDir(t.Context(), dir, build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

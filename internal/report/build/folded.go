@@ -54,20 +54,17 @@ func foldUntil(ctx context.Context, folding Folding, stored format.Totals, until
 	if err != nil {
 		return nil, err
 	}
-	ix, err := index.Build(run, folding.Resolver, index.DefaultBudget, nil)
+	ix, err := index.Build(ctx, run, index.Options{Resolver: folding.Resolver})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = cmp.Or(ix.Close(), err) }()
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	options := Options{Continues: stored.Cut != 0}
+	options := Options{Continues: stored.Cut != 0, NoSavings: true}
 	if stored.Cut != 0 {
 		options.From, _ = ix.TimeOn(folding.StreamDir, stored.Cut)
 	}
 	options.To = max(until(ix), options.From, 1)
-	if sum, err = build(ix, options, model.Interval{Begin: options.From, End: min(options.To, max(ix.Length, options.From))}, nil, nil); err != nil {
+	if sum, err = build(ix, options, model.Interval{Begin: options.From, End: min(options.To, max(ix.Length, options.From))}); err != nil {
 		return nil, err
 	}
 	sum = fold.Totals(sum, ix.Losses)
@@ -86,7 +83,8 @@ func foldUntil(ctx context.Context, folding Folding, stored format.Totals, until
 func (b *builder) countOnce(r *report.Report) {
 	begin := b.within.Begin
 	for _, thread := range b.ix.Threads {
-		spans, parallels := &index.Of(thread).Spans, &index.Of(thread).Parallels
+		timeline := b.ix.Timeline(thread)
+		spans, parallels := &timeline.Spans, &timeline.Parallels
 		if at := spans.After(begin); at < spans.Len() {
 			if span := spans.At(at); span.Object != 0 && (span.Begin < begin || span.Begin == begin && span.Resumed) {
 				name, pid := b.objectName(span.Object), b.ix.Objects[span.Object].Process.PID
@@ -114,7 +112,7 @@ type past struct {
 }
 
 // readPasts must follow the reading of the streams: totals are written first, so they then reach at least as far.
-func readPasts(ix *index.Index) (pasts []past, cut model.Nanos) {
+func readPasts(ix *index.Index) (pasts []past, cut model.Nanos, warnings []string) {
 	var dirs []string
 	for _, p := range slices.Concat(ix.Processes, ix.Launchers) {
 		dirs, cut = append(dirs, filepath.Dir(p.Stream)), max(cut, p.Recording.Cut)
@@ -127,16 +125,16 @@ func readPasts(ix *index.Index) (pasts []past, cut model.Nanos) {
 			one.cut, _ = ix.TimeOn(dir, one.Cut)
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			one.Totals = format.Totals{}
-			ix.Warn(fmt.Sprintf("%s is damaged, so the totals of the run's start are lost", format.TotalsName))
+			warnings = []string{fmt.Sprintf("%s is damaged, so the totals of the run's start are lost", format.TotalsName)}
 		}
 		pasts, cut = append(pasts, one), max(cut, one.cut)
 	}
-	return pasts, cut
+	return pasts, cut, warnings
 }
 
 // totalsUntil adds up all recorders' totals. A rank that still has events from before the cut folds them now.
 // It returns nil if the start of the run is not known.
-func totalsUntil(ctx context.Context, ix *index.Index, pasts []past, cut model.Nanos) (*report.Report, error) {
+func totalsUntil(ix *index.Index, pasts []past, cut model.Nanos) (*report.Report, error) {
 	lost := func(p *model.Process) bool {
 		return p.Recording.Cut != 0 && !slices.ContainsFunc(pasts, func(one past) bool { return one.Report != nil && one.dir == filepath.Dir(p.Stream) })
 	}
@@ -145,7 +143,7 @@ func totalsUntil(ctx context.Context, ix *index.Index, pasts []past, cut model.N
 	}
 	all := &report.Report{}
 	for _, one := range pasts {
-		own, err := one.until(ctx, ix, cut)
+		own, err := one.until(ix, cut)
 		if err != nil {
 			return nil, fmt.Errorf("cannot use the totals in %s: %w; to do without them, give --from a time", one.dir, err)
 		}
@@ -155,12 +153,12 @@ func totalsUntil(ctx context.Context, ix *index.Index, pasts []past, cut model.N
 	return all, nil
 }
 
-func (one past) until(ctx context.Context, ix *index.Index, cut model.Nanos) (*report.Report, error) {
+func (one past) until(ix *index.Index, cut model.Nanos) (*report.Report, error) {
 	if one.cut == cut {
 		own := &report.Report{}
 		return own, json.Unmarshal(one.Report, own)
 	}
-	return foldUntil(ctx, Folding{Dir: one.dir, StreamDir: one.dir}, one.Totals, func(*index.Index) model.Nanos {
+	return foldUntil(ix.Context(), Folding{Dir: one.dir, StreamDir: one.dir}, one.Totals, func(*index.Index) model.Nanos {
 		manifest, _ := format.ReadManifest(one.dir) // the streams were just read by it
 		started, _ := ix.TimeOn(one.dir, manifest.Start)
 		return cut - started

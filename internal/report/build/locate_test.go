@@ -2,6 +2,7 @@ package build_test
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"testing"
 
@@ -18,7 +19,7 @@ import (
 func TestAllWaitingOfAKindIsLocatedOnce(outer *testing.T) {
 	rapid.Check(outer, func(t *rapid.T) {
 		draw := rapid.SampledFrom([]func(*rapid.T) *tracetest.Run{anyRun, anyJob}).Draw(t, "program")
-		ix, err := index.Open(draw(t).Write(t, outer.TempDir()), nil)
+		ix, err := index.Open(context.Background(), draw(t).Write(t, outer.TempDir()), index.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -40,7 +41,7 @@ func TestAllWaitingOfAKindIsLocatedOnce(outer *testing.T) {
 			}
 			charged += row.Wait
 			sought := blame.Row{Function: model.Function{Name: row.Function, Module: row.Module}, Kind: kind}
-			err = cmp.Or(err, locator.Locate(ix, hosts, sought, func(s blame.Sighting) {
+			err = cmp.Or(err, locator.Locate(ix, hosts, sought, func(s blame.Occurrence) {
 				if !s.Cause {
 					located += float64(s.Share) * s.Length().Seconds()
 				}

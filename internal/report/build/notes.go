@@ -96,7 +96,7 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 	case spec.Spin:
 		return []string{doing, fmt.Sprintf("others wait in %v", waiter)}
 	case spec.Lock, spec.Signal:
-		if detail.InVain {
+		if detail.TimedOut {
 			return []string{fmt.Sprintf("ran while threads that nobody woke sat in %v", waiter)}
 		}
 		name := b.ix.Objects[detail.Object].SourceName()

@@ -38,7 +38,7 @@ func (b *builder) addPath(r *report.Report) {
 		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Track, b.Track))
 	})
 	for _, thread := range b.ix.Threads {
-		if time := path.ByThread[thread]; time > 0 {
+		if time := path.ByThread[thread.ID]; time > 0 {
 			r.PathThreads = append(r.PathThreads, report.PathThread{ThreadName: nameOf(thread), Seconds: time.Seconds()})
 		}
 	}

@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"io"
@@ -60,7 +61,7 @@ func checkWholeAndParts(outer *testing.T, draw func(*rapid.T) *tracetest.Run) {
 	rapid.Check(outer, func(t *rapid.T) {
 		dir := draw(t).Write(t, outer.TempDir())
 		reportOn := func(options build.Options) *report.Report {
-			r, err := build.FromDir(dir, options)
+			r, err := build.FromDir(context.Background(), dir, options)
 			if err == nil {
 				checkSums(t, r)
 				err = json.NewEncoder(io.Discard).Encode(r) // fails on a NaN

@@ -16,9 +16,8 @@ import (
 const rankGroups = 4
 
 func (b *builder) addRanks(r *report.Report) {
-	var world *ranks.Result
-	if largest := ranks.Largest(b.ix.Trace); largest != nil {
-		world = ranks.Analyze(largest, b.within)
+	world := b.world
+	if world != nil {
 		r.MPI = b.mpi(world)
 		b.nameLateRanks(r, world)
 		r.Hints = append(r.Hints, b.rankHints(r)...)
@@ -59,7 +58,7 @@ func callTimes(t ranks.Times, count int) report.CallTimes {
 }
 
 func (b *builder) mpi(world *ranks.Result) *report.MPI {
-	session, traffic := world.Session(), ranks.TrafficOf(world.World, b.within)
+	session, traffic := world.Session(), b.traffic
 	m := &report.MPI{
 		Library: world.Library, Size: world.Size, Seconds: world.Within.Length().Seconds(), MatrixBlock: traffic.Block,
 		Startup:  b.within.Within(model.Interval{End: session.Begin}).Length().Seconds(),

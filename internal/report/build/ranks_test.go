@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -255,7 +256,7 @@ func TestPartBeforeMPIHasNoEfficiency(t *testing.T) {
 	run, ranks := tracetest.NewJob(2, 2)
 	ranks[0].Work("main", 10)
 	tracetest.Finalize(ranks)
-	r, err := build.FromDir(run.Write(t, t.TempDir()), build.Options{To: model.Millisecond / 2})
+	r, err := build.FromDir(context.Background(), run.Write(t, t.TempDir()), build.Options{To: model.Millisecond / 2})
 	if err != nil || r.Efficiency != nil {
 		t.Errorf("the error is %v, and the report %+v", err, r)
 	}

@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -27,7 +28,7 @@ func composed(t *testing.T, script func(define, emit func(tracetest.Event))) *re
 	if err := format.WriteWhole(filepath.Join(dir, "a"+format.PackedSuffix), stream.Pack); err != nil {
 		t.Fatal(err)
 	}
-	r, err := build.FromDir(dir, build.Options{})
+	r, err := build.FromDir(context.Background(), dir, build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"context"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -18,12 +19,13 @@ func TestAnyJobReplaysToItsLength(t *testing.T) { checkReplays(t, anyJob) }
 func checkReplays(outer *testing.T, draw func(*rapid.T) *tracetest.Run) {
 	outer.Parallel()
 	rapid.Check(outer, func(t *rapid.T) {
-		ix, err := index.Open(draw(t).Write(t, outer.TempDir()), nil)
+		ix, err := index.Open(context.Background(), draw(t).Write(t, outer.TempDir()), index.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer func() { _ = ix.Close() }()
-		recording := replay.Extract(ix, capacity.Analyze(ix, 0), nil)
+		checkUnscaled(t, ix)
+		recording := replay.Prepare(ix, capacity.Analyze(ix, 0), nil, nil)
 		defer func() { _ = recording.Close() }()
 		if got := recording.Replay(replay.Scenario{}); got.Length != ix.Length || got.Low != ix.Length || got.High != ix.Length {
 			t.Fatalf("a run of %d ns replays as %+v", ix.Length, got)
@@ -34,10 +36,23 @@ func checkReplays(outer *testing.T, draw func(*rapid.T) *tracetest.Run) {
 		}
 		got := recording.Replay(replay.Scenario{
 			Cut:      func(place replay.Place) float64 { return float64(place.Stack%3) / 2 },
-			Balanced: func(replay.Meeting) bool { return true }, Unlocked: unlocked, Cores: rapid.SampledFrom([]float64{0, 0.5, 2}).Draw(t, "cores"),
+			Balanced: func(replay.SyncPoint) bool { return true }, Unlocked: unlocked, Cores: rapid.SampledFrom([]float64{0, 0.5, 2}).Draw(t, "cores"),
 		})
 		if got.Low < 0 || got.Low > got.Length || got.Length > got.High {
 			t.Fatalf("a changed run replays as %+v", got)
 		}
 	})
+}
+
+// checkUnscaled gives each thread a core, in the recording too. Nothing is then left for the scaling to make up for.
+func checkUnscaled(t *rapid.T, ix *index.Index) {
+	hosts := capacity.Analyze(ix, 0)
+	for i := range hosts {
+		hosts[i].Usable = float64(len(ix.Threads))
+	}
+	recording := replay.Prepare(ix, hosts, nil, nil)
+	defer func() { _ = recording.Close() }()
+	if got := recording.Unscaled(); got != ix.Length {
+		t.Fatalf("a run of %d ns replays in %d ns", ix.Length, got)
+	}
 }

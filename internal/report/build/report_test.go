@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"context"
 	"math"
 	"reflect"
 	"strings"
@@ -23,7 +24,7 @@ const (
 
 func analyze(t *testing.T, run *tracetest.Run, options ...build.Options) *report.Report {
 	t.Helper()
-	r, err := build.FromDir(run.Write(t, t.TempDir()), append(options, build.Options{})[0])
+	r, err := build.FromDir(context.Background(), run.Write(t, t.TempDir()), append(options, build.Options{})[0])
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"holdup/internal/analysis/blame"
+	"holdup/internal/analysis/capacity"
 	"holdup/internal/analysis/replay"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
+	"holdup/internal/progress"
 	"holdup/internal/report"
 )
 
@@ -16,7 +18,7 @@ import (
 const savingRows = 6
 
 // addSavings replays the run for its leading rows, and for POP's ideal network.
-func (b *builder) addSavings(r *report.Report, ahead *extraction) {
+func (b *builder) addSavings(r *report.Report, bar *progress.Part) error {
 	rows := r.Blame[:min(savingRows, len(r.Blame))]
 	if small := slices.IndexFunc(rows, func(row report.Blame) bool { return row.Lost <= max(r.Lost/100, (r.CoreSeconds-r.Idle)/200) }); small >= 0 {
 		rows = rows[:small]
@@ -24,21 +26,41 @@ func (b *builder) addSavings(r *report.Report, ahead *extraction) {
 	hasRanks := r.Efficiency != nil && r.Efficiency.MPI != nil
 	stuck := len(r.Deadlocks) > 0 || len(r.Hung) > 0 || r.MPI != nil && len(r.MPI.Unfinished) > 0
 	if r.Running || stuck || len(rows) == 0 && !hasRanks {
-		return
+		return nil
 	}
-	recording := ahead.wait()
-	saved := map[fix]float64{}
-	for i, row := range rows {
-		if row.Function != model.Unknown {
-			rows[i].Saving = new(b.saving(recording, &row, r.Cores, saved))
+	recording := replay.Prepare(b.ix, capacity.Analyze(b.ix, 0), b.windows, bar)
+	if b.ix.IsCancelled() {
+		return recording.Close()
+	}
+	// All scenarios go into one call, so that they can share a traversal.
+	var fixes []fix
+	var scenarios []replay.Scenario
+	gains := make([]*gain, len(rows))
+	for i := range rows {
+		if rows[i].Function == model.Unknown {
+			continue
+		}
+		gains[i] = b.gainOf(&rows[i])
+		if f := gains[i].fix; !slices.Contains(fixes, f) {
+			fixes, scenarios = append(fixes, f), append(scenarios, b.scenarioOf(f, recording))
 		}
 	}
 	if hasRanks {
-		ideal := recording.Length(replay.Scenario{Cut: replay.Removing(replay.Place.IsTransfer)})
-		communication := r.Efficiency.MPI.Communication
+		scenarios = append(scenarios, replay.Scenario{Cut: replay.Removing(replay.Place.IsTransfer)})
+	}
+	lengths := recording.Lengths(scenarios...)
+	for i, g := range gains {
+		if g != nil {
+			saved := max(0, b.ix.Length-lengths[slices.Index(fixes, g.fix)]).Seconds()
+			rows[i].Saving = new(b.saving(recording, &rows[i], g, saved, r.Cores))
+		}
+	}
+	if hasRanks {
+		ideal, communication := lengths[len(fixes)], r.Efficiency.MPI.Communication
 		transfer := min(1, max(communication, 1e-9, 1-(b.ix.Length-ideal).Seconds()/r.MPI.Seconds))
 		r.Efficiency.Transfer, r.Efficiency.Serialisation = &transfer, new(communication/transfer)
 	}
+	return recording.Close()
 }
 
 // remedy is what is done about a loss.
@@ -88,7 +110,7 @@ func (b *builder) fixOf(charge *blame.Charge) fix {
 	return fix{remedy: spreadWork, function: function}
 }
 
-func (b *builder) balances(f fix, m replay.Meeting) bool {
+func (b *builder) balances(f fix, m replay.SyncPoint) bool {
 	site := b.ix.Stacks.Site
 	return f.object != 0 && m.Object == f.object || f.waiter != model.UnknownStack && site(m.Site) == site(f.waiter) ||
 		m.Region != model.UnknownStack && site(m.Region) == f.region
@@ -103,7 +125,7 @@ func (b *builder) scenarioOf(f fix, recording *replay.Recording) replay.Scenario
 		}
 		return replay.Scenario{Unlocked: locks}
 	case balance:
-		return replay.Scenario{Balanced: func(m replay.Meeting) bool { return b.balances(f, m) }}
+		return replay.Scenario{Balanced: func(m replay.SyncPoint) bool { return b.balances(f, m) }}
 	}
 	return replay.Scenario{Cut: replay.Removing(func(place replay.Place) bool {
 		if b.ix.Stacks.Function(place.Stack) != f.function {
@@ -118,39 +140,46 @@ func (b *builder) scenarioOf(f fix, recording *replay.Recording) replay.Scenario
 
 // sharers is how many take on the work that a balance moves, at the least.
 func (b *builder) sharers(f fix, recording *replay.Recording, cores float64) float64 {
-	for _, m := range recording.Meetings {
-		if m.Party > 1 && b.balances(f, m.Meeting) {
+	for _, m := range recording.SyncPoints {
+		if m.Party > 1 && b.balances(f, m.SyncPoint) {
 			cores = min(cores, float64(m.Party))
 		}
 	}
 	return cores
 }
 
-// saving goes by the fix for most of a row's loss. Rows with one fix share its saving as they do the loss.
-func (b *builder) saving(recording *replay.Recording, row *report.Blame, cores float64, saved map[fix]float64) float64 {
+// gain is the fix for most of a row's loss, with the lost seconds that it mends: the row's own, and those of all rows.
+type gain struct {
+	fix      fix
+	own, all float64
+}
+
+func (b *builder) gainOf(row *report.Blame) *gain {
 	function := model.Function{Name: row.Function, Module: row.Module}
 	var fixes tally[fix]
 	own, all := map[fix]float64{}, map[fix]float64{}
 	for i := range b.blamed.Charges {
 		charge := &b.blamed.Charges[i]
 		f := b.fixOf(charge)
-		if all[f] += charge.Lost; charge.Kind.String() == row.Kind && b.ix.Stacks.Function(charge.Stack) == function {
+		all[f] += charge.Lost
+		if charge.Kind.String() == row.Kind && b.ix.Stacks.Function(charge.Stack) == function {
 			fixes.add(f, charge.Weight())
 			own[f] += charge.Lost
 		}
 	}
-	f := fixes.best
-	if _, known := saved[f]; !known {
-		saved[f] = max(0, b.ix.Length-recording.Length(b.scenarioOf(f, recording))).Seconds()
-	}
-	if f.remedy == spreadWork {
+	return &gain{fixes.best, own[fixes.best], all[fixes.best]}
+}
+
+// saving returns a row's part of the seconds that its fix has saved in a replay. Rows with one fix share that as they do the loss.
+func (b *builder) saving(recording *replay.Recording, row *report.Blame, g *gain, saved, cores float64) float64 {
+	if g.fix.remedy == spreadWork {
 		// The work is still to be done, on the idle cores.
-		return min(saved[f], row.Lost/cores)
+		return min(saved, row.Lost/cores)
 	}
-	saving := saved[f] * own[f] / cmp.Or(all[f], 1)
-	if f.remedy == balance {
-		// Even work may also end waits on the way to the meeting, whose rows have that saving already.
-		return min(saving, own[f]/b.sharers(f, recording, cores))
+	saving := saved * g.own / cmp.Or(g.all, 1)
+	if g.fix.remedy == balance {
+		// Even work may also end waits on the way to the synchronisation point, whose rows have that saving already.
+		return min(saving, g.own/b.sharers(g.fix, recording, cores))
 	}
 	return saving
 }

@@ -34,7 +34,7 @@ func (b *builder) stuckRows(waits []deadlock.Stuck) []report.Stuck {
 }
 
 func (b *builder) slowest(count int) []report.SlowWait {
-	isIdle := func(wait contention.Wait) bool { return blame.MostlyIdle(b.ix, wait.Thread, wait.Interval) }
+	isIdle := func(wait *contention.Wait) bool { return blame.MostlyIdle(b.ix, wait.Thread, wait.Interval) }
 	rows := []report.SlowWait{}
 	for _, wait := range contention.Slowest(b.ix, b.within, count, isIdle) {
 		causes := map[model.StackID]float64{}

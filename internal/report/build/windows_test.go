@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -68,7 +69,7 @@ func TestFoldsAddUpToTheWholeReport(t *testing.T) {
 		}
 		// The streams are cut only after the totals are written, and both states must read the same.
 		for range 2 {
-			r, err := build.FromDir(run.Write(t, dir), build.Options{})
+			r, err := build.FromDir(context.Background(), run.Write(t, dir), build.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -83,7 +84,7 @@ func TestFoldsAddUpToTheWholeReport(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, format.TotalsName), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	r, err := build.FromDir(dir, build.Options{})
+	r, err := build.FromDir(context.Background(), dir, build.Options{})
 	if err != nil || ms(r.Dropped) != 55 || !strings.Contains(r.Warnings[0], "damaged") {
 		t.Errorf("with damaged totals: %v, %+v", err, r)
 	}

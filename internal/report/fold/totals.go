@@ -14,7 +14,8 @@ import (
 func Totals(r *report.Report, warnings []string) *report.Report {
 	sum := &report.Report{
 		Schema: r.Schema, Cores: r.Cores, UsableCores: r.UsableCores, Width: r.Width, CoreSeconds: r.CoreSeconds,
-		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Warnings: warnings, Processes: r.Processes, Threads: r.Threads,
+		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Estimated: r.Estimated, Error: r.Error,
+		Warnings: warnings, Processes: r.Processes, Threads: r.Threads,
 		Profile: r.Profile, Idleness: r.Idleness, ParallelRegions: r.ParallelRegions, Objects: r.Objects,
 		Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
 	}
@@ -61,6 +62,10 @@ func Add(r, other *report.Report) {
 
 // addTables adds all that adds up in the same way over time and over cores.
 func addTables(r, other *report.Report) {
+	if other.Estimated || r.Estimated {
+		r.Estimated = true
+		r.Error = (r.Error*r.Lost + other.Error*other.Lost) / max(r.Lost+other.Lost, 1e-9)
+	}
 	r.CoreSeconds += other.CoreSeconds
 	r.Wait += other.Wait
 	r.Lost += other.Lost

@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestRegionsAreShown(t *testing.T) {
 	main.Enter("main").Push("own", "up\x1bdate").Reading("cycles", 1).Enter("insert").Take("lock").Work("main>insert", 10).Release("lock", "main>insert")
 	main.Reading("cycles", 1500).Leave().Pop("own").Value("own", "queue", 2.5).Mark("own", "").Work("main", 2).Exit()
 	waiter.Wait(format.WaitMutex, "lock", "waiter>get", 10).Work("waiter", 2).Finish()
-	r, err := build.FromDir(run.Write(t, t.TempDir()), build.Options{})
+	r, err := build.FromDir(context.Background(), run.Write(t, t.TempDir()), build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

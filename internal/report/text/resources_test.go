@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"context"
 	"os"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func TestResources(t *testing.T) {
 		main.IO("/data/log", "main>log", format.IO{Operation: 1, Kind: format.WaitFile, Bytes: 12, Nanos: 1500})
 	}
 	main.Work("main>solve", 20).Counted("cycles", 3e8, 0).Counted("instructions", 45e7, 0).Counted("task-clock", 1e8, 0).Exit()
-	r, err := build.FromDir(run.Write(t, t.TempDir()), build.Options{})
+	r, err := build.FromDir(context.Background(), run.Write(t, t.TempDir()), build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -67,7 +67,22 @@ func (p *page) warnings(r *report.Report) {
 	if more := len(r.Warnings) - most; more > 0 {
 		p.styled(p.loud, "--json has %s more.", human.Plural(more, "warning"))
 	}
+	p.estimate(r)
 	p.hints(r)
+}
+
+// estimate says how good an estimated report is.
+func (p *page) estimate(r *report.Report) {
+	if !r.Estimated {
+		return
+	}
+	margin := human.Percent(max(r.Error, 0.01))
+	if r.Analysed == 0 { // Only folded time was estimated, and its events are gone.
+		p.line("Blame is an estimate: a leading row may be off by %s of the lost time.", margin)
+		return
+	}
+	p.line("Blame is an estimate from %s of this dense run: a leading row may be off by %s of the lost time. Totals and counts are exact; --exact blames every wait.",
+		human.Percent(r.Analysed), margin)
 }
 
 func incomplete(warning string) string {

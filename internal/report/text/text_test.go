@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"context"
 	"flag"
 	"os"
 	"path/filepath"
@@ -64,7 +65,7 @@ func TestReports(t *testing.T) {
 
 func expectText(t *testing.T, name string, run *tracetest.Run, options build.Options, show text.Options) {
 	t.Helper()
-	r, err := build.FromDir(run.Write(t, t.TempDir()), options)
+	r, err := build.FromDir(context.Background(), run.Write(t, t.TempDir()), options)
 	var got strings.Builder
 	if show.Dir = "my trace"; err == nil {
 		err = text.Write(&got, r, show)

@@ -1,6 +1,7 @@
 package recorded_test
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -55,7 +56,7 @@ func textOf(t *testing.T, dir string) string {
 }
 
 func answerOf(t *testing.T, dir string) answer {
-	r, err := build.FromDir(dir, build.Options{})
+	r, err := build.FromDir(context.Background(), dir, build.Options{})
 	check(t, err)
 	a := answer{
 		Events: strings.Count(textOf(t, dir), "\n"), Processes: len(r.Processes), Threads: len(r.Threads), Complete: r.Complete,
@@ -81,7 +82,7 @@ func TestEachOpensWholeAndGivesItsAnswer(t *testing.T) {
 			for _, fault := range validate.Directory(dir) {
 				t.Error(fault)
 			}
-			_, err := dump.Write(io.Discard, dir, dump.Options{Within: model.Always})
+			_, err := dump.Write(t.Context(), io.Discard, dir, dump.Options{Within: model.Always})
 			check(t, err)
 			got, want := answerOf(t, dir), answer{}
 			stored, err := os.ReadFile(path)
@@ -113,7 +114,7 @@ func TestANewerVersionIsRefused(t *testing.T) {
 	for _, name := range recorded.Names() {
 		dir := recorded.Write(t, name)
 		check(t, os.WriteFile(filepath.Join(dir, format.ManifestName), fmt.Appendf(nil, `{"format":%d,"command":{}}`, spec.Version+1), 0o600))
-		if _, err := build.FromDir(dir, build.Options{}); err == nil || !strings.HasSuffix(err.Error(), "install a newer holdup") {
+		if _, err := build.FromDir(context.Background(), dir, build.Options{}); err == nil || !strings.HasSuffix(err.Error(), "install a newer holdup") {
 			t.Errorf("%s gives %v", name, err)
 		}
 	}

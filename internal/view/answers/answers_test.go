@@ -1,6 +1,7 @@
 package answers
 
 import (
+	"context"
 	"encoding/json"
 	"math"
 	"net/http"
@@ -73,7 +74,7 @@ func lostBy(rows []report.Blame) map[string]float64 {
 func TestOverviewSpeaksInTheTextReportsWords(t *testing.T) {
 	dir := contended().Write(t, t.TempDir())
 	o := ask[Overview](serve(t, dir), "/api/overview", http.StatusOK)
-	r, err := build.FromDir(dir, build.Options{})
+	r, err := build.FromDir(context.Background(), dir, build.Options{})
 	var printed strings.Builder
 	if err != nil || text.Write(&printed, r, text.Options{}) != nil {
 		t.Fatal(err)

@@ -10,8 +10,8 @@ import (
 	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/report/build"
+	"holdup/internal/view/overview"
 	"holdup/internal/view/session"
-	"holdup/internal/view/whole"
 )
 
 // report returns a report that others share, so it must not be changed.
@@ -27,7 +27,7 @@ func (a *answers) report(ctx context.Context, within model.Interval) (*report.Re
 	}
 	return a.part.get(ctx, within, func() (r *report.Report, err error) {
 		err = a.Analyze(ctx, func(ix *index.Index) (err error) {
-			r, err = build.FromIndex(ix, build.Options{From: within.Begin, To: within.End, Cores: a.Cores, Progress: a.Progress})
+			r, err = build.FromIndex(ix, build.Options{From: within.Begin, To: within.End, Cores: a.Cores, Exact: true, Progress: a.Progress})
 			return err
 		})
 		return r, err
@@ -35,7 +35,7 @@ func (a *answers) report(ctx context.Context, within model.Interval) (*report.Re
 }
 
 func wholeReport(ctx context.Context, s *session.Session) (*report.Report, error) {
-	encoded, err := whole.Report(ctx, s)
+	encoded, err := overview.Report(ctx, s)
 	if err != nil {
 		return nil, err
 	}

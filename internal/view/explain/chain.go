@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"holdup/internal/analysis/contention"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
@@ -18,7 +19,7 @@ const (
 // Link is the thread that the link before was waiting for, or the explained wait if it is the first.
 type Link struct {
 	Thread model.ThreadID `json:"thread"`
-	// How is held (a lock), late (for a meeting) or woke.
+	// How is held (a lock), late (for a barrier or a message) or woke.
 	How string `json:"how"`
 	// Begin to End is the time in which it kept the other waiting: for a late one, since the two last met. It let
 	// the other go at End, from Code, and the other went on at Resumed.
@@ -40,32 +41,32 @@ type Stall struct {
 	Seconds float64     `json:"seconds"`
 }
 
-var hows = map[index.Reason]string{index.Held: "held", index.Awaited: "woke", index.Late: "late"}
+var hows = map[model.Reason]string{model.Held: "held", model.Awaited: "woke", model.Late: "late"}
 
 // chainOf goes from each wait to the thread that caused it, and on if that was mostly waiting too. The charges take in
 // every branch; this is the main one.
 func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) []Link {
 	chain := []Link{}
 	for within := wait.Interval; len(chain) < mostLinks; {
-		leg, found := mainCause(ix, wait.Thread, within)
+		segment, found := mainCause(ix, wait.Thread, within)
 		if !found {
 			break
 		}
-		cause, during, excused := ix.Threads[leg.Cause], leg.Interval, model.Nanos(0)
-		if leg.Reason == index.Late {
+		cause, during, excused := ix.Threads[segment.Cause], segment.Interval, model.Nanos(0)
+		if segment.Reason == model.Late {
 			// Waiting that both sides did since they met made neither late.
-			during.Begin, excused = leg.CauseMet, stalledTime(wait.Thread, model.Interval{Begin: leg.Met, End: wait.Begin})
+			during.Begin, excused = segment.CauseMet, stalledTime(ix.Timeline(wait.Thread), model.Interval{Begin: segment.Met, End: wait.Begin})
 		}
 		link := Link{
-			Thread: cause.ID, How: hows[leg.Reason], Begin: during.Begin.Seconds(), End: during.End.Seconds(), Resumed: wait.End.Seconds(),
-			Code: names.Code(leg.Stack), Ran: ranIn(names, cause, during),
+			Thread: cause.ID, How: hows[segment.Reason], Begin: during.Begin.Seconds(), End: during.End.Seconds(), Resumed: wait.End.Seconds(),
+			Code: names.Code(segment.Stack), Ran: ranIn(names, ix.Timeline(cause), during),
 		}
 		// A deadlock leads round in a circle.
 		if slices.ContainsFunc(chain, func(l Link) bool { return l.Thread == link.Thread && l.End == link.End }) {
 			break
 		}
-		stall := longestLeg(cause, during)
-		if stall.Length() == 0 || stalledTime(cause, during)-excused <= leg.Length()/2 {
+		stall := longestSegment(ix.Timeline(cause), during)
+		if stall.Length() == 0 || stalledTime(ix.Timeline(cause), during)-excused <= segment.Length()/2 {
 			return append(chain, link)
 		}
 		wait, _ = waitAt(ix, cause, middle(stall.Interval))
@@ -76,39 +77,32 @@ func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) []Link {
 	return chain
 }
 
-// mainCause returns the last leg in an interval that another thread was the cause of, joined with those just like it.
+// mainCause returns the last segment in an interval that another thread was the cause of, joined with those just like it.
 // Of a lock's holders it returns the longest, since the last of a queue has often only passed the lock on.
-func mainCause(ix *index.Index, thread *model.Thread, within model.Interval) (main index.Leg, found bool) {
-	var last index.Leg
-	visit := func(part model.Interval, leg index.Leg) {
-		if !leg.HasCause() {
-			return
+func mainCause(ix *index.Index, thread *model.Thread, within model.Interval) (main model.Segment, found bool) {
+	var last model.Segment
+	visit := func(part model.Interval, segment *model.Segment) bool {
+		if !segment.HasCause() {
+			return true
 		}
-		if found && leg.Cause == last.Cause && leg.Reason == last.Reason && (leg.Reason != index.Held || last.End == part.Begin) {
+		if found && segment.Cause == last.Cause && segment.Reason == last.Reason && (segment.Reason != model.Held || last.End == part.Begin) {
 			part.Begin = last.Begin
 		}
-		last, found = leg, true
+		last, found = *segment, true
 		last.Interval = part
-		if last.Reason != index.Held || main.Reason != index.Held || last.Length() >= main.Length() {
+		if last.Reason != model.Held || main.Reason != model.Held || last.Length() >= main.Length() {
 			main = last
 		}
+		return true
 	}
-	index.Walk(thread, within, func(part model.Interval, leg index.Leg) bool {
-		if leg.Reason != index.Queued {
-			visit(part, leg)
-			return true
-		}
-		return index.WalkLegs(ix.Queues[leg.Object], part, func(held model.Interval, hold index.Leg) bool {
-			visit(held, hold)
-			return true
-		})
-	})
+	reader := ix.NewReader()
+	reader.Of(thread.ID).Walk(within, func(part model.Interval, segment *model.Segment) bool { return reader.Causes(segment, part, visit) })
 	return main, found
 }
 
-func stalledTime(thread *model.Thread, within model.Interval) (stalled model.Nanos) {
-	index.Walk(thread, within, func(part model.Interval, leg index.Leg) bool {
-		if !isWork(&leg) {
+func stalledTime(timeline *graph.Timeline, within model.Interval) (stalled model.Nanos) {
+	timeline.Walk(within, func(part model.Interval, segment *model.Segment) bool {
+		if !isWork(segment) {
 			stalled += part.Length()
 		}
 		return true
@@ -116,9 +110,9 @@ func stalledTime(thread *model.Thread, within model.Interval) (stalled model.Nan
 	return stalled
 }
 
-func ranIn(names *build.Namer, thread *model.Thread, within model.Interval) []report.Cost {
+func ranIn(names *build.Namer, timeline *graph.Timeline, within model.Interval) []report.Cost {
 	seconds := map[model.StackID]float64{}
-	for sample := range index.Of(thread).SamplesIn(within) {
+	for sample := range timeline.SamplesIn(within) {
 		seconds[sample.Stack] += (sample.CPU + sample.OffCPU).Seconds()
 	}
 	costs := names.Costs(seconds)

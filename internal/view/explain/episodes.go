@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/http"
 	"slices"
 
@@ -11,8 +10,8 @@ import (
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/view/overview"
 	"holdup/internal/view/session"
-	"holdup/internal/view/whole"
 )
 
 const (
@@ -45,17 +44,17 @@ func episodesRoute(s *session.Session) func(*http.Request) (any, error) {
 }
 
 func episodesOf(ctx context.Context, s *session.Session) ([]Episode, error) {
-	r, err := whole.Blame(ctx, s)
+	r, err := overview.Blame(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	cores, err := whole.CoresOf(ctx, s)
+	cores, err := overview.CoresOf(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	episodes := []Episode{}
 	err = s.Analyze(ctx, func(ix *index.Index) error {
-		counted := whole.Counted(ix)
+		counted := overview.Counted(ix)
 		for _, found := range lossyStretches(cores, counted) {
 			if found.lost < leastOfAll*r.Cores*counted.Length().Seconds() {
 				continue
@@ -88,16 +87,8 @@ func appendEpisode(episodes []Episode, e Episode) []Episode {
 }
 
 func (e *Episode) name(ix *index.Index, blamed blame.Result) {
-	lost := map[blame.Row]float64{}
-	for _, charge := range blamed.Charges {
-		if charge.Lost > 0 {
-			lost[blame.Row{Function: ix.Stacks.Function(charge.Stack), Kind: charge.Kind.String()}] += charge.Lost
-		}
-	}
-	if len(lost) > 0 {
-		row := slices.MinFunc(slices.Collect(maps.Keys(lost)), func(a, b blame.Row) int {
-			return cmp.Or(cmp.Compare(lost[b], lost[a]), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
-		})
+	if lost := blamed.LostByRow(ix.Stacks); len(lost) > 0 {
+		row := blame.Leading(lost)[0]
 		e.Kind, e.Function, e.Module, e.Share = row.Kind, row.Name, row.Module, lost[row]/blamed.Lost
 	}
 }
@@ -110,7 +101,7 @@ type stretch struct {
 }
 
 // lossyStretches returns those that lost most, in order.
-func lossyStretches(cores *whole.Cores, counted model.Interval) (found []stretch) {
+func lossyStretches(cores *overview.Cores, counted model.Interval) (found []stretch) {
 	steps, step := lossySteps(cores, counted)
 	var total, peak float64
 	for _, s := range steps {
@@ -126,7 +117,7 @@ func lossyStretches(cores *whole.Cores, counted model.Interval) (found []stretch
 	return found
 }
 
-func lossySteps(cores *whole.Cores, counted model.Interval) (steps []stretch, length model.Nanos) {
+func lossySteps(cores *overview.Cores, counted model.Interval) (steps []stretch, length model.Nanos) {
 	columns := int(counted.Length()>>cores.Level)/episodeSteps + 1
 	for first := int(counted.Begin >> cores.Level); model.Nanos(first)<<cores.Level < counted.End; first += columns {
 		s := stretch{Interval: counted.Within(model.Interval{Begin: model.Nanos(first) << cores.Level, End: model.Nanos(first+columns) << cores.Level})}

@@ -5,8 +5,10 @@ import (
 
 	"holdup/internal/analysis/contention"
 	"holdup/internal/format"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 	"holdup/internal/view/session"
 )
 
@@ -23,46 +25,48 @@ func findRoute(s *session.Session) func(*http.Request) (any, error) {
 	return func(r *http.Request) (any, error) {
 		q := session.QueryOf(r)
 		within := q.Range()
-		return onThread(r, q, s, func(_ *index.Index, thread *model.Thread) (any, error) {
-			legs := &index.Of(thread).Legs
-			var leg index.Leg
+		return onThread(r, q, s, func(ix *index.Index, thread *model.Thread) (any, error) {
+			timeline := ix.Timeline(thread)
+			segments := &timeline.Segments
+			var segment model.Segment
 			switch direction := q.Get("direction"); direction {
 			case "":
-				leg = longestLeg(thread, within)
+				segment = longestSegment(timeline, within)
 			case "next":
-				leg = nearestLeg(legs, legs.After(within.Begin), 1)
+				segment = nearestSegment(segments, segments.After(within.Begin), 1)
 			case "previous":
-				leg = nearestLeg(legs, legs.After(within.Begin)-1, -1)
+				segment = nearestSegment(segments, segments.After(within.Begin)-1, -1)
 			default:
 				return nil, session.BadRequest("direction must be next or previous, not %q", direction)
 			}
-			if leg.Length() == 0 {
+			if segment.Length() == 0 {
 				return Found{}, nil
 			}
-			return Found{new(middle(leg.Interval).Seconds())}, nil
+			return Found{new(middle(segment.Interval).Seconds())}, nil
 		})
 	}
 }
 
 func middle(i model.Interval) model.Nanos { return i.Begin + i.Length()/2 }
 
-func isWork(leg *index.Leg) bool { return leg.Reason <= index.Known }
+func isWork(segment *model.Segment) bool { return segment.Reason <= model.Known }
 
-func nearestLeg(legs *index.Series[index.Leg], at, step int) index.Leg {
-	for ; at >= 0 && at < legs.Len(); at += step {
-		if leg := legs.At(at); !isWork(&leg) && leg.Length() > 0 {
-			return leg
+func nearestSegment(segments *store.Cursor[model.Segment], at, step int) model.Segment {
+	for ; at >= 0 && at < segments.Len(); at += step {
+		if segment := segments.At(at); !isWork(segment) && segment.Length() > 0 {
+			return *segment
 		}
 	}
-	return index.Leg{}
+	return model.Segment{}
 }
 
-// longestLeg returns a leg that is not work, cut to the interval, or else an empty one.
-func longestLeg(thread *model.Thread, within model.Interval) (longest index.Leg) {
+// longestSegment returns a segment that is not work, cut to the interval, or else an empty one.
+func longestSegment(timeline *graph.Timeline, within model.Interval) (longest model.Segment) {
 	looked := 0
-	index.Walk(thread, within, func(part model.Interval, leg index.Leg) bool {
-		if leg.Interval = part; !isWork(&leg) && part.Length() > longest.Length() {
-			longest = leg
+	timeline.Walk(within, func(part model.Interval, segment *model.Segment) bool {
+		if !isWork(segment) && part.Length() > longest.Length() {
+			longest = *segment
+			longest.Interval = part
 		}
 		looked++
 		return looked < mostLooked
@@ -73,27 +77,27 @@ func longestLeg(thread *model.Thread, within model.Interval) (longest index.Leg)
 // waitAt returns the wait that a thread is in at an instant, as the report counts waits. A blocked call, a pool's idleness
 // and a gap in the recording serve as waits too.
 func waitAt(ix *index.Index, thread *model.Thread, time model.Nanos) (wait contention.Wait, found bool) {
-	leg := longestLeg(thread, model.Interval{Begin: time, End: time + 1})
-	if leg.Length() == 0 {
+	timeline := ix.Timeline(thread)
+	segment := longestSegment(timeline, model.Interval{Begin: time, End: time + 1})
+	if segment.Length() == 0 {
 		return wait, false
 	}
-	if leg.Waits() && leg.Kind != format.WaitPool {
+	if segment.Waits() && segment.Kind != format.WaitPool {
 		looked := 0
-		for wait := range contention.Waits(ix, thread, model.Interval{Begin: firstTry(thread, time), End: model.Always.End}) {
-			if wait.Object == leg.Object && wait.Begin <= time && time < wait.End {
-				return wait, true
+		for wait := range contention.Waits(ix, thread, model.Interval{Begin: firstTry(&timeline.Spans, time), End: model.Always.End}) {
+			if wait.Object == segment.Object && wait.Begin <= time && time < wait.End {
+				return *wait, true
 			}
 			if looked++; looked == mostLooked {
 				break
 			}
 		}
 	}
-	return likeLegs(thread, time), true
+	return likeSegments(timeline, time), true
 }
 
 // firstTry is the begin of the span at a time, or of the first of those that timed out before it.
-func firstTry(thread *model.Thread, time model.Nanos) model.Nanos {
-	spans := &index.Of(thread).Spans
+func firstTry(spans *store.Cursor[model.Span], time model.Nanos) model.Nanos {
 	at := spans.After(time)
 	for first := max(0, at-mostLooked); at > first && spans.At(at-1).Outcome == model.GaveUp; {
 		at--
@@ -104,19 +108,19 @@ func firstTry(thread *model.Thread, time model.Nanos) model.Nanos {
 	return min(time, spans.At(at).Begin)
 }
 
-// likeLegs joins the leg at a time with the adjoining ones of its kind and stack.
-func likeLegs(thread *model.Thread, time model.Nanos) contention.Wait {
-	legs := &index.Of(thread).Legs
-	at := legs.After(time)
-	leg := legs.At(at)
-	alike := func(other index.Leg) bool {
-		return other.Kind == leg.Kind && other.Site == leg.Site && other.Begin <= leg.End && other.End >= leg.Begin
+// likeSegments joins the segment at a time with the adjoining ones of its kind and stack.
+func likeSegments(timeline *graph.Timeline, time model.Nanos) contention.Wait {
+	segments := &timeline.Segments
+	at := segments.After(time)
+	segment := *segments.At(at)
+	alike := func(other *model.Segment) bool {
+		return other.Kind == segment.Kind && other.Site == segment.Site && other.Begin <= segment.End && other.End >= segment.Begin
 	}
-	for i := at - 1; i >= 0 && alike(legs.At(i)); i-- {
-		leg.Begin = legs.At(i).Begin
+	for i := at - 1; i >= 0 && alike(segments.At(i)); i-- {
+		segment.Begin = segments.At(i).Begin
 	}
-	for i := at + 1; i < legs.Len() && alike(legs.At(i)); i++ {
-		leg.End = legs.At(i).End
+	for i := at + 1; i < segments.Len() && alike(segments.At(i)); i++ {
+		segment.End = segments.At(i).End
 	}
-	return contention.Wait{Interval: leg.Interval, Thread: thread, Time: leg.Length(), Kind: leg.Kind, Object: leg.Object, Stack: leg.Site}
+	return contention.Wait{Interval: segment.Interval, Thread: timeline.Thread, Time: segment.Length(), Kind: segment.Kind, Object: segment.Object, Stack: segment.Site}
 }

@@ -7,6 +7,7 @@ import (
 	"holdup/internal/analysis/blame"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 	"holdup/internal/view/tiles/pyramid"
 )
 
@@ -28,9 +29,9 @@ const (
 // highlight is where one blame row's waits and causes lie.
 type highlight struct {
 	row   blame.Row
-	store *index.Store
+	store *store.Store
 	// covers are by thread, and nil where there is nothing.
-	covers [][layers]*index.Cover
+	covers [][layers]*store.Cover
 	// processes lists each one's threads.
 	processes [][]model.ThreadID
 	// coarse has each process's shares over the whole run, in the columns of coarseLevel.
@@ -39,17 +40,17 @@ type highlight struct {
 	overview    Overview
 }
 
-func newHighlight(ix *index.Index, row blame.Row, sightings iter.Seq[blame.Sighting]) *highlight {
-	h := &highlight{row: row, store: index.NewStore(storeBudget), covers: make([][layers]*index.Cover, len(ix.Threads))}
-	for sighting := range sightings {
-		cover := &h.covers[sighting.Thread][waits]
-		if sighting.Cause {
-			cover = &h.covers[sighting.Thread][causes]
+func newHighlight(ix *index.Index, row blame.Row, occurrences iter.Seq[blame.Occurrence]) *highlight {
+	h := &highlight{row: row, store: store.New(storeBudget), covers: make([][layers]*store.Cover, len(ix.Threads))}
+	for occurrence := range occurrences {
+		cover := &h.covers[occurrence.Thread][waits]
+		if occurrence.Cause {
+			cover = &h.covers[occurrence.Thread][causes]
 		}
 		if *cover == nil {
-			*cover = index.NewCover(h.store)
+			*cover = store.NewCover(h.store)
 		}
-		(*cover).Add(sighting.Interval, float64(sighting.Share))
+		(*cover).Add(occurrence.Interval, float64(occurrence.Share))
 	}
 	for _, p := range ix.Processes {
 		var threads []model.ThreadID
@@ -75,12 +76,13 @@ func (h *highlight) summarize(length model.Nanos) {
 				if cover == nil {
 					continue
 				}
-				shares := sharesOf(cover, 0, h.coarseLevel, width)
+				reader := cover.Read()
+				shares := sharesOf(reader, 0, h.coarseLevel, width)
 				h.coarse[p][layer] = raise(h.coarse[p][layer], shares)
 				for column, share := range shares {
 					sums[layer][column] += share
 				}
-				if seconds := cover.Until(model.Always.End) / float64(model.Second); layer == waits {
+				if seconds := reader.Until(model.Always.End) / float64(model.Second); layer == waits {
 					h.overview.Wait += seconds
 				} else if seconds > most {
 					most, h.overview.Culprit = seconds, &thread
@@ -91,8 +93,7 @@ func (h *highlight) summarize(length model.Nanos) {
 }
 
 // sharesOf returns a cover's mean in each of some columns.
-func sharesOf(cover *index.Cover, begin model.Nanos, level, width int) []float32 {
-	defer cover.Forget()
+func sharesOf(cover *store.CoverReader, begin model.Nanos, level, width int) []float32 {
 	shares := make([]float32, width)
 	for part, weight := range cover.Parts(model.Interval{Begin: begin, End: begin + model.Nanos(width)<<level}, width) {
 		weight = math.Ldexp(weight, -level)
@@ -124,10 +125,9 @@ func (h *highlight) of(threads []model.ThreadID, layer int, t pyramid.Tile) (val
 	within := t.Interval()
 	for _, thread := range threads {
 		if cover := h.covers[thread][layer]; cover != nil {
-			if cover.Until(within.End) > cover.Until(within.Begin) {
-				values = raise(values, sharesOf(cover, within.Begin, t.Level, pyramid.Columns))
+			if reader := cover.Read(); reader.Until(within.End) > reader.Until(within.Begin) {
+				values = raise(values, sharesOf(reader, within.Begin, t.Level, pyramid.Columns))
 			}
-			cover.Forget()
 		}
 	}
 	return values

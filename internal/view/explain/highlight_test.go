@@ -9,8 +9,8 @@ import (
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/format"
-	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 	"holdup/internal/tracetest"
 )
 
@@ -87,12 +87,12 @@ func TestQueuedWaitersAndYieldLoopsAreLit(t *testing.T) {
 
 func TestSorterMergesRunsFromItsFile(t *testing.T) {
 	const count = 5000
-	s := sorter{store: index.NewStore(0), runLength: 300}
+	s := sorter{store: store.New(0), runLength: 300}
 	for i := range model.Nanos(count) {
-		s.add(blame.Sighting{Interval: model.Interval{Begin: i * 7919 % count * 2, End: i*7919%count*2 + 1}})
+		s.add(blame.Occurrence{Interval: model.Interval{Begin: i * 7919 % count * 2, End: i*7919%count*2 + 1}})
 	}
 	sorted := slices.Collect(s.sorted())
-	if err := s.store.Close(); err != nil || len(sorted) != count || !slices.IsSortedFunc(sorted, func(a, b blame.Sighting) int { return cmp.Compare(a.Begin, b.Begin) }) {
+	if err := s.store.Close(); err != nil || len(sorted) != count || !slices.IsSortedFunc(sorted, func(a, b blame.Occurrence) int { return cmp.Compare(a.Begin, b.Begin) }) {
 		t.Errorf("%d of %d came back, or not in order: %v", len(sorted), count, err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 	"holdup/internal/view/session"
 	"holdup/internal/view/tiles/pyramid"
 )
@@ -120,12 +121,12 @@ func (l *highlighter) highlightOf(ctx context.Context, row blame.Row) (h *highli
 		return nil, err
 	}
 	err = l.session.Analyze(ctx, func(ix *index.Index) (err error) {
-		sightings := sorter{store: index.NewStore(storeBudget), runLength: sortedRun}
-		defer func() { err = cmp.Or(err, sightings.store.Close()) }()
-		if err := l.locator.Locate(ix, capacity.Analyze(ix, l.session.Cores), asRecorded(ix, row), sightings.add); err != nil {
+		occurrences := sorter{store: store.New(storeBudget), runLength: sortedRun}
+		defer func() { err = cmp.Or(err, occurrences.store.Close()) }()
+		if err := l.locator.Locate(ix, capacity.Analyze(ix, l.session.Cores), asRecorded(ix, row), occurrences.add); err != nil || ix.IsCancelled() {
 			return err
 		}
-		h = newHighlight(ix, row, sightings.sorted())
+		h = newHighlight(ix, row, occurrences.sorted())
 		return nil
 	})
 	if err == nil {
@@ -150,9 +151,14 @@ func (l *highlighter) prepare() error {
 	if l.locator != nil {
 		return nil
 	}
-	return l.session.Analyze(l.session.Context(), func(ix *index.Index) error {
+	var locator *blame.Locator
+	err := l.session.Analyze(l.session.Context(), func(ix *index.Index) error {
 		run := model.Interval{End: ix.Length}
-		l.locator = blame.NewLocator(ix, capacity.Analyze(ix, l.session.Cores), blame.Options{Within: run, Counted: run.Within(ix.Session())})
+		locator = blame.NewLocator(ix, capacity.Analyze(ix, l.session.Cores), blame.Options{Within: run, Counted: run.Within(ix.Session())})
 		return nil
 	})
+	if err == nil {
+		l.locator = locator
+	}
+	return err
 }

@@ -8,8 +8,8 @@ import (
 
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/view/overview"
 	"holdup/internal/view/session"
-	"holdup/internal/view/whole"
 )
 
 const (
@@ -34,7 +34,7 @@ func longestRoute(s *session.Session) func(*http.Request) (any, error) {
 				begin  model.Nanos
 			}
 			seen, allowance := map[key]bool{}, mostRuns*ix.Length
-			for due := longestInstants(ix); len(due) > 0; {
+			for due := longestInstants(ix); len(due) > 0 && !ix.IsCancelled(); {
 				wait, found := waitAt(ix, due[0].thread, due[0].time)
 				if due = due[1:]; !found || seen[key{wait.Thread.ID, wait.Begin}] || wait.Length() > allowance {
 					continue
@@ -59,18 +59,22 @@ func longestInstants(ix *index.Index) (longest []instant) {
 		longest = longest[:min(len(longest), longestWaits)]
 	}
 	var least model.Nanos
-	counted := whole.Counted(ix)
+	counted := overview.Counted(ix)
 	for _, thread := range ix.Threads {
-		for leg := range index.Of(thread).Legs.All() {
-			if isWork(leg) || leg.Length() <= least || leg.Within(counted).Length() < leg.Length()/2 {
+		if ix.IsCancelled() {
+			break
+		}
+		segments := &ix.Timeline(thread).Segments
+		for place := range segments.Longer(least, counted) {
+			segment := segments.At(place)
+			if isWork(segment) || segment.Length() <= least || segment.Within(counted).Length() < segment.Length()/2 {
 				continue
 			}
-			if longest = append(longest, instant{thread, middle(leg.Interval), leg.Length()}); len(longest) == 2*longestWaits {
+			if longest = append(longest, instant{thread, middle(segment.Interval), segment.Length()}); len(longest) == 2*longestWaits {
 				trim()
 				least = longest[longestWaits-1].length
 			}
 		}
-		index.Of(thread).Forget()
 	}
 	trim()
 	return longest

@@ -1,12 +1,14 @@
 package explain
 
 import (
+	"cmp"
 	"net/http"
 	"sync"
 
 	"holdup/internal/analysis/critical"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/store"
 	"holdup/internal/view/session"
 	"holdup/internal/view/tiles/pyramid"
 )
@@ -20,18 +22,23 @@ type PathTile struct {
 	Sampled bool `json:"sampled"`
 }
 
-// stay is a stretch of the path on one thread.
-type stay struct {
+// pathStretch is a stretch of the path on one thread.
+type pathStretch struct {
 	model.Interval
 	thread model.ThreadID
+}
+
+// mirrored negates the times. The walk goes backwards, and a table must be in ascending order.
+func (s pathStretch) mirrored() pathStretch {
+	return pathStretch{model.Interval{Begin: -s.End, End: -s.Begin}, s.thread}
 }
 
 // pathFinder walks the path once, and keeps it in a store.
 type pathFinder struct {
 	session *session.Session
 	mutex   sync.Mutex
-	// stays run backwards, as the walk does, and so go by their negated begins.
-	stays *index.Series[stay]
+	// stretches are mirrored.
+	stretches *store.Cursor[pathStretch]
 }
 
 func newPathFinder(s *session.Session) *pathFinder { return &pathFinder{session: s} }
@@ -44,7 +51,7 @@ func (p *pathFinder) route(r *http.Request) (any, error) {
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.stays == nil {
+	if p.stretches == nil {
 		if err := p.session.Analyze(p.session.Context(), p.walk); err != nil {
 			return nil, err
 		}
@@ -53,8 +60,9 @@ func (p *pathFinder) route(r *http.Request) (any, error) {
 }
 
 func (p *pathFinder) walk(ix *index.Index) error {
-	stays := index.NewSeries(index.NewStore(storeBudget), func(s *stay) model.Nanos { return -s.Begin })
-	var open stay
+	s := store.New(storeBudget)
+	stretches := store.NewBuilder[pathStretch](s, store.Intervals(0))
+	var open pathStretch
 	for step := range critical.Steps(ix, model.Interval{End: ix.Length}) {
 		switch {
 		case step.Outside || step.Length() == 0:
@@ -62,24 +70,30 @@ func (p *pathFinder) walk(ix *index.Index) error {
 			open.Begin = step.Begin
 		default:
 			if open.Length() > 0 {
-				stays.Append(open)
+				stretches.Append(open.mirrored())
 			}
-			open = stay{step.Interval, step.Thread.ID}
+			open = pathStretch{step.Interval, step.Thread.ID}
 		}
 	}
 	if open.Length() > 0 {
-		stays.Append(open)
+		stretches.Append(open.mirrored())
 	}
-	p.stays = &stays
+	if err := ix.Err(); err != nil {
+		return cmp.Or(s.Close(), err)
+	}
+	table := stretches.Finish()
+	p.stretches = new(table.Cursor(s, nil))
 	return nil
 }
 
-// latestBy returns the place of the last stay to begin by a time, or Len.
-func (p *pathFinder) latestBy(time model.Nanos) int { return p.stays.After(-time - 1) }
+func (p *pathFinder) at(place int) pathStretch { return p.stretches.At(place).mirrored() }
+
+// latestBy returns the place of the last stretch to begin by a time, or Len.
+func (p *pathFinder) latestBy(time model.Nanos) int { return p.stretches.After(-time - 1) }
 
 func (p *pathFinder) tile(t pyramid.Tile) PathTile {
 	within := t.Interval()
-	first, last := min(p.latestBy(within.Begin), p.stays.Len()-1), p.latestBy(within.End)
+	first, last := min(p.latestBy(within.Begin), p.stretches.Len()-1), p.latestBy(within.End)
 	answer := PathTile{Thread: []model.ThreadID{}, Begin: []float64{}, End: []float64{}, Sampled: first-last > pyramid.Columns}
 	add := func(thread model.ThreadID, during model.Interval) {
 		if n := len(answer.End) - 1; n >= 0 && answer.Thread[n] == thread && answer.End[n] == during.Begin.Seconds() {
@@ -91,13 +105,13 @@ func (p *pathFinder) tile(t pyramid.Tile) PathTile {
 	}
 	if !answer.Sampled {
 		for i := first; i >= last; i-- {
-			add(p.stays.At(i).thread, p.stays.At(i).Within(within))
+			add(p.at(i).thread, p.at(i).Within(within))
 		}
 		return answer
 	}
 	for begin, width := within.Begin, t.Width(); begin < within.End; begin += width {
-		if i := p.latestBy(begin + width/2); i < p.stays.Len() && p.stays.At(i).End > begin {
-			add(p.stays.At(i).thread, model.Interval{Begin: begin, End: begin + width})
+		if i := p.latestBy(begin + width/2); i < p.stretches.Len() && p.at(i).End > begin {
+			add(p.at(i).thread, model.Interval{Begin: begin, End: begin + width})
 		}
 	}
 	return answer

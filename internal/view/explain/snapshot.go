@@ -8,9 +8,9 @@ import (
 
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/view/overview"
 	"holdup/internal/view/session"
 	"holdup/internal/view/tiles/pyramid"
-	"holdup/internal/view/whole"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 
 // Snapshot lists the longest waits, the critical path and the top rows' highlights.
 func Snapshot(ctx context.Context, s *session.Session) ([]session.Wanted, error) {
-	r, err := whole.Blame(ctx, s)
+	r, err := overview.Blame(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func Snapshot(ctx context.Context, s *session.Session) ([]session.Wanted, error)
 	var counted model.Interval
 	var threads, processes int
 	err = s.WithIndex(ctx, func(ix *index.Index) error {
-		length, counted, threads, processes = ix.Length, whole.Counted(ix), len(ix.Threads), len(ix.Processes)
+		length, counted, threads, processes = ix.Length, overview.Counted(ix), len(ix.Threads), len(ix.Processes)
 		return nil
 	})
 	// The page opens on the counted time, and tiles of all coarser levels stand in for those that it lacks.

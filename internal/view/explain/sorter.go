@@ -6,19 +6,19 @@ import (
 	"slices"
 
 	"holdup/internal/analysis/blame"
-	"holdup/internal/index"
-	"holdup/internal/model"
+	"holdup/internal/eventqueue"
+	"holdup/internal/store"
 )
 
-// sorter puts any number of sightings in the order of their begins, by merging sorted runs from a store.
+// sorter puts any number of occurrences in the order of their begins, by merging sorted runs from a store.
 type sorter struct {
-	store     *index.Store
+	store     *store.Store
 	runLength int
-	pending   []blame.Sighting
-	runs      []*index.Series[blame.Sighting]
+	pending   []blame.Occurrence
+	runs      []store.Cursor[blame.Occurrence]
 }
 
-func (s *sorter) add(next blame.Sighting) {
+func (s *sorter) add(next blame.Occurrence) {
 	if len(s.pending) > 0 {
 		last := &s.pending[len(s.pending)-1]
 		if last.End == next.Begin && last.Thread == next.Thread && last.Share == next.Share && last.Cause == next.Cause {
@@ -32,33 +32,35 @@ func (s *sorter) add(next blame.Sighting) {
 }
 
 func (s *sorter) flush() {
-	slices.SortFunc(s.pending, func(a, b blame.Sighting) int { return cmp.Compare(a.Begin, b.Begin) })
-	run := index.NewSeries(s.store, func(sighting *blame.Sighting) model.Nanos { return sighting.Begin })
-	for _, sighting := range slices.Compact(s.pending) {
-		run.Append(sighting)
+	slices.SortFunc(s.pending, func(a, b blame.Occurrence) int { return cmp.Compare(a.Begin, b.Begin) })
+	run := store.NewBuilder[blame.Occurrence](s.store, store.Layout{Times: 2})
+	for _, occurrence := range slices.Compact(s.pending) {
+		run.Append(occurrence)
 	}
-	s.runs, s.pending = append(s.runs, &run), s.pending[:0]
+	table := run.Finish()
+	s.runs = append(s.runs, table.Cursor(s.store, nil))
+	s.pending = s.pending[:0]
 }
 
-func (s *sorter) sorted() iter.Seq[blame.Sighting] {
-	return func(yield func(blame.Sighting) bool) {
+func (s *sorter) sorted() iter.Seq[blame.Occurrence] {
+	return func(yield func(blame.Occurrence) bool) {
 		if len(s.pending) > 0 {
 			s.flush()
 		}
-		var agenda index.Agenda[int]
+		var queue eventqueue.Queue[int]
 		next := make([]int, len(s.runs))
-		for i, run := range s.runs {
-			agenda.Add(run.At(0).Begin, 0, i)
+		for i := range s.runs {
+			queue.Add(s.runs[i].At(0).Begin, 0, i)
 		}
-		for agenda.Len() > 0 {
-			_, i := agenda.First()
-			if !yield(s.runs[i].At(next[i])) {
+		for queue.Len() > 0 {
+			_, i := queue.First()
+			if !yield(*s.runs[i].At(next[i])) {
 				return
 			}
 			if next[i]++; next[i] < s.runs[i].Len() {
-				agenda.Postpone(s.runs[i].At(next[i]).Begin, 0)
+				queue.Postpone(s.runs[i].At(next[i]).Begin, 0)
 			} else {
-				agenda.Drop()
+				queue.Drop()
 			}
 		}
 	}

@@ -70,33 +70,34 @@ func explainWait(ix *index.Index, wait contention.Wait) Wait {
 		w.Stack = append(w.Stack, Frame{report.Code{Function: frame.Function, File: frame.File, Line: frame.Line, Module: frame.Module}, system})
 	}
 	var span model.Span
-	if spans := &index.Of(wait.Thread).Spans; spans.After(wait.End-1) < spans.Len() {
-		span = spans.At(spans.After(wait.End - 1))
+	timeline := ix.Timeline(wait.Thread)
+	if at := timeline.Spans.After(wait.End - 1); at < timeline.Spans.Len() {
+		span = *timeline.Spans.At(at)
 	}
-	seen := map[index.Reason]model.Nanos{}
-	index.Walk(wait.Thread, wait.Interval, func(part model.Interval, leg index.Leg) bool {
-		seen[leg.Reason] += part.Length()
+	seen := map[model.Reason]model.Nanos{}
+	timeline.Walk(wait.Interval, func(part model.Interval, segment *model.Segment) bool {
+		seen[segment.Reason] += part.Length()
 		return true
 	})
-	w.Call, w.WakeUp, w.Ending = ix.Names[span.Name], seen[index.WakeUp].Seconds(), ending(span, seen, len(w.Chain) > 0)
-	causes, kind := chargesOf(ix, wait, seen[index.Anyone]+seen[index.Queued]+seen[index.Held]+seen[index.Awaited] == 0)
+	w.Call, w.WakeUp, w.Ending = ix.Names[span.Name], seen[model.WakeUp].Seconds(), ending(span, seen, len(w.Chain) > 0)
+	causes, kind := chargesOf(ix, wait, seen[model.Anyone]+seen[model.Queued]+seen[model.Held]+seen[model.Awaited] == 0)
 	w.Causes, w.RowKind = names.Costs(causes), kind
 	return w
 }
 
-func ending(span model.Span, seen map[index.Reason]model.Nanos, hasCause bool) string {
+func ending(span model.Span, seen map[model.Reason]model.Nanos, hasCause bool) string {
 	switch {
-	case seen[index.Unrecorded] > 0:
+	case seen[model.Unrecorded] > 0:
 		return "unrecorded"
 	case span.Outcome == model.Unfinished && span.Kind.Rule() != spec.Pool:
 		return "never"
-	case seen[index.Blocked] > 0:
+	case seen[model.Blocked] > 0:
 		return "outside"
 	case span.Outcome == model.GaveUp:
 		return "timed-out"
-	case seen[index.Anyone] > 0 && !hasCause:
+	case seen[model.Anyone] > 0 && !hasCause:
 		return "anyone"
-	case hasCause || seen[index.WakeUp] > 0:
+	case hasCause || seen[model.WakeUp] > 0:
 		return "released"
 	}
 	return "unknown"
@@ -105,7 +106,7 @@ func ending(span model.Span, seen map[index.Reason]model.Nanos, hasCause bool) s
 // chargesOf blames one wait as the report's list of the slowest does. The other threads need sweeping only in case it
 // leads to a wait for nobody in particular, which a late arrival or a blocked call does not.
 func chargesOf(ix *index.Index, wait contention.Wait, selfContained bool) (causes map[model.StackID]float64, kind string) {
-	host := capacity.Host{Threads: ix.Threads}
+	host := capacity.Host{Name: wait.Thread.Process.Host, Threads: ix.Threads}
 	if selfContained {
 		host.Threads = []*model.Thread{wait.Thread}
 	}

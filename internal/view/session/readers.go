@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,8 @@ import (
 	"holdup/internal/index"
 )
 
-// WithIndex waits for the index, and lends use a reader of it that nobody else has. Each call gets a new one, so keep
-// ids from one to the next, and no pointers.
+// WithIndex waits for the index, and calls use with it. Analyses stop early once ctx ends, so use must keep no result
+// unless the index's Err is nil.
 func (s *Session) WithIndex(ctx context.Context, use func(*index.Index) error) error {
 	s.startIndex()
 	if err := s.Indexed(ctx); err != nil {
@@ -27,11 +28,15 @@ func (s *Session) WithIndex(ctx context.Context, use func(*index.Index) error) e
 			return &Refusal{http.StatusConflict, errors.New("the recording has since folded events to keep within --max-size: start `holdup view` again")}
 		}
 	}
-	return guarded(func() error { return s.ix.Read(use) })
+	return guarded(func() error {
+		ix := s.ix.With(ctx)
+		err := use(ix)
+		return cmp.Or(ix.Err(), err)
+	})
 }
 
-// Ask is WithIndex for a question that may take long. Once ctx ends it returns, and use is ended from inside its next
-// read of a series. So use must clean up by defer, and what it has written is not to be read after an error.
+// Ask is WithIndex for a question that may take long. It returns as soon as ctx ends, while use may still
+// be running. So what use has written is not to be read after an error.
 func (s *Session) Ask(ctx context.Context, use func(*index.Index) error) error {
 	return s.ask(ctx, use, func() {})
 }
@@ -50,10 +55,7 @@ func (s *Session) ask(ctx context.Context, use func(*index.Index) error, ended f
 	result := make(chan error, 1)
 	go func() {
 		defer ended()
-		result <- s.WithIndex(ctx, func(ix *index.Index) error {
-			defer context.AfterFunc(ctx, ix.Abandon)()
-			return use(ix)
-		})
+		result <- s.WithIndex(ctx, use)
 	}()
 	select {
 	case err := <-result:

@@ -12,6 +12,7 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/progress"
+	"holdup/internal/store"
 )
 
 // Session is one trace that is being viewed.
@@ -57,7 +58,7 @@ func Open(dir string, cores float64) (*Session, error) {
 		Dir: dir, Cores: cores, Progress: &progress.Board{}, cache: cache.Of(dir),
 		indexed: make(chan struct{}), analyses: make(chan struct{}, mostAnalyses), files: map[string]*cached{},
 	}
-	if s.wasStored = index.IsStored(s.cache); !s.wasStored {
+	if s.wasStored = index.IsSaved(s.cache); !s.wasStored {
 		if _, err := assemble.Open(dir); err != nil {
 			return nil, err
 		}
@@ -78,12 +79,13 @@ func Open(dir string, cores float64) (*Session, error) {
 }
 
 func (s *Session) index() (err error) {
-	if s.ix = index.Load(s.Dir, s.cache); s.ix != nil {
+	if s.ix = index.Load(s.life, s.Dir, s.cache); s.ix != nil {
 		return nil
 	}
 	defer format.HoldTrace(s.Dir)()
-	// What is in memory stays there for hours, and would be stored unpacked.
-	if s.ix, err = index.New(s.Dir, index.DefaultBudget/8, s.Progress); err == nil {
+	// What is in memory stays there for hours.
+	options := index.Options{Store: store.New(index.DefaultBudget / 8), Savable: s.cache != nil, Progress: s.Progress}
+	if s.ix, err = index.New(s.life, s.Dir, options); err == nil {
 		s.folds = foldsOf(s.ix)
 		s.store(func() (int64, error) { return s.ix.Save(s.life, s.cache) })
 	}

@@ -14,7 +14,6 @@ import (
 	"holdup/internal/cache"
 	"holdup/internal/format"
 	"holdup/internal/index"
-	"holdup/internal/model"
 	"holdup/internal/tracetest"
 )
 
@@ -43,11 +42,9 @@ func TestALongQuestionBlocksNoOtherAndEndsWithItsRequest(t *testing.T) {
 		go func() {
 			result <- s.Analyze(ctx, func(ix *index.Index) error {
 				defer close(ended)
-				for close(started); ; {
-					for range index.Of(ix.Threads[0]).SamplesIn(model.Always) {
-						continue
-					}
-				}
+				close(started)
+				<-ix.Context().Done()
+				return nil
 			})
 		}()
 		<-started

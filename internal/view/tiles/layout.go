@@ -4,17 +4,17 @@ import (
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/view/overview"
 	"holdup/internal/view/tiles/pyramid"
-	"holdup/internal/view/whole"
 )
 
 // layoutOf lists the hosts, processes and threads, each with its first lane. The totals are by thread.
 func layoutOf(ix *index.Index, cores float64, totals []Totals) Layout {
 	l := Layout{
-		Seconds: ix.Length.Seconds(), TopLevel: pyramid.Top(ix.Length).Level, StripLevel: whole.LevelOf(ix.Length), Loading: true,
+		Seconds: ix.Length.Seconds(), TopLevel: pyramid.Top(ix.Length).Level, StripLevel: overview.LevelOf(ix.Length), Loading: true,
 		Warnings: []string{}, Hosts: []Host{}, Processes: []Process{}, Threads: make([]Thread, len(ix.Threads)), Lanes: []Lane{},
 	}
-	counted := whole.Counted(ix)
+	counted := overview.Counted(ix)
 	l.Counted = Span{counted.Begin.Seconds(), counted.End.Seconds()}
 	hosts := map[string]int{}
 	for i, host := range capacity.Analyze(ix, cores) {

@@ -182,7 +182,7 @@ func TestAnyTraceIsDrawnAsItIsReported(outer *testing.T) {
 		get[Tiles](v, "tiles?index=0&lanes=0-511&level=%d", v.layout.TopLevel)
 		if err := v.session.WithIndex(context.Background(), func(ix *index.Index) error {
 			for i, thread := range ix.Threads {
-				v.checkShares(level, v.layout.Threads[i], states.Of(thread, model.Always))
+				v.checkShares(level, v.layout.Threads[i], states.Of(ix, thread, model.Always))
 			}
 			r, err := build.FromIndex(ix, build.Options{})
 			if err == nil {

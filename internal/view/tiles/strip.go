@@ -3,15 +3,15 @@ package tiles
 import (
 	"math"
 
+	"holdup/internal/view/overview"
 	"holdup/internal/view/tiles/pyramid"
-	"holdup/internal/view/whole"
 )
 
-func stripOf(c *whole.Cores, tile pyramid.Tile) *Strip {
+func stripOf(c *overview.Cores, tile pyramid.Tile) *Strip {
 	at := func(means []float32) []float32 { return resampled(means, c.Level, tile) }
-	strip := &Strip{at(c.Working), []whole.Loss{}, at(c.Idle), at(c.Unrecorded)}
+	strip := &Strip{at(c.Working), []overview.Loss{}, at(c.Idle), at(c.Unrecorded)}
 	for _, loss := range c.Lost {
-		strip.Lost = append(strip.Lost, whole.Loss{Kind: loss.Kind, Cores: at(loss.Cores)})
+		strip.Lost = append(strip.Lost, overview.Loss{Kind: loss.Kind, Cores: at(loss.Cores)})
 	}
 	return strip
 }

@@ -12,9 +12,9 @@ import (
 	"sync"
 
 	"holdup/internal/index"
+	"holdup/internal/view/overview"
 	"holdup/internal/view/session"
 	"holdup/internal/view/tiles/pyramid"
-	"holdup/internal/view/whole"
 )
 
 // timeline is one session's lanes, as they become ready.
@@ -22,7 +22,7 @@ type timeline struct {
 	session *session.Session
 	// first has the states, and full all lanes.
 	first, full *future[*picture]
-	cores       *future[*whole.Cores]
+	cores       *future[*overview.Cores]
 }
 
 var timelines sync.Map // by session
@@ -30,7 +30,7 @@ var timelines sync.Map // by session
 func timelineOf(s *session.Session) *timeline {
 	t := &timeline{session: s}
 	t.first, t.full = newFuture(t.loadStates), newFuture(t.loadDetail)
-	t.cores = newFuture(func() (*whole.Cores, error) { return whole.CoresOf(s.Context(), s) })
+	t.cores = newFuture(func() (*overview.Cores, error) { return overview.CoresOf(s.Context(), s) })
 	stored, known := timelines.LoadOrStore(s, t)
 	if !known {
 		context.AfterFunc(s.Context(), func() { timelines.Delete(s) })

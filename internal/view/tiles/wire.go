@@ -1,15 +1,15 @@
 package tiles
 
-import "holdup/internal/view/whole"
+import "holdup/internal/view/overview"
 
 // The answers about tiles. Their fields are explained in web/src/timeline/wire.ts, beside the code that draws them.
 
 // Strip has the mean cores in each column of a tile.
 type Strip struct {
-	Working    []float32    `json:"working"`
-	Lost       []whole.Loss `json:"lost"`
-	Idle       []float32    `json:"idle"`
-	Unrecorded []float32    `json:"unrecorded"`
+	Working    []float32       `json:"working"`
+	Lost       []overview.Loss `json:"lost"`
+	Idle       []float32       `json:"idle"`
+	Unrecorded []float32       `json:"unrecorded"`
 }
 
 // Tiles is one tile of several lanes.

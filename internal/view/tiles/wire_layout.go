@@ -1,5 +1,7 @@
 package tiles
 
+import "encoding/json"
+
 // State is what a thread does, as the timeline colours it.
 type State int
 
@@ -101,3 +103,17 @@ type Lane struct {
 	Max   *float64 `json:"max,omitempty"`
 	Unit  string   `json:"unit,omitempty"`
 }
+
+// A layout and a lane are stored as their JSON, because encoding/gob keeps neither an empty list nor a pointer to 0.
+
+// GobEncode implements gob.GobEncoder.
+func (l *Layout) GobEncode() ([]byte, error) { return json.Marshal(l) }
+
+// GobDecode implements gob.GobDecoder.
+func (l *Layout) GobDecode(data []byte) error { return json.Unmarshal(data, l) }
+
+// GobEncode implements gob.GobEncoder.
+func (l *Lane) GobEncode() ([]byte, error) { return json.Marshal(l) }
+
+// GobDecode implements gob.GobDecoder.
+func (l *Lane) GobDecode(data []byte) error { return json.Unmarshal(data, l) }

@@ -59,7 +59,7 @@ func writeDetail(ctx context.Context, ix *index.Index, out *pyramid.File, board 
 			w.writeCurves(ix.Processes[process])
 			detail.Processes[process] = w.finish()
 		} else {
-			w.writeStacks(ix.Threads[i])
+			w.writeStacks(ix.Timeline(ix.Threads[i]))
 			w.writeEvents(ix.Threads[i])
 			detail.Threads[i] = w.finish()
 		}

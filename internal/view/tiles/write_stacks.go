@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"holdup/internal/format"
-	"holdup/internal/index"
+	"holdup/internal/graph"
 	"holdup/internal/model"
 	"holdup/internal/view/tiles/pyramid"
 )
@@ -24,19 +24,18 @@ type flame struct {
 }
 
 // writeStacks draws a thread's samples, and the stacks of its long waits. Work without a sample is left empty.
-func (w *detailWriter) writeStacks(thread *model.Thread) {
-	timeline := index.Of(thread)
+func (w *detailWriter) writeStacks(timeline *graph.Timeline) {
+	thread := timeline.Thread
 	if timeline.Samples.Len() == 0 {
 		return
 	}
-	defer timeline.Forget()
 	f := flame{detailWriter: w, lane: w.newLane(Lane{Kind: stacksLane, Name: "sampled stacks"}, pyramid.Slices)}
 	from := thread.Begin
-	for leg := range timeline.Legs.All() {
-		if during := leg.Within(thread.Interval); during.Length() >= longWait || leg.Reason == index.Unrecorded && during.Length() > 0 {
+	for segment := range timeline.Segments.All() {
+		if during := segment.Within(thread.Interval); during.Length() >= longWait || segment.Reason == model.Unrecorded && during.Length() > 0 {
 			var frames []int32
-			if leg.Kind != format.WaitPool { // its stack is that of a region which has ended
-				frames = w.framesOf(leg.Site)
+			if segment.Kind != format.WaitPool { // its stack is that of a region which has ended
+				frames = w.framesOf(segment.Site)
 			}
 			f.addSamples(timeline, model.Interval{Begin: from, End: during.Begin}, frames)
 			f.change(during.Begin, frames)
@@ -49,7 +48,7 @@ func (w *detailWriter) writeStacks(thread *model.Thread) {
 
 // addSamples gives each sample the part of a stretch that is nearest to it. One that is too short to have had a sample
 // keeps the callers that are the same before it and next.
-func (f *flame) addSamples(timeline *index.Timeline, stretch model.Interval, next []int32) {
+func (f *flame) addSamples(timeline *graph.Timeline, stretch model.Interval, next []int32) {
 	last := model.Nanos(-1)
 	for sample := range timeline.SamplesIn(stretch) {
 		from := stretch.Begin

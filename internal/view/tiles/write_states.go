@@ -6,13 +6,14 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
+	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/playback"
 	"holdup/internal/progress"
+	"holdup/internal/view/overview"
 	"holdup/internal/view/session"
 	"holdup/internal/view/tiles/pyramid"
-	"holdup/internal/view/whole"
 )
 
 // storedStates is the directory of the first file.
@@ -34,7 +35,7 @@ func writeStates(ix *index.Index, out *pyramid.File, s *session.Session) error {
 	err := inParallel(s.Context(), len(ix.Threads), func() *stateWriter {
 		return &stateWriter{trace: ix.Trace, labels: labels, counter: labels.newCounter(), waits: map[waitKey]int32{}}
 	}, func(w *stateWriter, i int) error {
-		rows[i] = w.write(ix.Threads[i], out.NewRow(pyramid.Shares))
+		rows[i] = w.write(ix.Timeline(ix.Threads[i]), out.NewRow(pyramid.Shares))
 		for state, times := range w.top.Planes() {
 			var total int64
 			for _, time := range times {
@@ -48,7 +49,7 @@ func writeStates(ix *index.Index, out *pyramid.File, s *session.Session) error {
 	if err != nil {
 		return err
 	}
-	states := storedStates{Length: ix.Length, Counted: whole.Counted(ix), Layout: layoutOf(ix, s.Cores, totals), Labels: labels.counted(), Rows: rows}
+	states := storedStates{Length: ix.Length, Counted: overview.Counted(ix), Layout: layoutOf(ix, s.Cores, totals), Labels: labels.counted(), Rows: rows}
 	byLane := states.rowsByLane()
 	states.Sums = make([][]pyramid.Stored, len(byLane))
 	err = inParallel(s.Context(), len(byLane), func() *pyramid.File { return out }, func(out *pyramid.File, lane int) error {
@@ -77,23 +78,23 @@ type stateWriter struct {
 	open pyramid.Record
 }
 
-func (w *stateWriter) write(thread *model.Thread, row *pyramid.Writer) pyramid.Row {
-	defer index.Of(thread).Forget()
+func (w *stateWriter) write(timeline *graph.Timeline, row *pyramid.Writer) pyramid.Row {
 	w.row, w.open = row, pyramid.Record{}
 	var owed float64 // the fraction of a nanosecond off-cpu that is in no record yet
-	index.Walk(thread, model.Always, func(during model.Interval, leg index.Leg) bool {
-		switch leg.Reason {
-		case index.Working:
-			for stint := range index.Stints(thread, during) {
+	sampler := timeline.Sampler()
+	timeline.Walk(model.Always, func(during model.Interval, segment *model.Segment) bool {
+		switch segment.Reason {
+		case model.Working:
+			for part := range sampler.Cut(during) {
 				var off float64
-				off, owed = math.Modf(owed + float64(stint.Length())*float64(1-stint.Running))
-				w.add(pyramid.Record{Interval: stint.Interval, Value: max(0, min(int64(off), int64(stint.Length())))})
+				off, owed = math.Modf(owed + float64(part.Length())*float64(1-part.Running))
+				w.add(pyramid.Record{Interval: part.Interval, Value: max(0, min(int64(off), int64(part.Length())))})
 			}
-		case index.Known:
+		case model.Known:
 			w.add(pyramid.Record{Interval: during})
 		default:
-			state := stateOf(&leg)
-			w.add(pyramid.Record{Interval: during, Label: w.label(&leg, state), Extra: int64(state)})
+			state := stateOf(segment)
+			w.add(pyramid.Record{Interval: during, Label: w.label(segment, state), Extra: int64(state)})
 		}
 		return true
 	})
@@ -117,10 +118,10 @@ func (w *stateWriter) flush() {
 	}
 }
 
-func (w *stateWriter) label(leg *index.Leg, state State) int32 {
-	key := waitKey{site: leg.Site, kind: leg.Kind, state: state}
-	if w.trace.Objects[leg.Object].Variable != "" { // There may be millions of others.
-		key.object = leg.Object
+func (w *stateWriter) label(segment *model.Segment, state State) int32 {
+	key := waitKey{site: segment.Site, kind: segment.Kind, state: state}
+	if w.trace.Objects[segment.Object].Variable != "" { // There may be millions of others.
+		key.object = segment.Object
 	}
 	id := w.waits[key]
 	if id == 0 {
@@ -134,18 +135,18 @@ func (w *stateWriter) label(leg *index.Leg, state State) int32 {
 	return id
 }
 
-// stateOf sorts a leg that is not work.
-func stateOf(leg *index.Leg) State {
-	switch rule := leg.Kind.Rule(); {
-	case leg.Reason == index.Unrecorded:
+// stateOf sorts a segment that is not work.
+func stateOf(segment *model.Segment) State {
+	switch rule := segment.Kind.Rule(); {
+	case segment.Reason == model.Unrecorded:
 		return unrecorded
-	case leg.Reason == index.Blocked && rule == spec.Idle:
+	case segment.Reason == model.Blocked && rule == spec.Idle:
 		return idle
-	case leg.Reason == index.Blocked:
+	case segment.Reason == model.Blocked:
 		return blocked
-	case rule == spec.Lock, leg.Kind == format.WaitGIL:
+	case rule == spec.Lock, segment.Kind == format.WaitGIL:
 		return lockWait
-	case rule == spec.Barrier, leg.Kind == format.WaitCollective, leg.Kind == format.WaitFinalize:
+	case rule == spec.Barrier, segment.Kind == format.WaitCollective, segment.Kind == format.WaitFinalize:
 		return barrierWait
 	case rule == spec.Message:
 		return messageWait

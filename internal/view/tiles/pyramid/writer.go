@@ -1,16 +1,16 @@
 package pyramid
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
+	"encoding/gob"
 	"io"
-	"math"
 	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"holdup/internal/codec"
 	"holdup/internal/model"
 )
 
@@ -45,7 +45,9 @@ func (f *File) append(data []byte) (offset int64) {
 
 // Close ends the file with what directory points to, which should hold the rows. It returns the first error of all writing.
 func (f *File) Close(directory any) error {
-	f.append(binary.LittleEndian.AppendUint64(codec.Append(nil, directory), uint64(f.size.Load())))
+	var encoded bytes.Buffer
+	f.fail(gob.NewEncoder(&encoded).Encode(directory))
+	f.append(binary.LittleEndian.AppendUint64(encoded.Bytes(), uint64(f.size.Load())))
 	return f.err
 }
 
@@ -56,7 +58,7 @@ func ReadDirectory(file *io.SectionReader, directory any) error {
 	if !r.read(file, last, last) || !r.read(file, Place{Offset: int64(binary.LittleEndian.Uint64(r.data))}, Place{Offset: last.Offset}) {
 		return r.Err
 	}
-	return codec.Decode(r.data, directory, math.MaxInt64)
+	return gob.NewDecoder(bytes.NewReader(r.data)).Decode(directory)
 }
 
 // Writer writes one row.

@@ -1,0 +1,95 @@
+package build
+
+import (
+	"cmp"
+	"slices"
+
+	"holdup/internal/analysis/blame"
+	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/contention"
+	"holdup/internal/analysis/parallel"
+	"holdup/internal/analysis/profile"
+	"holdup/internal/analysis/ranks"
+	"holdup/internal/analysis/regions"
+	"holdup/internal/analysis/states"
+	"holdup/internal/analysis/windows"
+	"holdup/internal/index"
+	"holdup/internal/model"
+	"holdup/internal/progress"
+	"holdup/internal/stage"
+)
+
+// objectsPerRule bounds the table of contended objects.
+const objectsPerRule = 20
+
+// builder holds the analyses' answers, which the parts of a report share.
+type builder struct {
+	ix      *index.Index
+	options Options
+	// within is the part of the run to report, and counted the part of that in which time can be lost.
+	within, counted model.Interval
+	hosts           []capacity.Host
+	// windows stand for all of within in blame and in replays, if there are any.
+	windows windows.Plan
+
+	blamed       blame.Result
+	states       []states.Totals // by ThreadID
+	cpu          map[model.StackID]float64
+	objects      []*contention.Object
+	regions      *parallel.Regions
+	instrumented *regions.Summary
+	// world and traffic are those of the largest MPI job. World is nil if there is none.
+	world   *ranks.Result
+	traffic ranks.Traffic
+}
+
+func newBuilder(ix *index.Index, options Options, within model.Interval) *builder {
+	b := &builder{ix: ix, options: options, within: within, counted: within.Within(ix.Session()), hosts: capacity.Analyze(ix, options.Cores)}
+	if !options.Exact {
+		b.windows = windows.Choose(ix, within, cmp.Or(options.Allowance, windows.Allowance(within.Length())))
+	}
+	return b
+}
+
+// analyze runs the analyses that need no other's answer, side by side.
+func (b *builder) analyze(bar *progress.Part) error {
+	ix := b.ix
+	largest := ranks.Largest(ix.Trace)
+	_ = stage.Together(ix.Context(), // ix.Err tells of a failure
+		func() { b.blame(bar) },
+		func() { b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, b.options.Continues) },
+		func() { b.states = states.OfAll(ix, b.within) },
+		func() { b.objects = contention.Objects(ix, b.within, objectsPerRule) },
+		func() { b.regions = parallel.Analyze(ix, b.within) },
+		func() { b.cpu = profile.Analyze(ix, ix.Threads, b.within) },
+		func() {
+			if largest != nil {
+				b.world, b.traffic = ranks.Analyze(ix, largest, b.within), ranks.TrafficOf(ix, largest, b.within)
+			}
+		},
+	)
+	if b.windows != nil {
+		b.calibrate()
+	}
+	return ix.Err()
+}
+
+func (b *builder) blame(bar *progress.Part) {
+	b.blamed = blame.Analyze(b.ix, b.hosts, blame.Options{
+		Within: b.within, Counted: b.counted, Windows: b.windows, Exchange: b.options.Exchange, Progress: bar, Observe: b.options.Observe,
+	})
+}
+
+// calibrate makes an estimate add up to the threads' exact totals.
+func (b *builder) calibrate() {
+	var all, uncounted states.Totals
+	before := b.within.Within(model.Interval{End: b.counted.Begin})
+	after := model.Interval{Begin: max(b.counted.End, before.End), End: b.within.End}
+	for _, totals := range b.states {
+		all.Add(totals)
+	}
+	for _, totals := range slices.Concat(states.OfAll(b.ix, before), states.OfAll(b.ix, after)) {
+		uncounted.Add(totals)
+	}
+	b.blamed.Calibrate(all.Wait.Seconds(), (all.Work - uncounted.Work).Seconds())
+}

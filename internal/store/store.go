@@ -1,0 +1,205 @@
+// Package store keeps tables of fixed-size records that need not fit in memory.
+//
+// A Builder appends records and turns them into a Table, which never changes afterwards. Any number of goroutines may
+// read a table at once, each through a Cursor of its own. A table holds no pointers, only the places of its pages in a
+// Store, so it can be saved or sent to another process beside the store's file.
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"slices"
+	"sync"
+)
+
+const (
+	// chunkSize is how many bytes go to the file at a time. A page never crosses the end of a chunk.
+	chunkSize    = 1 << sizeBits
+	checksumSize = 4
+)
+
+var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
+
+// Store is an append-only list of pages. The first stay in memory, up to a budget, and the rest go to a nameless
+// temporary file. It is safe for concurrent use.
+type Store struct {
+	number Number
+	budget int64
+	// others opens the file of another store that tables may refer to. It is nil if there are none.
+	others func(Number) (io.ReaderAt, error)
+
+	mutex sync.Mutex
+	// chunks has each full chunk, or nil for one that is in the file. The chunk being filled is open.
+	chunks [][]byte
+	open   []byte
+	file   *os.File
+	// diskFull says that a write has failed, after which all chunks stay in memory.
+	diskFull bool
+	err      error
+}
+
+// New returns a store that keeps about this many bytes in memory.
+func New(budget int64) *Store { return &Store{budget: budget} }
+
+// NewBeside returns a store that can also read the tables of other stores. Each of them needs its own number.
+func NewBeside(budget int64, number Number, others func(Number) (io.ReaderAt, error)) *Store {
+	return &Store{budget: budget, number: number, others: others}
+}
+
+// Put stores a copy of some data, which must be a little under a megabyte at most.
+func (s *Store) Put(data []byte) Page {
+	checksum := crc32.Checksum(data, castagnoli())
+	size := len(data) + checksumSize
+	padded := (size + alignment - 1) / alignment * alignment
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if len(s.open)+padded > chunkSize {
+		s.closeChunk()
+	}
+	start := len(s.open)
+	s.open = binary.LittleEndian.AppendUint32(append(s.open, data...), checksum)
+	s.open = append(s.open, make([]byte, padded-size)...)
+	return pageAt(s.number, s.openOffset()+int64(start), size)
+}
+
+func (s *Store) openOffset() int64 { return int64(len(s.chunks)) * chunkSize }
+
+func (s *Store) openStaysInMemory() bool { return s.openOffset() < s.budget || s.diskFull }
+
+func (s *Store) closeChunk() {
+	if !s.openStaysInMemory() && s.spill() {
+		s.chunks = append(s.chunks, nil)
+		s.open = s.open[:0]
+		return
+	}
+	s.chunks = append(s.chunks, s.open)
+	s.open = make([]byte, 0, chunkSize)
+}
+
+// spill writes the open chunk to the file, and reports whether that worked.
+func (s *Store) spill() bool {
+	if s.file == nil {
+		if s.file, _ = os.CreateTemp("", "holdup-index-"); s.file != nil {
+			_ = os.Remove(s.file.Name())
+		}
+	}
+	_, err := s.file.WriteAt(s.open, s.openOffset()) // fails too if there is no file
+	s.diskFull = err != nil
+	return err == nil
+}
+
+// Get returns a page's data, which the caller must not change. It may lie in buffer, which Get grows as needed.
+// After a failure it returns nil, and Err says why.
+func (s *Store) Get(page Page, buffer *[]byte) []byte {
+	if page.number() != s.number {
+		file, err := s.others(page.number())
+		if err != nil {
+			s.fail(err)
+			return nil
+		}
+		return s.read(file, page, buffer)
+	}
+
+	chunk := int(page.offset() / chunkSize)
+	start := int(page.offset() % chunkSize)
+	end := start + page.size() - checksumSize
+	s.mutex.Lock()
+	var data []byte
+	switch {
+	case chunk < len(s.chunks) && s.chunks[chunk] != nil:
+		data = s.chunks[chunk][start:end]
+	case chunk == len(s.chunks) && s.openStaysInMemory():
+		data = s.open[start:end]
+	case chunk == len(s.chunks):
+		*buffer = append((*buffer)[:0], s.open[start:end]...) // the open chunk will be overwritten
+		data = *buffer
+	default:
+		s.mutex.Unlock()
+		return s.read(s.file, page, buffer)
+	}
+	s.mutex.Unlock()
+	return data
+}
+
+func (s *Store) read(file io.ReaderAt, page Page, buffer *[]byte) []byte {
+	*buffer = slices.Grow((*buffer)[:0], page.size())[:page.size()]
+	if _, err := file.ReadAt(*buffer, page.offset()); err != nil {
+		s.fail(err)
+		return nil
+	}
+	data := (*buffer)[:page.size()-checksumSize]
+	if crc32.Checksum(data, castagnoli()) != binary.LittleEndian.Uint32((*buffer)[len(data):]) {
+		s.fail(errors.New("a page has the wrong checksum"))
+		return nil
+	}
+	return data
+}
+
+// Size is the offset just past the last page.
+func (s *Store) Size() int64 {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.openOffset() + int64(len(s.open))
+}
+
+// Copy writes the bytes from one offset up to another, each of which is 0 or was once the store's Size. Copies that
+// follow each other make the file from which another store reads this one's tables.
+func (s *Store) Copy(out io.Writer, from, to int64) error {
+	buffer := make([]byte, min(chunkSize, to-from))
+	for from < to {
+		part := buffer[:min(to-from, chunkSize-from%chunkSize)]
+		if err := s.copyPart(part, from); err != nil {
+			return err
+		}
+		if _, err := out.Write(part); err != nil {
+			return err
+		}
+		from += int64(len(part))
+	}
+	return nil
+}
+
+// copyPart fills part from within one chunk. The unused end of a chunk reads as zeros.
+func (s *Store) copyPart(part []byte, from int64) error {
+	clear(part)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	data := s.open
+	if chunk := int(from / chunkSize); chunk < len(s.chunks) {
+		data = s.chunks[chunk]
+	}
+	if data != nil {
+		copy(part, data[min(int(from%chunkSize), len(data)):])
+		return nil
+	}
+	if _, err := s.file.ReadAt(part, from); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+func (s *Store) fail(err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.err = fmt.Errorf("the index cannot be read back: %w; point TMPDIR at a sound disk", err)
+}
+
+// Err returns an error if some page could not be read. Nothing that came from the store can be trusted then.
+func (s *Store) Err() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.err
+}
+
+// Close frees the file, and returns Err.
+func (s *Store) Close() error {
+	if s.file != nil {
+		_ = s.file.Close()
+	}
+	return s.Err()
+}
