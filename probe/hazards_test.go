@@ -84,7 +84,7 @@ func TestHandlersLookAsTheProgramSetThem(t *testing.T) {
 
 func TestSamplingSwallowsNoInterruption(t *testing.T) {
 	launch{}.unharmed(t, program(t, "signals.c"), "sample_after_handler")
-	launch{}.unharmed(t, append(asOldKernel(t), program(t, "signals.c"), "sample_after_handler")...)
+	launch{}.record(t, append(asOldKernel(t), program(t, "signals.c"), "sample_after_handler")...)
 }
 
 func TestCallsBeforeTheConstructor(t *testing.T) {

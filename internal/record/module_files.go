@@ -17,13 +17,15 @@ import (
 	"holdup/internal/symbol"
 )
 
-// mostModuleFiles leaves descriptors for the streams under the usual limit of 1,024.
+// mostModuleFiles leaves descriptors for the streams even under the usual limit of 1,024.
 const mostModuleFiles = 256
 
 // moduleFiles holds programs and libraries open, so that their names can be read even if the run deletes or
 // replaces them. The probe passes a descriptor for each as it is loaded; see probe/core/module_file.c.
 type moduleFiles struct {
 	listener int
+	// streams takes the run's streams, which come the same way.
+	streams *tether
 	// lasting are the devices of the local file systems that no program unmounts. A file is held only on those: it
 	// would make another one busy, and on NFS it would keep its directory from being removed.
 	lasting func() []uint64
@@ -38,13 +40,13 @@ type heldFile struct {
 }
 
 // holdModuleFiles gives the launch its resolver. Without a socket, names come only from the files that still exist.
-func (l *Launch) holdModuleFiles() {
+func (l *Launch) holdModuleFiles(streams *tether) {
 	l.Resolver = symbol.NewResolver()
 	listener, err := listenForModules(l.StreamDir)
 	if err != nil {
 		return
 	}
-	m := &moduleFiles{listener: listener, lasting: sync.OnceValue(lastingDevices)}
+	m := &moduleFiles{listener: listener, streams: streams, lasting: sync.OnceValue(lastingDevices)}
 	l.Resolver.Held = m.files
 	l.Watchers = append(l.Watchers, m.watch)
 	l.Cleanups = append(l.Cleanups, func() { _ = unix.Close(listener) })
@@ -120,6 +122,9 @@ func (m *moduleFiles) hold(descriptor int) {
 	// The path says where to look for a separate debug file.
 	path, _ := os.Readlink(fmt.Sprint("/proc/self/fd/", descriptor))
 	file := os.NewFile(uintptr(descriptor), strings.TrimSuffix(path, " (deleted)"))
+	if m.streams.take(file) {
+		return
+	}
 	info, err := file.Stat()
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -115,7 +115,8 @@ func (r *recording) launch(path, library string, signals *relay) (program *os.Pr
 		return nil, err
 	}
 	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.path, StreamDir: r.streamDir(), Notices: r.Notices, Rank: r.Rank.Number, Ranks: r.Rank.Size}
-	r.plan.holdModuleFiles()
+	r.tether = newTether(r.streamDir(), r.dir.path)
+	r.plan.holdModuleFiles(r.tether)
 	if err := r.plan.prepare(r.Features); err != nil {
 		return nil, err
 	}
@@ -153,7 +154,6 @@ func (r *recording) supervise(program *os.Process, signals *relay) {
 	defer discarding.Wait()
 	running, stop := context.WithCancel(context.Background())
 	defer stop()
-	r.tether = newTether(r.streamDir(), r.dir.path)
 	for _, watch := range append(r.plan.Watchers, r.tether.watch) {
 		discarding.Go(func() { watch(running) })
 	}

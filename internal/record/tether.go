@@ -5,48 +5,54 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
+	"syscall"
 	"time"
 
 	"holdup/internal/format"
 )
 
-// mostTethered leaves descriptors for the rest under the usual limit of 1,024.
-const mostTethered = 512
-
 // tether holds a run's streams open, so that they outlive their names. The program itself may run `make clean`.
+// Each process hands its stream over as it starts. One that finds the directory gone has made it in /tmp.
 type tether struct {
 	streamDir, traceDir string
-	held                map[string]*os.File
+	most                int
+
+	mu   sync.Mutex
+	held map[string]*os.File
 }
 
 func newTether(streamDir, traceDir string) *tether {
-	return &tether{streamDir, traceDir, map[string]*os.File{}}
+	var descriptors syscall.Rlimit
+	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &descriptors) // it cannot fail
+	return &tether{streamDir: streamDir, traceDir: traceDir, most: int(min(descriptors.Cur/2, 1<<16)), held: map[string]*os.File{}}
 }
 
-// watch looks often at first, when most streams begin.
+// take reports whether a file that was handed over is a stream, and if so holds or closes it.
+func (t *tether) take(file *os.File) bool {
+	name := filepath.Base(file.Name())
+	if filepath.Ext(name) != format.RawSuffix || !isProbeStream(name) {
+		return false
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.held[name] != nil || len(t.held) >= t.most && filepath.Dir(file.Name()) == t.streamDir {
+		_ = file.Close()
+	} else {
+		t.held[name] = file
+	}
+	return true
+}
+
 func (t *tether) watch(ctx context.Context) {
-	for pause := 2 * time.Millisecond; ; pause = min(pause*3/2, time.Second) {
+	for {
 		select {
-		case <-time.After(pause):
+		case <-time.After(time.Second):
+			t.mu.Lock()
 			t.dropSuperseded()
-			t.holdNew()
+			t.mu.Unlock()
 		case <-ctx.Done():
 			return
-		}
-	}
-}
-
-func (t *tether) holdNew() {
-	if len(t.held) == mostTethered {
-		return
-	}
-	entries, _ := os.ReadDir(t.streamDir)
-	for _, entry := range entries {
-		name := entry.Name()
-		if t.held[name] == nil && len(t.held) < mostTethered && filepath.Ext(name) == format.RawSuffix && isProbeStream(name) {
-			if file, _, err := format.OpenRegular(filepath.Join(t.streamDir, name)); err == nil {
-				t.held[name] = file
-			}
 		}
 	}
 }
@@ -62,7 +68,8 @@ func (t *tether) dropSuperseded() {
 	}
 }
 
-// release writes the streams that have been deleted anew, and counts them. Either directory may have moved.
+// release writes the streams that the directory lacks into it, and counts those that were deleted. Either directory
+// may have moved. The watchers must have ended.
 func (t *tether) release(streamDir, traceDir string) (restored int, err error) {
 	t.streamDir, t.traceDir = streamDir, traceDir
 	t.dropSuperseded()
@@ -70,9 +77,15 @@ func (t *tether) release(streamDir, traceDir string) (restored int, err error) {
 		if path := filepath.Join(streamDir, name); !exists(path) {
 			// The probe itself removes one that it could not start.
 			if stream, unreadable := format.StreamIn(file); unreadable == nil {
-				err = cmp.Or(err, os.MkdirAll(streamDir, 0o700), new(format.Copy).Update(stream, path))
+				elsewhere := exists(file.Name())
+				failure := cmp.Or(os.MkdirAll(streamDir, 0o700), new(format.Copy).Update(stream, path))
 				stream.Close()
-				restored++
+				if !elsewhere {
+					restored++
+				} else if failure == nil {
+					_ = os.Remove(file.Name())
+				}
+				err = cmp.Or(err, failure)
 			}
 		}
 		_ = file.Close()

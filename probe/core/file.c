@@ -8,10 +8,14 @@
  * The recorder gives back the chunks that it has folded or dropped, on lists in the header. So under a size limit
  * neither the file nor its mappings keep growing.
  *
+ * The program may delete or move the trace, as `git clean` does. So the recorder holds each stream open, and one that
+ * has lost its path grows through that descriptor. Without the directory, a new stream starts in /tmp.
+ *
  * Under `ulimit -v`, a large chunk is unmapped once it is full, but for its first page. If it is needed again, mremap
  * makes a new mapping of it from that page. */
 #include "file.h"
 #include "clock.h"
+#include "handover.h"
 #include "image.h"
 #include "room.h"
 #include "system.h"
@@ -19,6 +23,7 @@
 #include <linux/limits.h>
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 enum {
   FIRST_WINDOW = 256 << 10,
@@ -27,10 +32,13 @@ enum {
   ADDRESS_SHARE = 16,     /* the stream may take one part in this many of `ulimit -v` */
   LARGE_CHUNK = 32 << 10, /* the smallest that is worth unmapping */
   MAX_REMAPPED = 256,
+  FIRST_NUMBER_ELSEWHERE = 1000, /* keeps the name of a stream in /tmp apart from those that were deleted */
 };
 
 static struct file {
   char path[PATH_MAX];
+  dev_t device;
+  ino_t inode;
   struct header *header;
   char *window; /* maps the offsets from window_start to window_end, and the anchor */
   uint64_t window_start, window_end;
@@ -60,11 +68,20 @@ static void unlock_file(uint64_t mask) {
   KERNEL(rt_sigprocmask, SIG_SETMASK, &mask, 0, sizeof mask);
 }
 
+static long truncate_to(uint64_t length) {
+  struct stat info = {0};
+  bool in_place =
+      !KERNEL(newfstatat, AT_FDCWD, file.path, &info) && info.st_dev == file.device && info.st_ino == file.inode;
+  if (in_place) return KERNEL(truncate, file.path, length);
+  char held[48];
+  return handover_find(file.device, file.inode, held, sizeof held) ? KERNEL(truncate, held, length) : -ENOENT;
+}
+
 /* Passing the size limit would raise SIGXFSZ. */
 static long lengthen(uint64_t needed, uint64_t wanted) {
   if (needed <= file.length) return 0;
   wanted = smaller(wanted, page_below(limit_of(RLIMIT_FSIZE)));
-  long result = wanted < needed ? -EFBIG : KERNEL(truncate, file.path, wanted);
+  long result = wanted < needed ? -EFBIG : truncate_to(wanted);
   if (!result) file.length = wanted;
   return result;
 }
@@ -215,9 +232,9 @@ void file_mark_stopped(int code) {
   __atomic_store_n(&file.header->stop_code, code, __ATOMIC_RELEASE);
 }
 
-static long open_new(const char *directory, const char *host, long pid) {
+static long open_new(const char *directory, const char *host, long pid, int first_number) {
   long fd = -EEXIST;
-  for (int count = 0; fd == -EEXIST; count++) {
+  for (int count = first_number; fd == -EEXIST; count++) {
     struct builder path = builder_on(file.path, sizeof file.path);
     append(&path, directory);
     append(&path, "/");
@@ -233,9 +250,22 @@ static long open_new(const char *directory, const char *host, long pid) {
   return fd;
 }
 
+static bool hand_over(void) {
+  struct handover handover = {0};
+  bool sent = handover_send(&handover, file.path);
+  handover_end(&handover);
+  return sent;
+}
+
 bool file_create(const char *directory, const char *host, long pid) {
-  long fd = open_new(directory, host, pid);
+  long fd = open_new(directory, host, pid, 0);
+  bool elsewhere = fd == -ENOENT;
+  if (elsewhere) fd = open_new("/tmp", host, pid, FIRST_NUMBER_ELSEWHERE);
   if (failed(fd)) return false;
+  struct stat info = {0};
+  KERNEL(fstat, fd, &info);
+  file.device = info.st_dev;
+  file.inode = info.st_ino;
   KERNEL(fchmod, fd, 0600);   /* whatever the program's umask */
   KERNEL(flock, fd, LOCK_SH); /* lasts as long as the mapping, and tells holdup that the stream is live */
   long window = KERNEL(mmap, 0, FIRST_WINDOW + page_size(), PROT_READ | PROT_WRITE, MAP_SHARED, fd);
@@ -244,7 +274,7 @@ bool file_create(const char *directory, const char *host, long pid) {
   add_window(window, 0, FIRST_WINDOW);
   file.used = sizeof(struct header);
   file.lock = 0;
-  if (failed(window) || reserve(file.used)) {
+  if (failed(window) || reserve(file.used) || (!hand_over() && elsewhere)) {
     KERNEL(unlinkat, AT_FDCWD, file.path);
     return false;
   }

@@ -31,6 +31,12 @@ static inline bool contains(const char *string, const char *part) {
   return false;
 }
 
+static inline uint64_t fnv1a(const char *text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
+  return hash;
+}
+
 /* A string that is cut rather than overflow its buffer. */
 struct builder {
   char *at, *end;
