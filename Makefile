@@ -2,14 +2,14 @@
 TEST_PACKAGES := chromium gcc g++ gfortran clang rustc binutils dwz libc6-dev libjemalloc2 libclang-rt-dev \
 	util-linux mount pigz xz-utils make sysbench libomp-dev lld openmpi-bin libopenmpi-dev mpich libmpich-dev \
 	python3 libpython3-dev python3-mpi4py lammps lammps-examples hpcc strace uftrace eztrace sqlite3 libsqlite3-dev zlib1g-dev libblas-dev \
-	otf2-tools babeltrace2 pajeng
+	otf2-tools babeltrace2 pajeng default-jdk-headless
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += gcc-multilib
 endif
 LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck libopenmpi-dev
 BENCH_PACKAGES := otf2-tools pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick python3 \
 	openmpi-bin libopenmpi-dev lammps lammps-examples
-SOAK_PACKAGES := $(TEST_PACKAGES) python3-numpy default-jdk-headless nodejs ripgrep ruby perl git zstd lbzip2 ffmpeg \
+SOAK_PACKAGES := $(TEST_PACKAGES) python3-numpy libpython3-testsuite nodejs ripgrep ruby perl git zstd lbzip2 ffmpeg \
 	graphicsmagick gdb redis-server postgresql nginx-light apache2-utils man-db
 
 VERSION := 0.1.0
@@ -63,6 +63,7 @@ deps: deps-mpi
 	@bash .ci/install-packages.sh $(sort $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES))
 	@bash .ci/install-nvtx.sh $(XDG_CACHE_HOME)/holdup-tools/nvtx
 	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/glibc-2.39 'sysroot_linux-64=2.39'
+	@bash .ci/install-pythons.sh $(XDG_CACHE_HOME)/holdup-tools 3.9 3.14t
 	@command -v npm >/dev/null || bash .ci/install-packages.sh npm
 	@$(MAKE) --no-print-directory $(NODE_MODULES) $(CHROME_READER) $(PARQUET_READER)
 
@@ -146,7 +147,9 @@ fuzz:
 # Real programs, kills, full disks and installing, at more length than CI has time for.
 soak:
 	@bash .ci/install-packages.sh $(SOAK_PACKAGES)
+	@bash .ci/install-pythons.sh $(XDG_CACHE_HOME)/holdup-tools 3.9 3.10 3.11 3.12 3.13 3.13t 3.14 3.14t
 	go test -tags soak -timeout 2h -count 1 ./soak $(SOAK_FLAGS)
+	HOLDUP_TEST_SOAK=1 go test -timeout 2h -count 1 -run Python ./probe ./cmd/holdup $(SOAK_FLAGS)
 	@$(MAKE) --no-print-directory test-newest
 
 # The probe's tests, with conda-forge's newest compilers, OpenMP runtimes and MPI libraries.
