@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/store"
 )
 
@@ -35,8 +35,8 @@ func Write(ctx context.Context, out io.Writer, dir string, options Options) (war
 	if err != nil {
 		return nil, err
 	}
-	player, err := playback.Open(ix, playback.Options{
-		Selection: playback.Selection{Within: options.Within}, Kinds: playback.KindsOf(playback.Raw), Raw: playback.AllRaw(), Paused: true,
+	player, err := events.Open(ix, events.Options{
+		Selection: events.Selection{Within: options.Within}, Kinds: events.KindsOf(events.Raw), Raw: events.AllRaw(), Paused: true,
 	})
 	if err == nil {
 		d := dumper{options, ix.Trace, bufio.NewWriter(out)}
@@ -45,7 +45,7 @@ func Write(ctx context.Context, out io.Writer, dir string, options Options) (war
 	return ix.Warnings, cmp.Or(ix.Close(), err)
 }
 
-func (d *dumper) list(player *playback.Player) error {
+func (d *dumper) list(player *events.Player) error {
 	labels := d.labels()
 	for batch := range player.Merged(player.Threads) {
 		for i := range batch {
@@ -75,7 +75,7 @@ type label struct {
 }
 
 // isBefore puts it after its own process's events of the same time.
-func (l label) isBefore(e *playback.Event) bool {
+func (l label) isBefore(e *events.Event) bool {
 	return l.Time < e.Time || l.Time == e.Time && l.process.Threads[len(l.process.Threads)-1].ID < e.Thread
 }
 

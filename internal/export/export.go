@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/output"
-	"holdup/internal/playback"
 )
 
 // Format is one way to export. Each package has one, in a variable named Format.
@@ -43,7 +43,7 @@ type Request struct {
 	// Only is one of the format's Parts, or empty.
 	Only string
 	// Select chooses a part of the trace. If it is nil, all is exported.
-	Select func(*index.Index) (playback.Selection, error)
+	Select func(*index.Index) (events.Selection, error)
 	// Stderr gets the progress, and may be nil.
 	Stdout, Stderr io.Writer
 }

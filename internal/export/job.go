@@ -8,10 +8,10 @@ import (
 
 	"holdup/internal/analysis/bystack"
 	"holdup/internal/analysis/capacity"
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/output"
-	"holdup/internal/playback"
 	"holdup/internal/progress"
 )
 
@@ -19,7 +19,7 @@ import (
 type Job struct {
 	Index *index.Index
 	// Selection has its Threads listed, and its time cut to the run.
-	playback.Selection
+	events.Selection
 	// Out is the output, unless that is a directory. It is not buffered, so write large pieces. Each Write is whole,
 	// even if several goroutines write.
 	Out io.Writer
@@ -33,7 +33,7 @@ type Job struct {
 	format  string
 	draft   *output.Draft
 	mutex   sync.Mutex
-	players []*playback.Player
+	players []*events.Player
 	// omitted has the nouns of Omit, and cautions the sentences of Warn.
 	omitted, cautions []string
 }
@@ -57,10 +57,10 @@ func (j *Job) run(ctx context.Context, request *Request) (err error) {
 }
 
 // Play prepares the selected events of some kinds, and the recorded ones that are listed. The job closes the player.
-func (j *Job) Play(kinds playback.Kinds, raw ...format.Kind) (*playback.Player, error) {
+func (j *Job) Play(kinds events.Kinds, raw ...format.Kind) (*events.Player, error) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	player, err := playback.Open(j.Index, playback.Options{Selection: j.Selection, Kinds: kinds, Raw: raw, Bar: j.Bar})
+	player, err := events.Open(j.Index, events.Options{Selection: j.Selection, Kinds: kinds, Raw: raw, Bar: j.Bar})
 	if err == nil {
 		j.players = append(j.players, player)
 	}

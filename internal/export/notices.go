@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/human"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // Arguments are the recorded events that hold a wrapped call's arguments.
@@ -24,7 +24,7 @@ var detailNames = map[format.Kind]string{
 }
 
 // OmitDetails notes those of some recorded events that a player has. They must have been asked for in Play.
-func (j *Job) OmitDetails(player *playback.Player, kinds ...format.Kind) {
+func (j *Job) OmitDetails(player *events.Player, kinds ...format.Kind) {
 	for _, kind := range kinds {
 		switch {
 		case !slices.Contains(player.RawKinds, kind):

@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // Format is a directory with the file "metadata" and the streams.
@@ -25,9 +25,9 @@ var Format = export.Format{Name: "ctf", Extensions: []string{".ctf"}, IsDirector
 // maxStreams is a bound because readers keep all streams open, and compare them all for each event.
 const maxStreams = 64
 
-var playedKinds = playback.KindsOf(
-	playback.ThreadBegin, playback.ThreadEnd, playback.Enter, playback.Leave, playback.WaitBegin, playback.WaitEnd,
-	playback.GapBegin, playback.GapEnd, playback.RangeStart, playback.RangeStop, playback.Raw,
+var playedKinds = events.KindsOf(
+	events.ThreadBegin, events.ThreadEnd, events.Enter, events.Leave, events.WaitBegin, events.WaitEnd,
+	events.GapBegin, events.GapEnd, events.RangeStart, events.RangeStop, events.Raw,
 )
 
 func write(job *export.Job) error {

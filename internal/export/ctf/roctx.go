@@ -3,9 +3,9 @@ package ctf
 import (
 	"math"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // roctxTrack is the one whose events have the names that AMD's own tracer for LTTng gives them.
@@ -31,8 +31,8 @@ func (w *writer) writeROCTx(time model.Nanos, e *format.Event) bool {
 	return true
 }
 
-func (w *writer) writeROCTxEdge(e *playback.Event, r *region) {
-	if e.Kind == playback.Enter {
+func (w *writer) writeROCTxEdge(e *events.Event, r *region) {
+	if e.Kind == events.Enter {
 		w.packet = w.begin(roctxPush, e.Time).and(r.name).u32(uint32(e.Depth))
 	} else {
 		w.packet = w.begin(roctxPop, e.Time).u32(uint32(e.Depth))

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 func encode(text string) fields { return fields{}.text(export.Plain(text)) }
@@ -17,7 +17,7 @@ type texts struct {
 	regions   []*region
 	names     []fields
 	objects   []fields
-	waitNames map[playback.WaitKey]fields
+	waitNames map[events.WaitKey]fields
 	sites     map[model.StackID]*site
 }
 
@@ -36,7 +36,7 @@ type site struct {
 func newTexts(trace *model.Trace) texts {
 	return texts{
 		trace: trace, regions: make([]*region, len(trace.Regions)), names: make([]fields, len(trace.Names)), objects: make([]fields, len(trace.Objects)),
-		waitNames: map[playback.WaitKey]fields{}, sites: map[model.StackID]*site{},
+		waitNames: map[events.WaitKey]fields{}, sites: map[model.StackID]*site{},
 	}
 }
 
@@ -62,13 +62,13 @@ func (t *texts) object(id model.ObjectID) fields {
 	return t.objects[id]
 }
 
-func (t *texts) waitName(e *playback.Event) fields {
+func (t *texts) waitName(e *events.Event) fields {
 	if e.Name != 0 {
 		return t.name(e.Name)
 	}
 	name := t.waitNames[e.WaitKey()]
 	if name == nil {
-		name = encode(playback.WaitName(t.trace, e))
+		name = encode(events.WaitName(t.trace, e))
 		t.waitNames[e.WaitKey()] = name
 	}
 	return name
@@ -95,8 +95,8 @@ func (w *writer) stack(time model.Nanos, id model.StackID) fields {
 
 // writeSymbols names the addresses of functions as nm does, for Trace Compass. Readers would take a file beside the
 // streams for one.
-func writeSymbols(job *export.Job, player *playback.Player) error {
-	if len(player.UsedTracks) == 0 || player.UsedTracks[0] != playback.Functions {
+func writeSymbols(job *export.Job, player *events.Player) error {
+	if len(player.UsedTracks) == 0 || player.UsedTracks[0] != events.Functions {
 		return nil
 	}
 	var symbols []byte

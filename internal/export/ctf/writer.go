@@ -1,17 +1,17 @@
 package ctf
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // writer writes one stream after another.
 type writer struct {
 	stream
 	texts
-	player *playback.Player
+	player *events.Player
 	// leads has each process's first exported thread, which gets its labels.
 	leads map[*model.Process]*model.Thread
 
@@ -24,8 +24,8 @@ type writer struct {
 	beganAt model.Nanos
 }
 
-func newWriter(player *playback.Player, leads map[*model.Process]*model.Thread) *writer {
-	return &writer{texts: newTexts(player.Trace), player: player, leads: leads, thread: playback.NoThread, contexts: make([]fields, len(player.Trace.Threads))}
+func newWriter(player *events.Player, leads map[*model.Process]*model.Thread) *writer {
+	return &writer{texts: newTexts(player.Trace), player: player, leads: leads, thread: events.NoThread, contexts: make([]fields, len(player.Trace.Threads))}
 }
 
 func (w *writer) begin(class classID, time model.Nanos) fields {
@@ -53,51 +53,51 @@ func rankOf(thread *model.Thread) int {
 	return thread.Process.Rank
 }
 
-func (w *writer) play(e *playback.Event) {
+func (w *writer) play(e *events.Event) {
 	if e.Thread != w.thread {
 		w.turnTo(e.Thread)
 	}
 	switch e.Kind { // Most events are these, and a short switch needs no indirect jump.
-	case playback.Enter:
+	case events.Enter:
 		w.writeEdge(e, functionEntry, regionBegin)
-	case playback.Leave:
+	case events.Leave:
 		w.writeEdge(e, functionExit, regionEnd)
 	default:
 		w.playOther(e)
 	}
 }
 
-func (w *writer) playOther(e *playback.Event) {
+func (w *writer) playOther(e *events.Event) {
 	switch e.Kind {
-	case playback.Raw:
+	case events.Raw:
 		w.takeRecorded(e.Time, e.Raw)
-	case playback.WaitBegin:
+	case events.WaitBegin:
 		w.beginWait(e)
-	case playback.WaitEnd:
+	case events.WaitEnd:
 		w.packet = w.begin(waitEnd, e.Time).and(w.waitName(e)).flag(e.Cut)
-	case playback.RangeStart:
+	case events.RangeStart:
 		w.takeRecorded(e.Time, format.RangeStart{Region: uint64(e.Region), Range: e.Given}.At(0))
-	case playback.RangeStop:
+	case events.RangeStop:
 		// The recorded stop is on the thread that made it.
 		if e.Cut || !w.player.ShowsAt(e.Peer, e.Time) {
 			w.takeRecorded(e.Time, format.RangeStop{Track: uint64(w.trace.Regions[e.Region].Track), Range: e.Given}.At(0))
 		}
-	case playback.GapBegin:
+	case events.GapBegin:
 		w.packet = w.begin(gapBegin, e.Time)
-	case playback.GapEnd:
+	case events.GapEnd:
 		w.packet = w.begin(gapEnd, e.Time)
-	case playback.ThreadBegin:
+	case events.ThreadBegin:
 		w.beginThread(e)
-	case playback.ThreadEnd:
+	case events.ThreadEnd:
 		w.packet = w.begin(threadEnd, e.Time).flag(e.Cut)
 	}
 }
 
-func (w *writer) writeEdge(e *playback.Event, ofFunction, ofAnnotation classID) {
+func (w *writer) writeEdge(e *events.Event, ofFunction, ofAnnotation classID) {
 	switch r := w.region(e.Region); {
-	case e.Track == playback.Functions:
+	case e.Track == events.Functions:
 		w.packet = w.begin(ofFunction, e.Time).u32(uint32(e.Region)).and(r.name).flag(e.Cut)
-	case e.Track == playback.Calls: // Its wait has its name.
+	case e.Track == events.Calls: // Its wait has its name.
 	case r.isROCTx:
 		w.writeROCTxEdge(e, r)
 	default:
@@ -105,13 +105,13 @@ func (w *writer) writeEdge(e *playback.Event, ofFunction, ofAnnotation classID) 
 	}
 }
 
-func (w *writer) beginWait(e *playback.Event) {
+func (w *writer) beginWait(e *events.Event) {
 	var recorded format.Begin
 	if w.beganAt == e.Time {
 		recorded = w.began
 	}
 	causeTID, causeRank := 0, model.NoPeer
-	if e.Peer != playback.NoThread {
+	if e.Peer != events.NoThread {
 		causeTID, causeRank = w.trace.Threads[e.Peer].TID, rankOf(w.trace.Threads[e.Peer])
 	}
 	site := w.stack(e.Time, e.Stack)
@@ -120,7 +120,7 @@ func (w *writer) beginWait(e *playback.Event) {
 		flag(recorded.Timed != 0).u32(uint32(recorded.Holder)).and(w.object(model.ObjectID(recorded.Mutex))).u32(uint32(recorded.Held)).flag(e.Cut)
 }
 
-func (w *writer) beginThread(e *playback.Event) {
+func (w *writer) beginThread(e *events.Event) {
 	thread := w.trace.Threads[e.Thread]
 	p := thread.Process
 	w.packet = w.begin(threadBegin, e.Time).and(encode(w.trace.ThreadName(thread))).and(encode(p.Label())).and(encode(p.Host)).flag(e.Cut)

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"holdup/internal/dump"
+	"holdup/internal/events"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // Expected is what the dump of a fixture says, within the selection. Names are as recorded.
@@ -20,7 +20,7 @@ type Expected struct {
 	Processes, Threads int
 	// Regions has functions and annotations, and Calls a runtime's calls.
 	Regions, Calls, Ranges Totals
-	// Waits go by playback.WaitName. The dump cannot tell where a barrier turns into the pool's idleness, so
+	// Waits go by events.WaitName. The dump cannot tell where a barrier turns into the pool's idleness, so
 	// Compare takes "pool" for "barrier", and compares only the time of that.
 	Waits Totals
 	// Marks and Curves count by name.
@@ -45,7 +45,7 @@ type line struct {
 }
 
 // Expect pairs up the lines of a dump by rules of its own. It takes only the threads' lives and gaps from the index.
-func Expect(t *testing.T, dir string, choose func(*index.Index) (playback.Selection, error)) *Expected {
+func Expect(t *testing.T, dir string, choose func(*index.Index) (events.Selection, error)) *Expected {
 	t.Helper()
 	var listing bytes.Buffer
 	_, dumpErr := dump.Write(t.Context(), &listing, dir, dump.Options{JSON: true, Within: model.Always})

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/tracetest"
 )
 
@@ -63,12 +63,12 @@ func Run(t *testing.T, format export.Format, fixture Fixture) *Export {
 // Text exports a part of a test's own trace. The zero interval is all of it.
 func Text(t *testing.T, format export.Format, script *tracetest.Run, within model.Interval) *Export {
 	t.Helper()
-	return run(t, format, script.Write(t, t.TempDir()), func(*index.Index) (playback.Selection, error) {
-		return playback.Selection{Within: within}, nil
+	return run(t, format, script.Write(t, t.TempDir()), func(*index.Index) (events.Selection, error) {
+		return events.Selection{Within: within}, nil
 	})
 }
 
-func run(t *testing.T, format export.Format, dir string, choose func(*index.Index) (playback.Selection, error)) *Export {
+func run(t *testing.T, format export.Format, dir string, choose func(*index.Index) (events.Selection, error)) *Export {
 	t.Helper()
 	x := &Export{Dir: dir, Path: filepath.Join(t.TempDir(), "out")}
 	if len(format.Extensions) > 0 {

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/tracetest"
 	recordings "holdup/internal/tracetest/recorded"
 )
@@ -32,7 +32,7 @@ func (f Fixture) Write(t *testing.T) (dir string) {
 }
 
 // Select chooses the fixture's part of its trace.
-func (f Fixture) Select(ix *index.Index) (part playback.Selection, _ error) {
+func (f Fixture) Select(ix *index.Index) (part events.Selection, _ error) {
 	if f != Cut {
 		return part, nil
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // reckoning adds up a dump.
@@ -54,7 +54,7 @@ type wait struct {
 	resumed        model.Nanos
 }
 
-func newReckoning(trace *model.Trace, part playback.Selection) *reckoning {
+func newReckoning(trace *model.Trace, part events.Selection) *reckoning {
 	r := &reckoning{trace: trace, within: part.Within, ranges: map[rangeKey]opened{}, sent: map[channel][]bool{}, received: map[channel][]bool{}}
 	r.Expected = Expected{
 		Threads: len(part.Threads), Regions: Totals{}, Calls: Totals{}, Ranges: Totals{}, Waits: Totals{},

@@ -1,8 +1,8 @@
 package lanes
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // set places a tip, and returns its item.
@@ -17,14 +17,14 @@ func (p *painter) paintArrow() {
 }
 
 // paintMessage draws both ends at the send, or else each by itself.
-func (p *painter) paintMessage(r *row, e *playback.Event) {
+func (p *painter) paintMessage(r *row, e *events.Event) {
 	m := e.Message
 	hasArrow := m.Whole && m.From.Begin <= m.To.Closing.End
 	if m.Whole && !hasArrow {
 		p.scene.job.Omit("arrows for messages that are received before they are sent")
 	}
 	switch {
-	case hasArrow && e.Kind == playback.Send:
+	case hasArrow && e.Kind == events.Send:
 		p.addMessage(p.arrow.From.set(r.own, e.Time, p.send, Message), m)
 		p.addMessage(p.arrow.To.set(p.scene.rows[m.To.Closer].own, m.To.Closing.End, p.receive, Message), m)
 		p.paintArrow()
@@ -38,16 +38,16 @@ func (p *painter) paintMessage(r *row, e *playback.Event) {
 	}
 }
 
-func (p *painter) paintWake(r *row, e *playback.Event) {
+func (p *painter) paintWake(r *row, e *events.Event) {
 	p.addStack(p.arrow.From.set(p.scene.rows[e.Peer].own, e.Time, p.wakes, Wake), e.Stack)
 	p.arrow.To.set(r.own, e.Until, p.woken, Wake)
 	p.paintArrow()
 }
 
-func (p *painter) paintCreation(r *row, e *playback.Event) {
+func (p *painter) paintCreation(r *row, e *events.Event) {
 	from := p.arrow.From.set(r.own, e.Time, p.text("creates"), Creation)
 	p.addStack(from, e.Stack)
-	if e.Peer == playback.NoThread || p.scene.rows[e.Peer] == nil || p.trace.Threads[e.Peer].Begin < e.Time {
+	if e.Peer == events.NoThread || p.scene.rows[e.Peer] == nil || p.trace.Threads[e.Peer].Begin < e.Time {
 		p.canvas.Instant(r.own, e.Time, from)
 		return
 	}

@@ -3,11 +3,11 @@ package lanes
 import (
 	"math"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // detailed are the recorded events that become instants, with their arguments as details.
@@ -33,13 +33,13 @@ func (p *painter) addObject(item *Item, object model.ObjectID) {
 	}
 }
 
-func (p *painter) addMessage(item *Item, m *playback.Message) {
+func (p *painter) addMessage(item *Item, m *events.Message) {
 	p.addNumber(item, p.bytes, Signed, uint64(m.Bytes))
 	p.addNumber(item, p.tag, Signed, uint64(m.Tag))
 	p.addObject(item, m.Group)
 }
 
-func (p *painter) describeWait(e *playback.Event) *Item {
+func (p *painter) describeWait(e *events.Event) *Item {
 	item := p.next(p.wait(e), Wait)
 	if e.Reason == model.Blocked {
 		item.Category = Blocked
@@ -47,13 +47,13 @@ func (p *painter) describeWait(e *playback.Event) *Item {
 	p.addWords(item, p.why, p.kind(e.Why))
 	p.addStack(item, e.Stack)
 	p.addObject(item, e.Object)
-	if e.Peer != playback.NoThread {
+	if e.Peer != events.NoThread {
 		p.addWords(item, p.cause, p.thread(e.Peer))
 	}
 	return item
 }
 
-func (p *painter) describeTeam(e *playback.Event) *Item {
+func (p *painter) describeTeam(e *events.Event) *Item {
 	item := p.next(p.site(e.Stack), Team)
 	if item.Stack = e.Stack; e.Value != 0 {
 		p.addNumber(item, p.text("threads"), Unsigned, e.Value)
@@ -61,21 +61,21 @@ func (p *painter) describeTeam(e *playback.Event) *Item {
 	return item
 }
 
-func (p *painter) describeSample(e *playback.Event) *Item {
+func (p *painter) describeSample(e *events.Event) *Item {
 	item := p.next(p.function(e.Stack), Sample)
 	p.addStack(item, e.Stack)
 	p.addNumber(item, p.cpu, Unsigned, e.Value)
 	return item
 }
 
-func (p *painter) describeEvent(e *playback.Event) *Item {
+func (p *painter) describeEvent(e *events.Event) *Item {
 	switch e.Kind {
-	case playback.Release:
+	case events.Release:
 		item := p.next(p.text("release"), Event)
 		p.addStack(item, e.Stack)
 		p.addObject(item, e.Object)
 		return item
-	case playback.CollectiveBegin:
+	case events.CollectiveBegin:
 		item := p.next(p.text("collective"), Event)
 		p.addNumber(item, p.bytes, Signed, uint64(e.Message.Bytes))
 		p.addObject(item, e.Message.Group)

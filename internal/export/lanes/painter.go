@@ -4,9 +4,9 @@ import (
 	"iter"
 	"math"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // painter turns events into the calls of one canvas.
@@ -20,7 +20,7 @@ type painter struct {
 	// These are used again and again, so that no event allocates.
 	item  Item
 	arrow Arrow
-	calls [playback.BatchLength]Call
+	calls [events.BatchLength]Call
 }
 
 func newPainter(s *Scene, canvas Canvas) *painter {
@@ -36,7 +36,7 @@ func (p *painter) declareRoots() error {
 
 func (p *painter) flush() error { return p.outlet.Flush(p.canvas.Drawn()) }
 
-func (p *painter) paintAll(batches iter.Seq[[]playback.Event]) error {
+func (p *painter) paintAll(batches iter.Seq[[]events.Event]) error {
 	for batch := range batches {
 		for len(batch) > 0 {
 			if batch[0].IsFunctionEdge() {
@@ -54,13 +54,13 @@ func (p *painter) paintAll(batches iter.Seq[[]playback.Event]) error {
 }
 
 // paintCalls takes one thread's run of functions' edges, and returns its length.
-func (p *painter) paintCalls(events []playback.Event) (taken int) {
-	thread := events[0].Thread
-	p.now = events[0].Time
-	lane := p.trackLane(p.scene.rows[thread], playback.Functions)
-	for ; taken < len(events) && events[taken].IsFunctionEdge() && events[taken].Thread == thread; taken++ {
-		e := &events[taken]
-		if p.calls[taken] = (Call{Time: e.Time}); e.Kind == playback.Enter {
+func (p *painter) paintCalls(batch []events.Event) (taken int) {
+	thread := batch[0].Thread
+	p.now = batch[0].Time
+	lane := p.trackLane(p.scene.rows[thread], events.Functions)
+	for ; taken < len(batch) && batch[taken].IsFunctionEdge() && batch[taken].Thread == thread; taken++ {
+		e := &batch[taken]
+		if p.calls[taken] = (Call{Time: e.Time}); e.Kind == events.Enter {
 			p.calls[taken].Name = p.region(e.Region)
 		}
 	}
@@ -76,60 +76,60 @@ func (i *Item) reset(name *Text, category Category) *Item {
 	return i
 }
 
-func (p *painter) paint(e *playback.Event) {
+func (p *painter) paint(e *events.Event) {
 	r, c := p.scene.rows[e.Thread], p.canvas
 	switch p.now = e.Time; e.Kind {
-	case playback.Enter:
-		if e.Track != playback.Calls {
+	case events.Enter:
+		if e.Track != events.Calls {
 			c.Begin(p.trackLane(r, e.Track), e.Time, p.next(p.region(e.Region), Region))
 		}
-	case playback.Leave:
-		if e.Track != playback.Calls {
+	case events.Leave:
+		if e.Track != events.Calls {
 			c.End(p.trackLane(r, e.Track), e.Time)
 		}
-	case playback.ThreadBegin:
+	case events.ThreadBegin:
 		c.Begin(r.own, e.Time, p.next(p.text(r.own.Name), Life))
-	case playback.WaitBegin:
+	case events.WaitBegin:
 		c.Begin(r.own, e.Time, p.describeWait(e))
-	case playback.GapBegin:
+	case events.GapBegin:
 		c.Begin(r.own, e.Time, p.next(p.text("not recorded"), Gap))
-	case playback.ThreadEnd, playback.WaitEnd, playback.GapEnd:
+	case events.ThreadEnd, events.WaitEnd, events.GapEnd:
 		c.End(r.own, e.Time)
-	case playback.TeamBegin:
+	case events.TeamBegin:
 		c.Begin(p.below(r, &r.teams, "parallel regions", teamOrder), e.Time, p.describeTeam(e))
-	case playback.TeamEnd:
+	case events.TeamEnd:
 		c.End(r.teams, e.Time)
-	case playback.VirtualBegin:
+	case events.VirtualBegin:
 		item := p.next(p.virtual(e.Value), Virtual)
 		p.addNumber(item, p.text("number"), Unsigned, e.Value)
 		c.Begin(p.below(r, &r.virtual, "virtual threads", virtualOrder), e.Time, item)
-	case playback.VirtualEnd:
+	case events.VirtualEnd:
 		c.End(r.virtual, e.Time)
-	case playback.RangeStart:
+	case events.RangeStart:
 		c.Begin(p.rangeLane(r, e.Value), e.Time, p.next(p.region(e.Region), Range))
-	case playback.RangeStop:
+	case events.RangeStop:
 		c.End(r.freeRangeLane(e.Value), e.Time)
-	case playback.Send, playback.Receive:
+	case events.Send, events.Receive:
 		p.paintMessage(r, e)
-	case playback.Woken:
+	case events.Woken:
 		p.paintWake(r, e)
-	case playback.Create:
+	case events.Create:
 		p.paintCreation(r, e)
-	case playback.Reading:
+	case events.Reading:
 		c.Level(p.counterLane(r, e.Name), e.Time, float64(e.Value))
-	case playback.Heap:
+	case events.Heap:
 		c.Level(p.curveLane(r, 0), e.Time, float64(e.Value))
-	case playback.Curve:
+	case events.Curve:
 		if value := e.Float(); math.IsNaN(value) || math.IsInf(value, 0) {
 			p.scene.job.Omit("values that are not finite")
 		} else {
 			c.Level(p.curveLane(r, e.Region), e.Time, value)
 		}
-	case playback.Mark:
+	case events.Mark:
 		c.Instant(p.trackLane(r, e.Track), e.Time, p.next(p.region(e.Region), Mark))
-	case playback.Sample:
+	case events.Sample:
 		c.Instant(p.below(r, &r.samples, "samples", sampleOrder), e.Time, p.describeSample(e))
-	case playback.Release, playback.CollectiveBegin, playback.Raw:
+	case events.Release, events.CollectiveBegin, events.Raw:
 		c.Instant(r.own, e.Time, p.describeEvent(e))
 	}
 }

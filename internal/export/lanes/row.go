@@ -3,8 +3,8 @@ package lanes
 import (
 	"fmt"
 
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // The order of a thread's lanes. Each track of regions has a place of its own.
@@ -21,7 +21,7 @@ const (
 type row struct {
 	own                     *Lane
 	teams, virtual, samples *Lane
-	tracks                  map[playback.TrackID]*Lane
+	tracks                  map[events.TrackID]*Lane
 	counters                map[model.NameID]*Lane
 	// ranges has the lane of each range that is open, and spare those that have none.
 	ranges map[uint64]*Lane
@@ -41,7 +41,7 @@ func (p *painter) below(r *row, lane **Lane, name string, order int) *Lane {
 	return *lane
 }
 
-func (p *painter) trackLane(r *row, track playback.TrackID) *Lane {
+func (p *painter) trackLane(r *row, track events.TrackID) *Lane {
 	lane := r.tracks[track]
 	if lane == nil {
 		put(&r.tracks, track, p.below(r, &lane, p.scene.player.Tracks[track], trackOrder+int(track)))

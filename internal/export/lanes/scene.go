@@ -5,21 +5,21 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // FirstFreeID is above any pid or tid that Linux gives out.
 const FirstFreeID = 1 << 22
 
 // Calls are drawn as the waits that they are, and the rest adds nothing to a message's arrow.
-var played = playback.Everything &^ playback.KindsOf(playback.SendDone, playback.Post, playback.CollectiveEnd)
+var played = events.Everything &^ events.KindsOf(events.SendDone, events.Post, events.CollectiveEnd)
 
 // Scene is a job's events, and the lanes of its processes and threads.
 type Scene struct {
 	job    *export.Job
-	player *playback.Player
+	player *events.Player
 	// Roots has each process, followed by its threads.
 	Roots []*Lane
 	rows  []*row // by ThreadID

@@ -3,10 +3,10 @@ package lanes
 import (
 	"fmt"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // texts gives one canvas a Text for each string, and remembers them by what they name.
@@ -19,7 +19,7 @@ type texts struct {
 	objects          export.Table[model.ObjectID, *Text]
 	functions, sites export.Table[model.StackID, *Text]
 	threads          export.Table[model.ThreadID, *Text]
-	waits            export.Cache[playback.WaitKey, *Text]
+	waits            export.Cache[events.WaitKey, *Text]
 	virtuals         export.Cache[uint64, *Text]
 }
 
@@ -53,8 +53,8 @@ func (t *texts) kind(kind format.WaitKind) *Text {
 	return t.kinds.Get(int32(kind), func() *Text { return t.text(kind.String()) })
 }
 
-func (t *texts) wait(e *playback.Event) *Text {
-	return t.waits.Get(e.WaitKey(), func() *Text { return t.text(playback.WaitName(t.trace, e)) })
+func (t *texts) wait(e *events.Event) *Text {
+	return t.waits.Get(e.WaitKey(), func() *Text { return t.text(events.WaitName(t.trace, e)) })
 }
 
 func (t *texts) object(id model.ObjectID) *Text {

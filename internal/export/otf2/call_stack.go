@@ -3,19 +3,19 @@ package otf2
 import (
 	"slices"
 
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // Waits, gaps and teams each nest by themselves, as playback's tracks do.
 const (
-	waitTrack playback.TrackID = -1 - iota
+	waitTrack events.TrackID = -1 - iota
 	teamTrack
 )
 
 type frame struct {
 	region uint64
-	track  playback.TrackID
+	track  events.TrackID
 }
 
 // callStack lays tracks that nest independently onto a location's one stack. When a region ends under others, those
@@ -54,7 +54,7 @@ func (s *callStack) resume() {
 	s.entered, s.split = len(s.frames), true
 }
 
-func (s *callStack) enter(time model.Nanos, track playback.TrackID, region uint64) {
+func (s *callStack) enter(time model.Nanos, track events.TrackID, region uint64) {
 	if s.entered < len(s.frames) {
 		s.resume()
 	}
@@ -65,7 +65,7 @@ func (s *callStack) enter(time model.Nanos, track playback.TrackID, region uint6
 }
 
 // leave ends the innermost region of a track.
-func (s *callStack) leave(time model.Nanos, track playback.TrackID) {
+func (s *callStack) leave(time model.Nanos, track events.TrackID) {
 	at := len(s.frames) - 1
 	if top := &s.frames[at]; top.track == track && s.entered > at && s.next.count == 0 {
 		s.frames, s.entered = s.frames[:at], at

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/export/exporttest"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 func TestAnySelectionKeepsTheRules(t *testing.T) {
@@ -23,7 +23,7 @@ func TestAnySelectionKeepsTheRules(t *testing.T) {
 }
 
 func exportCuts(t *testing.T, dir string, random *rand.Rand, count int) {
-	choose := func(ix *index.Index) (part playback.Selection, _ error) {
+	choose := func(ix *index.Index) (part events.Selection, _ error) {
 		// Edges that fall on an event are the hard ones.
 		times := []model.Nanos{0, ix.Length}
 		for _, thread := range ix.Threads {

@@ -1,8 +1,8 @@
 package otf2
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // maxLanes bounds the files and buffers that one thread's ranges take.
@@ -16,7 +16,7 @@ type lane struct {
 	ends []model.Nanos
 }
 
-func (w *threadWriter) startRange(e *playback.Event) {
+func (w *threadWriter) startRange(e *events.Event) {
 	l := w.laneFor(e.Until)
 	if l == nil {
 		return
@@ -48,7 +48,7 @@ func (w *threadWriter) laneFor(until model.Nanos) *lane {
 }
 
 // stopRange ends all that are due, since those of one time may stop in any order.
-func (w *threadWriter) stopRange(e *playback.Event) {
+func (w *threadWriter) stopRange(e *events.Event) {
 	for _, l := range w.lanes[:w.lanesUsed] {
 		for last := len(l.ends) - 1; last >= 0 && l.ends[last] <= e.Time; last-- {
 			l.leave(l.ends[last], l.frames[last].track)

@@ -3,8 +3,8 @@ package otf2
 import (
 	"slices"
 
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // layout numbers what is exported. Readers want location groups that are numbered as their ranks, and a location for
@@ -30,7 +30,7 @@ type process struct {
 	rank uint64
 }
 
-func layOut(player *playback.Player) *layout {
+func layOut(player *events.Player) *layout {
 	l := &layout{places: slices.Repeat([]uint64{undefined}, len(player.Trace.Threads)), processOf: map[*model.Process]*process{}}
 	for _, p := range player.ByRank() {
 		l.processOf[p] = &process{Process: p}
@@ -47,7 +47,7 @@ func layOut(player *playback.Player) *layout {
 		}
 		if p.World != nil || slices.ContainsFunc(p.threads, func(thread *model.Thread) bool {
 			counts := &player.Of(thread.ID).Counts
-			return counts[playback.Send]+counts[playback.Receive] > 0
+			return counts[events.Send]+counts[events.Receive] > 0
 		}) {
 			p.rank, l.communicating = uint64(len(l.communicating)), append(l.communicating, p)
 		}
@@ -57,7 +57,7 @@ func layOut(player *playback.Player) *layout {
 
 // locationOf is undefined for no thread, and for one that is not exported.
 func (l *layout) locationOf(thread model.ThreadID) uint64 {
-	if thread == playback.NoThread {
+	if thread == events.NoThread {
 		return undefined
 	}
 	return l.places[thread]

@@ -1,8 +1,8 @@
 package otf2
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // communicator is what a message needs of one.
@@ -26,34 +26,34 @@ func (w *threadWriter) communicator(id model.ObjectID) communicator {
 }
 
 // hasRequest reports whether a side is written as two events. If the export lacks one, the other stands alone.
-func (w *threadWriter) hasRequest(m *playback.Message, side *playback.End) bool {
+func (w *threadWriter) hasRequest(m *events.Message, side *events.End) bool {
 	return !m.Blocking && side.Closing.End > side.Begin && w.player.ShowsAt(side.Starter, side.Begin) && w.player.ShowsAt(side.Closer, side.Closing.End)
 }
 
 // message writes a side of one. Readers match sends and receives by counting, so a lone one would shift all that follow.
-func (w *threadWriter) message(e *playback.Event) {
+func (w *threadWriter) message(e *events.Event) {
 	m := e.Message
 	if !m.Whole {
 		w.lacks(loneMessages)
 		return
 	}
 	switch e.Kind {
-	case playback.Send:
+	case events.Send:
 		w.transfer(e.Time, m, m.To.Closer, w.hasRequest(m, &m.From), recordSend, recordIsend)
-	case playback.Receive:
+	case events.Receive:
 		w.transfer(e.Time, m, m.From.Starter, w.hasRequest(m, &m.To), recordReceive, recordIrecv)
-	case playback.SendDone:
+	case events.SendDone:
 		if w.hasRequest(m, &m.From) {
 			w.brief(e.Time, recordIsendComplete, m.Request)
 		}
-	case playback.Post:
+	case events.Post:
 		if w.hasRequest(m, &m.To) {
 			w.brief(e.Time, recordIrecvRequest, m.Request)
 		}
 	}
 }
 
-func (w *threadWriter) transfer(time model.Nanos, m *playback.Message, partner model.ThreadID, hasRequest bool, alone, requested byte) {
+func (w *threadWriter) transfer(time model.Nanos, m *events.Message, partner model.ThreadID, hasRequest bool, alone, requested byte) {
 	c := w.communicator(m.Group)
 	peer, tag := c.ranks[w.trace.Threads[partner].Process], uint64(uint32(m.Tag))
 	if hasRequest {
@@ -63,7 +63,7 @@ func (w *threadWriter) transfer(time model.Nanos, m *playback.Message, partner m
 	}
 }
 
-func (w *threadWriter) beginCollective(e *playback.Event) {
+func (w *threadWriter) beginCollective(e *events.Event) {
 	m := e.Message
 	switch {
 	case !w.rounds.has(m.Group, m.Tag):
@@ -78,7 +78,7 @@ func (w *threadWriter) beginCollective(e *playback.Event) {
 }
 
 // endCollective states no received bytes, which the trace does not have.
-func (w *threadWriter) endCollective(e *playback.Event) {
+func (w *threadWriter) endCollective(e *events.Event) {
 	m := e.Message
 	op, begun := w.operations[m.Request]
 	if !begun {

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"testing"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/export/exporttest"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/tracetest"
 )
 
@@ -57,8 +57,8 @@ func TestRequestWithOneEventInTheSelectionBlocks(t *testing.T) {
 func TestRanksThatAreLeftOutLeaveNoHole(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "out.otf2")
-	_, err := export.Run(t.Context(), export.Request{Format: Format, Dir: exchange().Write(t, t.TempDir()), Path: path, Select: func(ix *index.Index) (playback.Selection, error) {
-		return playback.Selection{Threads: slices.DeleteFunc(slices.Clone(ix.Threads), func(thread *model.Thread) bool { return thread.Process.Rank == 1 })}, nil
+	_, err := export.Run(t.Context(), export.Request{Format: Format, Dir: exchange().Write(t, t.TempDir()), Path: path, Select: func(ix *index.Index) (events.Selection, error) {
+		return events.Selection{Threads: slices.DeleteFunc(slices.Clone(ix.Threads), func(thread *model.Thread) bool { return thread.Process.Rank == 1 })}, nil
 	}})
 	if err != nil {
 		t.Fatal(err)

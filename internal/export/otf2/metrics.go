@@ -3,10 +3,10 @@ package otf2
 import (
 	"math"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // metric is a class with one member. Its values may come at any time.
@@ -59,17 +59,17 @@ func (w *threadWriter) writeMetric(time model.Nanos, key metricKey, value uint64
 	w.metric(time, w.metricIDs.Get(key, func() uint64 { return w.metrics.id(w.describe(key)) }), valueType, value, &w.ofMetric)
 }
 
-func (w *threadWriter) measure(e *playback.Event) {
+func (w *threadWriter) measure(e *events.Event) {
 	switch e.Kind {
-	case playback.Sample: // OTF2's own samples exclude enters and leaves.
+	case events.Sample: // OTF2's own samples exclude enters and leaves.
 		w.cpuTime += e.Value
 		w.ofMetric.add(stackAttribute, w.contextOf(e.Stack))
 		w.writeMetric(e.Time, metricKey{fixed: &cpuMetric}, w.cpuTime)
-	case playback.Reading:
+	case events.Reading:
 		w.writeMetric(e.Time, metricKey{name: e.Name}, e.Value)
-	case playback.Curve:
+	case events.Curve:
 		w.writeMetric(e.Time, metricKey{region: e.Region}, e.Value)
-	case playback.Heap:
+	case events.Heap:
 		w.writeMetric(e.Time, metricKey{fixed: &heapMetric}, e.Value)
 	}
 }
@@ -94,7 +94,7 @@ func (w *threadWriter) parameterID(name uint64, valueType byte) uint64 {
 	return w.parameterIDs.Get(key, func() uint64 { return w.parameters.id(key) })
 }
 
-func (w *threadWriter) raw(e *playback.Event) {
+func (w *threadWriter) raw(e *events.Event) {
 	const read, written = 0, 1
 	// All kinds of argument have the same three numbers.
 	function, name, value := e.Raw.Numbers[0], e.Raw.Numbers[1], e.Raw.Numbers[2]

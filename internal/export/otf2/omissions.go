@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
-	"holdup/internal/playback"
 )
 
 // omissions is a set of what a writer has found that it cannot write.
@@ -38,10 +38,10 @@ func (a *archive) noteOmissions() {
 	if slices.Contains(a.player.RawKinds, format.KindIO) {
 		a.job.Omit("the files of I/O calls (their bytes are metrics)")
 	}
-	if a.player.Counts[playback.VirtualBegin] > 0 {
+	if a.player.Counts[events.VirtualBegin] > 0 {
 		a.job.Omit("virtual threads")
 	}
-	if a.player.Counts[playback.Heap] > 0 {
+	if a.player.Counts[events.Heap] > 0 {
 		a.job.Omit("the stacks of allocations")
 	}
 	for _, thread := range a.threads {

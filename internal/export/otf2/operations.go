@@ -3,8 +3,8 @@ package otf2
 import (
 	"strings"
 
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // operation is one of OTF2's collective operations.
@@ -50,7 +50,7 @@ func operationNamed(name string) operation {
 }
 
 // of returns the operation of a collective that a call of this one began.
-func (op operation) of(m *playback.Message) operation {
+func (op operation) of(m *events.Message) operation {
 	switch {
 	case op != unnamed:
 		return op

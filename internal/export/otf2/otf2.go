@@ -11,8 +11,8 @@ import (
 	"cmp"
 	"sync"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
-	"holdup/internal/playback"
 	"holdup/internal/store"
 )
 
@@ -27,7 +27,7 @@ const planBudget = 8 << 20
 // archive is what the writers of all locations share.
 type archive struct {
 	job    *export.Job
-	player *playback.Player
+	player *events.Player
 	stem   string
 	definitions
 	*layout
@@ -43,8 +43,8 @@ type archive struct {
 }
 
 func write(job *export.Job) (err error) {
-	unused := playback.KindsOf(playback.Woken, playback.Release, playback.Create)
-	player, err := job.Play(playback.Everything&^unused, rawKinds...)
+	unused := events.KindsOf(events.Woken, events.Release, events.Create)
+	player, err := job.Play(events.Everything&^unused, rawKinds...)
 	if err != nil {
 		return err
 	}

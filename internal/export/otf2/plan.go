@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"holdup/internal/events"
 	"holdup/internal/format/spec"
 	"holdup/internal/graph"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/store"
 )
 
@@ -27,7 +27,7 @@ type kinStep struct {
 	other *model.Thread
 }
 
-func planThreads(g *graph.Graph, player *playback.Player, l *layout, s *store.Store) []plan {
+func planThreads(g *graph.Graph, player *events.Player, l *layout, s *store.Store) []plan {
 	plans := make([]plan, len(l.threads))
 	for _, p := range l.processes {
 		own := plans[p.first:][:len(p.threads)]
@@ -40,7 +40,7 @@ func planThreads(g *graph.Graph, player *playback.Player, l *layout, s *store.St
 	return plans
 }
 
-func planKin(g *graph.Graph, player *playback.Player, l *layout, p *process, plans []plan) {
+func planKin(g *graph.Graph, player *events.Player, l *layout, p *process, plans []plan) {
 	add := func(thread *model.Thread, step kinStep) bool {
 		if !player.ShowsAt(thread.ID, step.time) || step.time < thread.Begin || step.time > thread.End {
 			return false
@@ -51,7 +51,7 @@ func planKin(g *graph.Graph, player *playback.Player, l *layout, p *process, pla
 	}
 	for _, thread := range p.threads {
 		// To readers, a team's threads come from its fork.
-		inPool := player.Of(thread.ID).Counts[playback.TeamBegin] > int64(g.Recorded[thread.ID].Parallels.Len())
+		inPool := player.Of(thread.ID).Counts[events.TeamBegin] > int64(g.Recorded[thread.ID].Parallels.Len())
 		if creator := thread.Creator; creator != nil && creator.Process == p.Process && !inPool {
 			plans[l.places[thread.ID]].announced = add(creator, kinStep{thread.Created, recordThreadCreate, thread})
 		}

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // region is a definition. A runtime's call gets its role later, from the wait inside it.
@@ -20,19 +20,19 @@ type region struct {
 }
 
 // regionOf returns the id of a function, a call or an annotation.
-func (w *threadWriter) regionOf(e *playback.Event) uint64 {
+func (w *threadWriter) regionOf(e *events.Event) uint64 {
 	if w.regionIDs[e.Region] == 0 {
 		w.defineRegion(e)
 	}
 	return uint64(w.regionIDs[e.Region] - 1)
 }
 
-func (w *threadWriter) defineRegion(e *playback.Event) {
+func (w *threadWriter) defineRegion(e *events.Event) {
 	w.regionIDs[e.Region] = uint32(w.regions.id(w.describeRegion(e)) + 1)
 }
 
 // markRegion is that of a mark, which is entered and left at once.
-func (w *threadWriter) markRegion(e *playback.Event) uint64 {
+func (w *threadWriter) markRegion(e *events.Event) uint64 {
 	return w.markRegions.Get(e.Region, func() uint64 {
 		r := w.describeRegion(e)
 		r.role = roleArtificial
@@ -40,27 +40,27 @@ func (w *threadWriter) markRegion(e *playback.Event) uint64 {
 	})
 }
 
-func (w *threadWriter) describeRegion(e *playback.Event) region {
+func (w *threadWriter) describeRegion(e *events.Event) region {
 	place := w.trace.RegionFrame(e.Region)
 	r := region{w.trace.RegionName(e.Region), w.trace.Names[w.trace.Regions[e.Region].Track], place.File, place.Line, roleCode, paradigmUser}
 	switch e.Track {
-	case playback.Functions:
+	case events.Functions:
 		r.role, r.paradigm = roleFunction, paradigmCompiler
-	case playback.Calls:
+	case events.Calls:
 		r.role, r.paradigm = roleFunction, paradigmMPI
 	}
 	return r
 }
 
 type waitKey struct {
-	name   playback.WaitKey
+	name   events.WaitKey
 	inTeam bool
 }
 
-func (w *threadWriter) waitRegion(e *playback.Event) uint64 {
+func (w *threadWriter) waitRegion(e *events.Event) uint64 {
 	key := waitKey{e.WaitKey(), len(w.teamComms) > 0}
 	return w.waitRegions.Get(key, func() uint64 {
-		r := region{name: playback.WaitName(w.trace, e), description: "wait", role: waitRole(e.Wait), paradigm: waitParadigm(e.Wait, key.inTeam)}
+		r := region{name: events.WaitName(w.trace, e), description: "wait", role: waitRole(e.Wait), paradigm: waitParadigm(e.Wait, key.inTeam)}
 		if r.paradigm == paradigmNone {
 			r.description = "blocked"
 		}
@@ -82,7 +82,7 @@ func (w *threadWriter) parallelRegion(stack model.StackID) uint64 {
 var gapRegion = region{name: "<unrecorded>", description: "gap", role: roleArtificial, paradigm: paradigmTracer}
 
 // noteCall gives a runtime's call its role, and returns the collective operation that its name tells.
-func (w *threadWriter) noteCall(e *playback.Event) operation {
+func (w *threadWriter) noteCall(e *events.Event) operation {
 	return w.calls.Get(e.Name, func() operation {
 		name := w.trace.Names[e.Name]
 		op, callRole := operationNamed(name), waitRole(e.Wait)

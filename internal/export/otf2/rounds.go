@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // wholeRounds says which collectives all exported members of their communicator have. Readers match collectives by
@@ -19,7 +19,7 @@ func (w wholeRounds) has(group model.ObjectID, round int32) bool {
 	return sort.Search(len(edges), func(i int) bool { return edges[i] > round })%2 == 1
 }
 
-func findWholeRounds(player *playback.Player, l *layout) wholeRounds {
+func findWholeRounds(player *events.Player, l *layout) wholeRounds {
 	// changes has, by communicator and round, how many more members have that round than the one before.
 	changes := map[model.ObjectID]map[int32]int{}
 	for _, thread := range player.Threads {

@@ -1,8 +1,8 @@
 package otf2
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // team stands for all those of one size that a thread leads.
@@ -14,12 +14,12 @@ type team struct {
 // teamMembers has the locations that took part in each.
 type teamMembers map[team][]uint64
 
-func (w *threadWriter) beginTeam(e *playback.Event) {
+func (w *threadWriter) beginTeam(e *events.Event) {
 	key := team{w.thread.Process.Threads[0], e.Value}
 	if e.Master {
 		key.master = w.thread
 		w.tagged(e.Time, recordFork, byte(paradigmOpenMP), max(1, e.Value))
-	} else if e.Peer != playback.NoThread {
+	} else if e.Peer != events.NoThread {
 		key.master = w.trace.Threads[e.Peer]
 	}
 	id := w.joined.Get(key, func() uint64 {
@@ -33,7 +33,7 @@ func (w *threadWriter) beginTeam(e *playback.Event) {
 	w.enter(e.Time, teamTrack, w.parallelRegion(e.Stack))
 }
 
-func (w *threadWriter) endTeam(e *playback.Event) {
+func (w *threadWriter) endTeam(e *events.Event) {
 	last := len(w.teamComms) - 1
 	w.leave(e.Time, teamTrack)
 	w.event(e.Time, recordTeamEnd, w.teamComms[last])

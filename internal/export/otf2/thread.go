@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"runtime"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/store"
 )
 
@@ -116,56 +116,56 @@ func (w *threadWriter) finish(s *callStack, lane int) error {
 	return cmp.Or(s.close(), w.job.WriteFile(fmt.Sprintf("%s/%d.def", w.stem, w.locationID(w.thread, lane)), emptyFile))
 }
 
-func (w *threadWriter) play(e *playback.Event) {
-	if e.Time >= w.due && e.Kind != playback.ThreadBegin {
+func (w *threadWriter) play(e *events.Event) {
+	if e.Time >= w.due && e.Kind != events.ThreadBegin {
 		w.writePlanned(e.Time)
 	}
 	w.advance(e.Time)
 	switch e.Kind {
-	case playback.Enter:
+	case events.Enter:
 		w.enter(e.Time, e.Track, w.regionOf(e))
-	case playback.Leave:
+	case events.Leave:
 		w.leave(e.Time, e.Track)
-	case playback.WaitBegin:
+	case events.WaitBegin:
 		w.beginWait(e)
-	case playback.WaitEnd:
+	case events.WaitEnd:
 		w.endWait(e)
-	case playback.Send, playback.SendDone, playback.Post, playback.Receive:
+	case events.Send, events.SendDone, events.Post, events.Receive:
 		w.message(e)
-	case playback.CollectiveBegin:
+	case events.CollectiveBegin:
 		w.beginCollective(e)
-	case playback.CollectiveEnd:
+	case events.CollectiveEnd:
 		w.endCollective(e)
-	case playback.TeamBegin:
+	case events.TeamBegin:
 		w.beginTeam(e)
-	case playback.TeamEnd:
+	case events.TeamEnd:
 		w.endTeam(e)
-	case playback.Mark:
+	case events.Mark:
 		w.enter(e.Time, e.Track, w.markRegion(e))
 		w.leave(e.Time, e.Track)
-	case playback.RangeStart:
+	case events.RangeStart:
 		w.startRange(e)
-	case playback.RangeStop:
+	case events.RangeStop:
 		w.stopRange(e)
-	case playback.GapBegin:
+	case events.GapBegin:
 		w.enter(e.Time, waitTrack, w.regions.id(gapRegion))
 		w.tagged(e.Time, recordMeasurement, measurementOff)
-	case playback.GapEnd:
+	case events.GapEnd:
 		w.tagged(e.Time, recordMeasurement, measurementOn)
 		w.leave(e.Time, waitTrack)
-	case playback.ThreadBegin:
+	case events.ThreadBegin:
 		w.beginThread(e.Time)
-	case playback.ThreadEnd:
+	case events.ThreadEnd:
 		w.endThread(e.Time)
-	case playback.Sample, playback.Reading, playback.Curve, playback.Heap:
+	case events.Sample, events.Reading, events.Curve, events.Heap:
 		w.measure(e)
-	case playback.Raw:
+	case events.Raw:
 		w.raw(e)
 	}
 }
 
 // beginWait gives a runtime's call no second region.
-func (w *threadWriter) beginWait(e *playback.Event) {
+func (w *threadWriter) beginWait(e *events.Event) {
 	if e.Name != 0 {
 		w.call = w.noteCall(e)
 	} else {
@@ -174,7 +174,7 @@ func (w *threadWriter) beginWait(e *playback.Event) {
 }
 
 // endWait puts what is known of a wait on its leave, or on that of its call.
-func (w *threadWriter) endWait(e *playback.Event) {
+func (w *threadWriter) endWait(e *events.Event) {
 	w.next.clear()
 	if e.Stack != model.UnknownStack {
 		w.next.add(stackAttribute, w.contextOf(e.Stack))

@@ -3,21 +3,21 @@ package paraver
 import (
 	"math"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // regionEvent is how a region begins and ends. As in Extrae's stacked types, a 0 of the same type ends the innermost.
 type regionEvent struct{ enter, leave pairs }
 
-func (w *writer) regionEventOf(e *playback.Event) *regionEvent {
+func (w *writer) regionEventOf(e *events.Event) *regionEvent {
 	name, event := w.trace.RegionName(e.Region), &regionEvent{}
 	add := func(t *eventType, value int64) {
 		event.enter.add(t, value)
 		event.leave.add(t, 0)
 	}
-	if e.Track == playback.Functions {
+	if e.Track == events.Functions {
 		frame := w.trace.RegionFrame(e.Region)
 		frame.Function = name
 		at := w.userFunction.placeOf(frame)
@@ -26,7 +26,7 @@ func (w *writer) regionEventOf(e *playback.Event) *regionEvent {
 		return event
 	}
 	var known call
-	if e.Track == playback.Calls {
+	if e.Track == events.Calls {
 		known = w.call(name)
 	}
 	if known.eventType == nil {
@@ -37,7 +37,7 @@ func (w *writer) regionEventOf(e *playback.Event) *regionEvent {
 	return event
 }
 
-func (w *writer) takeRegion(r *row, e *playback.Event) {
+func (w *writer) takeRegion(r *row, e *events.Event) {
 	if user := w.userTracks[e.Track]; user != nil {
 		w.takeUserRegion(r, e, user)
 		return
@@ -45,34 +45,34 @@ func (w *writer) takeRegion(r *row, e *playback.Event) {
 	if w.regions[e.Region] == nil {
 		w.regions[e.Region] = w.regionEventOf(e)
 	}
-	if e.Kind == playback.Enter {
+	if e.Kind == events.Enter {
 		w.events(&w.regions[e.Region].enter)
 	} else {
 		w.events(&w.regions[e.Region].leave)
 	}
 }
 
-func (w *writer) takeAnnotation(r *row, e *playback.Event) {
+func (w *writer) takeAnnotation(r *row, e *events.Event) {
 	switch e.Kind {
-	case playback.Mark:
+	case events.Mark:
 		w.event(w.mark, w.mark.values.id(w.trace.RegionName(e.Region)))
-	case playback.RangeStart, playback.RangeStop:
+	case events.RangeStart, events.RangeStop:
 		edge := w.rangeStart
-		if e.Kind == playback.RangeStop {
+		if e.Kind == events.RangeStop {
 			edge = w.rangeStop
 		}
 		w.event(edge, edge.values.id(w.trace.RegionName(e.Region)))
 		w.event(w.rangeID, int64(e.Value))
-	case playback.VirtualBegin, playback.VirtualEnd:
-		r.virtual, r.inVirtual = e.Value, e.Kind == playback.VirtualBegin
+	case events.VirtualBegin, events.VirtualEnd:
+		r.virtual, r.inVirtual = e.Value, e.Kind == events.VirtualBegin
 		w.event(w.virtual, valueIf(r.inVirtual, int64(e.Value)))
-	case playback.Release:
+	case events.Release:
 		w.event(w.release, w.objects.Get(e.Object, func() int64 { return w.release.values.id(w.trace.ObjectName(e.Object)) }))
-	case playback.Sample:
+	case events.Sample:
 		w.stack(w.sampled, e.Stack, mostLevels)
-	case playback.Heap:
+	case events.Heap:
 		w.event(w.heap, int64(e.Value))
-	case playback.Curve:
+	case events.Curve:
 		w.takeCurve(e.Region, e.Float())
 	}
 }

@@ -3,9 +3,9 @@ package paraver
 import (
 	"fmt"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // values has the labels of a type's values. Several types may share them.
@@ -62,7 +62,7 @@ type catalogue struct {
 	callers, sampled                                                                  *levels
 
 	callsByName export.Cache[model.NameID, call]
-	waits       export.Cache[playback.WaitKey, int64]
+	waits       export.Cache[events.WaitKey, int64]
 	threads     export.Cache[model.ThreadID, int64]
 	objects     export.Cache[model.ObjectID, int64]
 	counters    export.Cache[model.NameID, *eventType]

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
+	"holdup/internal/events"
 	"holdup/internal/human"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // row is a thread as Paraver numbers it, and what it is in the middle of.
@@ -44,7 +44,7 @@ type layout struct {
 	members       [][]byte
 }
 
-func newLayout(player *playback.Player) *layout {
+func newLayout(player *events.Player) *layout {
 	l := &layout{trace: player.Trace, rows: make([]*row, len(player.Trace.Threads)), hosts: map[string]*node{}}
 	tasks := map[*model.Process]int{}
 	for i, p := range player.ByRank() {

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // Format is the export.
@@ -19,7 +19,7 @@ var Format = export.Format{Name: "paraver", Extensions: []string{".prv"}, Compan
 const mostThreads = 1<<16 - 1
 
 // Counters are played as they were recorded, because Paraver wants their rises.
-var played = playback.Everything &^ playback.KindsOf(playback.SendDone, playback.Post, playback.CollectiveEnd, playback.Woken, playback.Reading)
+var played = events.Everything &^ events.KindsOf(events.SendDone, events.Post, events.CollectiveEnd, events.Woken, events.Reading)
 
 // unheld are the recorded events that have no place in the format.
 var unheld = append([]format.Kind{format.KindAttributes}, export.Arguments...)
@@ -30,7 +30,7 @@ type writer struct {
 	*catalogue
 	userEvents
 	job     *export.Job
-	player  *playback.Player
+	player  *events.Player
 	layout  *layout
 	regions []*regionEvent // by RegionID
 	// teams has the place of each parallel region.
@@ -77,26 +77,26 @@ func (w *writer) writeRecords() error {
 	return outlet.Flush(&w.out)
 }
 
-func (w *writer) take(e *playback.Event) {
+func (w *writer) take(e *events.Event) {
 	r := w.layout.rows[e.Thread]
-	if w.moveTo(r, e.Time); e.Kind == playback.Enter || e.Kind == playback.Leave { // The switch's jump would slow these down.
+	if w.moveTo(r, e.Time); e.Kind == events.Enter || e.Kind == events.Leave { // The switch's jump would slow these down.
 		w.takeRegion(r, e)
 		return
 	}
 	switch e.Kind {
-	case playback.ThreadBegin, playback.ThreadEnd, playback.GapBegin, playback.GapEnd, playback.Create:
+	case events.ThreadBegin, events.ThreadEnd, events.GapBegin, events.GapEnd, events.Create:
 		w.takeLife(r, e)
-	case playback.WaitBegin:
+	case events.WaitBegin:
 		w.beginWait(r, e)
-	case playback.WaitEnd:
+	case events.WaitEnd:
 		w.endWait(r, e)
-	case playback.TeamBegin, playback.TeamEnd:
+	case events.TeamBegin, events.TeamEnd:
 		w.takeTeam(r, e)
-	case playback.Send, playback.Receive:
+	case events.Send, events.Receive:
 		w.takeMessage(r, e)
-	case playback.CollectiveBegin:
+	case events.CollectiveBegin:
 		w.takeCollective(r, e.Message)
-	case playback.Raw:
+	case events.Raw:
 		w.takeRecorded(r, e.Raw)
 	default:
 		w.takeAnnotation(r, e)

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // A program's typed events are written as it gave them. But playback also opens and closes their regions where the
@@ -131,13 +131,13 @@ func (w *writer) userEvent(r *row, t *userType, region model.RegionID, value int
 	}
 }
 
-func (w *writer) takeUserRegion(r *row, e *playback.Event, t *userType) {
+func (w *writer) takeUserRegion(r *row, e *events.Event, t *userType) {
 	isGiven := r.given == t && r.givenAt == e.Time && !e.Cut
 	if r.open == nil {
 		r.open = map[*userType][]int64{}
 	}
 	open, spot := r.open[t], parking{r.task, r.virtual, t, e.Depth}
-	if e.Kind == playback.Leave {
+	if e.Kind == events.Leave {
 		value := open[len(open)-1]
 		if r.open[t] = open[:len(open)-1]; isGiven {
 			if r.givenValue == 0 {

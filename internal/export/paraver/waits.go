@@ -1,9 +1,9 @@
 package paraver
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // callerLevels is how many of a wait's callers are written, as in Extrae's usual configuration.
@@ -12,13 +12,13 @@ const callerLevels = 3
 // usesThreadCalls says whether a thread's waits get pthread's events. One of those makes the tools take the
 // whole trace for a pthread program, so neither a team's trace nor a runtime's own threads have any.
 func (w *writer) usesThreadCalls(thread *model.Thread) bool {
-	return w.player.Counts[playback.TeamBegin] == 0 && !thread.IsHelper()
+	return w.player.Counts[events.TeamBegin] == 0 && !thread.IsHelper()
 }
 
-func (w *writer) takeLife(r *row, e *playback.Event) {
-	begins := e.Kind == playback.ThreadBegin
+func (w *writer) takeLife(r *row, e *events.Event) {
+	begins := e.Kind == events.ThreadBegin
 	switch e.Kind {
-	case playback.ThreadBegin, playback.ThreadEnd:
+	case events.ThreadBegin, events.ThreadEnd:
 		switch {
 		case r.thread == r.thread.Process.Threads[0]:
 			w.event(w.application, valueIf(begins, 1))
@@ -30,14 +30,14 @@ func (w *writer) takeLife(r *row, e *playback.Event) {
 		if begins {
 			w.state(r, e.Time, e.Until, running)
 		}
-	case playback.GapBegin:
+	case events.GapBegin:
 		w.event(w.tracing, 0)
 		w.state(r, e.Time, e.Until, tracingDisabled)
-	case playback.GapEnd:
+	case events.GapEnd:
 		w.event(w.tracing, 1)
 		w.state(r, e.Time, e.Until, running)
-	case playback.Create:
-		if e.Peer != playback.NoThread && w.trace.Threads[e.Peer].Process == r.thread.Process && w.usesThreadCalls(w.trace.Threads[e.Peer]) {
+	case events.Create:
+		if e.Peer != events.NoThread && w.trace.Threads[e.Peer].Process == r.thread.Process && w.usesThreadCalls(w.trace.Threads[e.Peer]) {
 			w.event(w.threadCall, createCall)
 			w.event(w.threadCall, 0)
 		}
@@ -76,7 +76,7 @@ var threadCalls = [...]int64{
 	format.WaitBarrier: barrierCall, format.WaitJoin: joinCall,
 }
 
-func (w *writer) beginWait(r *row, e *playback.Event) {
+func (w *writer) beginWait(r *row, e *events.Event) {
 	s, known := stateOf(e.Wait), w.callNamed(e.Name)
 	if known.state != idle {
 		s = known.state
@@ -90,9 +90,9 @@ func (w *writer) beginWait(r *row, e *playback.Event) {
 	if known.eventType != nil {
 		w.event(w.wait, w.wait.values.id(e.Why.String()))
 	} else {
-		w.event(w.wait, w.waits.Get(e.WaitKey(), func() int64 { return w.wait.values.id(playback.WaitName(w.trace, e)) }))
+		w.event(w.wait, w.waits.Get(e.WaitKey(), func() int64 { return w.wait.values.id(events.WaitName(w.trace, e)) }))
 	}
-	if e.Peer != playback.NoThread {
+	if e.Peer != events.NoThread {
 		w.event(w.cause, w.threads.Get(e.Peer, func() int64 { return w.cause.values.id(w.trace.ThreadLabel(e.Peer)) }))
 	}
 	if e.Stack != model.UnknownStack {
@@ -101,20 +101,20 @@ func (w *writer) beginWait(r *row, e *playback.Event) {
 	r.until = e.Until
 }
 
-func (w *writer) endWait(r *row, e *playback.Event) {
+func (w *writer) endWait(r *row, e *events.Event) {
 	if r.waitType != nil {
 		w.event(r.waitType, 0)
 	}
 	w.event(w.wait, 0)
-	if e.Peer != playback.NoThread {
+	if e.Peer != events.NoThread {
 		w.event(w.cause, 0)
 	}
 	w.state(r, e.Time, e.Until, running)
 }
 
-func (w *writer) takeTeam(r *row, e *playback.Event) {
+func (w *writer) takeTeam(r *row, e *events.Event) {
 	const openRegion = 3
-	begins, at := e.Kind == playback.TeamBegin, place{}
+	begins, at := e.Kind == events.TeamBegin, place{}
 	if e.Master {
 		w.event(w.parallel, valueIf(begins, openRegion))
 	}
@@ -127,11 +127,11 @@ func (w *writer) takeTeam(r *row, e *playback.Event) {
 	w.code(w.outlined, at)
 }
 
-func (w *writer) takeMessage(r *row, e *playback.Event) {
+func (w *writer) takeMessage(r *row, e *events.Event) {
 	m := e.Message
 	if !m.Whole {
 		w.job.Omit("messages of which only one end is there")
-	} else if e.Kind == playback.Send {
+	} else if e.Kind == events.Send {
 		sent := model.Interval{Begin: e.Time, End: e.Time}
 		if m.Group != 0 {
 			sent.End = max(r.until, e.Time)
@@ -140,7 +140,7 @@ func (w *writer) takeMessage(r *row, e *playback.Event) {
 	}
 }
 
-func (w *writer) takeCollective(r *row, m *playback.Message) {
+func (w *writer) takeCollective(r *row, m *events.Message) {
 	w.event(w.sentBytes, m.Bytes)
 	if m.HasRoot() && int(m.Peer) == r.thread.Process.Rank {
 		w.event(w.isRoot, 1)

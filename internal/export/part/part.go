@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"holdup/internal/events"
 	"holdup/internal/human"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // Part is what to keep of a trace.
@@ -22,18 +22,18 @@ type Part struct {
 func Whole() *Part { return &Part{Threads: List{takesNames: true}} }
 
 // Select finds it in a trace.
-func (p *Part) Select(ix *index.Index) (playback.Selection, error) {
+func (p *Part) Select(ix *index.Index) (events.Selection, error) {
 	if p.Within.Begin > 0 && p.Within.Begin >= ix.Length {
-		return playback.Selection{}, fmt.Errorf("the run is only %.3f s long: give --from a time before that", ix.Length.Seconds())
+		return events.Selection{}, fmt.Errorf("the run is only %.3f s long: give --from a time before that", ix.Length.Seconds())
 	}
 	threads, err := p.Ranks.keep(ix.Threads, isOfRank)
 	if err != nil {
-		return playback.Selection{}, noSuchRank(ix, err)
+		return events.Selection{}, noSuchRank(ix, err)
 	}
 	if threads, err = p.Threads.keep(threads, threadMatcher(ix.Trace, threads)); err != nil {
-		return playback.Selection{}, fmt.Errorf("%w thread to export: give --threads numbers from 1, or tids, as `holdup report --threads` lists them", err)
+		return events.Selection{}, fmt.Errorf("%w thread to export: give --threads numbers from 1, or tids, as `holdup report --threads` lists them", err)
 	}
-	chosen := playback.Selection{Within: p.Within, Threads: threads}.Resolve(ix.Trace)
+	chosen := events.Selection{Within: p.Within, Threads: threads}.Resolve(ix.Trace)
 	if len(chosen.Threads) == 0 && len(threads) > 0 {
 		return chosen, errors.New("none of the chosen threads ran in that time: widen --from and --to")
 	}

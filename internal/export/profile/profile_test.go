@@ -13,13 +13,13 @@ import (
 
 	pprof "github.com/google/pprof/profile"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/export/exporttest"
 	"holdup/internal/export/profile"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/report/build"
 	"holdup/internal/tracetest"
 )
@@ -111,8 +111,8 @@ func TestChosenThreadsKeepTheirOwnWaitingWhoeverCausedIt(t *testing.T) {
 		var got strings.Builder
 		_, err := export.Run(t.Context(), export.Request{
 			Format: profile.Folded, Dir: dir, Path: export.Standard, Stdout: &got, Only: only,
-			Select: func(ix *index.Index) (playback.Selection, error) {
-				return playback.Selection{Threads: []*model.Thread{ix.Threads[2]}}, nil
+			Select: func(ix *index.Index) (events.Selection, error) {
+				return events.Selection{Threads: []*model.Thread{ix.Threads[2]}}, nil
 			},
 		})
 		if err != nil || got.String() != want {

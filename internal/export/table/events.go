@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"strconv"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 type eventRow struct {
@@ -25,10 +25,10 @@ type eventRow struct {
 	value float64
 }
 
-var eventKinds = playback.KindsOf(
-	playback.Enter, playback.Leave, playback.RangeStart, playback.TeamBegin, playback.TeamEnd, playback.VirtualBegin,
-	playback.VirtualEnd, playback.GapBegin, playback.Release, playback.Create, playback.Sample, playback.Mark, playback.Reading,
-	playback.Curve, playback.Heap, playback.Raw,
+var eventKinds = events.KindsOf(
+	events.Enter, events.Leave, events.RangeStart, events.TeamBegin, events.TeamEnd, events.VirtualBegin,
+	events.VirtualEnd, events.GapBegin, events.Release, events.Create, events.Sample, events.Mark, events.Reading,
+	events.Curve, events.Heap, events.Raw,
 )
 
 type begin struct {
@@ -37,7 +37,7 @@ type begin struct {
 }
 
 func writeEvents(s *source, f file) error {
-	return writePlayed(s, f, eventKinds, func(r *rows[eventRow], batch []playback.Event) {
+	return writePlayed(s, f, eventKinds, func(r *rows[eventRow], batch []events.Event) {
 		if r.open == nil {
 			r.open = make([][]begin, len(r.tracks)+otherNests)
 		}
@@ -55,11 +55,11 @@ const (
 	otherNests
 )
 
-func nestOf(r *rows[eventRow], e *playback.Event) *[]begin {
+func nestOf(r *rows[eventRow], e *events.Event) *[]begin {
 	switch {
-	case e.Kind <= playback.Leave:
+	case e.Kind <= events.Leave:
 		return &r.open[e.Track]
-	case e.Kind >= playback.VirtualBegin:
+	case e.Kind >= events.VirtualBegin:
 		return &r.open[len(r.tracks)+virtualNest]
 	case e.Master:
 		return &r.open[len(r.tracks)+masterNest]
@@ -68,13 +68,13 @@ func nestOf(r *rows[eventRow], e *playback.Event) *[]begin {
 }
 
 // addEvent makes the row of what lasts over an interval.
-func addEvent(r *rows[eventRow], e *playback.Event, from, to model.Nanos, kind, name string) *eventRow {
+func addEvent(r *rows[eventRow], e *events.Event, from, to model.Nanos, kind, name string) *eventRow {
 	row := r.add()
 	row.Start, row.Duration, row.Thread, row.Rank, row.Kind, row.Name, row.Cut = int64(from), int64(to-from), int32(e.Thread), r.rank, kind, name, e.Cut
 	return row
 }
 
-func addEnded(r *rows[eventRow], e *playback.Event, kind, name string) *eventRow {
+func addEnded(r *rows[eventRow], e *events.Event, kind, name string) *eventRow {
 	nest := nestOf(r, e)
 	began := (*nest)[len(*nest)-1]
 	*nest = (*nest)[:len(*nest)-1]
@@ -96,51 +96,51 @@ func setWhole(r *rows[eventRow], row *eventRow, value uint64) {
 	}
 }
 
-func regionKind(track playback.TrackID) string {
+func regionKind(track events.TrackID) string {
 	switch track {
-	case playback.Functions:
+	case events.Functions:
 		return "function"
-	case playback.Calls:
+	case events.Calls:
 		return "call"
 	}
 	return "annotation"
 }
 
-func takeEvent(r *rows[eventRow], e *playback.Event) {
+func takeEvent(r *rows[eventRow], e *events.Event) {
 	instant := func(kind, name string) *eventRow { return addEvent(r, e, e.Time, e.Time, kind, name) }
 	switch e.Kind {
-	case playback.Enter, playback.TeamBegin, playback.VirtualBegin:
+	case events.Enter, events.TeamBegin, events.VirtualBegin:
 		nest := nestOf(r, e)
 		*nest = append(*nest, begin{e.Time, e.Cut})
-	case playback.Leave:
+	case events.Leave:
 		row := addEnded(r, e, regionKind(e.Track), r.region(e.Region))
 		row.Track, row.Depth = r.tracks[e.Track], e.Depth
-	case playback.TeamEnd:
+	case events.TeamEnd:
 		if row := addEnded(r, e, "parallel", r.site(e.Stack).Function); e.Value != 0 {
 			setWhole(r, row, e.Value)
 		}
-	case playback.VirtualEnd:
+	case events.VirtualEnd:
 		setWhole(r, addEnded(r, e, "virtual_thread", ""), e.Value)
-	case playback.RangeStart:
+	case events.RangeStart:
 		row := addEvent(r, e, e.Time, e.Until, "range", r.region(e.Region))
-		row.Track, row.Cut = r.tracks[e.Track], e.Cut || e.Peer == playback.NoThread || e.Until == r.end
-	case playback.GapBegin:
+		row.Track, row.Cut = r.tracks[e.Track], e.Cut || e.Peer == events.NoThread || e.Until == r.end
+	case events.GapBegin:
 		addEvent(r, e, e.Time, e.Until, "unrecorded", "")
-	case playback.Mark:
+	case events.Mark:
 		instant("mark", r.region(e.Region)).Track = r.tracks[e.Track]
-	case playback.Sample:
+	case events.Sample:
 		setWhole(r, instant("sample", r.site(e.Stack).Function), e.Value)
-	case playback.Release:
+	case events.Release:
 		instant("release", r.object(e.Object))
-	case playback.Create:
+	case events.Create:
 		instant("create", r.site(e.Stack).Function).set(float64(e.Peer))
-	case playback.Reading:
+	case events.Reading:
 		setWhole(r, instant("counter", r.name(e.Name)), e.Value)
-	case playback.Curve:
+	case events.Curve:
 		instant("value", r.region(e.Region)).set(e.Float())
-	case playback.Heap:
+	case events.Heap:
 		setWhole(r, instant("heap", ""), e.Value)
-	case playback.Raw:
+	case events.Raw:
 		if typed := e.Raw.Typed(); e.Raw.Kind == format.KindTyped {
 			setWhole(r, instant("typed", strconv.FormatUint(typed.Type, 10)), typed.Value)
 		}

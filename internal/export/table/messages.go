@@ -1,8 +1,8 @@
 package table
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 type messageRow struct {
@@ -22,44 +22,44 @@ type messageRow struct {
 	numbers [3]int32
 }
 
-var messageKinds = playback.KindsOf(playback.Send, playback.Receive, playback.CollectiveEnd)
+var messageKinds = events.KindsOf(events.Send, events.Receive, events.CollectiveEnd)
 
 // writeMessages lists a message at its send, or else at its receive.
 func writeMessages(s *source, f file) error {
-	return writePlayed(s, f, messageKinds, func(r *rows[messageRow], batch []playback.Event) {
+	return writePlayed(s, f, messageKinds, func(r *rows[messageRow], batch []events.Event) {
 		for i := range batch {
-			if e := &batch[i]; messageKinds.Has(e.Kind) && !e.Message.Void && (e.Kind != playback.Receive || !e.Message.Whole) {
+			if e := &batch[i]; messageKinds.Has(e.Kind) && !e.Message.Void && (e.Kind != events.Receive || !e.Message.Whole) {
 				r.add().describe(e, r.rank)
 			}
 		}
 	})
 }
 
-func (row *messageRow) describe(e *playback.Event, rank *int32) {
+func (row *messageRow) describe(e *events.Event, rank *int32) {
 	m := e.Message
 	row.Kind, row.Group, row.Tag, row.Bytes, row.FromRank = "message", int32(m.Group), m.Tag, m.Bytes, rank
 	if m.Peer != model.NoPeer {
 		row.ToRank = cell(&row.numbers[0], m.Peer)
 	}
-	if m.From.Starter != playback.NoThread {
+	if m.From.Starter != events.NoThread {
 		row.Start, row.FromThread = cell(&row.times[0], int64(m.From.Begin)), cell(&row.numbers[1], int32(m.From.Starter))
 	}
-	if m.To.Starter != playback.NoThread {
+	if m.To.Starter != events.NoThread {
 		row.Posted, row.End = cell(&row.times[1], int64(m.To.Begin)), cell(&row.times[2], int64(m.To.Closing.End))
 		row.ToThread = cell(&row.numbers[2], int32(m.To.Closer))
 	}
 	switch e.Kind {
-	case playback.CollectiveEnd:
+	case events.CollectiveEnd:
 		if row.Kind = "collective"; !m.HasRoot() {
 			row.ToRank = nil
 		}
 		if !e.Cut {
 			row.End = cell(&row.times[2], int64(e.Time))
 		}
-	case playback.Receive:
+	case events.Receive:
 		row.FromRank, row.ToRank = row.ToRank, row.FromRank
 	}
-	if m.Group == 0 && e.Kind != playback.CollectiveEnd {
+	if m.Group == 0 && e.Kind != events.CollectiveEnd {
 		if row.Kind = "user_message"; rank == nil {
 			row.FromRank, row.ToRank = nil, nil
 		}

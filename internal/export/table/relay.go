@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"holdup/internal/playback"
+	"holdup/internal/events"
 )
 
 // mostLanes bounds the row groups that are in memory at once.
@@ -21,7 +21,7 @@ type relay[Row any] struct {
 	failed     context.Context
 }
 
-func newPage[Row any]() []Row { return make([]Row, 0, 4*playback.BatchLength) }
+func newPage[Row any]() []Row { return make([]Row, 0, 4*events.BatchLength) }
 
 func newRelay[Row any](s sink[Row]) *relay[Row] {
 	count := min(runtime.GOMAXPROCS(0), mostLanes)

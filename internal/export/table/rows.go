@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"runtime"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // rows gathers one core's rows. They do not move until they are written, so a cell may point into its own row.
@@ -22,7 +22,7 @@ type rows[Row any] struct {
 	open [][]begin
 	// wait is the begin of the present wait, and woken its arrow, if it has had one.
 	wait  begin
-	woken playback.Event
+	woken events.Event
 }
 
 // add returns a row to fill in.
@@ -32,7 +32,7 @@ func (r *rows[Row]) add() *Row {
 }
 
 // writePlayed makes a table in which no event has more than one row.
-func writePlayed[Row any](s *source, f file, kinds playback.Kinds, take func(*rows[Row], []playback.Event)) error {
+func writePlayed[Row any](s *source, f file, kinds events.Kinds, take func(*rows[Row], []events.Event)) error {
 	if !s.HasAny(kinds) {
 		return writeAll[Row](f, nil)
 	}
@@ -47,7 +47,7 @@ func writePlayed[Row any](s *source, f file, kinds playback.Kinds, take func(*ro
 		r := cores[core]
 		r.rank = rankOf(thread.Process)
 		for batch := range s.Play(thread) {
-			if take(r, batch); len(r.pending) > cap(r.pending)-playback.BatchLength {
+			if take(r, batch); len(r.pending) > cap(r.pending)-events.BatchLength {
 				if r.pending, err = out.swap(r.pending); err != nil {
 					return err
 				}

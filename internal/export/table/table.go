@@ -7,9 +7,9 @@ import (
 	"io"
 	"slices"
 
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/format"
-	"holdup/internal/playback"
 )
 
 // The formats.
@@ -25,7 +25,7 @@ const parquetEncoding, csvEncoding encoding = "parquet", "csv"
 
 type table struct {
 	name  string
-	kinds playback.Kinds
+	kinds events.Kinds
 	write func(*source, file) error
 }
 
@@ -43,7 +43,7 @@ var unheld = append([]format.Kind{format.KindIO, format.KindAllocate, format.Kin
 // source is what the tables are made from. It has no Player if none of them needs one.
 type source struct {
 	job *export.Job
-	*playback.Player
+	*events.Player
 }
 
 type file struct {
@@ -63,7 +63,7 @@ func formatOf(e encoding) export.Format {
 
 func (e encoding) write(job *export.Job) (err error) {
 	chosen := slices.DeleteFunc(slices.Clone(tables), func(t table) bool { return job.Only != "" && t.name != job.Only })
-	s, kinds := &source{job: job}, playback.Kinds(0)
+	s, kinds := &source{job: job}, events.Kinds(0)
 	for _, t := range chosen {
 		kinds |= t.kinds
 	}

@@ -1,9 +1,9 @@
 package table
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // texts remembers names in valid UTF-8.
@@ -16,7 +16,7 @@ type texts struct {
 	sites   export.Table[model.StackID, *model.Frame]
 }
 
-func newTexts(p *playback.Player) *texts {
+func newTexts(p *events.Player) *texts {
 	t := &texts{trace: p.Trace}
 	for _, track := range p.Tracks {
 		t.tracks = append(t.tracks, export.Plain(track))

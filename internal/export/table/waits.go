@@ -1,8 +1,8 @@
 package table
 
 import (
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 type waitRow struct {
@@ -26,32 +26,32 @@ type waitRow struct {
 	causeTime   int64
 }
 
-var waitKinds = playback.KindsOf(playback.WaitEnd, playback.WaitBegin, playback.Woken)
+var waitKinds = events.KindsOf(events.WaitEnd, events.WaitBegin, events.Woken)
 
 func writeWaits(s *source, f file) error {
-	return writePlayed(s, f, waitKinds, func(r *rows[waitRow], batch []playback.Event) {
+	return writePlayed(s, f, waitKinds, func(r *rows[waitRow], batch []events.Event) {
 		for i := range batch {
 			switch e := &batch[i]; e.Kind {
-			case playback.WaitBegin:
-				r.wait, r.woken = begin{e.Time, e.Cut}, playback.Event{}
-			case playback.Woken:
+			case events.WaitBegin:
+				r.wait, r.woken = begin{e.Time, e.Cut}, events.Event{}
+			case events.Woken:
 				r.woken = *e
-			case playback.WaitEnd:
+			case events.WaitEnd:
 				addWait(r, e)
 			}
 		}
 	})
 }
 
-func addWait(r *rows[waitRow], e *playback.Event) {
+func addWait(r *rows[waitRow], e *events.Event) {
 	row, site := r.add(), r.site(e.Stack)
 	row.Start, row.Duration, row.Thread, row.Rank, row.Cut = int64(r.wait.time), int64(e.Time-r.wait.time), int32(e.Thread), r.rank, r.wait.cut || e.Cut
 	row.Kind, row.Blocked, row.Call, row.Object = e.Why.String(), model.IsBlocked(e.Why), r.name(e.Name), r.object(e.Object)
 	row.Function, row.File, row.Line = site.Function, site.File, int32(site.Line)
-	if e.Peer != playback.NoThread {
+	if e.Peer != events.NoThread {
 		row.CauseThread = cell(&row.causeThread, int32(e.Peer))
 	}
-	if r.woken.Kind == playback.Woken {
+	if r.woken.Kind == events.Woken {
 		row.CauseTime, row.CauseCode = cell(&row.causeTime, int64(r.woken.Time)), r.site(r.woken.Stack).Function
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/view/tiles/pyramid"
 )
 
@@ -21,13 +21,13 @@ type level struct {
 func (w *detailWriter) writeCurves(p *model.Process) {
 	threads := slices.DeleteFunc(slices.Clone(p.Threads), func(thread *model.Thread) bool {
 		has := w.player.Of(thread.ID)
-		return has == nil || has.Counts[playback.Curve]+has.Counts[playback.Heap] == 0
+		return has == nil || has.Counts[events.Curve]+has.Counts[events.Heap] == 0
 	})
 	if len(threads) == 0 {
 		return
 	}
 	levels := map[model.RegionID]*level{} // the heap's is at 0
-	set := func(e *playback.Event, value float64, lane func() Lane) {
+	set := func(e *events.Event, value float64, lane func() Lane) {
 		if levels[e.Region] == nil {
 			levels[e.Region] = &level{lane: w.newLane(lane(), pyramid.Values), value: math.NaN()}
 		}
@@ -38,9 +38,9 @@ func (w *detailWriter) writeCurves(p *model.Process) {
 	for batch := range w.player.Merged(threads) {
 		for i := range batch {
 			switch e := &batch[i]; e.Kind {
-			case playback.Heap:
+			case events.Heap:
 				set(e, float64(e.Value), func() Lane { return Lane{Kind: heapLane, Name: "heap", Unit: "bytes"} })
-			case playback.Curve:
+			case events.Curve:
 				set(e, e.Float(), func() Lane { return Lane{Kind: counterLane, Name: w.player.Trace.RegionName(e.Region)} })
 			}
 		}

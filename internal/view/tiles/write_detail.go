@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"holdup/internal/events"
 	"holdup/internal/human"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/progress"
 	"holdup/internal/view/tiles/pyramid"
 )
@@ -35,15 +35,15 @@ type storedLane struct {
 	Rows []pyramid.Row
 }
 
-var drawnKinds = playback.KindsOf(
-	playback.Enter, playback.Leave, playback.VirtualBegin, playback.VirtualEnd, playback.RangeStart, playback.Mark,
-	playback.Send, playback.Receive, playback.Reading, playback.Curve, playback.Heap, playback.GapBegin,
+var drawnKinds = events.KindsOf(
+	events.Enter, events.Leave, events.VirtualBegin, events.VirtualEnd, events.RangeStart, events.Mark,
+	events.Send, events.Receive, events.Reading, events.Curve, events.Heap, events.GapBegin,
 )
 
 func writeDetail(ctx context.Context, ix *index.Index, out *pyramid.File, board io.Writer) error {
 	bar := progress.New(board, "drawing regions and stacks", 2*ix.Size())
 	defer bar.Done()
-	player, err := playback.Open(ix, playback.Options{Kinds: drawnKinds, Bar: bar})
+	player, err := events.Open(ix, events.Options{Kinds: drawnKinds, Bar: bar})
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func writeDetail(ctx context.Context, ix *index.Index, out *pyramid.File, board 
 
 // detailWriter writes the lanes of one thread or process after another.
 type detailWriter struct {
-	player  *playback.Player
+	player  *events.Player
 	out     *pyramid.File
 	labels  *labelTable
 	counter *labelCounter

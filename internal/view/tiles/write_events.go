@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"holdup/internal/events"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/view/tiles/pyramid"
 )
 
@@ -50,28 +50,28 @@ func (w *detailWriter) writeEvents(thread *model.Thread) {
 	}
 }
 
-func (t *threadEvents) add(e *playback.Event) {
+func (t *threadEvents) add(e *events.Event) {
 	switch e.Kind {
-	case playback.Enter:
+	case events.Enter:
 		*grown(&grown(&t.tracks, int(e.Track)).entered, min(int(e.Depth), maxDepth)) = e.Time
-	case playback.Leave:
+	case events.Leave:
 		t.leave(e)
-	case playback.RangeStart:
+	case events.RangeStart:
 		t.startRange(e)
-	case playback.Mark:
+	case events.Mark:
 		t.addNamed(t.markLane, 0, instant(e.Time), t.regionLabel(&t.marks, e.Region, markMatch))
-	case playback.VirtualBegin:
+	case events.VirtualBegin:
 		t.resumed = e.Time
-	case playback.VirtualEnd:
+	case events.VirtualEnd:
 		label := t.labels.id(regionMatch, Label{Name: fmt.Sprint("virtual thread ", e.Value)})
 		t.addNamed(t.virtuals, 0, model.Interval{Begin: t.resumed, End: e.Time}, label)
-	case playback.Send:
+	case events.Send:
 		t.addMessage(e, e.Message.To.Closer, e.Message.To.Closing.End, 0)
-	case playback.Receive:
+	case events.Receive:
 		t.addMessage(e, e.Message.From.Starter, e.Message.From.Begin, receivedBit)
-	case playback.Reading:
+	case events.Reading:
 		t.addReading(e)
-	case playback.GapBegin:
+	case events.GapBegin:
 		for _, last := range t.readings {
 			last.known = false
 		}
@@ -80,7 +80,7 @@ func (t *threadEvents) add(e *playback.Event) {
 
 func instant(time model.Nanos) model.Interval { return model.Interval{Begin: time, End: time} }
 
-func (t *threadEvents) leave(e *playback.Event) {
+func (t *threadEvents) leave(e *events.Event) {
 	track := &t.tracks[e.Track]
 	if !track.hasRegions {
 		track.regions, track.hasRegions = t.newLane(Lane{Kind: regionsLane, Name: t.player.Tracks[e.Track]}, pyramid.Slices), true
@@ -90,7 +90,7 @@ func (t *threadEvents) leave(e *playback.Event) {
 }
 
 // startRange puts a range in the first row that is free.
-func (t *threadEvents) startRange(e *playback.Event) {
+func (t *threadEvents) startRange(e *events.Event) {
 	track := grown(&t.tracks, int(e.Track))
 	if !track.hasRanges {
 		track.ranges, track.hasRanges = t.newLane(Lane{Kind: rangesLane, Name: t.player.Tracks[e.Track]}, pyramid.Slices), true
@@ -120,14 +120,14 @@ func (w *detailWriter) regionLabel(known *[]int32, region model.RegionID, kind s
 // A message's Label is the other thread, doubled, with receivedBit. Its Value is how much later that saw it, and Extra its bytes.
 const receivedBit = 1
 
-func (t *threadEvents) addMessage(e *playback.Event, other model.ThreadID, otherTime model.Nanos, received int32) {
-	if other != playback.NoThread {
+func (t *threadEvents) addMessage(e *events.Event, other model.ThreadID, otherTime model.Nanos, received int32) {
+	if other != events.NoThread {
 		t.messages.add(0, pyramid.Record{Interval: instant(e.Time), Label: int32(other)*2 + received, Value: int64(otherTime - e.Time), Extra: e.Message.Bytes})
 	}
 }
 
 // addReading draws how fast a counter rose since its last reading.
-func (t *threadEvents) addReading(e *playback.Event) {
+func (t *threadEvents) addReading(e *events.Event) {
 	last := t.readings[e.Name]
 	if last == nil {
 		last = &reading{lane: t.newLane(Lane{Kind: counterLane, Name: t.player.Trace.Names[e.Name], Unit: "per second"}, pyramid.Values)}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"math"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/progress"
 	"holdup/internal/view/overview"
 	"holdup/internal/view/session"
@@ -125,7 +125,7 @@ func (w *stateWriter) label(segment *model.Segment, state State) int32 {
 	}
 	id := w.waits[key]
 	if id == 0 {
-		label := Label{Name: playback.WaitName(w.trace, &playback.Event{Wait: key.kind, Object: key.object}), State: state}
+		label := Label{Name: events.WaitName(w.trace, &events.Event{Wait: key.kind, Object: key.object}), State: state}
 		if w.trace.Stacks.HasUserFrame(key.site) {
 			label.Detail = w.trace.Stacks.Site(key.site).Function
 		}

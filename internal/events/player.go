@@ -1,9 +1,9 @@
-// Package playback is the one reader of single events: for exports, the viewer and dump.
+// Package events is the one reader of single events: for exports, the viewer and dump.
 //
 // Open reads each stream once more, through the model, so that regions nest by the report's rules. It joins that with
 // the index's waits and messages, cuts it to the selection, and spools a few bytes an event to a nameless file. From
 // then on a Player needs none of the index's tables: it knows what it holds, and any thread can be played at any time.
-package playback
+package events
 
 import (
 	"cmp"

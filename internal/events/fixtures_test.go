@@ -1,14 +1,14 @@
-package playback_test
+package events_test
 
 import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"holdup/internal/events"
 	"holdup/internal/export/exporttest"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 func TestTotalsAgreeWithTheDump(t *testing.T) {
@@ -16,9 +16,9 @@ func TestTotalsAgreeWithTheDump(t *testing.T) {
 		t.Run(string(fixture), func(t *testing.T) {
 			t.Parallel()
 			dir := fixture.Write(t)
-			p := open(t, dir, func(ix *index.Index) playback.Options {
+			p := open(t, dir, func(ix *index.Index) events.Options {
 				part, _ := fixture.Select(ix)
-				return playback.Options{Selection: part, Kinds: playback.Everything, Raw: playback.AllRaw()}
+				return events.Options{Selection: part, Kinds: events.Everything, Raw: events.AllRaw()}
 			})
 			checkRules(t, p)
 			want, got := exporttest.Expect(t, dir, fixture.Select), sum(p)
@@ -31,36 +31,36 @@ func TestTotalsAgreeWithTheDump(t *testing.T) {
 	}
 }
 
-func sum(p *playback.Player) *exporttest.Expected {
+func sum(p *events.Player) *exporttest.Expected {
 	got := &exporttest.Expected{
 		Processes: len(p.Processes), Threads: len(p.Threads), Marks: map[string]int{}, Curves: map[string]int{}, Events: map[string]int{},
 		Regions: exporttest.Totals{}, Calls: exporttest.Totals{}, Ranges: exporttest.Totals{}, Waits: exporttest.Totals{},
 	}
 	for _, thread := range p.Threads {
-		entered := map[playback.TrackID][]model.Nanos{}
+		entered := map[events.TrackID][]model.Nanos{}
 		for _, e := range eventsOf(p.Play(thread)) {
 			switch name := p.Trace.RegionName(e.Region); e.Kind {
-			case playback.Enter:
+			case events.Enter:
 				entered[e.Track] = append(entered[e.Track][:e.Depth], e.Time)
-			case playback.Leave:
-				map[bool]exporttest.Totals{true: got.Calls, false: got.Regions}[e.Track == playback.Calls].Add(name, e.Time-entered[e.Track][e.Depth])
-			case playback.WaitBegin:
-				got.Waits.Add(playback.WaitName(p.Trace, &e), e.Until-e.Time)
-			case playback.RangeStart:
+			case events.Leave:
+				map[bool]exporttest.Totals{true: got.Calls, false: got.Regions}[e.Track == events.Calls].Add(name, e.Time-entered[e.Track][e.Depth])
+			case events.WaitBegin:
+				got.Waits.Add(events.WaitName(p.Trace, &e), e.Until-e.Time)
+			case events.RangeStart:
 				got.Ranges.Add(name, e.Until-e.Time)
-			case playback.Mark:
+			case events.Mark:
 				got.Marks[name]++
-			case playback.Curve:
+			case events.Curve:
 				got.Curves[name]++
-			case playback.Send:
+			case events.Send:
 				got.Sends, got.Bytes = got.Sends+1, got.Bytes+e.Message.Bytes
-			case playback.Receive:
+			case events.Receive:
 				if got.Receives++; e.Message.Whole {
 					got.Messages++
 				}
-			case playback.CollectiveBegin:
+			case events.CollectiveBegin:
 				got.Collectives++
-			case playback.Raw:
+			case events.Raw:
 				got.Events[e.Raw.Kind.String()]++
 			}
 		}

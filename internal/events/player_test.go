@@ -1,4 +1,4 @@
-package playback_test
+package events_test
 
 import (
 	"fmt"
@@ -8,27 +8,27 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"holdup/internal/events"
 	"holdup/internal/export/exporttest"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/tracetest"
 )
 
 // list writes a line for each event, with its time in milliseconds.
-func list(p *playback.Player, events []playback.Event) string {
+func list(p *events.Player, played []events.Event) string {
 	var text strings.Builder
-	for _, e := range events {
+	for _, e := range played {
 		fmt.Fprintf(&text, "%g t%d %v", float64(e.Time)/1e6, e.Thread, e.Kind)
 		switch m := e.Message; {
 		case m != nil:
 			fmt.Fprintf(&text, " t%d>t%d whole=%v", m.From.Starter, m.To.Closer, m.Whole)
-		case e.Kind == playback.WaitBegin:
-			fmt.Fprintf(&text, " %s (%v) by t%d", playback.WaitName(p.Trace, &e), e.Why, e.Peer)
-		case e.Kind == playback.Woken:
+		case e.Kind == events.WaitBegin:
+			fmt.Fprintf(&text, " %s (%v) by t%d", events.WaitName(p.Trace, &e), e.Why, e.Peer)
+		case e.Kind == events.Woken:
 			fmt.Fprintf(&text, " by t%d in %s", e.Peer, p.Trace.Stacks.Site(e.Stack).Function)
-		case e.Kind == playback.TeamBegin:
+		case e.Kind == events.TeamBegin:
 			fmt.Fprintf(&text, " of %d under t%d", e.Value, e.Peer)
 		case e.Region != 0:
 			fmt.Fprint(&text, " ", p.Trace.RegionName(e.Region))
@@ -41,19 +41,19 @@ func list(p *playback.Player, events []playback.Event) string {
 	return text.String()
 }
 
-func checkPlayed(t *testing.T, run *tracetest.Run, within model.Interval, thread int, kinds playback.Kinds, want string) {
+func checkPlayed(t *testing.T, run *tracetest.Run, within model.Interval, thread int, kinds events.Kinds, want string) {
 	t.Helper()
-	p := open(t, run.Write(t, t.TempDir()), func(*index.Index) playback.Options {
-		return playback.Options{Selection: playback.Selection{Within: within}, Kinds: playback.Everything}
+	p := open(t, run.Write(t, t.TempDir()), func(*index.Index) events.Options {
+		return events.Options{Selection: events.Selection{Within: within}, Kinds: events.Everything}
 	})
 	checkRules(t, p)
-	events := slices.DeleteFunc(eventsOf(p.Play(p.Trace.Threads[thread])), func(e playback.Event) bool { return !kinds.Has(e.Kind) })
-	if diff := cmp.Diff(want, "\n"+list(p, events)); diff != "" {
+	played := slices.DeleteFunc(eventsOf(p.Play(p.Trace.Threads[thread])), func(e events.Event) bool { return !kinds.Has(e.Kind) })
+	if diff := cmp.Diff(want, "\n"+list(p, played)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
-var unsampled = playback.Everything &^ playback.KindsOf(playback.Sample)
+var unsampled = events.Everything &^ events.KindsOf(events.Sample)
 
 func TestSelectionOpensAndClosesWhatCrossesItsEdges(t *testing.T) {
 	run, main := tracetest.New(2)
@@ -118,8 +118,8 @@ func TestAMessageThatManyOthersOvertakeKeepsBothEnds(t *testing.T) {
 	}
 	ranks[1].Receive(0, 7, "main", 1)
 	tracetest.Finalize(ranks)
-	p := open(t, run.Write(t, t.TempDir()), func(*index.Index) playback.Options {
-		return playback.Options{Kinds: playback.KindsOf(playback.Send)}
+	p := open(t, run.Write(t, t.TempDir()), func(*index.Index) events.Options {
+		return events.Options{Kinds: events.KindsOf(events.Send)}
 	})
 	sends := eventsOf(p.Play(p.Threads[0]))
 	if first := sends[0].Message; len(sends) != others+1 || !first.Whole || first.To.Closing.End != (2*others+2)*model.Millisecond {
@@ -128,13 +128,13 @@ func TestAMessageThatManyOthersOvertakeKeepsBothEnds(t *testing.T) {
 }
 
 func TestAMemberLeavesItsTeamWhenItsLastBarrierTurnsIntoThePool(t *testing.T) {
-	p := open(t, exporttest.OpenMP.Write(t), func(*index.Index) playback.Options { return playback.Options{Kinds: playback.Everything} })
+	p := open(t, exporttest.OpenMP.Write(t), func(*index.Index) events.Options { return events.Options{Kinds: events.Everything} })
 	var got []string
 	for _, e := range eventsOf(p.Play(p.Threads[1])) {
 		switch {
-		case e.Kind == playback.TeamBegin:
+		case e.Kind == events.TeamBegin:
 			got = append(got, fmt.Sprintf("%d under %d in %s", e.Value, e.Peer, p.Trace.Stacks.Site(e.Stack).Function))
-		case e.Kind == playback.TeamEnd, e.Kind == playback.WaitBegin && e.Wait == format.WaitPool && len(got) > 0:
+		case e.Kind == events.TeamEnd, e.Kind == events.WaitBegin && e.Wait == format.WaitPool && len(got) > 0:
 			got = append(got, e.Kind.String())
 		}
 	}
@@ -150,8 +150,8 @@ func TestALongTraceComesBackFromTheSpoolsFile(t *testing.T) {
 	for range count {
 		main.Pass(1).Emit(format.Rename{Name: name})
 	}
-	p := open(t, run.Write(t, t.TempDir()), func(*index.Index) playback.Options {
-		return playback.Options{Kinds: playback.KindsOf(playback.Raw), Raw: []format.Kind{format.KindRename}}
+	p := open(t, run.Write(t, t.TempDir()), func(*index.Index) events.Options {
+		return events.Options{Kinds: events.KindsOf(events.Raw), Raw: []format.Kind{format.KindRename}}
 	})
 	var whole int
 	for batch := range p.Merged(p.Threads) {

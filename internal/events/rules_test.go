@@ -1,4 +1,4 @@
-package playback_test
+package events_test
 
 import (
 	"cmp"
@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"slices"
 
+	"holdup/internal/events"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 )
 
 // tester is what testing and rapid have in common.
@@ -19,13 +19,13 @@ type tester interface {
 	Fatalf(string, ...any)
 }
 
-func open(t tester, dir string, options func(*index.Index) playback.Options) *playback.Player {
+func open(t tester, dir string, options func(*index.Index) events.Options) *events.Player {
 	t.Helper()
 	ix, err := index.Open(context.Background(), dir, index.Options{})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	p, err := playback.Open(ix, options(ix))
+	p, err := events.Open(ix, options(ix))
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -38,7 +38,7 @@ func open(t tester, dir string, options func(*index.Index) playback.Options) *pl
 }
 
 // eventsOf copies the events out of their batches.
-func eventsOf(batches iter.Seq[[]playback.Event]) (events []playback.Event) {
+func eventsOf(batches iter.Seq[[]events.Event]) (played []events.Event) {
 	for batch := range batches {
 		for _, e := range batch {
 			if e.Message != nil {
@@ -50,32 +50,32 @@ func eventsOf(batches iter.Seq[[]playback.Event]) (events []playback.Event) {
 					e.Raw.Blobs[i] = append([]byte{}, blob...)
 				}
 			}
-			events = append(events, e)
+			played = append(played, e)
 		}
 	}
-	return events
+	return played
 }
 
 // checkRules checks what the kinds' comments promise of any playback that has them all.
-func checkRules(t tester, p *playback.Player) {
+func checkRules(t tester, p *events.Player) {
 	t.Helper()
-	var all []playback.Event
+	var all []events.Event
 	for _, thread := range p.Threads {
-		events := eventsOf(p.Play(thread))
-		checkThread(t, p, events)
-		if total := p.Of(thread.ID).Total(); total != int64(len(events)) {
-			t.Fatalf("thread %d has %d events, and announces %d", thread.ID, len(events), total)
+		played := eventsOf(p.Play(thread))
+		checkThread(t, p, played)
+		if total := p.Of(thread.ID).Total(); total != int64(len(played)) {
+			t.Fatalf("thread %d has %d events, and announces %d", thread.ID, len(played), total)
 		}
-		all = append(all, events...)
+		all = append(all, played...)
 	}
-	slices.SortStableFunc(all, func(a, b playback.Event) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortStableFunc(all, func(a, b events.Event) int { return cmp.Compare(a.Time, b.Time) })
 	if !reflect.DeepEqual(all, eventsOf(p.Merged(p.Threads))) {
 		t.Fatalf("the merged events are not those of the threads")
 	}
-	unpaired := map[[2]playback.End]int{}
+	unpaired := map[[2]events.End]int{}
 	for _, e := range all {
-		if m := e.Message; (e.Kind == playback.Send || e.Kind == playback.Receive) && m.Whole {
-			unpaired[[2]playback.End{m.From, m.To}] += map[playback.Kind]int{playback.Send: 1, playback.Receive: -1}[e.Kind]
+		if m := e.Message; (e.Kind == events.Send || e.Kind == events.Receive) && m.Whole {
+			unpaired[[2]events.End{m.From, m.To}] += map[events.Kind]int{events.Send: 1, events.Receive: -1}[e.Kind]
 		}
 	}
 	for ends, count := range unpaired {
@@ -85,38 +85,38 @@ func checkRules(t tester, p *playback.Player) {
 	}
 }
 
-func checkThread(t tester, p *playback.Player, events []playback.Event) {
+func checkThread(t tester, p *events.Player, played []events.Event) {
 	t.Helper()
-	var open []playback.Event
-	var wait *playback.Event
+	var open []events.Event
+	var wait *events.Event
 	var now, worksUntil model.Nanos
-	for i, e := range events {
+	for i, e := range played {
 		require := func(holds bool, rule string) {
 			t.Helper()
 			if !holds {
-				t.Fatalf("event %d, %+v, breaks the rule: %s\n%s", i, e, rule, list(p, events))
+				t.Fatalf("event %d, %+v, breaks the rule: %s\n%s", i, e, rule, list(p, played))
 			}
 		}
 		require(e.Time >= max(now, p.Within.Begin) && e.Time <= p.Within.End, "time order")
-		require((e.Kind == playback.ThreadBegin) == (i == 0), "the thread begins first")
-		require(i == 0 || len(open) > 0 && open[0].Kind == playback.ThreadBegin || e.Kind == playback.RangeStop, "only ranges outlive it")
+		require((e.Kind == events.ThreadBegin) == (i == 0), "the thread begins first")
+		require(i == 0 || len(open) > 0 && open[0].Kind == events.ThreadBegin || e.Kind == events.RangeStop, "only ranges outlive it")
 		now = e.Time
 		switch e.Kind {
-		case playback.ThreadBegin:
+		case events.ThreadBegin:
 			worksUntil = e.Until
-		case playback.WaitBegin, playback.GapBegin, playback.ThreadEnd:
+		case events.WaitBegin, events.GapBegin, events.ThreadEnd:
 			require(wait == nil && now == worksUntil, "work lasts as announced")
 			wait = &e
-		case playback.WaitEnd, playback.GapEnd:
+		case events.WaitEnd, events.GapEnd:
 			require(wait != nil && now == wait.Until, "a wait lasts as announced")
 			wait, worksUntil = nil, e.Until
-		case playback.Woken:
+		case events.Woken:
 			require(wait != nil && e.Until == wait.Until && e.Peer == wait.Peer && p.Of(e.Peer) != nil, "an arrow ends its wait")
-		case playback.Enter, playback.Mark:
-			require(wait == nil || wait.Kind != playback.GapBegin, "gaps are empty")
+		case events.Enter, events.Mark:
+			require(wait == nil || wait.Kind != events.GapBegin, "gaps are empty")
 			require(slices.Contains(p.Of(e.Thread).Regions, e.Region) && slices.Contains(p.UsedTracks, e.Track), "the contents are known")
 		}
-		if e.Kind > playback.CollectiveEnd {
+		if e.Kind > events.CollectiveEnd {
 			continue
 		}
 		if e.Kind%2 == 0 {
@@ -135,7 +135,7 @@ func checkThread(t tester, p *playback.Player, events []playback.Event) {
 	}
 }
 
-func ends(end, begin *playback.Event) bool {
+func ends(end, begin *events.Event) bool {
 	return begin.Kind+1 == end.Kind && begin.Track == end.Track && begin.Value == end.Value && begin.Master == end.Master &&
 		(end.Message == nil || begin.Message.Request == end.Message.Request)
 }

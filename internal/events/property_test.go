@@ -1,4 +1,4 @@
-package playback_test
+package events_test
 
 import (
 	"flag"
@@ -8,11 +8,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/playback"
 	"holdup/internal/tracetest"
 )
 
@@ -61,9 +61,9 @@ func TestAnyPartOfAnyTraceKeepsTheRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		anyJob(t).Write(t, dir)
 		from, length := rapid.IntRange(0, 12).Draw(t, "from"), rapid.IntRange(1, 20).Draw(t, "length")
-		checkRules(t, open(t, dir, func(ix *index.Index) playback.Options {
+		checkRules(t, open(t, dir, func(ix *index.Index) events.Options {
 			within := model.Interval{Begin: min(model.Nanos(from)*model.Millisecond, ix.Length), End: model.Nanos(from+length) * model.Millisecond}
-			return playback.Options{Selection: playback.Selection{Within: within, Threads: ix.Threads[from%2:]}, Kinds: playback.Everything}
+			return events.Options{Selection: events.Selection{Within: within, Threads: ix.Threads[from%2:]}, Kinds: events.Everything}
 		}))
 	})
 }
@@ -72,7 +72,7 @@ func TestRegionsHaveTheReportsOwnTime(t *testing.T) {
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		anyJob(t).Write(t, dir)
-		p := open(t, dir, func(*index.Index) playback.Options { return playback.Options{Kinds: playback.Everything} })
+		p := open(t, dir, func(*index.Index) events.Options { return events.Options{Kinds: events.Everything} })
 		checkRules(t, p)
 		left := map[model.RegionID]model.Nanos{}
 		for _, process := range p.Processes {
@@ -92,13 +92,13 @@ func TestRegionsHaveTheReportsOwnTime(t *testing.T) {
 	})
 }
 
-func subtractOwnTime(left map[model.RegionID]model.Nanos, events []playback.Event) {
-	open := map[playback.TrackID][]playback.Event{}
-	for _, e := range events {
+func subtractOwnTime(left map[model.RegionID]model.Nanos, played []events.Event) {
+	open := map[events.TrackID][]events.Event{}
+	for _, e := range played {
 		switch nest := open[e.Track]; e.Kind {
-		case playback.Enter:
+		case events.Enter:
 			open[e.Track] = append(nest[:e.Depth], e)
-		case playback.Leave:
+		case events.Leave:
 			length := e.Time - nest[e.Depth].Time
 			if left[e.Region] -= length; e.Depth > 0 {
 				left[nest[e.Depth-1].Region] += length
