@@ -6,14 +6,17 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"holdup/internal/distribute"
 	"holdup/internal/record/launcher"
+	"holdup/internal/report"
 	"holdup/internal/report/build"
 	"holdup/internal/report/text"
-	"holdup/internal/spread"
 )
 
 func newReportCommand() *cobra.Command {
@@ -34,24 +37,22 @@ func newReportCommand() *cobra.Command {
 		ValidArgsFunction: completeDirectory,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			rank := launcher.Identify(os.Getenv)
+			options.From, options.To = span.Begin, span.End
+			// Most of a large index holds no pointers, so collecting often costs little.
+			debug.SetGCPercent(50)
 			if rank.Number > 0 {
-				assist(cmd, args, rank)
+				assist(cmd, args, rank, options)
 				return nil
 			}
 			if err := cmp.Or(span.check(), checkCores(options.Cores), checkSlowest(cmd, options.Slowest)); err != nil {
 				return usageError(cmd, err)
 			}
-			// Most of a large index holds no pointers, so collecting often costs little.
-			debug.SetGCPercent(50)
 			dir, err := traceDirectory(cmd, args)
 			if err != nil {
 				return err
 			}
-			if rank.InJob() {
-				spread.Pack(dir, rank)
-			}
-			options.From, options.To, options.Progress = span.Begin, span.End, cmd.ErrOrStderr()
-			answer, err := build.FromDir(cmd.Context(), dir, options)
+			options.Progress = cmd.ErrOrStderr()
+			answer, err := lead(cmd.Context(), dir, rank, options)
 			if err != nil {
 				return err
 			}
@@ -80,11 +81,26 @@ func newReportCommand() *cobra.Command {
 	return cmd
 }
 
+// lead makes the report, with the help of the job's other ranks if there are any.
+func lead(ctx context.Context, dir string, rank launcher.Rank, options build.Options) (*report.Report, error) {
+	if !rank.InJob() {
+		return build.FromDir(ctx, dir, options)
+	}
+	// The ranks' files must be removed, however the report ends.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	r, err := distribute.Lead(ctx, dir, rank, options)
+	if ctx.Err() != nil {
+		return nil, &exitError{status: 128 + int(syscall.SIGINT)}
+	}
+	return r, err
+}
+
 // assist is the part of all ranks but the first, which prints the report or says why there is none.
-func assist(cmd *cobra.Command, args []string, rank launcher.Rank) {
+func assist(cmd *cobra.Command, args []string, rank launcher.Rank, options build.Options) {
 	cmd.SetErr(io.Discard)
 	if dir, err := traceDirectory(cmd, args); err == nil {
-		spread.Pack(dir, rank)
+		distribute.Assist(cmd.Context(), dir, rank, options)
 	}
 }
 

@@ -76,7 +76,7 @@ func Load(ctx context.Context, dir string, c *cache.Cache) *Index {
 		closeFile()
 		return nil
 	}
-	s := store.NewBeside(DefaultBudget/8, 1, func(store.Number) (io.ReaderAt, error) { return file, nil })
+	s := store.NewBeside(DefaultBudget/8, 1, func(store.Number) io.ReaderAt { return file })
 	ix, err := New(ctx, dir, Options{Store: s, Exchange: savedJournal{gob.NewDecoder(s.ReadBlob(pages))}})
 	if err != nil {
 		closeFile()

@@ -102,7 +102,7 @@ func traceFiles(entries []os.DirEntry, manifest format.Manifest) []string {
 			own = isProbeStream(format.StreamName(format.StreamName(name)) + format.RawSuffix)
 		}
 		if entry.IsDir() {
-			own = isJobDir(name) || name == format.CacheName || manifest.Job != "" && name == format.JobPrefix+manifest.Job
+			own = isJobDir(name) || strings.HasPrefix(name, partialPrefix) || name == format.CacheName || manifest.Job != "" && name == format.JobPrefix+manifest.Job
 		}
 		if own {
 			files = append(files, name)

@@ -29,8 +29,8 @@ var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc
 type Store struct {
 	number Number
 	budget int64
-	// others opens the file of another store that tables may refer to. It is nil if there are none.
-	others func(Number) (io.ReaderAt, error)
+	// others returns the bytes of another store that tables may refer to. It is nil if there are none.
+	others func(Number) io.ReaderAt
 
 	mutex sync.Mutex
 	// chunks has each full chunk, or nil for one that is in the file. The chunk being filled is open.
@@ -46,7 +46,7 @@ type Store struct {
 func New(budget int64) *Store { return &Store{budget: budget} }
 
 // NewBeside returns a store that can also read the tables of other stores. Each of them needs its own number.
-func NewBeside(budget int64, number Number, others func(Number) (io.ReaderAt, error)) *Store {
+func NewBeside(budget int64, number Number, others func(Number) io.ReaderAt) *Store {
 	return &Store{budget: budget, number: number, others: others}
 }
 
@@ -97,12 +97,7 @@ func (s *Store) spill() bool {
 // After a failure it returns nil, and Err says why.
 func (s *Store) Get(page Page, buffer *[]byte) []byte {
 	if page.number() != s.number {
-		file, err := s.others(page.number())
-		if err != nil {
-			s.fail(err)
-			return nil
-		}
-		return s.read(file, page, buffer)
+		return s.read(s.others(page.number()), page, buffer)
 	}
 
 	chunk := int(page.offset() / chunkSize)

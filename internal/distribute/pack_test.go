@@ -1,4 +1,4 @@
-package spread
+package distribute
 
 import (
 	"encoding/binary"
@@ -54,19 +54,19 @@ func expectPacked(t *testing.T, streams []string, want string) {
 
 func TestFirstRankTakesOnWhatAbsentOnesLeave(t *testing.T) {
 	dir, streams := jobTrace(t)
-	Pack(dir, rank(1))
+	pack(dir, rank(1))
 	expectPacked(t, streams, "-y--y")
-	Pack(dir, rank(0))
+	pack(dir, rank(0))
 	expectPacked(t, streams, "yyyyy")
 }
 
 func TestFirstRankWaitsForALivingWorker(t *testing.T) {
 	dir, streams := jobTrace(t)
-	release, _ := worker{Rank: rank(2)}.claim(streams[2])
+	release, _ := claim(packer{Rank: rank(2)}.claimPath(streams[2]))
 	var printer sync.WaitGroup
 	returned := make(chan struct{})
 	printer.Go(func() {
-		Pack(dir, rank(0))
+		pack(dir, rank(0))
 		close(returned)
 	})
 	select {
@@ -83,7 +83,7 @@ func TestFirstRankGivesUpOnADeadWorker(t *testing.T) {
 	defer func(usual time.Duration) { patience = usual }(patience)
 	patience = beat / 5
 	dir, streams := jobTrace(t)
-	check(t, os.WriteFile(worker{Rank: rank(2)}.claimPath(streams[2]), nil, 0o600))
-	Pack(dir, rank(0))
+	check(t, os.WriteFile(packer{Rank: rank(2)}.claimPath(streams[2]), nil, 0o600))
+	pack(dir, rank(0))
 	expectPacked(t, streams, "yy-yy")
 }

@@ -1,32 +1,28 @@
-// Package spread shares the packing of a trace's unfinished streams among the ranks of a job, with no MPI library.
-//
-// Ranks communicate only through the trace's directory. Each names and packs the raw streams of its share.
-// Rank 0 then takes on those that nobody has claimed, and waits for the rest for as long as their workers
-// are alive. Nothing here can fail a report, since a report also reads raw streams.
-package spread
+package distribute
 
 import (
+	"context"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"holdup/internal/format"
 	"holdup/internal/record"
 	"holdup/internal/record/launcher"
+	"holdup/internal/stage"
 	"holdup/internal/symbol"
 )
 
-type worker struct {
+// packer is a rank that packs streams.
+type packer struct {
 	launcher.Rank
 	resolver *symbol.Resolver
 }
 
-// Pack does this rank's part for the trace in dir. In rank 0 it returns once all parts are done or given up.
-func Pack(dir string, rank launcher.Rank) {
-	w := worker{rank, symbol.NewResolver()}
+// pack names and packs this rank's share of the raw streams in dir, and cannot fail, since a report also reads raw streams.
+// In rank 0 it returns once all parts are done or given up.
+func pack(dir string, rank launcher.Rank) {
+	w := packer{rank, symbol.NewResolver()}
 	own := slices.DeleteFunc(w.share(dir), isFinished)
 	inParallel(own, w.attempt)
 	if rank.Number == 0 {
@@ -35,7 +31,7 @@ func Pack(dir string, rank launcher.Rank) {
 }
 
 // share lists no shared directory of a job's trace, so that the ranks' listings do not grow with the job.
-func (w worker) share(dir string) (own []string) {
+func (w packer) share(dir string) (own []string) {
 	stride := w.Size
 	if stride == 0 {
 		stride = w.Number + 1 // Some launchers do not tell. Shares then overlap, and claims sort that out.
@@ -55,31 +51,32 @@ func (w worker) share(dir string) (own []string) {
 }
 
 func inParallel(streams []string, do func(stream string)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, stream := range streams {
-		group.Go(func() error {
-			do(stream)
-			return nil
-		})
-	}
-	_ = group.Wait()
+	_ = stage.Each(context.Background(), len(streams), func(i int) error { // nothing fails
+		do(streams[i])
+		return nil
+	})
 }
 
 // attempt packs a stream, unless another has claimed it or the directory cannot be written.
-func (w worker) attempt(stream string) {
-	release, claimed := w.claim(stream)
-	if !claimed {
+func (w packer) attempt(stream string) {
+	release, err := claim(w.claimPath(stream))
+	if err != nil {
 		return
 	}
 	defer release()
 	_, _ = record.FinishStream(stream, w.resolver) // one that stays raw is still read
 }
 
-func isFinished(stream string) bool { return filepath.Ext(stream) != format.RawSuffix }
+// claimPath has the job in it, so that a killed report's claims do not delay the next.
+func (w packer) claimPath(stream string) string {
+	return filepath.Join(filepath.Dir(stream), ".partial-"+w.Job+"-"+format.StreamName(stream))
+}
+
+func isRaw(stream string) bool      { return filepath.Ext(stream) == format.RawSuffix }
+func isFinished(stream string) bool { return !isRaw(stream) }
 
 // finishOthers packs the streams that no rank has claimed, and waits for those that are claimed.
-func (w worker) finishOthers(dir string, own []string) {
+func (w packer) finishOthers(dir string, own []string) {
 	streams, _ := format.Streams(dir)
 	tried := map[string]bool{}
 	for _, stream := range own {
@@ -93,12 +90,12 @@ func (w worker) finishOthers(dir string, own []string) {
 		}
 	})
 	watched := map[string]*pulse{}
-	for ; len(streams) > 0; time.Sleep(beat / 10) {
+	for ; len(streams) > 0; time.Sleep(poll) {
 		streams = slices.DeleteFunc(streams, func(stream string) bool {
 			if watched[stream] == nil {
 				watched[stream] = &pulse{}
 			}
-			return !w.isClaimed(stream, watched[stream])
+			return !watched[stream].isClaimed(w.claimPath(stream))
 		})
 	}
 }
