@@ -35,6 +35,10 @@ type Traffic struct {
 
 // TrafficOf counts the transfers that began within an interval.
 func TrafficOf(ix *index.Index, world *model.World, within model.Interval) Traffic {
+	return trafficOf(ix, world, within, maxCells)
+}
+
+func trafficOf(ix *index.Index, world *model.World, within model.Interval, mostCells int) Traffic {
 	t := Traffic{Block: 1}
 	cells := map[[2]int]Volume{}
 	_ = stage.Run(ix.Context(), len(world.Ranks), func(i int) *rankTraffic { // ix.Err tells of a failure
@@ -44,7 +48,7 @@ func TrafficOf(ix *index.Index, world *model.World, within model.Interval) Traff
 		for pair, volume := range own.pairs.All() {
 			enter(cells, pair[0], pair[1], t.Block, *volume)
 		}
-		for len(cells) > maxCells {
+		for len(cells) > mostCells {
 			t.Block *= 2
 			cells = coarsen(cells, t.Block)
 		}

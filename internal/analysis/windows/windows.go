@@ -78,6 +78,14 @@ func Choose(ix *index.Index, within model.Interval, allowance int) Plan {
 	busy := slices.DeleteFunc(slices.Clone(ix.Threads), func(t *model.Thread) bool { return ix.Recorded[t.ID].Spans.Len() < spansPerThread })
 	count := min(max(int(budget)/spansPerThread/max(1, len(busy)), fewestWindows), mostWindows)
 	quiet := quietStretches(counts, within, budget/cells/2, count)
+	// Time is lost only within the session, so no window may stand for both sides of one of its ends.
+	session := ix.Session()
+	for _, edge := range []model.Nanos{session.Begin, session.End} {
+		at := len(quiet) - len(model.EndingAfter(quiet, edge))
+		if edge > within.Begin && edge < within.End && (at == len(quiet) || quiet[at].Begin > edge) {
+			quiet = slices.Insert(quiet, at, model.Interval{Begin: edge, End: edge})
+		}
+	}
 	return stratify(within, quiet, budget/spans, count)
 }
 
@@ -129,6 +137,7 @@ func quietStretches(counts []float64, within model.Interval, few float64, most i
 }
 
 // stratify takes the quiet stretches whole, and spreads about count windows over the rest, which they cover a share of.
+// An empty stretch only ends a stratum.
 func stratify(within model.Interval, quiet []model.Interval, share float64, count int) (plan Plan) {
 	chance := rand.New(rand.NewPCG(uint64(within.Length()), 0))
 	longest := (within.Length()-model.Covered(quiet, within))/model.Nanos(count) + 1

@@ -69,3 +69,16 @@ func TestACollectiveDoesNotClaimTheWaitsBeforeIt(t *testing.T) {
 	tracetest.Finalize(ranks)
 	equal(t, "savings", savings(analyze(t, run)), map[string]float64{"late-sender solve": 45, "collective pack": 5})
 }
+
+// A persistent collective is recorded as a non-blocking one is.
+func TestANonBlockingCollectiveHasItsSaving(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	for range 3 {
+		for i, rank := range ranks {
+			rank.Work("main>solve", 10).Work("main>late", 30*i).Call(format.WaitTransfer, "MPI_Iallreduce", "main>start", 0, rank.Round(0, 0, 1))
+			rank.Await("main>end", float64(30*(1-i)+1), format.Complete{Request: 1})
+		}
+	}
+	tracetest.Finalize(ranks)
+	equal(t, "the saving", savings(analyze(t, run))["collective late"], 45.0)
+}
