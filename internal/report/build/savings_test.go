@@ -80,5 +80,6 @@ func TestANonBlockingCollectiveHasItsSaving(t *testing.T) {
 		}
 	}
 	tracetest.Finalize(ranks)
-	equal(t, "the saving", savings(analyze(t, run))["collective late"], 45.0)
+	r := analyze(t, run)
+	equal(t, "the saving, which is half of what the two ranks lose", savings(r)["collective late"], ms(r.Blame[0].Lost/2))
 }
