@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"path/filepath"
+	"slices"
 
 	"holdup/internal/ingest"
 	"holdup/internal/model"
@@ -40,6 +41,9 @@ type sharedPlace struct {
 // summary's threads, and get their last records during Settle. Until then, the process's ID counts the calls of Add.
 func (b *Builder) Add(stream string, summary *ingest.Summary, sinks []ingest.Sink) *model.Process {
 	t, recorder := b.Trace, b.recorderOf(filepath.Dir(stream))
+	if count := len(b.processes); count > 0 {
+		shareEqualFacts(&summary.ProcessFacts, &b.processes[count-1].ProcessFacts)
+	}
 	p := &model.Process{
 		ProcessFacts: summary.ProcessFacts, ID: model.ProcessID(len(t.Processes)), Stream: stream,
 		Threads: make([]*model.Thread, len(summary.Threads)), Recorder: recorder.number, LiveStream: summary.LiveStream(),
@@ -56,6 +60,17 @@ func (b *Builder) Add(stream string, summary *ingest.Summary, sinks []ingest.Sin
 	t.Processes = append(t.Processes, p)
 	b.processes = append(b.processes, &process{Process: p, summary: summary, sinks: sinks, recorder: recorder})
 	return p
+}
+
+// shareEqualFacts makes facts use another process's lists where they are equal. Ranks run the same command with the same
+// hundred or so libraries, whose names would otherwise be most of what the trace keeps of each.
+func shareEqualFacts(facts, other *model.ProcessFacts) {
+	if slices.Equal(facts.Modules, other.Modules) {
+		facts.Modules = other.Modules
+	}
+	if slices.Equal(facts.Command, other.Command) {
+		facts.Command = other.Command
+	}
 }
 
 // addObjects gives a process's objects their global ids, except for its communicators, which Join does.

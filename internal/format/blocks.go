@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"slices"
+	"sync"
 )
 
 // blockPlace is where a block lies that has passed its checksum.
@@ -17,11 +18,12 @@ type blockPlace struct {
 func (s *Stream) findBlocks() map[uint32][]blockPlace {
 	const patience = 64 * maxBlock // false marks may lie close together, and each claim a long block
 	found := map[uint32][]blockPlace{}
-	var block []byte
+	room := unpackRooms.Get().(*unpacked)
+	defer unpackRooms.Put(room)
 	var content, inVain int64
 	for offset := int64(binary.Size(packedStart{})); offset < s.size; {
-		block = block[:0]
-		record, ok := s.checkBlock(offset, &block)
+		room.block = room.block[:0]
+		record, ok := s.checkBlock(offset, &room.block)
 		switch {
 		case ok && record.Role == roleEnd:
 			return found
@@ -31,12 +33,12 @@ func (s *Stream) findBlocks() map[uint32][]blockPlace {
 				return nil
 			}
 			found[record.Role] = append(found[record.Role], blockPlace{offset, record})
-			offset += int64(len(block))
+			offset += int64(len(room.block))
 		case inVain > s.size+patience:
 			s.damaged("too many blocks fail their checksums, so the rest is not searched")
 			return found
 		default:
-			inVain += int64(len(block))
+			inVain += int64(len(room.block))
 			if offset = s.findMark(offset + 1); offset < s.size {
 				s.damaged("a block fails its checksum")
 			}
@@ -47,7 +49,7 @@ func (s *Stream) findBlocks() map[uint32][]blockPlace {
 }
 
 func (s *Stream) checkBlock(offset int64, block *[]byte) (record blockRecord, ok bool) {
-	err := binary.Read(io.NewSectionReader(s.file, offset, s.size), binary.LittleEndian, &record)
+	err := binary.Read(io.NewSectionReader(s.packed, offset, s.size), binary.LittleEndian, &record)
 	if err != nil || string(record.Mark[:]) != blockMark || record.Packed > maxBlock {
 		return record, false
 	}
@@ -57,7 +59,7 @@ func (s *Stream) checkBlock(offset int64, block *[]byte) (record blockRecord, ok
 func (s *Stream) readBlock(place blockPlace, block *[]byte) bool {
 	size := blockRecordSize + int(place.Packed)
 	*block = slices.Grow((*block)[:0], size)[:size]
-	_, err := s.file.ReadAt(*block, place.offset)
+	_, err := s.packed.ReadAt(*block, place.offset)
 	return err == nil
 }
 
@@ -65,7 +67,7 @@ func (s *Stream) readBlock(place blockPlace, block *[]byte) bool {
 func (s *Stream) findMark(offset int64) int64 {
 	window := make([]byte, 4096)
 	for {
-		size, err := s.file.ReadAt(window, offset)
+		size, err := s.packed.ReadAt(window, offset)
 		if at := bytes.Index(window[:size], []byte(blockMark)); at >= 0 {
 			return offset + int64(at)
 		}
@@ -82,6 +84,9 @@ type unpacked struct {
 	ok             bool
 }
 
+// unpackRooms are reused, as a job has thousands of streams.
+var unpackRooms = sync.Pool{New: func() any { return new(unpacked) }}
+
 func (s *Stream) unpack(place blockPlace, into *unpacked) {
 	if into.ok = s.readBlock(place, &into.block); into.ok {
 		var err error
@@ -90,13 +95,13 @@ func (s *Stream) unpack(place blockPlace, into *unpacked) {
 	}
 }
 
-// visitBlocks visits the contents in order, while another core unpacks the next.
+// visitBlocks visits the contents in order. If there are several, another core unpacks the next ones meanwhile.
 func (s *Stream) visitBlocks(places []blockPlace, visit func(content []byte)) {
 	const ahead = 4
 	free, full := make(chan *unpacked, ahead), make(chan *unpacked, ahead)
 	defer close(free)
-	for range ahead {
-		free <- &unpacked{}
+	for range min(ahead, len(places)) {
+		free <- unpackRooms.Get().(*unpacked)
 	}
 	unpackAll := func() {
 		for _, place := range places {
@@ -111,7 +116,7 @@ func (s *Stream) visitBlocks(places []blockPlace, visit func(content []byte)) {
 	} else {
 		unpackAll()
 	}
-	for range places {
+	for i := range places {
 		if s.cancelled() != nil {
 			return
 		}
@@ -121,6 +126,10 @@ func (s *Stream) visitBlocks(places []blockPlace, visit func(content []byte)) {
 		} else {
 			s.damaged("a block cannot be unpacked")
 		}
-		free <- next
+		if i+ahead < len(places) {
+			free <- next
+		} else {
+			unpackRooms.Put(next)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/bits"
 	"strings"
+	"sync/atomic"
 
 	"holdup/internal/format/spec"
 )
@@ -15,11 +16,29 @@ var errBadEvent = errors.New("an event is damaged")
 // signatures holds each event's arguments by code, as the stream's writer knew them.
 type signatures []string
 
-var currentSignatures = signatures(strings.Split(spec.Signatures(), ","))
+var (
+	currentSignatureText = spec.Signatures()
+	currentSignatures    = signatures(strings.Split(currentSignatureText, ","))
+)
 
+// parsedSignatures is a header's signatures, with their text.
+type parsedSignatures struct {
+	text       string
+	signatures signatures
+}
+
+// lastSignatures saves parsing the same text for each of a trace's streams.
+var lastSignatures atomic.Pointer[parsedSignatures]
+
+// signatures returns the header's signatures, which the caller must not change.
 func (h *HeaderRecord) signatures() signatures {
 	text, _, _ := bytes.Cut(h.Signatures[:], []byte{0})
-	return strings.Split(string(text), ",")
+	last := lastSignatures.Load()
+	if last == nil || last.text != string(text) {
+		last = &parsedSignatures{string(text), strings.Split(string(text), ",")}
+		lastSignatures.Store(last)
+	}
+	return last.signatures
 }
 
 // decode visits a chunk's events and returns how many bytes the sound ones take.

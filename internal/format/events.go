@@ -3,6 +3,7 @@ package format
 import (
 	"encoding/binary"
 	"math"
+	"sync"
 
 	"holdup/internal/format/spec"
 )
@@ -13,21 +14,35 @@ type position struct {
 	ticks uint64
 }
 
-// eventReader has what is too big to make anew for each chunk.
+// Visitor gets a stream's events, with the two commonest patterns in a form that is quicker to take.
+type Visitor struct {
+	// Event gets the events that are in neither pattern.
+	Event func(thread uint32, event *Event)
+	// Calls gets the enters and leaves, in runs, since a stream may have billions.
+	Calls func(thread uint32, edges []CallEdge)
+	Wait  func(thread uint32, wait *Wait)
+}
+
+// eventReader is the state of one reading of a stream's events.
 type eventReader struct {
+	Visitor
 	stream     *Stream
 	signatures signatures
-	visit      func(thread uint32, event *Event)
-	calls      func(thread uint32, edges []CallEdge)
-	edges      [512]CallEdge
-	positions  map[uint32]position
-	event      Event
-	// waits are those that an again may repeat, and known has a bit for each that this chunk has set.
-	waits [spec.AgainSlots]Event
-	known uint32
-	// messages are what last came right after an again of each, and have the next as many bits.
-	messages [spec.AgainSlots]Event
+	// hasPlainEnd says that the stream's end events have just the two numbers that readBegin expects.
+	hasPlainEnd bool
+	positions   map[uint32]position
+	// chunk counts the chunks so far.
+	chunk uint64
+
+	event Event
+	wait  Wait
+	edges [512]CallEdge
+	// begins has each slot's last begin, and messages the last send or receive that came right after an again of it.
+	begins, messages [spec.AgainSlots]repeatable
 }
+
+// eventReaders are reused, since one is several times as large as a small rank's stream.
+var eventReaders = sync.Pool{New: func() any { return new(eventReader) }}
 
 // CallEdge is an enter of a region, or a leave.
 type CallEdge struct{ Ticks, Region uint64 }
@@ -35,22 +50,37 @@ type CallEdge struct{ Ticks, Region uint64 }
 // Returns is the Region of a leave.
 const Returns = math.MaxUint64
 
-// Events visits all other events. Each thread's are in order; threads alternate a chunk at a time.
+// Events visits all events but the definitions. Each thread's are in order; threads alternate a chunk at a time.
 func (s *Stream) Events(visit func(thread uint32, event *Event)) {
 	var event Event
-	s.EventsAndCalls(visit, func(thread uint32, edges []CallEdge) {
-		for _, edge := range edges {
-			if event.Kind, event.Ticks, event.Numbers[0] = KindEnter, edge.Ticks, edge.Region; edge.Region == Returns {
-				event.Kind, event.Numbers[0] = KindLeave, 0
+	s.Visit(Visitor{
+		Event: visit,
+		Wait:  func(thread uint32, wait *Wait) { wait.Events(thread, visit) },
+		Calls: func(thread uint32, edges []CallEdge) {
+			for _, edge := range edges {
+				event.Kind, event.Numbers[0] = KindEnter, edge.Region
+				if edge.Region == Returns {
+					event.Kind, event.Numbers[0] = KindLeave, 0
+				}
+				event.Ticks = edge.Ticks
+				visit(thread, &event)
 			}
-			visit(thread, &event)
-		}
+		},
 	})
 }
 
-// EventsAndCalls is Events, but hands over enters and leaves in runs, since a stream may have billions.
-func (s *Stream) EventsAndCalls(visit func(thread uint32, event *Event), calls func(thread uint32, edges []CallEdge)) {
-	r := &eventReader{stream: s, signatures: s.header.signatures(), visit: visit, calls: calls, positions: map[uint32]position{}}
+// Visit is Events for a Visitor.
+func (s *Stream) Visit(visitor Visitor) {
+	r := eventReaders.Get().(*eventReader)
+	defer func() {
+		*r = eventReader{}
+		eventReaders.Put(r)
+	}()
+	r.Visitor = visitor
+	r.stream = s
+	r.signatures = s.header.signatures()
+	r.hasPlainEnd = int(KindEnd) < len(r.signatures) && r.signatures[KindEnd] == "nn"
+	r.positions = map[uint32]position{}
 	s.chunks(spec.RoleEvents, r.read)
 	if s.header.StopCode != 0 {
 		return // the statuses went stale when recording stopped
@@ -58,7 +88,7 @@ func (s *Stream) EventsAndCalls(visit func(thread uint32, event *Event), calls f
 	s.chunks(spec.RoleStatus, func(c chunk) {
 		var status StatusRecord
 		if _, err := binary.Decode(c.body, binary.LittleEndian, &status); err == nil && status.Thread != 0 {
-			status.events(r.positions[status.Thread].ticks, visit)
+			status.events(r.positions[status.Thread].ticks, visitor.Event)
 		}
 	})
 }
@@ -67,16 +97,17 @@ func (r *eventReader) read(c chunk) {
 	at := r.positions[c.Thread]
 	if c.Sequence != at.next {
 		r.stream.damaged("some of a thread's events are missing")
-		r.visit(c.Thread, Gap{}.At(at.ticks))
+		r.Event(c.Thread, Gap{}.At(at.ticks))
 	}
 	if c.Ticks < at.ticks {
 		r.stream.damaged("a thread's time runs backwards")
 	}
-	r.event.Ticks, r.known = c.Ticks, 0
+	r.event.Ticks = c.Ticks
+	r.chunk++
 	used, ticks := r.visitAll(c.Thread, c.body, at.ticks)
 	if err := c.endsAt(used); err != nil {
 		r.stream.damaged("%v", err)
-		r.visit(c.Thread, Gap{}.At(ticks))
+		r.Event(c.Thread, Gap{}.At(ticks))
 	}
 	r.positions[c.Thread] = position{c.Sequence + 1, ticks}
 }
@@ -84,7 +115,8 @@ func (r *eventReader) read(c chunk) {
 // visitAll returns the size of the sound events, and the time of the last.
 func (r *eventReader) visitAll(thread uint32, body []byte, ticks uint64) (used int, last uint64) {
 	const none = spec.AgainSlots
-	event, repeated := &r.event, uint64(none)
+	event := &r.event
+	repeated := uint64(none) // the slot of the last event, if that was an again
 	for used < len(body) {
 		if code := Kind(body[used]); code >= spec.ShortLeave || code == KindEnter || code == KindLeave {
 			var count int
@@ -92,7 +124,7 @@ func (r *eventReader) visitAll(thread uint32, body []byte, ticks uint64) (used i
 				break
 			}
 			ticks, repeated = event.Ticks, none
-			r.calls(thread, r.edges[:count])
+			r.Calls(thread, r.edges[:count])
 			continue
 		}
 		next := r.signatures.next(body, used, event)
@@ -100,21 +132,24 @@ func (r *eventReader) visitAll(thread uint32, body []byte, ticks uint64) (used i
 			break
 		}
 		slot := repeated
-		switch used, repeated = next, none; {
-		case int(event.Kind) >= len(currentSignatures):
-			continue
+		used, repeated = next, none
+		switch {
 		case event.Kind == KindAgain:
-			if slot = event.Again().Slot % spec.AgainSlots; !r.repeat(thread, ticks) {
+			if !r.readAgain(thread, ticks) {
 				continue
 			}
-			repeated = slot
+			repeated = event.Again().Slot % spec.AgainSlots
 		case event.Kind == KindBegin:
-			r.remember()
-		case slot != none && (event.Kind == KindSend || event.Kind == KindReceive):
-			r.messages[slot].Kind, r.messages[slot].Numbers, r.known = event.Kind, event.Numbers, r.known|1<<(spec.AgainSlots+slot)
+			used = r.readBegin(thread, body, used)
+		case int(event.Kind) >= len(currentSignatures):
+			continue
+		default:
+			if slot != none && (event.Kind == KindSend || event.Kind == KindReceive) {
+				r.messages[slot].set(event, r.chunk)
+			}
+			r.Event(thread, event)
 		}
 		ticks = event.Ticks
-		r.visit(thread, event)
 	}
 	return used, ticks
 }
@@ -149,32 +184,6 @@ func (r *eventReader) readCalls(body []byte, at int) (next, count int) {
 	}
 	r.event.Ticks = ticks
 	return at, count
-}
-
-func (r *eventReader) remember() {
-	if begin := r.event.Begin(); begin.Kind != WaitWork {
-		slot := (begin.Stack + begin.Holder) % spec.AgainSlots
-		r.waits[slot].Kind, r.waits[slot].Numbers, r.known = KindBegin, r.event.Numbers, r.known|1<<slot
-	}
-}
-
-// repeat visits the begin that an again stands for, and turns it into the last of its events.
-func (r *eventReader) repeat(thread uint32, lastTicks uint64) bool {
-	event, again := &r.event, r.event.Again()
-	slot := again.Slot % spec.AgainSlots
-	withMessage := again.Slot&spec.AgainSlots != 0
-	if r.known>>slot&1 == 0 || withMessage && r.known>>(spec.AgainSlots+slot)&1 == 0 {
-		r.stream.damaged("%v", errBadEvent)
-		return false
-	}
-	r.waits[slot].Ticks = event.Ticks - min(again.Length, event.Ticks-min(event.Ticks, lastTicks))
-	r.visit(thread, &r.waits[slot])
-	event.Kind, event.Numbers = KindEnd, [spec.MaxArgs]uint64{}
-	if withMessage {
-		r.visit(thread, event)
-		event.Kind, event.Numbers = r.messages[slot].Kind, r.messages[slot].Numbers
-	}
-	return true
 }
 
 // events turns a status into the last events of its thread.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"io"
@@ -18,6 +19,8 @@ const (
 	// A block is closed once it holds blockTarget bytes, so it never reaches maxBlock.
 	blockTarget = 128 << 10
 	maxBlock    = 4 * spec.MaxChunk
+	// smallStream is the size up to which a packed stream is read with one system call, and not two or three a block.
+	smallStream = 64 << 10
 )
 
 type packedStart struct {
@@ -44,8 +47,14 @@ var (
 func blockChecksum(block []byte) uint32 { return crc32.Checksum(block[8:], castagnoli()) }
 
 func (s *Stream) openPacked() error {
+	s.packed = s.file
+	if s.size <= smallStream {
+		content := make([]byte, s.size)
+		size, _ := s.file.ReadAt(content, 0) // what cannot be read shows as damage
+		s.packed = bytes.NewReader(content[:size])
+	}
 	var start packedStart
-	err := binary.Read(io.NewSectionReader(s.file, 0, s.size), binary.LittleEndian, &start)
+	err := binary.Read(io.NewSectionReader(s.packed, 0, s.size), binary.LittleEndian, &start)
 	if err != nil || string(start.Magic[:]) != spec.PackedMagic {
 		return ErrNoHeader
 	}
@@ -61,11 +70,12 @@ func (s *Stream) openPacked() error {
 // readPackedHeader reads the first block, whose damage findBlocks reports.
 func (s *Stream) readPackedHeader() {
 	place := blockPlace{offset: int64(binary.Size(packedStart{}))}
-	var first unpacked
+	first := unpackRooms.Get().(*unpacked)
+	defer unpackRooms.Put(first)
 	if place.blockRecord, first.ok = s.checkBlock(place.offset, &first.block); !first.ok || place.Role != roleHeader {
 		return
 	}
-	s.unpack(place, &first)
+	s.unpack(place, first)
 	if _, err := binary.Decode(first.content, binary.LittleEndian, &s.header); err != nil || !first.ok {
 		s.damaged("the header is damaged")
 	}

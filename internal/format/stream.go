@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,8 +25,10 @@ type Stream struct {
 	// Damage says what could not be read so far.
 	Damage []string
 
-	file    *os.File
-	size    int64
+	file *os.File
+	size int64
+	// packed reads a packed stream's bytes: from its file, or from memory if it is small.
+	packed  io.ReaderAt
 	header  HeaderRecord
 	raw     rawState
 	own     bool
@@ -61,7 +64,7 @@ func StreamIn(file *os.File) (*Stream, error) {
 
 func newStream(file *os.File, info os.FileInfo) (s *Stream, err error) {
 	s = &Stream{file: file, size: info.Size(), own: IsOwn(info)}
-	copy(s.header.Signatures[:], spec.Signatures())
+	copy(s.header.Signatures[:], currentSignatureText)
 	switch filepath.Ext(file.Name()) {
 	case PackedSuffix:
 		err = s.openPacked()

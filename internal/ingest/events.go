@@ -79,7 +79,7 @@ func (t *Thread) apply(e *format.Event) {
 	case format.KindWithin:
 		t.applyWithin(e)
 	case format.KindEnd:
-		t.applyEnd(e)
+		t.endInnermostWait(outcomeOf(e.End().Code), e.End().Child)
 	case format.KindExpired:
 		if wait := t.innermostWait(); wait != nil {
 			wait.Expired = t.Now

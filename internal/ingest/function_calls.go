@@ -124,6 +124,6 @@ func (t *Thread) endPlainCalls(now model.Nanos, depth int) {
 	t.Elapsed.Time += now - t.Now
 	t.Unread += now - t.Now
 	t.Now = now
-	t.scopeKnown = false
+	t.noteRegionChange(&t.Functions)
 	t.Functions.Visits = t.Functions.Visits[:depth]
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
 )
@@ -62,6 +63,8 @@ type reader struct {
 	recentCalls *recentCalls
 	ranges      pendingRanges
 	inheritance inheritance
+
+	repeatedWaits [spec.AgainSlots]repeatedWait
 
 	// current is the thread whose events are being read, and byNumber has all so far.
 	current  *Thread
@@ -119,7 +122,7 @@ func (r *reader) readEvents(sinkFor func(number int) Sink) error {
 	r.sinkFor = sinkFor
 	r.byNumber = map[uint32]*Thread{}
 	r.current = &Thread{ThreadFacts: model.ThreadFacts{Number: -1}}
-	r.file.EventsAndCalls(r.takeEvent, r.takeCalls)
+	r.file.Visit(format.Visitor{Event: r.takeEvent, Calls: r.takeCalls, Wait: r.takeWait})
 	r.Damage = strings.Join(r.file.Damage, "; ")
 	r.warnOfLimits()
 	r.keepOpenRanges()

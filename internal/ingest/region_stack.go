@@ -26,6 +26,8 @@ type RegionState struct {
 	// scope caches currentScope, if scopeKnown.
 	scope      model.ScopeID
 	scopeKnown bool
+	// regionChanges rises whenever a function or an annotation opens or closes.
+	regionChanges uint64
 	// lastTrack is the place in Tracks of the one that was last pushed on.
 	lastTrack int
 }
@@ -105,6 +107,14 @@ func (t *Thread) elapse(until model.Nanos, doing format.WaitKind) {
 // hasFreshReadings reports whether the counters were read at this very time.
 func (t *Thread) hasFreshReadings() bool { return t.ReadAt == t.Now+1 }
 
+// noteRegionChange drops what is cached of the open regions, as one has opened or closed on a stack.
+func (t *Thread) noteRegionChange(stack *RegionStack) {
+	t.scopeKnown = false
+	if stack != &t.Calls {
+		t.regionChanges++
+	}
+}
+
 // pathBelow returns the path of the visits below a depth.
 func pathBelow(visits []Visit, depth int) model.PathID {
 	if depth == 0 {
@@ -117,7 +127,7 @@ func pathBelow(visits []Visit, depth int) model.PathID {
 func (t *Thread) openVisit(stack *RegionStack, region model.RegionID, form model.Form, how opening) *Visit {
 	total := &t.usage.Regions[region]
 	total.Form = max(total.Form, form)
-	t.scopeKnown = false
+	t.noteRegionChange(stack)
 	if how == called && t.Uncounted {
 		how = uncounted
 		if t.Now < t.usage.Counted {
@@ -187,7 +197,7 @@ func (t *Thread) closeVisit(stack *RegionStack, how closing) {
 	}
 	v := &stack.Visits[depth]
 	stack.Visits = stack.Visits[:depth]
-	t.scopeKnown = false
+	t.noteRegionChange(stack)
 	total, path := &t.usage.Regions[v.Region], &t.usage.Paths[v.Path]
 	spent := t.Elapsed.Since(v.Start)
 	total.open--

@@ -18,21 +18,23 @@ const maxBytes = math.MaxInt64 >> 8
 
 // applyStep takes an event with the details of a message or collective. It belongs to the call that has just ended.
 func (t *Thread) applyStep(e *format.Event) {
-	r, call := t.reader, &t.lastSpan
-	step := &r.step
-	*step = model.Step{Transfer: model.Transfer{Begin: call.Begin, Closing: call.Interval, Stack: call.Stack, ClosingStack: call.Stack}}
-	if call.End != t.Now {
-		step.Begin = t.Now
-		step.Closing = model.Interval{Begin: t.Now, End: t.Now}
-	}
-	if r.describeStep(step, e, call.Peer == 0) {
+	step := &t.reader.step
+	if t.makeStep(step, e) {
 		t.Wildcards++
 	}
 	t.sink.AddStep(step)
 }
 
-// describeStep fills in what an event says of a step, and reports whether that starts a receive from any rank.
-func (r *reader) describeStep(step *model.Step, e *format.Event, callHasNoPeer bool) (isWildcard bool) {
+// makeStep fills in a step, and reports whether it starts a receive from any rank.
+func (t *Thread) makeStep(step *model.Step, e *format.Event) (isWildcard bool) {
+	r, call := t.reader, &t.lastSpan
+	*step = model.Step{}
+	step.Begin = call.Begin
+	if call.End != t.Now {
+		step.Begin = t.Now // the call left no span
+	}
+	step.Closing = model.Interval{Begin: step.Begin, End: t.Now}
+	step.Stack, step.ClosingStack = call.Stack, call.Stack
 	switch e.Kind {
 	case format.KindSend:
 		send := e.Send()
@@ -48,12 +50,12 @@ func (r *reader) describeStep(step *model.Step, e *format.Event, callHasNoPeer b
 		r.setEndpoint(step, model.Receives, receive.Group, receive.Peer, receive.Request)
 		setContent(step, receive.Tag, receive.Bytes)
 		step.Closed = true
-		return receive.Request == 0 && callHasNoPeer
+		return receive.Request == 0 && call.Peer == 0
 	case format.KindPeek:
 		probe := e.Peek()
 		r.setEndpoint(step, model.Probes, probe.Group, probe.Peer, 0)
 		setContent(step, probe.Tag, 0)
-		return callHasNoPeer
+		return call.Peer == 0
 	case format.KindCollective:
 		collective := e.Collective()
 		r.setEndpoint(step, model.Collective, collective.Group, collective.Root, collective.Request)

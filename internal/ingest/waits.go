@@ -29,21 +29,22 @@ func (t *Thread) applyWithin(e *format.Event) {
 	t.beginWait(&model.Span{Kind: within.Kind, Stack: r.StackOf(within.Stack), Object: r.ObjectOf(within.Object), Name: r.NameOf(within.Name)}, found)
 }
 
-func (t *Thread) applyEnd(e *format.Event) {
-	r, end := t.reader, e.End()
-	if end.Child != 0 {
+// endInnermostWait takes an end event. child is the pid that the wait has reaped, or 0.
+func (t *Thread) endInnermostWait(outcome model.Outcome, child uint64) {
+	r := t.reader
+	if child != 0 {
 		if r.Reaps == nil {
 			r.Reaps = map[int]model.Nanos{}
 		}
-		r.Reaps[int(end.Child)] = t.Now
+		r.Reaps[int(child)] = t.Now
 	}
 	if t.excessWaits > 0 {
 		t.excessWaits--
 	} else if wait := t.innermostWait(); wait != nil {
-		if end.Child != 0 {
-			wait.Peer = int32(end.Child)
+		if child != 0 {
+			wait.Peer = int32(child)
 		}
-		t.endWait(outcomeOf(end.Code))
+		t.endWait(outcome)
 	}
 	if t.lastSpan.Kind == format.WaitInit {
 		r.Initializing = t.lastSpan.Begin
