@@ -48,6 +48,9 @@ type Launch struct {
 	Dropped bool
 	// Cleanups run after the finishers, or when the launch fails.
 	Cleanups []func()
+
+	// noSockets says that the probe must not try to hand files over.
+	noSockets bool
 }
 
 func (l *Launch) clean() {
@@ -58,6 +61,9 @@ func (l *Launch) clean() {
 
 func (l *Launch) prepare(features []Feature) error {
 	l.Settings, l.Environment = map[string]string{}, map[string]string{}
+	if l.noSockets {
+		l.Settings["no-sockets"] = "1"
+	}
 	for _, feature := range features {
 		if err := feature(l); err != nil {
 			return err

@@ -42,6 +42,9 @@ type heldFile struct {
 // holdModuleFiles gives the launch its resolver. Without a socket, names come only from the files that still exist.
 func (l *Launch) holdModuleFiles(streams *tether) {
 	l.Resolver = symbol.NewResolver()
+	if l.noSockets = socketsAreForbidden(); l.noSockets {
+		return
+	}
 	listener, err := listenForModules(l.StreamDir)
 	if err != nil {
 		return

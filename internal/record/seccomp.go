@@ -1,6 +1,9 @@
 package record
 
 import (
+	"maps"
+	"slices"
+
 	"golang.org/x/sys/unix"
 
 	"holdup/internal/record/inherit"
@@ -18,7 +21,6 @@ var probeCalls = []struct {
 }{
 	{"clock_gettime", unix.SYS_CLOCK_GETTIME, [6]uintptr{unix.CLOCK_THREAD_CPUTIME_ID}},
 	{"close", unix.SYS_CLOSE, [6]uintptr{none}},
-	{"connect", unix.SYS_CONNECT, [6]uintptr{none}},
 	{"faccessat", unix.SYS_FACCESSAT, [6]uintptr{}},
 	{"fchmod", unix.SYS_FCHMOD, [6]uintptr{none, 0o600}},
 	{"flock", unix.SYS_FLOCK, [6]uintptr{none, unix.LOCK_SH}},
@@ -30,7 +32,6 @@ var probeCalls = []struct {
 	{"getppid", unix.SYS_GETPPID, [6]uintptr{}},
 	{"getrlimit", unix.SYS_GETRLIMIT, [6]uintptr{}},
 	{"getrusage", unix.SYS_GETRUSAGE, [6]uintptr{unix.RUSAGE_THREAD}},
-	{"getsockopt", unix.SYS_GETSOCKOPT, [6]uintptr{none, unix.SOL_SOCKET, unix.SO_PEERCRED}},
 	{"gettid", unix.SYS_GETTID, [6]uintptr{}},
 	{"madvise", unix.SYS_MADVISE, [6]uintptr{0, 0, unix.MADV_DONTNEED}},
 	{"madvise", unix.SYS_MADVISE, [6]uintptr{0, 0, unix.MADV_POPULATE_WRITE}},
@@ -50,9 +51,7 @@ var probeCalls = []struct {
 	{"rt_sigprocmask", unix.SYS_RT_SIGPROCMASK, [6]uintptr{none}},
 	{"sched_getaffinity", unix.SYS_SCHED_GETAFFINITY, [6]uintptr{}},
 	{"sched_yield", unix.SYS_SCHED_YIELD, [6]uintptr{}},
-	{"sendmsg", unix.SYS_SENDMSG, [6]uintptr{none, 0, unix.MSG_NOSIGNAL}},
 	{"sigaltstack", unix.SYS_SIGALTSTACK, [6]uintptr{}},
-	{"socket", unix.SYS_SOCKET, [6]uintptr{unix.AF_UNIX, unix.SOCK_SEQPACKET | unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK}},
 	{"timer_create", unix.SYS_TIMER_CREATE, [6]uintptr{unix.CLOCK_THREAD_CPUTIME_ID}},
 	{"timer_delete", unix.SYS_TIMER_DELETE, [6]uintptr{none}},
 	{"timer_settime", unix.SYS_TIMER_SETTIME, [6]uintptr{none}},
@@ -73,4 +72,24 @@ func forbiddenCall() string {
 		return probeCalls[fatal].name
 	}
 	return ""
+}
+
+// socketCalls are those by which the probe hands a file over, and the recorder takes it. A recording can do without them.
+var socketCalls = map[string]inherit.Call{
+	"socket":     {Number: unix.SYS_SOCKET, Args: [6]uintptr{unix.AF_UNIX, unix.SOCK_SEQPACKET | unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK}},
+	"connect":    {Number: unix.SYS_CONNECT, Args: [6]uintptr{none}},
+	"getsockopt": {Number: unix.SYS_GETSOCKOPT, Args: [6]uintptr{none, unix.SOL_SOCKET, unix.SO_PEERCRED}},
+	"sendmsg":    {Number: unix.SYS_SENDMSG, Args: [6]uintptr{none, 0, unix.MSG_NOSIGNAL}},
+	"bind":       {Number: unix.SYS_BIND, Args: [6]uintptr{none}},
+	"listen":     {Number: unix.SYS_LISTEN, Args: [6]uintptr{none}},
+	"accept4":    {Number: unix.SYS_ACCEPT4, Args: [6]uintptr{none}},
+	"setsockopt": {Number: unix.SYS_SETSOCKOPT, Args: [6]uintptr{none, unix.SOL_SOCKET, unix.SO_RCVTIMEO}},
+	"recvmsg":    {Number: unix.SYS_RECVMSG, Args: [6]uintptr{none}},
+	"shutdown":   {Number: unix.SYS_SHUTDOWN, Args: [6]uintptr{none}},
+}
+
+// socketsAreForbidden reports whether an inherited seccomp filter kills for one of the socketCalls, as do sandboxes that
+// keep a program off the network.
+func socketsAreForbidden() bool {
+	return inherit.FirstFatal(slices.Collect(maps.Values(socketCalls))) >= 0
 }

@@ -14,6 +14,9 @@ func TestEverySystemCallOfTheCoreIsTried(t *testing.T) {
 	for _, call := range probeCalls {
 		tried[call.name] = true
 	}
+	for name := range socketCalls {
+		tried[name] = true
+	}
 	paths, _ := fs.Glob(probe.Source, "core/*.c")
 	for _, path := range paths {
 		source, _ := fs.ReadFile(probe.Source, path)

@@ -1,5 +1,6 @@
 #include "handover.h"
 #include "image.h"
+#include "settings.h"
 #include "system.h"
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -7,6 +8,7 @@
 
 /* Any user can listen on an abstract socket, so the listener's user is checked. */
 static long connect_to_recorder(pid_t *recorder) {
+  if (setting("no-sockets=")) return -ECONNREFUSED; /* A seccomp filter would kill the program. */
   struct sockaddr_un address = {.sun_family = AF_UNIX};
   struct builder name = builder_on(address.sun_path + 1, sizeof address.sun_path - 1);
   append(&name, "holdup-modules-");
