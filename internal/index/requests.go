@@ -1,20 +1,14 @@
 package index
 
 import (
-	"slices"
-
 	"holdup/internal/eventqueue"
-	"holdup/internal/graph"
+	"holdup/internal/link/message"
 	"holdup/internal/model"
 	"holdup/internal/store"
 )
 
-// mostRecent is how many transfers a joiner holds back. Most requests end soon, and editing an older record is slow.
-const mostRecent = 1024
-
-// joinSteps makes a process's transfers from its threads' steps, in the order in which they were started. That is the
-// order in which a runtime matches them, but only the end of a receive says where its message came from.
-func joinSteps(threads []store.Table[model.Step], from, to *store.Store) store.Table[model.Transfer] {
+// joinSteps gives a joiner the steps of several threads, in the order of their begins.
+func joinSteps(threads []store.Table[model.Step], from *store.Store, j *joiner) {
 	type cursor struct {
 		steps  store.Cursor[model.Step]
 		thread int32
@@ -27,53 +21,52 @@ func joinSteps(threads []store.Table[model.Step], from, to *store.Store) store.T
 			queue.Add(c.steps.At(0).Begin, 0, c)
 		}
 	}
-	j := joiner{transfers: store.NewBuilder[model.Transfer](to, graph.TransferLayout), open: map[uint64]int{}}
 	for queue.Len() > 0 {
 		_, c := queue.First()
 		j.add(c.steps.At(c.next), c.thread)
 		c.next++
 		if c.next == c.steps.Len() {
 			queue.Drop()
-		} else if queue.Len() > 1 {
+		} else {
 			queue.Postpone(c.steps.At(c.next).Begin, 0)
 		}
 	}
-	j.pass(len(j.recent))
-	return j.transfers.Finish()
 }
 
-// joiner joins the step that starts each request with the one that completes it.
+// mostRecent is how many transfers a joiner holds back. Most requests end soon, and editing an older transfer is slow.
+const mostRecent = 4096
+
+// joiner makes a process's transfers, by joining the step that starts each request with the one that completes it.
+// Transfers stay in the order in which they were started, as that is the order in which a runtime matches them. But only the
+// end of a receive says where its message came from.
 type joiner struct {
-	transfers store.Builder[model.Transfer]
-	// recent has the transfers after those in the builder.
+	router *message.Router
+	// recent has the transfers that follow the router's, from the first whose request is open.
 	recent []model.Transfer
-	// open has the place of each request's transfer.
-	open map[uint64]int
+	open   openRequests
 }
 
 func (j *joiner) add(step *model.Step, thread int32) {
 	if step.Role != model.Completes && !step.Closed {
-		j.open[step.Request] = j.transfers.Len() + len(j.recent)
+		j.open.put(step.Request, j.router.Len()+len(j.recent))
 		j.start(step, thread)
 		return
 	}
+	place, known := 0, false
 	if step.Request != 0 {
-		if place, known := j.open[step.Request]; known {
-			delete(j.open, step.Request)
-			complete(j.at(place), step, thread)
-			return
-		}
+		place, known = j.open.take(step.Request)
 	}
-	if step.Role != model.Completes {
+	switch {
+	case known && place < j.router.Len():
+		complete(j.router.Edit(place), step, thread)
+	case known:
+		complete(&j.recent[place-j.router.Len()], step, thread)
+	case step.Role != model.Completes:
 		j.start(step, thread) // It blocked, or was posted while nothing was recorded.
 	}
-}
-
-func (j *joiner) at(place int) *model.Transfer {
-	if place < j.transfers.Len() {
-		return j.transfers.Edit(place)
+	if j.open.count == 0 {
+		j.pass(len(j.recent))
 	}
-	return &j.recent[place-j.transfers.Len()]
 }
 
 func (j *joiner) start(step *model.Step, thread int32) {
@@ -85,11 +78,62 @@ func (j *joiner) start(step *model.Step, thread int32) {
 	started.Thread, started.Closer = thread, thread
 }
 
+// pass gives the router the oldest transfers.
 func (j *joiner) pass(count int) {
 	for i := range count {
-		*j.transfers.Next() = j.recent[i]
+		j.router.Add(&j.recent[i])
 	}
-	j.recent = slices.Delete(j.recent, 0, count)
+	j.recent = j.recent[:copy(j.recent, j.recent[count:])]
+}
+
+func (j *joiner) finish() message.Routes {
+	j.pass(len(j.recent))
+	return j.router.Finish()
+}
+
+// openRequests has the place of each open request's transfer. The first few are in a list, which is faster than the map.
+type openRequests struct {
+	few   []openRequest
+	more  map[uint64]int
+	count int
+}
+
+type openRequest struct {
+	request uint64
+	place   int
+}
+
+func (o *openRequests) put(request uint64, place int) {
+	const mostListed = 16
+	o.take(request) // It has been used again, so its end was not recorded.
+	o.count++
+	if len(o.few) < mostListed {
+		o.few = append(o.few, openRequest{request, place})
+		return
+	}
+	if o.more == nil {
+		o.more = map[uint64]int{}
+	}
+	o.more[request] = place
+}
+
+func (o *openRequests) take(request uint64) (place int, known bool) {
+	for i, open := range o.few {
+		if open.request == request {
+			o.few[i] = o.few[len(o.few)-1]
+			o.few = o.few[:len(o.few)-1]
+			o.count--
+			return open.place, true
+		}
+	}
+	if len(o.more) == 0 {
+		return 0, false
+	}
+	if place, known = o.more[request]; known {
+		delete(o.more, request)
+		o.count--
+	}
+	return place, known
 }
 
 func complete(request *model.Transfer, step *model.Step, thread int32) {

@@ -15,11 +15,11 @@ type sink struct {
 	releases  store.Builder[model.Release]
 	parallels store.Builder[model.Parallel]
 	notes     store.Builder[model.Note]
-	// steps go to a scratch store, since they are needed only until the process's transfers are made of them.
-	steps store.Builder[model.Step]
+	// addStep takes its steps.
+	addStep func(*model.Step)
 }
 
-func newSink(s, scratch *store.Store) *sink {
+func newSink(s *store.Store, addStep func(*model.Step)) *sink {
 	return &sink{
 		store:     s,
 		spans:     store.NewBuilder[model.Span](s, graph.SpanLayout),
@@ -27,7 +27,7 @@ func newSink(s, scratch *store.Store) *sink {
 		releases:  store.NewBuilder[model.Release](s, graph.ReleaseLayout),
 		parallels: store.NewBuilder[model.Parallel](s, graph.ParallelLayout),
 		notes:     store.NewBuilder[model.Note](s, graph.NoteLayout),
-		steps:     store.NewBuilder[model.Step](scratch, graph.TransferLayout),
+		addStep:   addStep,
 	}
 }
 
@@ -35,7 +35,7 @@ func (s *sink) AddSpan(span *model.Span)          { *s.spans.Next() = *span }
 func (s *sink) AddSample(sample *model.Sample)    { *s.samples.Next() = *sample }
 func (s *sink) AddRelease(release *model.Release) { *s.releases.Next() = *release }
 func (s *sink) AddParallel(run *model.Parallel)   { *s.parallels.Next() = *run }
-func (s *sink) AddStep(step *model.Step)          { *s.steps.Next() = *step }
+func (s *sink) AddStep(step *model.Step)          { s.addStep(step) }
 func (s *sink) AddNote(note *model.Note)          { *s.notes.Next() = *note }
 
 func (s *sink) RewriteStacks(scoped func(model.StackID, model.Nanos) model.StackID) {
@@ -56,11 +56,11 @@ func rewrite[T any](s *store.Store, b *store.Builder[T], change func(*T)) {
 	}
 }
 
-func (s *sink) finish() (graph.Recorded, store.Table[model.Step]) {
+func (s *sink) finish() graph.Recorded {
 	return graph.Recorded{
 		Spans: s.spans.Finish(), Samples: s.samples.Finish(), Releases: s.releases.Finish(),
 		Parallels: s.parallels.Finish(), Notes: s.notes.Finish(),
-	}, s.steps.Finish()
+	}
 }
 
 // closingSink implements ingest.Sink for the few records that end with their process, and so come once all tables are finished.

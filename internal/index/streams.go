@@ -41,7 +41,7 @@ func (ix *Index) ingestAll(run *assemble.Builder, options Options, bar *progress
 	streams := make(map[*model.Process]*streamTables, len(ix.Streams))
 	var refusal error
 	err := stage.Shared(ix.ctx, options.Exchange, "ingest", len(ix.Streams), func(task int) *ingested {
-		result, err := ingestStream(ix.ctx, ix.Streams[task], resolver, ix.Store)
+		result, err := streamReader{ix.Streams[task], resolver, ix.Store}.read(ix.ctx)
 		if err != nil {
 			return &ingested{Failure: err.Error(), Refused: format.IsRefusal(err)}
 		}
@@ -65,21 +65,72 @@ func (ix *Index) ingestAll(run *assemble.Builder, options Options, bar *progress
 	return streams, cmp.Or(err, refusal)
 }
 
-func ingestStream(ctx context.Context, path string, resolver *symbol.Resolver, s *store.Store) (*ingested, error) {
+// streamReader ingests one stream.
+type streamReader struct {
+	path     string
+	resolver *symbol.Resolver
+	store    *store.Store
+}
+
+// read first takes it that only the main thread passes messages, as in most programs. Its steps then come in order, and
+// need no table. At the first step of another thread, the reading starts again.
+func (r streamReader) read(ctx context.Context) (*ingested, error) {
+	const mainThread = 1
+	hopeful, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	j := &joiner{router: message.NewRouter(r.store)}
+	result, err := r.readWith(hopeful, func(number int) func(*model.Step) {
+		if number < mainThread { // A damaged stream has a thread before the main one.
+			giveUp()
+		}
+		if number == mainThread {
+			return func(step *model.Step) { j.add(step, 0) }
+		}
+		return func(*model.Step) { giveUp() }
+	})
+	if hopeful.Err() != nil && ctx.Err() == nil {
+		return r.readAndMergeSteps(ctx)
+	}
+	if err == nil {
+		result.Tables.Routes = j.finish()
+	}
+	return result, err
+}
+
+// readAndMergeSteps keeps each thread's steps in a table, as the threads do not come in time order with each other.
+func (r streamReader) readAndMergeSteps(ctx context.Context) (*ingested, error) {
 	scratch := store.New(DefaultBudget / 16)
+	steps := map[int]*store.Builder[model.Step]{}
+	result, err := r.readWith(ctx, func(number int) func(*model.Step) {
+		own := new(store.NewBuilder[model.Step](scratch, graph.TransferLayout))
+		steps[number] = own
+		return func(step *model.Step) { *own.Next() = *step }
+	})
+	if err == nil {
+		var tables []store.Table[model.Step]
+		for _, thread := range result.Summary.Threads {
+			tables = append(tables, steps[thread.Number].Finish())
+		}
+		j := &joiner{router: message.NewRouter(r.store)}
+		joinSteps(tables, scratch, j)
+		result.Tables.Routes = j.finish()
+	}
+	return result, cmp.Or(err, scratch.Close())
+}
+
+// readWith asks where the steps of each thread go, and leaves the routes out.
+func (r streamReader) readWith(ctx context.Context, stepsOf func(number int) func(*model.Step)) (*ingested, error) {
 	sinks := map[int]*sink{}
-	summary, err := ingest.Read(ctx, path, resolver, func(number int) ingest.Sink {
-		sinks[number] = newSink(s, scratch)
+	summary, err := ingest.Read(ctx, r.path, r.resolver, func(number int) ingest.Sink {
+		sinks[number] = newSink(r.store, stepsOf(number))
 		return sinks[number]
 	})
 	if err != nil {
-		return nil, cmp.Or(err, scratch.Close())
+		return nil, err
 	}
-	result := &ingested{Summary: summary, Tables: streamTables{Threads: make([]graph.Recorded, len(summary.Threads))}}
-	steps := make([]store.Table[model.Step], len(summary.Threads))
-	for i, thread := range summary.Threads {
-		result.Tables.Threads[i], steps[i] = sinks[thread.Number].finish()
+	result := &ingested{Summary: summary}
+	for _, thread := range summary.Threads {
+		result.Tables.Threads = append(result.Tables.Threads, sinks[thread.Number].finish())
 	}
-	result.Tables.Routes = message.Route(s, joinSteps(steps, scratch, s))
-	return result, scratch.Close()
+	return result, nil
 }

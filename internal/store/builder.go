@@ -8,7 +8,7 @@ import (
 )
 
 // pageSize is how many bytes of blocks a builder gathers into a page, so that a reader needs few system calls.
-const pageSize = 4 << 10
+const pageSize = 12 << 10
 
 // scratch has buffers for encoding a block, which needs room for the worst case.
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
@@ -71,8 +71,7 @@ func (b *Builder[T]) makeRoom() {
 }
 
 // Edit returns an earlier record to read or change. It lasts until the builder's next use. A table that is searched
-// must keep its keys. Going
-// back beyond the latest few records is slow, as their block is stored a second time.
+// must keep its keys. Going back beyond the latest few records is slow, as their block is stored a second time.
 func (b *Builder[T]) Edit(i int) *T {
 	number := i / blockLength
 	if number == len(b.table.Blocks) {

@@ -10,16 +10,33 @@ import (
 // A program's records mostly repeat, apart from their times. So each record of a block is encoded against a template,
 // which is an earlier record of the block that has the same hash:
 //
-//	distance   how many records back the template is, or 0 for a record of zeros; with the bit `patched` if needed
+//	distance   a byte that says how many records back the template is, or 0 for a record of zeros; and the bit `patched`
+//	widths     two bits for each time and number, which say how many bytes it takes
 //	times      each as its difference from the time before, which may be the last of the record before
 //	numbers    each as its difference from the template's
-//	patch      a mask of the other words that differ from the template's, and the difference of each half of those
+//	patch      varints: a mask of the other words that differ from the template's, and the difference of each half of those
 //
-// All but the first are varints.
+// With the widths ahead of the values, decoding needs no branch that depends on the data. These loops are the hottest of
+// the analysis, so they go without bounds checks. A block is decoded only after its page's checksum has been checked.
 const (
 	patched   = 0x80
 	hashBits  = 6
 	mostWords = 16
+	// padding follows each block, since a value of any width is read and written as a whole word.
+	padding = 8
+)
+
+// widths has the bytes for each code of two bits, and masks the bits of a word that those fill.
+var (
+	widths = [4]uintptr{0, 2, 3, 8}
+	masks  = [4]uint64{0, 1<<16 - 1, 1<<24 - 1, 1<<64 - 1}
+	// codes has the narrowest code for a value of so many bits.
+	codes = func() (codes [65]uint8) {
+		for length := range codes {
+			codes[length] = uint8(slices.IndexFunc(widths[:], func(width uintptr) bool { return 8*int(width) >= length }))
+		}
+		return codes
+	}()
 )
 
 // zeros is the template of a record that has no other.
@@ -34,135 +51,157 @@ func wordsOf[T any](records []T) (words []uint64, stride int) {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*size/8), size / 8
 }
 
+// word returns a record's word at an offset in bytes.
+func word(record unsafe.Pointer, offset uintptr) *uint64 { return (*uint64)(unsafe.Add(record, offset)) }
+
+// window returns the eight bytes from a place on.
+func window(at unsafe.Pointer) []byte { return (*[8]byte)(at)[:] }
+
+// shape is a layout in bytes: where a record's times end, where its numbers do, its size, and that of its encoded head.
+type shape struct{ times, varying, size, head uintptr }
+
+func (l Layout) shape(stride int) shape {
+	varying := uintptr(l.Times + l.Numbers)
+	return shape{8 * uintptr(l.Times), 8 * varying, 8 * uintptr(stride), 1 + (varying+3)/4}
+}
+
 // encode appends a block to data.
 func (l Layout) encode(data []byte, words []uint64, stride int) []byte {
 	const golden = 0x9e3779b97f4a7c15
-	times := int(l.Times)
-	varying := times + int(l.Numbers)
-	at := len(data)
-	data = slices.Grow(data, (len(words)+len(words)/stride)*binary.MaxVarintLen64)
-	data = data[:cap(data)]
+	s, count := l.shape(stride), len(words)/stride
+	data = slices.Grow(data, (len(words)+count)*binary.MaxVarintLen64+2*padding)
+	start := unsafe.Pointer(unsafe.SliceData(data))
+	out := unsafe.Add(start, len(data))
 
 	var latest [1 << hashBits]uint8 // one more than the last record with each hash
 	var time uint64
-	for index, first := 0, 0; first < len(words); index, first = index+1, first+stride {
-		record := words[first : first+stride]
+	for index := range count {
+		record := unsafe.Add(unsafe.Pointer(unsafe.SliceData(words)), uintptr(index)*s.size)
 		var hash uint64
-		for _, word := range record[varying:] {
-			hash = (bits.RotateLeft64(hash, 23) ^ word) * golden
+		for at := s.varying; at < s.size; at += 8 {
+			hash = bits.RotateLeft64(hash, 23) ^ *word(record, at)
 		}
-		slot := &latest[hash>>(64-hashBits)]
+		slot := &latest[hash*golden>>(64-hashBits)]
 		distance := min(index, 1)
 		if *slot != 0 {
 			distance = index + 1 - int(*slot)
 		}
 		*slot = uint8(index + 1)
-		template := zeros[:stride]
+		template := unsafe.Pointer(&zeros)
 		if distance > 0 {
-			template = words[first-distance*stride:][:stride]
+			template = unsafe.Add(record, -distance*int(s.size))
 		}
 
-		head := at
-		data[head] = byte(distance)
-		at++
-		for _, word := range record[:times] {
-			at = putVarint(data, at, int64(word-time))
-			time = word
-		}
-		for i := times; i < varying; i++ {
-			at = putVarint(data, at, int64(record[i]-template[i]))
+		headAt, head := out, uint64(distance)
+		out = unsafe.Add(out, s.head)
+		at := uintptr(0)
+		for ; at < s.varying; at += 8 {
+			value, base := *word(record, at), *word(template, at)
+			if at < s.times {
+				base, time = time, value
+			}
+			folded := zigzag(int64(value - base))
+			code := codes[bits.Len64(folded)] & 3
+			binary.LittleEndian.PutUint64(window(out), folded)
+			out = unsafe.Add(out, widths[code])
+			head |= uint64(code) << ((8 + at/4) & 63)
 		}
 		var differs uint64
-		for i := varying; i < len(record); i++ {
-			differs |= record[i] ^ template[i]
+		for ; at < s.size; at += 8 {
+			differs |= *word(record, at) ^ *word(template, at)
 		}
 		if differs != 0 {
-			data[head] |= patched
-			at = putPatch(data, at, record[varying:], template[varying:])
+			head |= patched
+			out = s.putPatch(out, record, template)
+		}
+		for i := range s.head {
+			*(*byte)(unsafe.Add(headAt, i)) = byte(head >> (8 * i & 63))
 		}
 	}
-	return data[:at]
+	clear(window(out))
+	return data[:uintptr(out)-uintptr(start)+padding]
 }
 
-func putPatch(data []byte, at int, record, template []uint64) int {
-	var mask int64
-	for i := range record {
-		if record[i] != template[i] {
-			mask |= 1 << i
+func (s shape) putPatch(out, record, template unsafe.Pointer) unsafe.Pointer {
+	var mask uint64
+	for at := s.size; at > s.varying; at -= 8 {
+		mask <<= 1
+		if *word(record, at-8) != *word(template, at-8) {
+			mask |= 1
 		}
 	}
-	at = putVarint(data, at, mask)
-	for ; mask != 0; mask &= mask - 1 {
-		i := bits.TrailingZeros64(uint64(mask))
-		at = putVarint(data, at, int64(int32(record[i])-int32(template[i])))
-		at = putVarint(data, at, int64(int32(record[i]>>32)-int32(template[i]>>32)))
+	for out = putVarint(out, mask); mask != 0; mask &= mask - 1 {
+		at := s.varying + 8*uintptr(bits.TrailingZeros64(mask))
+		value, base := *word(record, at), *word(template, at)
+		out = putVarint(out, zigzag(int64(int32(value)-int32(base))))
+		out = putVarint(out, zigzag(int64(int32(value>>32)-int32(base>>32))))
 	}
-	return at
+	return out
 }
 
 // decode fills words from the block at the start of data.
 func (l Layout) decode(data []byte, words []uint64, stride int) {
-	times := int(l.Times)
-	varying := times + int(l.Numbers)
+	s, in := l.shape(stride), unsafe.Pointer(unsafe.SliceData(data))
 	var time uint64
-	var delta int64
-	at := 0
-	for first := 0; first < len(words); first += stride {
-		record := words[first : first+stride]
-		head := data[at]
-		at++
-		template := zeros[:len(record)]
-		if distance := int(head &^ patched); distance > 0 {
-			template = words[first-distance*stride:][:len(record)]
+	for first := uintptr(0); first < 8*uintptr(len(words)); first += s.size {
+		record := unsafe.Add(unsafe.Pointer(unsafe.SliceData(words)), first)
+		head := binary.LittleEndian.Uint64(window(in))
+		in = unsafe.Add(in, s.head)
+		template := unsafe.Pointer(&zeros)
+		if distance := int(head & (patched - 1)); distance > 0 {
+			template = unsafe.Add(record, -distance*int(s.size))
 		}
-		for i := range record[:times] {
-			delta, at = varint(data, at)
-			time += uint64(delta)
-			record[i] = time
+		at, rest := uintptr(0), head>>8
+		for ; at < s.times; at, rest = at+8, rest>>2 {
+			time += unzigzag(binary.LittleEndian.Uint64(window(in)) & masks[rest&3])
+			*word(record, at) = time
+			in = unsafe.Add(in, widths[rest&3])
 		}
-		for i := times; i < varying; i++ {
-			delta, at = varint(data, at)
-			record[i] = template[i] + uint64(delta)
+		for ; at < s.varying; at, rest = at+8, rest>>2 {
+			*word(record, at) = *word(template, at) + unzigzag(binary.LittleEndian.Uint64(window(in))&masks[rest&3])
+			in = unsafe.Add(in, widths[rest&3])
 		}
-		for i := varying; i < len(record); i++ {
-			record[i] = template[i]
+		for ; at < s.size; at += 8 {
+			*word(record, at) = *word(template, at)
 		}
 		if head&patched != 0 {
-			at = applyPatch(data, at, record[varying:])
+			in = applyPatch(in, unsafe.Add(record, s.varying))
 		}
 	}
 }
 
-func applyPatch(data []byte, at int, record []uint64) int {
-	var mask, low, high int64
-	for mask, at = varint(data, at); mask != 0; mask &= mask - 1 {
-		word := &record[bits.TrailingZeros64(uint64(mask))]
-		low, at = varint(data, at)
-		high, at = varint(data, at)
-		*word = uint64(uint32(*word)+uint32(low)) | uint64(uint32(*word>>32)+uint32(high))<<32
+func applyPatch(in, words unsafe.Pointer) unsafe.Pointer {
+	var mask, low, high uint64
+	for mask, in = varint(in); mask != 0; mask &= mask - 1 {
+		value := word(words, 8*uintptr(bits.TrailingZeros64(mask)))
+		low, in = varint(in)
+		high, in = varint(in)
+		*value = uint64(uint32(*value+unzigzag(low))) | (*value>>32+unzigzag(high))<<32
 	}
-	return at
+	return in
 }
+
+// zigzag makes small numbers of either sign small.
+func zigzag(value int64) uint64     { return uint64(value<<1 ^ value>>63) }
+func unzigzag(folded uint64) uint64 { return folded>>1 ^ -(folded & 1) }
 
 // putVarint and varint do what encoding/binary's do, in forms that are small enough to be inlined.
-func putVarint(data []byte, at int, value int64) int {
-	zigzag := uint64(value<<1 ^ value>>63)
-	for ; zigzag >= 0x80; zigzag >>= 7 {
-		data[at] = byte(zigzag) | 0x80
-		at++
+func putVarint(out unsafe.Pointer, value uint64) unsafe.Pointer {
+	for ; value >= 0x80; value >>= 7 {
+		*(*byte)(out) = byte(value) | 0x80
+		out = unsafe.Add(out, 1)
 	}
-	data[at] = byte(zigzag)
-	return at + 1
+	*(*byte)(out) = byte(value)
+	return unsafe.Add(out, 1)
 }
 
-func varint(data []byte, at int) (value int64, next int) {
-	var zigzag uint64
+func varint(in unsafe.Pointer) (value uint64, next unsafe.Pointer) {
 	for shift := 0; ; shift += 7 {
-		part := data[at]
-		at++
-		zigzag |= uint64(part&0x7f) << (shift & 63)
+		part := *(*byte)(in)
+		in = unsafe.Add(in, 1)
+		value |= uint64(part&0x7f) << (shift & 63)
 		if part < 0x80 {
-			return int64(zigzag>>1) ^ -int64(zigzag&1), at
+			return value, in
 		}
 	}
 }

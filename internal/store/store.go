@@ -62,6 +62,9 @@ func (s *Store) Put(data []byte) Page {
 		s.closeChunk()
 	}
 	start := len(s.open)
+	if start+padded > cap(s.open) { // Many stores stay small, but growing in append's steps would copy too much.
+		s.open = append(make([]byte, 0, min(8*(start+padded), chunkSize)), s.open...)
+	}
 	s.open = binary.LittleEndian.AppendUint32(append(s.open, data...), checksum)
 	s.open = append(s.open, make([]byte, padded-size)...)
 	return pageAt(s.number, s.openOffset()+int64(start), size)

@@ -1,6 +1,6 @@
 // Package message links the waits of ranks for each other.
 //
-// It works in four steps, none of which needs the ranks in one time order. Route sorts each rank's transfers by peer and
+// It works in four steps, none of which needs the ranks in one time order. A Router sorts each rank's transfers by peer and
 // by communicator. Match then finds the partners of one rank's messages, from its peers' tables, and Gather the instances
 // of one communicator's collectives. Last, the Linker cuts one rank's calls into segments.
 package message
@@ -44,45 +44,91 @@ func hasPartner(x *model.Transfer) bool {
 	return !x.Void && x.Role != model.Collective && x.Peer >= 0 && (x.Role == model.Sends || x.Closed)
 }
 
-// Route sorts a process's transfers.
-func Route(s *store.Store, all store.Table[model.Transfer]) Routes {
-	routes := Routes{All: all}
-	if all.Len() == 0 {
+// Router makes a process's routes from its transfers, which it is given in the order of their begins.
+type Router struct {
+	store          *store.Store
+	all            route
+	byPeer         *[2 * peerBuckets]*route
+	byCommunicator map[model.ObjectID]*route
+	senders        []int32
+	// edited says that a transfer has changed since it was routed, so that all must be routed again.
+	edited bool
+}
+
+type route = store.Builder[model.Transfer]
+
+// NewRouter returns a router whose tables go to a store.
+func NewRouter(s *store.Store) *Router {
+	return &Router{store: s, all: store.NewBuilder[model.Transfer](s, graph.TransferLayout)}
+}
+
+func (r *Router) newRoute() *route {
+	return new(store.NewBuilder[model.Transfer](r.store, graph.TransferLayout))
+}
+
+// Add takes the next transfer.
+func (r *Router) Add(x *model.Transfer) {
+	*r.all.Next() = *x
+	if !r.edited {
+		r.route(x)
+	}
+}
+
+// Len counts the transfers so far.
+func (r *Router) Len() int { return r.all.Len() }
+
+// Edit returns an earlier transfer to be completed. That is slow.
+func (r *Router) Edit(place int) *model.Transfer {
+	r.edited = true
+	return r.all.Edit(place)
+}
+
+func (r *Router) route(x *model.Transfer) {
+	if r.byPeer == nil {
+		r.byPeer, r.byCommunicator = new([2 * peerBuckets]*route), map[model.ObjectID]*route{}
+	}
+	switch {
+	case hasPartner(x):
+		own := &r.byPeer[routeOf(x.Peer, x.Role == model.Sends)]
+		if *own == nil {
+			*own = r.newRoute()
+		}
+		*(*own).Next() = *x
+		if x.Role != model.Sends && len(r.senders) < mostSenders && !slices.Contains(r.senders, x.Peer) {
+			r.senders = append(r.senders, x.Peer)
+		}
+	case x.Role == model.Collective && !x.Void:
+		own := r.byCommunicator[x.Communicator]
+		if own == nil {
+			own = r.newRoute()
+			r.byCommunicator[x.Communicator] = own
+		}
+		*own.Next() = *x
+	}
+}
+
+// Finish returns the routes.
+func (r *Router) Finish() Routes {
+	all := r.all.Finish()
+	if r.edited {
+		*r = Router{store: r.store}
+		transfers := all.Cursor(r.store, nil)
+		for x := range transfers.All() {
+			r.route(x)
+		}
+	}
+	routes := Routes{All: all, Senders: r.senders}
+	if r.byPeer == nil {
 		return routes
 	}
-	type builder = store.Builder[model.Transfer]
-	var byPeer [2 * peerBuckets]*builder
-	byCommunicator := map[model.ObjectID]*builder{}
-	transfers := all.Cursor(s, nil)
-	for x := range transfers.All() {
-		switch {
-		case hasPartner(x):
-			route := &byPeer[routeOf(x.Peer, x.Role == model.Sends)]
-			if *route == nil {
-				*route = new(store.NewBuilder[model.Transfer](s, graph.TransferLayout))
-			}
-			*(*route).Next() = *x
-			if x.Role != model.Sends && len(routes.Senders) < mostSenders && !slices.Contains(routes.Senders, x.Peer) {
-				routes.Senders = append(routes.Senders, x.Peer)
-			}
-		case x.Role == model.Collective && !x.Void:
-			route := byCommunicator[x.Communicator]
-			if route == nil {
-				route = new(store.NewBuilder[model.Transfer](s, graph.TransferLayout))
-				byCommunicator[x.Communicator] = route
-			}
-			*route.Next() = *x
-		}
-	}
-
 	routes.ByPeer, routes.ByCommunicator = map[int]store.Table[model.Transfer]{}, map[model.ObjectID]store.Table[model.Transfer]{}
-	for route, b := range &byPeer {
-		if b != nil {
-			routes.ByPeer[route] = b.Finish()
+	for key, own := range r.byPeer {
+		if own != nil {
+			routes.ByPeer[key] = own.Finish()
 		}
 	}
-	for communicator, b := range byCommunicator {
-		routes.ByCommunicator[communicator] = b.Finish()
+	for communicator, own := range r.byCommunicator {
+		routes.ByCommunicator[communicator] = own.Finish()
 	}
 	return routes
 }
