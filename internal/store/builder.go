@@ -10,6 +10,11 @@ import (
 // pageSize is how many bytes of blocks a builder gathers into a page, so that a reader needs few system calls.
 const pageSize = 12 << 10
 
+// fullPage has room for a page and the block that takes it past its size, unless that is unusually large.
+type fullPage [pageSize + 3<<10]byte
+
+var fullPages = sync.Pool{New: func() any { return new(fullPage) }}
+
 // scratch has buffers for encoding a block, which needs room for the worst case.
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
@@ -114,6 +119,9 @@ func (b *Builder[T]) closeBlock() {
 	b.table.Blocks = append(b.table.Blocks, Block{
 		Last: model.Nanos(words[len(words)-stride+key]), Offset: uint32(len(b.page)), Longest: uint32(min(longest, unbounded)),
 	})
+	if len(b.table.Blocks) == 2 { // The table is not one of the many short ones.
+		b.page = append(fullPages.Get().(*fullPage)[:0], b.page...)
+	}
 	b.page = b.appendBlock(b.page, b.tail)
 	b.tail = b.tail[:0]
 	if len(b.page) >= pageSize {
@@ -139,6 +147,9 @@ func (b *Builder[T]) Finish() Table[T] {
 	}
 	b.storeOlder()
 	b.closePage()
+	if cap(b.page) == len(fullPage{}) {
+		fullPages.Put((*fullPage)(b.page[:cap(b.page)]))
+	}
 	table := b.table
 	table.Blocks = slices.Clone(table.Blocks) // without the spare capacity
 	*b = Builder[T]{}

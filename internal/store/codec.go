@@ -52,7 +52,9 @@ func wordsOf[T any](records []T) (words []uint64, stride int) {
 }
 
 // word returns a record's word at an offset in bytes.
-func word(record unsafe.Pointer, offset uintptr) *uint64 { return (*uint64)(unsafe.Add(record, offset)) }
+func word(record unsafe.Pointer, offset uintptr) *uint64 {
+	return (*uint64)(unsafe.Add(record, offset))
+}
 
 // window returns the eight bytes from a place on.
 func window(at unsafe.Pointer) []byte { return (*[8]byte)(at)[:] }

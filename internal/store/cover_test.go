@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"holdup/internal/store"
 	"holdup/internal/model"
+	"holdup/internal/store"
 )
 
 func TestCoverAgreesWithAWeightForEachNanosecond(t *testing.T) {

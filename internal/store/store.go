@@ -12,7 +12,6 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"slices"
 	"sync"
 )
 
@@ -125,7 +124,10 @@ func (s *Store) Get(page Page, buffer *[]byte) []byte {
 }
 
 func (s *Store) read(file io.ReaderAt, page Page, buffer *[]byte) []byte {
-	*buffer = slices.Grow((*buffer)[:0], page.size())[:page.size()]
+	if cap(*buffer) < page.size() {
+		*buffer = make([]byte, page.size()+page.size()/8) // A table's pages differ a little in size.
+	}
+	*buffer = (*buffer)[:page.size()]
 	if _, err := file.ReadAt(*buffer, page.offset()); err != nil {
 		s.fail(err)
 		return nil

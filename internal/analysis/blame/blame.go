@@ -16,6 +16,8 @@
 package blame
 
 import (
+	"sync"
+
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/analysis/windows"
 	"holdup/internal/format"
@@ -157,8 +159,11 @@ func sweepAll(ix *index.Index, hosts []capacity.Host, options Options) (total *l
 		batches = newBatches()
 	}
 	observers := make([]Observer, len(parts))
+	workspaces := sync.Pool{New: func() any { return &workspace{} }}
 	_ = stage.Shared(ix.Context(), options.Exchange, "blame", len(parts), func(task int) *ledger { // ix.Err tells of a failure
-		s := newSweep(ix, &parts[task], &options)
+		w := workspaces.Get().(*workspace)
+		defer workspaces.Put(w)
+		s := newSweep(ix, &parts[task], &options, w)
 		if options.Observe != nil {
 			observers[task] = options.Observe(parts[task].during)
 			s.cores.observer = observers[task]

@@ -53,7 +53,7 @@ func (l *Locator) Locate(ix *index.Index, hosts []capacity.Host, row Row, found 
 	locks := locksByHost(ix)
 	for i := 0; len(f.charged) > 0 && i < len(hosts); i++ {
 		part := &partition{host: &hosts[i], during: l.options.Within, locks: locks[hosts[i].Name], allowance: freeSegments}
-		s := newSweep(ix, part, &l.options)
+		s := newSweep(ix, part, &l.options, &workspace{})
 		s.finder, s.comparer.finder = f, f
 		f.common, f.grouped = map[any]*store.Cover{}, map[*processState]model.Interval{}
 		s.run()

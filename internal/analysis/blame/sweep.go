@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"holdup/internal/analysis/capacity"
 	"holdup/internal/eventqueue"
 	"holdup/internal/graph"
 	"holdup/internal/index"
@@ -9,11 +10,12 @@ import (
 
 // sweep plays one partition's attributed intervals in time order.
 type sweep struct {
-	ix      *index.Index
-	part    *partition
-	options *Options
-	ledger  *ledger
-	cores   cores
+	ix        *index.Index
+	part      *partition
+	options   *Options
+	workspace *workspace
+	ledger    *ledger
+	cores     cores
 	// processes has the states of the host's, and of any other that a wait leads to.
 	processes graph.Slots[model.ProcessID, processState]
 
@@ -26,10 +28,26 @@ type sweep struct {
 	finder *finder
 }
 
-func newSweep(ix *index.Index, part *partition, options *Options) *sweep {
-	host, reader := part.host, ix.NewReader()
+// workspace has the buffers of a sweep, which the next sweep of the same host can use again.
+type workspace struct {
+	host *capacity.Host
+	// reader follows waits to their causes. timelines and batches are the runners', by their threads' places in the host.
+	reader    *graph.Reader
+	timelines []*graph.Timeline
+	batches   [][]attributed
+}
+
+func (w *workspace) turnTo(ix *index.Index, host *capacity.Host) *workspace {
+	if w.host != host {
+		*w = workspace{host, ix.NewReader(), make([]*graph.Timeline, len(host.Threads)), make([][]attributed, len(host.Threads))}
+	}
+	return w
+}
+
+func newSweep(ix *index.Index, part *partition, options *Options, w *workspace) *sweep {
+	host, reader := part.host, w.turnTo(ix, part.host).reader
 	s := &sweep{
-		ix: ix, part: part, options: options, ledger: newLedger(),
+		ix: ix, workspace: w, part: part, options: options, ledger: newLedger(),
 		cores: cores{capacity: host.Cores, full: host.Cores >= host.Usable, counted: options.Counted, now: part.during.Begin},
 	}
 	s.follower = follower{Reader: reader, ledger: s.ledger, found: s.attribute}
@@ -47,11 +65,19 @@ func (s *sweep) runners() (queue eventqueue.Queue[*runner]) {
 		r.rest, r.next = r.life, r.segments.After(r.life.Begin)
 		queue.Add(r.life.Begin, 0, r)
 	}
-	for _, thread := range s.part.host.Threads {
-		if life := thread.Within(s.part.during); life.Length() > 0 {
-			t := s.ix.Timeline(thread)
-			add(&runner{thread: thread, id: thread.ID, process: s.stateOf(thread.Process.ID), segments: &t.Segments, sampler: t.Sampler(), life: life})
+	w := s.workspace
+	for i, thread := range s.part.host.Threads {
+		life := thread.Within(s.part.during)
+		if life.Length() == 0 {
+			w.timelines[i], w.batches[i] = nil, nil
+			continue
 		}
+		if w.timelines[i] == nil {
+			w.timelines[i] = s.ix.Timeline(thread)
+			w.batches[i] = make([]attributed, 0, min(2*w.timelines[i].Segments.Len()+1, batchSize))
+		}
+		t := w.timelines[i]
+		add(&runner{thread: thread, id: thread.ID, process: s.stateOf(thread.Process.ID), segments: &t.Segments, sampler: t.Sampler(), life: life, batch: w.batches[i]})
 	}
 	if s.options.Only == nil { // One thread's share is found by following it alone.
 		for _, r := range sharedRunners(s.ix, s.part) {
