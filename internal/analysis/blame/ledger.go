@@ -14,7 +14,7 @@ type ledger struct {
 	Idle, Denied, Unrecorded, Worked float64
 
 	byKey  memo.Map[bucketKey, *bucket]
-	places map[entry]int
+	places memo.Map[entry, int]
 }
 
 // entry is what time is entered under: a root cause, and the waits that it caused.
@@ -32,7 +32,7 @@ type account struct {
 
 func (a *account) weight() float64 { return Charge{Wait: a.Wait, Lost: a.Lost}.Weight() }
 
-func newLedger() *ledger { return &ledger{places: map[entry]int{}} }
+func newLedger() *ledger { return &ledger{} }
 
 // bucket returns the one with a key, which is new if there was none.
 func (l *ledger) bucket(key bucketKey) *bucket {
@@ -60,11 +60,12 @@ func (l *ledger) sides(lateness *bucket) (late, waiting *bucket) {
 func (l *ledger) charge(e entry, wait, lost float64) {
 	cause := l.Buckets[e.Cause]
 	if cause.lastAccount == 0 || l.Accounts[cause.lastAccount-1].Entry != e {
-		at, known := l.places[e]
+		hint := (uint32(e.Cause)*31+uint32(e.Site))*31 + uint32(e.Object) + uint32(e.Kind)<<8
+		at, known := l.places.Get(hint, e)
 		if !known {
 			at = len(l.Accounts)
 			l.Accounts = append(l.Accounts, account{Entry: e})
-			l.places[e] = at
+			l.places.Put(hint, e, at)
 		}
 		cause.lastAccount = at + 1
 	}

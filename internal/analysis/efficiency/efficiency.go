@@ -44,6 +44,7 @@ func quotient(a, b float64) float64 {
 
 // teams sums over all teams' threads. Outside is each one's master's share outside of MPI.
 type teams struct {
+	totals          []states.Totals
 	ix              *index.Index
 	threads         shares
 	outside, serial float64
@@ -51,9 +52,9 @@ type teams struct {
 }
 
 // Analyze covers a world's ranks, or without one the processes that ran parallel regions. It returns nil
-// if there are neither.
-func Analyze(ix *index.Index, world *ranks.Result, within model.Interval) *Tree {
-	t := teams{ix: ix}
+// if there are neither. The totals are the threads' within the interval.
+func Analyze(ix *index.Index, world *ranks.Result, within model.Interval, totals []states.Totals) *Tree {
+	t := teams{ix: ix, totals: totals}
 	if world == nil {
 		for _, p := range ix.Processes {
 			if master := masterOf(ix, p); master != nil {
@@ -123,7 +124,10 @@ func (t *teams) add(master *model.Thread, within model.Interval, rank *ranks.Ran
 		if thread != master && thread.CPUs == nil {
 			continue
 		}
-		totals := states.Of(ix, thread, active)
+		totals := t.totals[thread.ID]
+		if rank != nil { // Only its session counts.
+			totals = states.Of(ix, thread, active)
+		}
 		share := float64(totals.Work+totals.OffCPU+totals.Blocked) / length
 		if rank != nil && thread == master {
 			share -= float64(rank.Files) / length

@@ -4,6 +4,7 @@ package signal
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"holdup/internal/format"
 	"holdup/internal/link/wait"
@@ -42,7 +43,13 @@ func (r *release) usedUp() bool { return r.Wakes != 0 && r.woken >= r.Wakes }
 
 // since returns the recent releases from a time on.
 func (o *object) since(time model.Nanos) []release {
-	at, _ := slices.BinarySearchFunc(o.recent, time, func(r release, time model.Nanos) int { return cmp.Compare(r.Time, time) })
+	const few = 4 // Most waits see no more.
+	for at := len(o.recent); at > max(0, len(o.recent)-few); at-- {
+		if o.recent[at-1].Time < time {
+			return o.recent[at:]
+		}
+	}
+	at := sort.Search(len(o.recent), func(i int) bool { return o.recent[i].Time >= time })
 	return o.recent[at:]
 }
 

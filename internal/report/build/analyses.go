@@ -3,10 +3,12 @@ package build
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/analysis/contention"
+	"holdup/internal/analysis/critical"
 	"holdup/internal/analysis/parallel"
 	"holdup/internal/analysis/profile"
 	"holdup/internal/analysis/ranks"
@@ -41,6 +43,8 @@ type builder struct {
 	// world and traffic are those of the largest MPI job. World is nil if there is none.
 	world   *ranks.Result
 	traffic ranks.Traffic
+	path    critical.Path
+	savings savings
 }
 
 func newBuilder(ix *index.Index, options Options, within model.Interval) *builder {
@@ -51,14 +55,34 @@ func newBuilder(ix *index.Index, options Options, within model.Interval) *builde
 	return b
 }
 
-// analyze runs the analyses that need no other's answer, side by side.
-func (b *builder) analyze(bar *progress.Part) error {
-	ix := b.ix
+// analyze runs the analyses. Blame comes first, since it says what to replay. The replays mostly keep only one core busy,
+// so all else runs beside them.
+func (b *builder) analyze() (err error) {
+	ix, length := b.ix, int64(b.ix.Length)
+	hasSavings := !b.options.NoSavings && b.within == (model.Interval{End: ix.Length})
+	total := length
+	if hasSavings {
+		total += length
+	}
+	bar := progress.New(b.options.Progress, "analysing", total)
+	defer bar.Done()
+	b.blame(bar.Part(length, length))
+	countStates := sync.OnceFunc(func() { b.states = states.OfAll(ix, b.within) })
+	if b.windows != nil {
+		countStates()
+		b.calibrate()
+	}
+
 	largest := ranks.Largest(ix.Trace)
 	_ = stage.Together(ix.Context(), // ix.Err tells of a failure
-		func() { b.blame(bar) },
+		func() {
+			if hasSavings {
+				b.savings, err = b.replayFixes(bar.Part(length, length))
+			}
+		},
 		func() { b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, b.options.Continues) },
-		func() { b.states = states.OfAll(ix, b.within) },
+		func() { b.path = critical.Analyze(ix, b.within) },
+		countStates,
 		func() { b.objects = contention.Objects(ix, b.within, objectsPerRule) },
 		func() { b.regions = parallel.Analyze(ix, b.within) },
 		func() { b.cpu = profile.Analyze(ix, ix.Threads, b.within) },
@@ -68,10 +92,7 @@ func (b *builder) analyze(bar *progress.Part) error {
 			}
 		},
 	)
-	if b.windows != nil {
-		b.calibrate()
-	}
-	return ix.Err()
+	return cmp.Or(ix.Err(), err)
 }
 
 func (b *builder) blame(bar *progress.Part) {

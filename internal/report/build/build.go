@@ -11,7 +11,6 @@ import (
 	"holdup/internal/analysis/blame"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/internal/progress"
 	"holdup/internal/report"
 	"holdup/internal/report/fold"
 	"holdup/internal/stage"
@@ -121,16 +120,8 @@ func lastSeen(ix *index.Index) model.Nanos {
 
 // build reports on a part of the run. Only the whole run gets savings.
 func build(ix *index.Index, options Options, within model.Interval) (r *report.Report, err error) {
-	length := int64(ix.Length)
-	hasSavings := !options.NoSavings && within == (model.Interval{End: ix.Length})
-	total := length
-	if hasSavings {
-		total += length
-	}
-	bar := progress.New(options.Progress, "analysing", total)
-	defer bar.Done()
 	b := newBuilder(ix, options, within)
-	if err := b.analyze(bar.Part(length, length)); err != nil {
+	if err := b.analyze(); err != nil {
 		return nil, err
 	}
 	blamed, cpu := &b.blamed, b.cpu
@@ -156,15 +147,8 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	if b.windows != nil {
 		r.Estimated, r.Error, r.Analysed = true, blamed.Error, b.windows.Share()
 	}
-	// Each of these two mostly keeps one core busy.
-	_ = stage.Together(ix.Context(), func() { // ix.Err tells of a failure
-		if hasSavings {
-			err = b.addSavings(r, bar.Part(length, length))
-		}
-	}, func() { b.addPath(r) })
-	if err = cmp.Or(ix.Err(), err); err != nil {
-		return nil, err
-	}
+	b.addPath(r)
+	b.addSavings(r)
 	if options.Slowest > 0 {
 		r.Slowest = b.slowest(options.Slowest)
 	}

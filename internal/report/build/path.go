@@ -11,7 +11,7 @@ import (
 )
 
 func (b *builder) addPath(r *report.Report) {
-	path := critical.Analyze(b.ix, b.within)
+	path := &b.path
 	totals, parts := map[model.StackID]float64{}, map[model.Function]critical.Time{}
 	work, other := regions.Shares{}, regions.Shares{}
 	for stack, time := range path.ByStack {

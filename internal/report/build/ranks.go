@@ -24,7 +24,7 @@ func (b *builder) addRanks(r *report.Report) {
 	} else if b.ranMPI() {
 		r.Warnings = append(r.Warnings, "the program ran MPI code, but no MPI call was seen, so its waits look like work; link MPI as a shared library")
 	}
-	if tree := efficiency.Analyze(b.ix, world, b.within); tree != nil && (world == nil || world.Within.Length() > 0) {
+	if tree := efficiency.Analyze(b.ix, world, b.within, b.states); tree != nil && (world == nil || world.Within.Length() > 0) {
 		r.Efficiency = &report.Efficiency{Factors: factorsOf(tree.Factors)}
 		if tree.MPI != nil {
 			r.Efficiency.MPI = new(factorsOf(*tree.MPI))
@@ -85,7 +85,7 @@ func (b *builder) mpi(world *ranks.Result) *report.MPI {
 	for _, cell := range traffic.Matrix {
 		m.Matrix = append(m.Matrix, report.Cell{From: cell.From, To: cell.To, Volume: report.Volume(cell.Volume)})
 	}
-	for _, place := range ranks.WhereAtEnd(b.ix, world.World) {
+	for _, place := range ranks.FinalStates(b.ix, world.World) {
 		m.Unfinished = append(m.Unfinished, report.Whereabouts{
 			Ranks: place.Ranks, State: string(place.State), Call: place.Call, Code: b.codeAt(place.Stack), Since: place.Since.Seconds(), WaitsFor: append([]int{}, place.For.Ranks...), WaitsForAny: place.For.Any,
 		})

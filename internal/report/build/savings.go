@@ -6,6 +6,8 @@ import (
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/deadlock"
+	"holdup/internal/analysis/ranks"
 	"holdup/internal/analysis/replay"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
@@ -17,50 +19,78 @@ import (
 // savingRows is how many rows at most get a replay each.
 const savingRows = 6
 
-// addSavings replays the run for its leading rows, and for POP's ideal network.
-func (b *builder) addSavings(r *report.Report, bar *progress.Part) error {
-	rows := r.Blame[:min(savingRows, len(r.Blame))]
-	if small := slices.IndexFunc(rows, func(row report.Blame) bool { return row.Lost <= max(r.Lost/100, (r.CoreSeconds-r.Idle)/200) }); small >= 0 {
-		rows = rows[:small]
+// savings is what replays have found.
+type savings struct {
+	// byRow has the seconds that fixing each leading row would save.
+	byRow map[blame.Row]float64
+	// idealNetwork is the run's length without transfers, if it had ranks.
+	idealNetwork *model.Nanos
+}
+
+// replayFixes replays the run for its leading rows, and for POP's ideal network.
+func (b *builder) replayFixes(bar *progress.Part) (s savings, err error) {
+	var cores float64
+	for _, host := range b.hosts {
+		cores += host.Cores
 	}
-	hasRanks := r.Efficiency != nil && r.Efficiency.MPI != nil
-	stuck := len(r.Deadlocks) > 0 || len(r.Hung) > 0 || r.MPI != nil && len(r.MPI.Unfinished) > 0
-	if r.Running || stuck || len(rows) == 0 && !hasRanks {
-		return nil
+	lost := b.blamed.LostByRow(b.ix.Stacks)
+	least := max(b.blamed.Lost/100, (cores*b.counted.Length().Seconds()-b.blamed.Unrecorded-b.blamed.Idle)/200)
+	rows := blame.Leading(lost)
+	rows = slices.DeleteFunc(rows[:min(savingRows, len(rows))], func(row blame.Row) bool { return lost[row] <= least || row.Name == model.Unknown })
+	world := ranks.Largest(b.ix.Trace)
+	if len(rows) == 0 && world == nil || !b.ranToItsEnd(world) {
+		return s, nil
 	}
 	recording := replay.Prepare(b.ix, capacity.Analyze(b.ix, 0), b.windows, bar)
 	if b.ix.IsCancelled() {
-		return recording.Close()
+		return s, recording.Close()
 	}
+
 	// All scenarios go into one call, so that they can share a traversal.
+	var gains []*gain
 	var fixes []fix
 	var scenarios []replay.Scenario
-	gains := make([]*gain, len(rows))
-	for i := range rows {
-		if rows[i].Function == model.Unknown {
-			continue
-		}
-		gains[i] = b.gainOf(&rows[i])
-		if f := gains[i].fix; !slices.Contains(fixes, f) {
-			fixes, scenarios = append(fixes, f), append(scenarios, b.scenarioOf(f, recording))
+	for _, row := range rows {
+		g := b.gainOf(row)
+		gains = append(gains, g)
+		if !slices.Contains(fixes, g.fix) {
+			fixes, scenarios = append(fixes, g.fix), append(scenarios, b.scenarioOf(g.fix, recording))
 		}
 	}
-	if hasRanks {
+	if world != nil {
 		scenarios = append(scenarios, replay.Scenario{Cut: replay.Removing(replay.Place.IsTransfer)})
 	}
 	lengths := recording.Lengths(scenarios...)
+	s.byRow = map[blame.Row]float64{}
 	for i, g := range gains {
-		if g != nil {
-			saved := max(0, b.ix.Length-lengths[slices.Index(fixes, g.fix)]).Seconds()
-			rows[i].Saving = new(b.saving(recording, &rows[i], g, saved, r.Cores))
+		saved := max(0, b.ix.Length-lengths[slices.Index(fixes, g.fix)]).Seconds()
+		s.byRow[rows[i]] = b.saving(recording, lost[rows[i]], g, saved, cores)
+	}
+	if world != nil {
+		s.idealNetwork = &lengths[len(fixes)]
+	}
+	return s, recording.Close()
+}
+
+// ranToItsEnd is false of a run that is still going on or was stuck, whose length no fix can be measured against.
+func (b *builder) ranToItsEnd(world *model.World) bool {
+	stuck := deadlock.Analyze(b.ix)
+	return len(stuck.Cycles)+len(stuck.Hung) == 0 && (world == nil || ranks.AllFinished(world)) &&
+		!slices.ContainsFunc(b.ix.Processes, func(p *model.Process) bool { return p.Recording.Alive != 0 })
+}
+
+func (b *builder) addSavings(r *report.Report) {
+	for i := range r.Blame {
+		row := &r.Blame[i]
+		if saving, known := b.savings.byRow[blame.Row{Function: model.Function{Name: row.Function, Module: row.Module}, Kind: row.Kind}]; known {
+			row.Saving = &saving
 		}
 	}
-	if hasRanks {
-		ideal, communication := lengths[len(fixes)], r.Efficiency.MPI.Communication
-		transfer := min(1, max(communication, 1e-9, 1-(b.ix.Length-ideal).Seconds()/r.MPI.Seconds))
+	if ideal := b.savings.idealNetwork; ideal != nil && r.Efficiency != nil && r.Efficiency.MPI != nil {
+		communication := r.Efficiency.MPI.Communication
+		transfer := min(1, max(communication, 1e-9, 1-(b.ix.Length-*ideal).Seconds()/r.MPI.Seconds))
 		r.Efficiency.Transfer, r.Efficiency.Serialisation = &transfer, new(communication/transfer)
 	}
-	return recording.Close()
 }
 
 // remedy is what is done about a loss.
@@ -154,15 +184,14 @@ type gain struct {
 	own, all float64
 }
 
-func (b *builder) gainOf(row *report.Blame) *gain {
-	function := model.Function{Name: row.Function, Module: row.Module}
+func (b *builder) gainOf(row blame.Row) *gain {
 	var fixes tally[fix]
 	own, all := map[fix]float64{}, map[fix]float64{}
 	for i := range b.blamed.Charges {
 		charge := &b.blamed.Charges[i]
 		f := b.fixOf(charge)
 		all[f] += charge.Lost
-		if charge.Kind.String() == row.Kind && b.ix.Stacks.Function(charge.Stack) == function {
+		if charge.Kind.String() == row.Kind && b.ix.Stacks.Function(charge.Stack) == row.Function {
 			fixes.add(f, charge.Weight())
 			own[f] += charge.Lost
 		}
@@ -171,10 +200,10 @@ func (b *builder) gainOf(row *report.Blame) *gain {
 }
 
 // saving returns a row's part of the seconds that its fix has saved in a replay. Rows with one fix share that as they do the loss.
-func (b *builder) saving(recording *replay.Recording, row *report.Blame, g *gain, saved, cores float64) float64 {
+func (b *builder) saving(recording *replay.Recording, lost float64, g *gain, saved, cores float64) float64 {
 	if g.fix.remedy == spreadWork {
 		// The work is still to be done, on the idle cores.
-		return min(saved, row.Lost/cores)
+		return min(saved, lost/cores)
 	}
 	saving := saved * g.own / cmp.Or(g.all, 1)
 	if g.fix.remedy == balance {

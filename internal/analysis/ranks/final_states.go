@@ -26,8 +26,8 @@ const (
 	Killed State = "killed"
 )
 
-// Whereabouts is the ranks that were in one place at the end.
-type Whereabouts struct {
+// FinalState is the ranks that were in one place at the end.
+type FinalState struct {
 	Ranks []int
 	State State
 	// Call is that which they were in, or else the kind of wait, or the signal that killed them.
@@ -35,14 +35,19 @@ type Whereabouts struct {
 	Stack model.StackID
 	// Since is when the last of them got there, or ended.
 	Since model.Nanos
-	// For is whom any of them lacked.
+	// For has the ranks that any of them was waiting for.
 	For graph.MissingPeers
 }
 
-// WhereAtEnd says where each rank was, with those that the others lacked first. It returns nothing if
+// AllFinished reports whether no rank was seen to stop short of the end of its runtime.
+func AllFinished(world *model.World) bool {
+	return !slices.ContainsFunc(world.Ranks, func(p *model.Process) bool { return !p.Finalized && !p.Vanished })
+}
+
+// FinalStates says where each rank was, with those that the others waited for first. It returns nothing if
 // all came to the end of their runtime.
-func WhereAtEnd(ix *index.Index, world *model.World) []*Whereabouts {
-	if !slices.ContainsFunc(world.Ranks, func(p *model.Process) bool { return !p.Finalized && !p.Vanished }) {
+func FinalStates(ix *index.Index, world *model.World) []*FinalState {
+	if AllFinished(world) {
 		return nil
 	}
 	type key struct {
@@ -50,11 +55,11 @@ func WhereAtEnd(ix *index.Index, world *model.World) []*Whereabouts {
 		call  string
 		site  model.Frame
 	}
-	var places []*Whereabouts
-	byKey, counted := map[key]*Whereabouts{}, map[*Whereabouts]*graph.MissingPeers{}
+	var places []*FinalState
+	byKey, counted := map[key]*FinalState{}, map[*FinalState]*graph.MissingPeers{}
 	for _, p := range world.Ranks {
 		timeline := ix.Representative(p)
-		own := whereIs(ix, timeline)
+		own := finalStateOf(ix, timeline)
 		at := key{own.State, own.Call, ix.Stacks.Site(own.Stack)}
 		if byKey[at] == nil {
 			byKey[at], places = &own, append(places, &own)
@@ -69,18 +74,18 @@ func WhereAtEnd(ix *index.Index, world *model.World) []*Whereabouts {
 		slices.Sort(place.For.Ranks)
 		place.For.Ranks = slices.Compact(place.For.Ranks)
 	}
-	waits := func(place *Whereabouts) int { return min(1, len(place.For.Ranks)) }
-	slices.SortStableFunc(places, func(a, b *Whereabouts) int {
+	waits := func(place *FinalState) int { return min(1, len(place.For.Ranks)) }
+	slices.SortStableFunc(places, func(a, b *FinalState) int {
 		return cmp.Or(cmp.Compare(waits(a), waits(b)), cmp.Compare(len(a.Ranks), len(b.Ranks)))
 	})
 	return places
 }
 
-func whereIs(ix *index.Index, timeline *graph.Timeline) Whereabouts {
+func finalStateOf(ix *index.Index, timeline *graph.Timeline) FinalState {
 	// A launcher takes a while to end all of a job.
 	const teardown = 500 * model.Millisecond
 	thread := timeline.Thread
-	p, last := thread.Process, Whereabouts{State: Working, Stack: timeline.LastStack(), Since: thread.End}
+	p, last := thread.Process, FinalState{State: Working, Stack: timeline.LastStack(), Since: thread.End}
 	span, inside := timeline.FinalWait()
 	early := p.End < ix.Length-teardown
 	switch {
