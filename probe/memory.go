@@ -19,6 +19,6 @@ func MemoryArgs(output string) []string {
 	paths, _ := fs.Glob(MemorySource, "memory/preload/*.c") // the pattern is valid
 	return slices.Concat(compileArgs, []string{
 		"-fno-optimize-sibling-calls", "-ffunction-sections", "-shared", "-o", output,
-		"-Wl,-z,now,-z,nodelete,-z,defs,--gc-sections,-soname," + MemoryLibrary, stampArg(), "core/real.c",
+		"-Wl,-z,now,-z,nodelete,-z,defs,--gc-sections,-soname," + MemoryLibrary, stampArg(), "core/real.c", "core/system.c",
 	}, paths)
 }
