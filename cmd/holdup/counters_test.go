@@ -6,10 +6,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"holdup/internal/format"
-	"holdup/internal/record/counters"
 	"holdup/internal/report"
+	"holdup/internal/testenv"
 )
 
 // thousandsOfFaults has each thread's page faults, rounded down.
@@ -22,10 +25,19 @@ func thousandsOfFaults(r report.Report) (thousands []uint64) {
 	return thousands
 }
 
-func TestCounters(t *testing.T) {
-	if _, warnings, _ := counters.Plan([]string{"task-clock"}); warnings != nil {
-		t.Skip(warnings[0])
+// needPerfEvents asks the kernel itself, so that a fault in holdup cannot skip the test.
+func needPerfEvents(t *testing.T) {
+	attributes := unix.PerfEventAttr{Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_TASK_CLOCK, Bits: unix.PerfBitExcludeKernel | unix.PerfBitExcludeHv}
+	attributes.Size = uint32(unsafe.Sizeof(attributes))
+	fd, err := unix.PerfEventOpen(&attributes, 0, -1, -1, unix.PERF_FLAG_FD_CLOEXEC)
+	if err != nil {
+		testenv.Unavailable(t, "perf_event_open fails ("+err.Error()+"): set kernel.perf_event_paranoid to 2 or less, and in a container add --cap-add PERFMON")
 	}
+	check(t, unix.Close(fd))
+}
+
+func TestCounters(t *testing.T) {
+	needPerfEvents(t)
 	program := resourceProgram(t, "counters.c", "-fopenmp")
 	expectFaults := func(t *testing.T, r report.Report, want ...uint64) {
 		t.Helper()

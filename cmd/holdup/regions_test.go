@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -12,8 +11,8 @@ func TestRegionsOfARealProgram(t *testing.T) {
 	w := newWorkshop(t)
 	w.shell("echo 'static void touch(void) {} void elsewhere(void) { touch(); }' > other.c")
 	w.shell("gcc -g -pie -fPIE -o app regions.c other.c $(holdup flags) " + instrument)
-	if warnings := w.record("--counters page-faults ./app").warnings; len(warnings) > 0 && strings.Contains(warnings[0], "counter") {
-		t.Skip(warnings[0])
+	if warnings := w.record("--counters page-faults ./app").warnings; len(warnings) > 0 {
+		t.Fatalf("page faults can be counted on any kernel, but the warnings are %q", warnings)
 	}
 	r := reportOf(t, filepath.Join(w.dir, "trace"))
 	var rows []string
@@ -29,6 +28,7 @@ func TestRegionsOfARealProgram(t *testing.T) {
 		"range .: 1 calls, 3 thousand faults",
 		"touch other.c: 1 calls, 0 thousand faults",
 		"touch regions.c: 3 calls, 7 thousand faults",
+		"unseen .: 5000 calls, 0 thousand faults", // they began in the pause, and outlast it
 	}
 	if slices.Sort(rows); !slices.Equal(rows, want) || len(r.Unmatched) > 0 {
 		t.Errorf("the regions are %q, and unmatched are %v", rows, r.Unmatched)

@@ -84,19 +84,6 @@ func bytesIn(dir string) (size int64) {
 	return size
 }
 
-// runWithoutPause tries again if the trace was full. The program waits for room, but a fold that keeps many new names
-// can itself take the rest.
-func runWithoutPause(t *testing.T, flags string, command ...string) (s *session, trace string, r report.Report) {
-	t.Helper()
-	for range 6 {
-		s, trace = startLong(t, flags, command...)
-		if r = s.endLong(); !strings.Contains(strings.Join(r.Warnings, " "), "made no room in time") {
-			break
-		}
-	}
-	return s, trace, r
-}
-
 func TestFoldingKeepsExactCounts(t *testing.T) {
 	program := longRun(t)
 	for _, test := range []struct {
@@ -112,7 +99,8 @@ func TestFoldingKeepsExactCounts(t *testing.T) {
 	} {
 		t.Run(test.mode+test.flags, func(t *testing.T) {
 			const limit = 512 << 10
-			s, trace, r := runWithoutPause(t, "--max-size 512K "+test.flags, program, test.mode, fmt.Sprint(test.rounds))
+			s, trace := startLong(t, "--max-size 512K "+test.flags, program, test.mode, fmt.Sprint(test.rounds))
+			r := s.endLong()
 			heavy, light, all := longRegion(r, "heavy_step"), longRegion(r, "light_step"), longRegion(r, "all rounds")
 			if heavy.Calls != test.rounds || light.Calls != test.light*test.rounds || all.Calls != 1 || all.Seconds < heavy.Seconds {
 				t.Errorf("%d heavy calls, %d light ones and %+v, with %q", heavy.Calls, light.Calls, all, r.Warnings)
@@ -310,7 +298,8 @@ func TestTraceMayOutgrowTheAddressLimit(t *testing.T) {
 	const rounds, limited = 2_000_000, `ulimit -v 60000; exec "$0" "$1"`
 	program := longProgram(t, "many_calls.c", "gcc", "-finstrument-functions")
 	for _, flags := range []string{"", "--max-size 16M"} {
-		_, _, r := runWithoutPause(t, flags, "sh", "-c", limited, program, fmt.Sprint(rounds))
+		s, _ := startLong(t, flags, "sh", "-c", limited, program, fmt.Sprint(rounds))
+		r := s.endLong()
 		if calls := longRegion(r, "step").Calls; calls != rounds {
 			t.Errorf("with %q it has %d calls, and %q", flags, calls, r.Warnings)
 		}

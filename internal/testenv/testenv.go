@@ -17,12 +17,17 @@ func Tool(t testing.TB, program, debianPackage string) string {
 	return path
 }
 
-// Missing skips the test. Under CI=true it fails it, so that no test is lost unnoticed.
+// Missing is Unavailable for what a Debian package provides.
 func Missing(t testing.TB, what, debianPackage string) {
 	t.Helper()
-	stop := t.Skipf
+	Unavailable(t, what+" is missing: install the package "+debianPackage+", or run `make deps`")
+}
+
+// Unavailable skips the test. Under CI=true it fails it, so that no test is lost unnoticed.
+func Unavailable(t testing.TB, reason string) {
+	t.Helper()
 	if os.Getenv("CI") == "true" {
-		stop = t.Fatalf
+		t.Fatal(reason)
 	}
-	stop("%s is missing: install the package %s, or run `make deps`", what, debianPackage)
+	t.Skip(reason)
 }

@@ -43,6 +43,14 @@ func TestPercentilesAreThoseOfAllWaits(t *testing.T) {
 	}
 }
 
+func TestAnEstimateStaysOne(t *testing.T) {
+	r := &report.Report{Lost: 3}
+	Follow(r, stored(t, &report.Report{Lost: 1, Estimated: true, Error: 0.1}))
+	if !r.Estimated || math.Abs(r.Error-0.025) > 1e-9 {
+		t.Errorf("estimated %v, with an error of %v", r.Estimated, r.Error)
+	}
+}
+
 func TestNotesQuoteTheSumOfTheirFigures(t *testing.T) {
 	barrier := func(wait float64, arrivals map[string]int) report.Blame {
 		return report.Blame{Kind: "barrier", Wait: wait, Note: "in sort", Figures: report.NoteFigures{LastArrivals: arrivals}}
