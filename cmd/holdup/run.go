@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"holdup/internal/human"
 	"holdup/internal/record"
 )
 
@@ -30,7 +31,10 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 			if !trace.Last {
 				return endLike(trace)
 			}
-			if len(trace.Streams) == 0 && trace.Job == "" {
+			// From here on, Ctrl-C and SIGTERM end holdup as they end any program.
+			if trace.Interrupted {
+				cmd.PrintErrf("holdup: interrupted; read the trace with `holdup report %s`\n", human.ShellWord(trace.Dir))
+			} else if len(trace.Streams) == 0 && trace.Job == "" {
 				printWarnings(cmd, trace.Warnings...) // they are all that there is to report
 			} else if err := printReport(cmd.ErrOrStderr(), trace.Dir, cores); err != nil {
 				printWarnings(cmd, trace.Warnings...)

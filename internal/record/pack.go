@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"holdup/internal/format"
+	"holdup/internal/interrupt"
 	"holdup/internal/progress"
 	"holdup/internal/symbol"
 )
@@ -64,10 +65,17 @@ func (p packer) pack(path string, watched *watchedWriter) error {
 		return err
 	}
 	defer stream.Close()
-	if p.inspect != nil {
-		p.inspect(stream)
+	// Naming may wait for a large library's tables, or for a debuginfod server.
+	names, err := interrupt.Run(watched.ctx, func() ([]*format.Event, error) {
+		if p.inspect != nil {
+			p.inspect(stream)
+		}
+		return symbol.Names(stream, p.resolver), nil
+	})
+	if err != nil {
+		return err
 	}
-	names := symbol.Names(stream, p.resolver)
+	stream.StopWith(watched.ctx)
 	err = format.WriteWhole(packedPath(path, p.dir), func(out io.Writer) error {
 		if err := stream.Pack(io.MultiWriter(watched, out), names); err != nil {
 			return err

@@ -47,6 +47,8 @@ type Trace struct {
 	// First and Last say that this recorder began the trace, and that it completed it. In a job they
 	// hold for at most one rank each.
 	First, Last bool
+	// Interrupted says that Ctrl-C or SIGTERM came after the program's end, so the user wants no more work done.
+	Interrupted bool
 	// StoppedEarly says that some process went on after its recording had stopped.
 	StoppedEarly bool
 	format.Manifest
@@ -103,11 +105,15 @@ func Record(options Options) (Trace, error) {
 	defer r.job.release()
 	defer r.dir.release()
 	r.supervise(program, signals)
-	ctx, cancel := signals.untilInterrupted(r.plan.Resolver.TakesInterrupt)
+	ctx, cancel := signals.untilInterrupted(r.manifest.Signal != 0, r.plan.Resolver.TakesInterrupt)
 	defer cancel()
 	stopped := slices.ContainsFunc(surveyStreams(r.streamDir()).all(), format.StoppedEarly)
 	r.finish(ctx)
-	return Trace{Dir: r.dir.subject, First: r.job == nil || r.job.founded, Last: r.job == nil || r.roll.leave(), StoppedEarly: stopped, Manifest: r.manifest}, nil
+	last := r.job == nil || r.roll.leave()
+	return Trace{
+		Dir: r.dir.subject, First: r.job == nil || r.job.founded, Last: last,
+		StoppedEarly: stopped, Interrupted: ctx.Err() != nil, Manifest: r.manifest,
+	}, nil
 }
 
 func (r *recording) launch(path, library string, signals *relay) (program *os.Process, err error) {

@@ -16,8 +16,10 @@ const (
 	// settle is how long one sender may take to reach everybody. timeout signals its child and then
 	// its group, and a batch system signals a job's processes one by one.
 	settle = 40 * time.Millisecond
-	// impatience is how long after the program's end Ctrl-C still counts as meant for the program.
-	impatience = time.Second
+	// A Ctrl-C or SIGTERM counts as meant for the program if it arrives within lateDelivery of the program's end.
+	// If the program was asked to stop, that holds for impatience, as people press Ctrl-C more than once.
+	lateDelivery = 250 * time.Millisecond
+	impatience   = time.Second
 )
 
 // relay keeps holdup alive through the signals that are meant for the program, and sees to it that
@@ -26,6 +28,8 @@ type relay struct {
 	caught  chan os.Signal
 	witness *witness
 	passing sync.WaitGroup
+	// askedToStop says that the program got Ctrl-C or SIGTERM.
+	askedToStop bool
 }
 
 // relayed are the signals that are passed on. That includes those which holdup was started ignoring, as the program
@@ -53,6 +57,7 @@ func (r *relay) passTo(program *os.Process, ended <-chan struct{}, terminating f
 			case <-ended:
 				return
 			case first := <-r.caught:
+				r.askedToStop = r.askedToStop || interrupts(first)
 				if first == syscall.SIGTERM {
 					terminating() // SIGKILL may follow at once
 				}
@@ -96,23 +101,33 @@ func leftGroup(program *os.Process) bool {
 	return err == nil && group != syscall.Getpgrp()
 }
 
-// untilInterrupted returns a context for the work after the program's end, which Ctrl-C cancels unless
-// taken reports that something else has used it.
-func (r *relay) untilInterrupted(taken func() bool) (context.Context, context.CancelFunc) {
+// interrupts reports whether a signal asks holdup to stop.
+func interrupts(caught os.Signal) bool {
+	return (caught == syscall.SIGINT || caught == syscall.SIGTERM) && !inherit.Ignored(caught.(syscall.Signal))
+}
+
+// untilInterrupted returns a context for the work after the program's end, which Ctrl-C and SIGTERM cancel. killed
+// says that a signal ended the program. A Ctrl-C is passed over if taken reports that something else has used it.
+func (r *relay) untilInterrupted(killed bool, taken func() bool) (context.Context, context.CancelFunc) {
+	ended := time.Now()
 	r.witness.dismiss() // first, in case it is stopped and owes an answer
 	r.passing.Wait()
+	grace := lateDelivery
+	if killed || r.askedToStop {
+		grace = impatience
+	}
 	ctx, cancel := context.WithCancel(context.Background())
-	go func(end time.Time) {
+	go func() {
 		for ctx.Err() == nil {
 			select {
 			case caught := <-r.caught:
-				if caught == syscall.SIGINT && !inherit.Ignored(syscall.SIGINT) && time.Since(end) > impatience && !taken() {
+				if interrupts(caught) && time.Since(ended) > grace && (caught == syscall.SIGTERM || !taken()) {
 					cancel()
 				}
 			case <-ctx.Done():
 			}
 		}
-	}(time.Now())
+	}()
 	return ctx, cancel
 }
 
