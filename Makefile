@@ -44,8 +44,8 @@ MPI_FLAGS = $(addprefix -isystem ,$(shell mpicc.openmpi --showme:incdirs))
 for_each = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} $(2)
 
 LINTERS := lint-vet lint-golangci lint-gcc lint-clang lint-format lint-tidy lint-shell lint-page
-.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-export bench-view bench-predict bench-limits fuzz soak \
-	test-newest test-ubsan test-asan test-old-glibc test-arm64 dist clean
+.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-dense bench-export bench-view bench-predict bench-limits fuzz soak \
+	test-race test-newest test-ubsan test-asan test-old-glibc test-arm64 dist clean
 
 build:
 	CGO_ENABLED=0 go build -o holdup ./cmd/holdup
@@ -72,6 +72,12 @@ deps-mpi:
 	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/openmpi 'openmpi>=5'
 
 # `make -k lint` goes on after the first linter that finds something.
+# The packages whose goroutines share one graph. The race detector needs cgo, and slows each case about ten times.
+RACE_PACKAGES := $(addprefix ./internal/,store stage index distribute analysis/... report/build whatif view/session view/explain view/answers)
+
+test-race:
+	CGO_ENABLED=1 RAPID_CHECKS=15 go test -race $(RACE_PACKAGES)
+
 lint: $(LINTERS)
 
 lint-vet:
@@ -124,6 +130,9 @@ bench-scale: build
 	@go run ./bench/scale
 
 # The viewer in Chromium, on 100 million events of a job and of calls. For less: BENCH_FLAGS='-events 10000000'
+bench-dense: build
+	@go run ./bench/dense $(BENCH_FLAGS)
+
 bench-view: build
 	@go run ./bench/view $(BENCH_FLAGS)
 
@@ -150,6 +159,7 @@ soak:
 	@bash .ci/install-pythons.sh $(XDG_CACHE_HOME)/holdup-tools 3.9 3.10 3.11 3.12 3.13 3.13t 3.14 3.14t
 	go test -tags soak -timeout 2h -count 1 ./soak $(SOAK_FLAGS)
 	HOLDUP_TEST_SOAK=1 go test -timeout 2h -count 1 -run Python ./probe ./cmd/holdup $(SOAK_FLAGS)
+	bash soak/properties.sh
 	@$(MAKE) --no-print-directory test-newest
 
 # The probe's tests, with conda-forge's newest compilers, OpenMP runtimes and MPI libraries.

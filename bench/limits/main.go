@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"holdup/bench/command"
 	"holdup/internal/format"
 	"holdup/internal/human"
 )
@@ -65,7 +66,7 @@ func (d dimension) compare(holdup string) error {
 		return err
 	}
 	cpu, memory := large.cpu.Seconds()/usual.cpu.Seconds(), large.megabytes/usual.megabytes
-	verdict := map[bool]string{true: "met", false: "**missed**"}[max(cpu, memory) <= mostGrowth]
+	verdict := command.Verdict(max(cpu, memory) <= mostGrowth)
 	fmt.Printf("| %s | %s | %.2f | %.0f | %.1f× | %.1f× | %s |\n", d.name, human.Count(d.usual), usual.cpu.Seconds(), usual.megabytes, cpu, memory, verdict)
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdup/bench/command"
 	"holdup/bench/statistics"
 	"holdup/internal/whatif"
 )
@@ -50,8 +51,5 @@ func (t target) verdict(off float64, warned bool) string {
 	if t.warning != "" {
 		goal, met = "Warns of `"+t.warning+"`", warned
 	}
-	if met {
-		return goal + ": met"
-	}
-	return goal + ": **missed**"
+	return goal + ": " + command.Verdict(met)
 }

@@ -1,21 +1,18 @@
-// Scale measures `holdup report` and `holdup whatif` on generated traces of a large MPI job.
+// Scale measures `holdup report --exact` and `holdup whatif` on generated traces of a large MPI job.
 package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"syscall"
-	"time"
 
+	"holdup/bench/command"
 	"holdup/bench/stencil"
 	"holdup/internal/report"
 	"holdup/internal/whatif"
@@ -48,7 +45,7 @@ func compare(holdup string, ranks, events int, keep string) error {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	fmt.Println("| Ranks | Events | Seconds | ns an event | Peak MB | whatif: seconds | Peak MB |\n|---|---|---|---|---|---|---|")
-	var last, predicting cost
+	var last, predicting command.Cost
 	var paces []float64
 	for _, count := range []int{events / 10, events} {
 		j := stencil.New(ranks, count)
@@ -62,54 +59,36 @@ func compare(holdup string, ranks, events int, keep string) error {
 		if predicting, err = predict(holdup, dir, j); err != nil {
 			return err
 		}
-		pace := float64(last.wall.Nanoseconds()) / float64(j.Events())
+		pace := float64(last.Wall.Nanoseconds()) / float64(j.Events())
 		paces = append(paces, pace)
 		fmt.Printf("| %d | %d | %.1f | %.0f | %d | %.1f | %d |\n",
-			ranks, j.Events(), last.wall.Seconds(), pace, last.megabytes, predicting.wall.Seconds(), predicting.megabytes)
+			ranks, j.Events(), last.Wall.Seconds(), pace, last.Megabytes, predicting.Wall.Seconds(), predicting.Megabytes)
 	}
-	verdict := map[bool]string{true: "met", false: "**missed**"}
 	fmt.Printf("\nUnder %d MB: %s. Linear (an event takes %.2f times as long, of at most %v): %s.\n",
-		mostMegabytes, verdict[last.megabytes < mostMegabytes], paces[1]/paces[0], mostGrowth, verdict[paces[1]/paces[0] <= mostGrowth])
-	ratio := predicting.wall.Seconds() / last.wall.Seconds()
+		mostMegabytes, command.Verdict(last.Megabytes < mostMegabytes), paces[1]/paces[0], mostGrowth, command.Verdict(paces[1]/paces[0] <= mostGrowth))
+	ratio := predicting.Wall.Seconds() / last.Wall.Seconds()
 	fmt.Printf("whatif under %d MB: %s. It takes %.2f times the report's time, of at most %d: %s.\n",
-		mostMegabytes, verdict[predicting.megabytes < mostMegabytes], ratio, mostWhatIf, verdict[ratio <= mostWhatIf])
+		mostMegabytes, command.Verdict(predicting.Megabytes < mostMegabytes), ratio, mostWhatIf, command.Verdict(ratio <= mostWhatIf))
 	return nil
 }
 
-type cost struct {
-	wall      time.Duration
-	megabytes int64
-}
-
-// measure runs a command that prints JSON.
-func measure(answer any, holdup string, args ...string) (cost, error) {
-	command := exec.Command(holdup, args...)
-	command.Stderr = os.Stderr
-	start := time.Now()
-	output, err := command.Output()
-	if err != nil {
-		return cost{}, err
-	}
-	return cost{time.Since(start), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss * 1024 / 1e6}, json.Unmarshal(output, answer)
-}
-
 // analyze refuses a wrong report, since that is quickly made.
-func analyze(holdup, dir string, j stencil.Job) (cost, error) {
+func analyze(holdup, dir string, j stencil.Job) (command.Cost, error) {
 	var r report.Report
-	taken, err := measure(&r, holdup, "report", "--json", dir)
+	taken, err := command.Measure(&r, holdup, "report", "--exact", "--json", dir)
 	if err != nil {
-		return cost{}, err
+		return command.Cost{}, err
 	}
 	if top := r.Blame[0]; !r.Complete || top.Function != stencil.Culprit || !slices.Equal(top.Ranks, []int{j.SlowRank()}) {
-		return cost{}, fmt.Errorf("the report blames %s of the ranks %v, and warns %q", top.Function, top.Ranks, r.Warnings)
+		return command.Cost{}, fmt.Errorf("the report blames %s of the ranks %v, and warns %q", top.Function, top.Ranks, r.Warnings)
 	}
 	return taken, nil
 }
 
 // predict refuses a wrong prediction. With half of its extra work, the slow rank is still the last.
-func predict(holdup, dir string, j stencil.Job) (cost, error) {
+func predict(holdup, dir string, j stencil.Job) (command.Cost, error) {
 	var a whatif.Answer
-	taken, err := measure(&a, holdup, "whatif", "--json", "--cut", stencil.Culprit+"=50%", dir)
+	taken, err := command.Measure(&a, holdup, "whatif", "--json", "--cut", stencil.Culprit+"=50%", dir)
 	if want := j.ExtraSeconds() / 2; err == nil && math.Abs(a.Saving-want) > 0.03*a.Wall {
 		err = fmt.Errorf("whatif saves %.4f s of %.4f s, and not %.4f s", a.Saving, a.Wall, want)
 	}

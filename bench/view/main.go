@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"holdup/bench/calltrace"
+	"holdup/bench/command"
 	"holdup/bench/stencil"
 )
 
@@ -79,7 +80,7 @@ func (f figures) print(label string) {
 	row := func(figure, measured string, value, most float64, unit string) {
 		target := ""
 		if most > 0 {
-			target = fmt.Sprintf("%v%s: %s", most, unit, map[bool]string{true: "met", false: "**missed**"}[value <= most])
+			target = fmt.Sprintf("%v%s: %s", most, unit, command.Verdict(value <= most))
 		}
 		fmt.Printf("| %s | %s | %s | %s |\n", label, figure, measured, target)
 		label = ""
