@@ -4,10 +4,12 @@ import (
 	"embed"
 	"io/fs"
 	"slices"
+
+	"holdup/internal/format/spec"
 )
 
 // MemoryLibrary is the file name of the library that wraps the allocator.
-const MemoryLibrary = "libholdup-memory.so"
+const MemoryLibrary = spec.MemoryLibrary
 
 // MemorySource holds that library's own files. It also needs some of Source.
 //

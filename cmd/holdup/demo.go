@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdup/internal/record/demo"
+	"holdup/internal/report/build"
 )
 
 func newDemoCommand() *cobra.Command {
@@ -24,7 +25,7 @@ The trace and the program's source stay in a new directory in the current one.`,
 			}
 			cmd.PrintErrf("holdup: the example's source is %s; a CPU profile of it would blame render_tile\n\n",
 				filepath.Join(trace.Dir, demo.Source))
-			if err := printReport(cmd.OutOrStdout(), trace.Dir, 0); err != nil {
+			if err := printReport(cmd.Context(), cmd.OutOrStdout(), trace.Dir, build.Options{}); err != nil {
 				return fmt.Errorf("the trace is in %s, but its report failed: %w", trace.Dir, err)
 			}
 			return endLike(trace)

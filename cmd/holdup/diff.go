@@ -38,6 +38,7 @@ func newDiffCommand() *cobra.Command {
 				return usageError(cmd, err)
 			}
 			options.Progress = cmd.ErrOrStderr()
+			options.Exact = true // A change may be smaller than an estimate's error.
 			var reports [2]*report.Report
 			for i, dir := range args {
 				var err error

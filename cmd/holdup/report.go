@@ -116,8 +116,9 @@ func checkSlowest(cmd *cobra.Command, count int) error {
 }
 
 // printReport prints the default report, as after a run.
-func printReport(out io.Writer, dir string, cores float64) error {
-	answer, err := build.FromDir(context.Background(), dir, build.Options{Cores: cores, Progress: out})
+func printReport(ctx context.Context, out io.Writer, dir string, options build.Options) error {
+	options.Progress = out
+	answer, err := build.FromDir(ctx, dir, options)
 	if err != nil {
 		return err
 	}

@@ -5,11 +5,12 @@ import (
 
 	"holdup/internal/human"
 	"holdup/internal/record"
+	"holdup/internal/report/build"
 )
 
 func newRunCommand() *cobra.Command {
 	options := record.Options{FindLast: true}
-	var cores float64
+	var reporting build.Options
 	cmd := &cobra.Command{
 		Use:   "run [flags] [--] PROGRAM [ARGUMENT...]",
 		Short: "Run a program and say what held it up",
@@ -21,7 +22,7 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
   holdup run -- make -j8
   mpirun -n 4 holdup run -- ./app`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := checkCores(cores); err != nil {
+			if err := checkCores(reporting.Cores); err != nil {
 				return launchUsageError(cmd, err)
 			}
 			trace, err := launch(cmd, options, args)
@@ -36,7 +37,7 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 				cmd.PrintErrf("holdup: interrupted; read the trace with `holdup report %s`\n", human.ShellWord(trace.Dir))
 			} else if len(trace.Streams) == 0 && trace.Job == "" {
 				printWarnings(cmd, trace.Warnings...) // they are all that there is to report
-			} else if err := printReport(cmd.ErrOrStderr(), trace.Dir, cores); err != nil {
+			} else if err := printReport(cmd.Context(), cmd.ErrOrStderr(), trace.Dir, reporting); err != nil {
 				printWarnings(cmd, trace.Warnings...)
 				cmd.PrintErrf("holdup: the trace is in %s, but its report failed: %v\n", trace.Dir, err)
 			}
@@ -44,6 +45,7 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 		},
 	}
 	addLaunchFlags(cmd, &options)
-	addCoresFlag(cmd, &cores)
+	addExactFlag(cmd, &reporting.Exact)
+	addCoresFlag(cmd, &reporting.Cores)
 	return cmd
 }

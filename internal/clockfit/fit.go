@@ -23,7 +23,7 @@ func (l Line) At(time float64) float64 { return l.Offset + l.Drift*time }
 
 // Fit returns a line for each clock that keeps the evidence in order, or else contradicts it least.
 //
-// That is a linear program, solved by a barrier method: first for the least excuse that every order
+// That is a linear program, solved by a barrier method: first for the least slack that every order
 // needs, and once none does, for the middle of all solutions. Fitting one clock at a time is not
 // enough, since drifts that suit each pair need not add up around a ring.
 func (e *Evidence) Fit() []Line {
@@ -33,12 +33,12 @@ func (e *Evidence) Fit() []Line {
 	}
 	middle, half := (e.first+e.last)/2, max(1, (e.last-e.first)/2)
 	p := e.program(middle, half)
-	excuse := &p.values[len(p.values)-1]
-	*excuse = 2*e.Worst + resolution
-	for p.price = float64(len(p.orders)) / *excuse; *excuse > 0 && float64(len(p.orders))/p.price > resolution/2; p.price *= 5 {
+	slack := &p.values[len(p.values)-1]
+	*slack = 2*e.Worst + resolution
+	for p.penalty = float64(len(p.orders)) / *slack; *slack > 0 && float64(len(p.orders))/p.penalty > resolution/2; p.penalty *= 5 {
 		p.minimise()
 	}
-	*excuse, p.price = max(0, *excuse), 0
+	*slack, p.penalty = max(0, *slack), 0
 	p.minimise()
 	for clock := range lines {
 		drift := p.values[2*clock+1] / half
@@ -55,7 +55,7 @@ func (e *Evidence) Fit() []Line {
 func (e *Evidence) program(middle, half float64) *program {
 	e.compact()
 	p := &program{values: make([]float64, 2*e.clocks+1)}
-	p.stiffness = append(slices.Repeat([]float64{math.Pow(usualOffset, -2), math.Pow(usualDrift*half, -2)}, e.clocks), 0)
+	p.regularisation = append(slices.Repeat([]float64{math.Pow(usualOffset, -2), math.Pow(usualDrift*half, -2)}, e.clocks), 0)
 	for _, l := range e.links {
 		for _, at := range l.points {
 			p.orders = append(p.orders, order{2 * l.from, 2 * l.to, (at.time - middle) / half, (at.time + at.delay - middle) / half, at.delay})

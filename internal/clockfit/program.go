@@ -5,14 +5,14 @@ import (
 	"slices"
 )
 
-// order is one constraint. from and to are the places of two clocks' offsets, each followed by its tilt,
+// order is one constraint. from and to are the places of two clocks' offsets, each followed by its drift,
 // and the times of cause and effect run from -1 to 1.
 type order struct {
 	from, to             int
 	cause, effect, delay float64
 }
 
-// gain is how much some values add to the delay. The last is the excuse, which all orders share.
+// gain is how much some values add to the delay. The last is the slack, which all orders share.
 func (o *order) gain(values []float64) float64 {
 	return values[o.to] - values[o.from] + o.effect*values[o.to+1] - o.cause*values[o.from+1] + values[len(values)-1]
 }
@@ -24,24 +24,24 @@ func (o *order) spread(amount float64, into []float64) {
 	into[len(into)-1] += amount
 }
 
-// program minimises price × excuse + Σ stiffness × value² / 2 - Σ log(slack). At a price of 0, the excuse is fixed.
+// program minimises penalty × slack + Σ regularisation × value² / 2 - Σ log(margin). At a penalty of 0, the slack is fixed.
 type program struct {
-	orders            []order
-	values, stiffness []float64
-	price             float64
+	orders                 []order
+	values, regularisation []float64
+	penalty                float64
 }
 
 func (p *program) cost(values []float64) float64 {
-	cost := p.price * values[len(values)-1]
+	cost := p.penalty * values[len(values)-1]
 	for i, value := range values {
-		cost += p.stiffness[i] * value * value / 2
+		cost += p.regularisation[i] * value * value / 2
 	}
 	for i := range p.orders {
-		slack := p.orders[i].delay + p.orders[i].gain(values)
-		if slack <= 0 {
+		margin := p.orders[i].delay + p.orders[i].gain(values)
+		if margin <= 0 {
 			return math.Inf(1)
 		}
-		cost -= math.Log(slack)
+		cost -= math.Log(margin)
 	}
 	return cost
 }
@@ -62,7 +62,7 @@ func (p *program) minimise() {
 				copy(p.values, next)
 			}
 		}
-		if before-cost < enough || p.price > 0 && p.values[len(p.values)-1] < 0 {
+		if before-cost < enough || p.penalty > 0 && p.values[len(p.values)-1] < 0 {
 			return
 		}
 	}
@@ -72,11 +72,11 @@ func (p *program) minimise() {
 func (p *program) newton() []float64 {
 	const mostRounds, tolerance = 400, 1e-8
 	size := len(p.values)
-	step, rest, diagonal, weights := make([]float64, size), make([]float64, size), slices.Clone(p.stiffness), make([]float64, len(p.orders))
+	step, rest, diagonal, weights := make([]float64, size), make([]float64, size), slices.Clone(p.regularisation), make([]float64, len(p.orders))
 	for i, value := range p.values {
-		rest[i] = -p.stiffness[i] * value
+		rest[i] = -p.regularisation[i] * value
 	}
-	rest[size-1] = -p.price
+	rest[size-1] = -p.penalty
 	for i := range p.orders {
 		o := &p.orders[i]
 		pull := 1 / (o.delay + o.gain(p.values))
@@ -87,7 +87,7 @@ func (p *program) newton() []float64 {
 		}
 		diagonal[size-1] += weights[i]
 	}
-	if p.price == 0 {
+	if p.penalty == 0 {
 		diagonal[size-1] = math.Inf(1)
 	}
 	direction, curved := make([]float64, size), make([]float64, size)
@@ -105,7 +105,7 @@ func (p *program) newton() []float64 {
 				direction[i] *= left / previous
 			}
 			direction[i] += rest[i] / diagonal[i]
-			curved[i] = p.stiffness[i] * direction[i]
+			curved[i] = p.regularisation[i] * direction[i]
 		}
 		for i := range p.orders {
 			p.orders[i].spread(weights[i]*p.orders[i].gain(direction), curved)

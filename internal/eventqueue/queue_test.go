@@ -9,7 +9,10 @@ import (
 
 	"holdup/internal/eventqueue"
 	"holdup/internal/model"
+	"holdup/internal/testenv"
 )
+
+func init() { testenv.SeedProperties(100) }
 
 func TestItemsComeByTimeThenPriorityThenAge(t *testing.T) {
 	type item struct{ time, priority, age int }

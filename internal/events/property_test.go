@@ -1,9 +1,7 @@
 package events_test
 
 import (
-	"flag"
 	"maps"
-	"os"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,13 +11,11 @@ import (
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/testenv"
 	"holdup/internal/tracetest"
 )
 
-func TestMain(m *testing.M) {
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "150")
-	os.Exit(m.Run())
-}
+func init() { testenv.SeedProperties(150) }
 
 // anyJob has events that need not pair up, many at one time, and pauses and gaps anywhere.
 func anyJob(t *rapid.T) *tracetest.Run {

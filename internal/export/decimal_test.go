@@ -10,7 +10,10 @@ import (
 
 	"holdup/internal/export"
 	"holdup/internal/model"
+	"holdup/internal/testenv"
 )
+
+func init() { testenv.SeedProperties(100) }
 
 func TestDecimalsAreExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -8,7 +8,10 @@ import (
 	"pgregory.net/rapid"
 
 	"holdup/internal/format/spec"
+	"holdup/internal/testenv"
 )
+
+func init() { testenv.SeedProperties(100) }
 
 // someBytes are mostly those that calls are made of, so that damage comes late.
 var someBytes = rapid.SliceOf(rapid.OneOf(rapid.ByteMin(spec.ShortLeave), rapid.ByteMin(spec.ShortLeave), rapid.SampledFrom([]byte{

@@ -51,6 +51,9 @@ func (k WaitKind) IsContended() bool {
 	return rule == spec.Lock || rule == spec.Barrier || rule == spec.Message || k == WaitGIL
 }
 
+// RunsTasks reports whether a thread may take up tasks while it waits so.
+func (k WaitKind) RunsTasks() bool { return k == WaitTaskwait || k.Rule() == spec.Barrier }
+
 func waitKindOf(code uint64) WaitKind {
 	if code >= uint64(len(spec.Waits)) {
 		return WaitCall

@@ -12,7 +12,10 @@ import (
 	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
+	"holdup/internal/testenv"
 )
+
+func init() { testenv.SeedProperties(100) }
 
 // recordList is a sink that keeps its records in the order of their coming.
 type recordList struct {

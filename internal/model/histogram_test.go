@@ -4,8 +4,12 @@ import (
 	"slices"
 	"testing"
 
+	"holdup/internal/testenv"
+
 	"pgregory.net/rapid"
 )
+
+func init() { testenv.SeedProperties(100) }
 
 func TestMergedPercentilesAreWithinABucketOfTheTruth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -17,7 +17,7 @@ type Region struct {
 const (
 	// CallTrack is the track of a runtime's calls, such as MPI_Send.
 	CallTrack = "calls"
-	// ExtraeTrack, followed by a number, is the track of one of Extrae's event types.
+	// ExtraeTrack begins the track of each of Extrae's event types, and the type's number follows.
 	ExtraeTrack = "extrae:"
 	// OtherNames names the region that stands for all of a track's regions beyond the limit on names.
 	OtherNames = "<other names>"

@@ -8,7 +8,10 @@ import (
 
 	"holdup/internal/model"
 	"holdup/internal/store"
+	"holdup/internal/testenv"
 )
+
+func init() { testenv.SeedProperties(100) }
 
 func TestCoverAgreesWithAWeightForEachNanosecond(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -10,8 +10,8 @@ import (
 // more than one block, slice or window, and benchmarks.
 
 // brief works for a fraction of a millisecond, with a sample in the middle.
-func (t *Thread) brief(stack string, milliseconds float64) *Thread {
-	return t.pass(milliseconds/2, 1).Sample(stack).pass(milliseconds/2, 1)
+func (t *Thread) brief(stack string, milliseconds float64) {
+	t.pass(milliseconds/2, 1).Sample(stack).pass(milliseconds/2, 1)
 }
 
 // until returns the milliseconds from the thread's time to a later one, or 0.

@@ -153,7 +153,7 @@ func (r *Recording) merge(all, p *part) {
 		sum.waking = mean{sum.waking.sum + own.waking.sum, sum.waking.count + own.waking.count}
 		sum.passing = mean{sum.passing.sum + own.passing.sum, sum.passing.count + own.passing.count}
 	}
-	all.Caveats.add(&p.Caveats)
+	all.add(&p.Caveats)
 }
 
 func ensure[T any](all map[model.ObjectID]*T, id model.ObjectID) *T {

@@ -5,7 +5,6 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
-	"holdup/internal/link/barrier"
 	"holdup/internal/model"
 )
 
@@ -24,7 +23,7 @@ type spanState struct {
 // writeSpan writes the steps of a wait or blocked call. Its edges come after its waits for others, and before the rest.
 func (w *writer) writeSpan(span *model.Span) {
 	s := spanState{Span: span, site: span.Stack}
-	if span.Outcome == model.Paused && barrier.RunsTasks(span.Kind) {
+	if span.Outcome == model.Paused && span.Kind.RunsTasks() {
 		w.Tasks = true
 	}
 	for ; w.nextSegment < w.Segments.Len(); w.nextSegment++ {

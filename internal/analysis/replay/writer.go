@@ -202,7 +202,7 @@ func (w *writer) work(until model.Nanos, to bound) {
 		w.from = to
 		if !w.Thread.Background {
 			w.Worked += during.Length()
-			w.Caveats.OffCPU += model.Nanos(offCPU)
+			w.OffCPU += model.Nanos(offCPU)
 		}
 	}
 	w.close(w.at, isPoint)

@@ -2,9 +2,9 @@ package resources
 
 import (
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
-	"holdup/probe"
 )
 
 // Level is the size of a heap at some time.
@@ -134,7 +134,7 @@ func (h *Heap) timeAllocator(ix *index.Index, within model.Interval) {
 
 func inAllocator(stacks *model.Stacks, stack model.StackID) bool {
 	for frame := range stacks.Frames(stack) {
-		if frame.Module == probe.MemoryLibrary && frame.Function != "dlclose" {
+		if frame.Module == spec.MemoryLibrary && frame.Function != "dlclose" {
 			return true
 		}
 	}

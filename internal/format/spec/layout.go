@@ -102,3 +102,6 @@ var Signatures = sync.OnceValue(func() string {
 	}
 	return strings.Join(signatures, ",")
 })
+
+// MemoryLibrary is the module that wraps the allocator. A stack that passes through it is inside an allocation or a free.
+const MemoryLibrary = "libholdup-memory.so"

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"holdup/internal/format"
-	"holdup/internal/format/spec"
 	"holdup/internal/link/wait"
 	"holdup/internal/model"
 )
@@ -28,11 +27,6 @@ func (t *team) hasEnded(w *wait.Waiter) bool {
 	return t != nil && !t.running && w.Span.Resumed && t.master != nil && t.master.thread != w.Thread
 }
 
-// RunsTasks reports whether a thread may take up tasks inside a kind of wait.
-func RunsTasks(kind format.WaitKind) bool {
-	return kind == format.WaitTaskwait || kind.Rule() == spec.Barrier
-}
-
 // EnterRegion puts a span of any rule in its thread's parallel region. It comes before the span's Begin.
 func (l *Linker) EnterRegion(w *wait.Waiter) {
 	span := &w.Span
@@ -45,7 +39,7 @@ func (l *Linker) EnterRegion(w *wait.Waiter) {
 	if !l.partition.Stacks.HasUserFrame(span.Stack) {
 		span.Stack = w.Region
 	}
-	if span.Resumed && RunsTasks(span.Kind) {
+	if span.Resumed && span.Kind.RunsTasks() {
 		t.lastTask = wait.Release{Release: model.Release{Time: span.Begin, Stack: span.Stack}, By: w.Thread.ID}
 	}
 }
@@ -117,7 +111,7 @@ func (l *Linker) endFirstPoolWait(w *wait.Waiter) {
 // or finished one that something depends on. Any other such wait is for nobody in particular.
 func (l *Linker) endTaskWait(w *wait.Waiter) {
 	span, t := &w.Span, l.barriers.Of(w.Span.Team).team
-	if t == nil || !RunsTasks(span.Kind) || span.Outcome == model.Unfinished || t.lastTask.Time <= span.Begin+taskSearch {
+	if t == nil || !span.Kind.RunsTasks() || span.Outcome == model.Unfinished || t.lastTask.Time <= span.Begin+taskSearch {
 		w.Finish(&model.Segment{Reason: model.Anyone})
 		return
 	}

@@ -75,7 +75,7 @@ func fork(calls []Call, reached *progress) (uintptr, syscall.Errno) {
 
 func (c child) reap() (status syscall.WaitStatus, err error) {
 	for {
-		if _, err = syscall.Wait4(c.pid, &status, 0, nil); err != syscall.EINTR { //nolint:errorlint // it is a bare Errno
+		if _, err = syscall.Wait4(c.pid, &status, 0, nil); err != syscall.EINTR {
 			return status, err
 		}
 	}

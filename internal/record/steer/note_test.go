@@ -5,8 +5,12 @@ import (
 	"path/filepath"
 	"testing"
 
+	"holdup/internal/testenv"
+
 	"pgregory.net/rapid"
 )
+
+func init() { testenv.SeedProperties(100) }
 
 // Each command reads every rank's file and then delivers to each, and the ranks serve, in any order.
 func TestSimultaneousRequestsLeaveAllRanksAlike(t *testing.T) {

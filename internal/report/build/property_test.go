@@ -3,10 +3,8 @@ package build_test
 import (
 	"context"
 	"encoding/json"
-	"flag"
 	"io"
 	"math"
-	"os"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -17,13 +15,11 @@ import (
 	"holdup/internal/report"
 	"holdup/internal/report/build"
 	"holdup/internal/report/text"
+	"holdup/internal/testenv"
 	"holdup/internal/tracetest"
 )
 
-func TestMain(m *testing.M) {
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300")
-	os.Exit(m.Run())
-}
+func init() { testenv.SeedProperties(300) }
 
 // anyRun draws threads that do anything at all, whether or not a real program could.
 func anyRun(t *rapid.T) *tracetest.Run {

@@ -81,7 +81,7 @@ func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) []Link {
 // Of a lock's holders it returns the longest, since the last of a queue has often only passed the lock on.
 func mainCause(ix *index.Index, thread *model.Thread, within model.Interval) (main model.Segment, found bool) {
 	var last model.Segment
-	visit := func(part model.Interval, segment *model.Segment) bool {
+	var visit graph.Visitor = func(part model.Interval, segment *model.Segment) bool {
 		if !segment.HasCause() {
 			return true
 		}

@@ -2,25 +2,21 @@ package tiles
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"math"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"holdup/internal/testenv"
 	"holdup/internal/tracetest"
 	"holdup/internal/view/session"
 )
 
-func TestMain(m *testing.M) {
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "60")
-	os.Exit(m.Run())
-}
+func init() { testenv.SeedProperties(60) }
 
 var stateNames = [stateCount]string{
 	work: "work", offCPU: "off-cpu", lockWait: "lock", barrierWait: "barrier", messageWait: "message", otherWait: "wait",

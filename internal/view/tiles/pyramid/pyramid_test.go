@@ -3,7 +3,6 @@ package pyramid
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -15,12 +14,10 @@ import (
 	"pgregory.net/rapid"
 
 	"holdup/internal/model"
+	"holdup/internal/testenv"
 )
 
-func TestMain(m *testing.M) {
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "40")
-	os.Exit(m.Run())
-}
+func init() { testenv.SeedProperties(40) }
 
 // anyRecords has bursts of all densities, with gaps and instants.
 func anyRecords(random *rand.Rand, form Form, count int) []Record {
