@@ -81,8 +81,8 @@ func (p *page) estimate(r *report.Report) {
 		p.line("Blame is an estimate: a leading row may be off by %s of the lost time.", margin)
 		return
 	}
-	p.line("Blame is an estimate from %s of this dense run: a leading row may be off by %s of the lost time. Totals and counts are exact; --exact blames every wait.",
-		human.Percent(r.Analysed), margin)
+	p.line("Blame is an estimate from %s of this dense run: a leading row may be off by %s of the lost time.", human.Percent(r.Analysed), margin)
+	p.line("Totals and counts are exact; --exact blames every wait.")
 }
 
 func incomplete(warning string) string {
