@@ -73,3 +73,12 @@ func TestPythonGIL(t *testing.T) {
 		}
 	})
 }
+
+func TestPythonBlockedEventLoop(t *testing.T) {
+	prepareProbe(t)
+	testenv.EachPython(t, func(t *testing.T, python string) {
+		hints := analyzed(t, python, "-I", "testdata/python/loop.py").Hints
+		expectMention(t, hints, "fetch, loop.py:8 blocked asyncio's event loop 1 time")
+		expectMention(t, hints, "resize, loop.py:13 blocked asyncio's event loop 1 time")
+	})
+}

@@ -48,7 +48,7 @@ func (k WaitKind) Rule() spec.Rule { return spec.Waits[k].Rule }
 // signal may instead have nothing to do.
 func (k WaitKind) IsContended() bool {
 	rule := k.Rule()
-	return rule == spec.Lock || rule == spec.Barrier || rule == spec.Message || k == WaitGIL
+	return rule == spec.Lock || rule == spec.Barrier || rule == spec.Message
 }
 
 // RunsTasks reports whether a thread may take up tasks while it waits so.

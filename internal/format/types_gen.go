@@ -104,6 +104,7 @@ const (
 	KindAccount          Kind = 98
 	KindGoModule         Kind = 99
 	KindPythonFrame      Kind = 100
+	KindLoopGap          Kind = 101
 )
 
 // The kinds of wait.
@@ -2181,5 +2182,22 @@ func (a PythonFrame) At(ticks uint64) *Event {
 	e.Blobs[2] = []byte(a.File)
 	e.Numbers[3] = a.Line
 	e.Numbers[4] = a.FirstLine
+	return e
+}
+
+// LoopGap is the event loop_gap. A Python thread is about to call `epoll_wait`, and its last such call ended this long ago, which is at least 20 ms.
+type LoopGap struct {
+	Micros uint64
+}
+
+// LoopGap returns the arguments of an event of KindLoopGap.
+func (e *Event) LoopGap() LoopGap {
+	return LoopGap{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a LoopGap) At(ticks uint64) *Event {
+	e := &Event{Kind: KindLoopGap, Ticks: ticks}
+	e.Numbers[0] = a.Micros
 	return e
 }

@@ -97,7 +97,7 @@ func (t *Thread) beginWait(wait *model.Span, how opening) {
 
 // classifyWait corrects a wait's kind and peer by what the probe cannot know, such as the names of its frames.
 func (r *reader) classifyWait(wait *model.Span) {
-	if wait.Kind == format.WaitFutex && r.tables.Stacks.InLock(wait.Stack) {
+	if (wait.Kind == format.WaitFutex || wait.Kind == format.WaitCondition) && r.tables.Stacks.InLock(wait.Stack) {
 		wait.Kind = format.WaitMutex
 		wait.Untracked = true
 	}

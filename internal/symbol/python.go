@@ -2,10 +2,8 @@ package symbol
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // PythonImport stands for library code that runs while a module is imported.
@@ -23,10 +21,8 @@ const (
 )
 
 var (
-	packageRoot  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^.*/(site|dist)-packages/`) })
-	standardRoot = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^.*/lib(64)?/python3(\.\d+t?|\d+t?\.zip)/`)
-	})
+	packageRoot    = lazily(`^.*/(site|dist)-packages/`)
+	standardRoot   = lazily(`^.*/lib(64)?/python3(\.\d+t?|\d+t?\.zip)/`)
 	waitingModules = []string{"threading.py", "queue.py", "selectors.py", "multiprocessing/connection.py", "multiprocessing/synchronize.py"}
 )
 

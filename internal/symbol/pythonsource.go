@@ -3,7 +3,6 @@ package symbol
 import (
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -45,9 +44,7 @@ func (r *Resolver) pythonScopes(path string) []string {
 	return read.(func() []string)()
 }
 
-var pythonDefinition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:async\s+)?(def|class)\s+([^\s(:]+)`)
-})
+var pythonDefinition = lazily(`^(?:async\s+)?(def|class)\s+([^\s(:]+)`)
 
 // scopesByLine returns for each line, from 1, what the qualified name of a function that starts there begins with:
 // "Index." in a class, and "Index.rebuild.<locals>." in its method.

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,27 +22,34 @@ func NamesIfOwn(stream *format.Stream, resolver *Resolver) []*format.Event {
 	if stream.IsOwn() {
 		return Names(stream, resolver)
 	}
-	return names(stream, func(fileKey) (*File, error) { return nil, errForeign })
+	events, _ := names(stream, func(fileKey) (*File, error) { return nil, errForeign })
+	return events
 }
 
 // Names reads the files that a stream's program ran, and returns the module, symbol, variable and
 // named events that let the stream be read without them.
 func Names(stream *format.Stream, resolver *Resolver) []*format.Event {
-	return append(names(stream, resolver.openOnce), resolver.qualifiedPythonNames(stream)...)
+	events, generated := names(stream, resolver.openOnce)
+	return slices.Concat(events, generated.names(), resolver.qualifiedPythonNames(stream))
 }
 
 type opener func(fileKey) (*File, error)
 
-func names(stream *format.Stream, open opener) []*format.Event {
+// names names what lies in modules, and returns the rest.
+func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode) {
 	n := namer{openFile: open, files: map[fileKey]*File{}, places: map[*format.Module]int{}, events: []*format.Event{format.Named{}.At(0)}}
 	var layout Layout
 	var program string
+	var generated generatedCode
 	stream.Definitions(func(event *format.Event) {
 		switch event.Kind {
 		case format.KindModule:
 			layout.Add(event)
 		case format.KindProcess:
 			program = event.Process().Executable
+			generated.pid = event.Process().PID
+		case format.KindClockSource:
+			generated.started = time.Unix(0, int64(event.ClockSource().Wall))
 		}
 	})
 	n.defineParts(&layout, program)
@@ -54,10 +62,15 @@ func names(stream *format.Stream, open opener) []*format.Event {
 		switch event.Kind {
 		case format.KindStack:
 			for _, pc := range event.Stack().PCs {
-				if at := (place{layout.Find(pc, event.Ticks), pc}); !done[at] {
-					done[at] = true
+				at := place{layout.Find(pc, event.Ticks), pc}
+				switch {
+				case done[at]:
+				case at.module == nil:
+					generated.add(pc)
+				default:
 					n.addCode(at.module, pc)
 				}
+				done[at] = true
 			}
 		case format.KindObject:
 			object := event.Object()
@@ -76,7 +89,7 @@ func names(stream *format.Stream, open opener) []*format.Event {
 		})
 	}
 	_ = group.Wait() // what cannot be read has no names
-	return append(n.events, slices.Concat(found...)...)
+	return append(n.events, slices.Concat(found...)...), &generated
 }
 
 type namer struct {

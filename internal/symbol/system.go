@@ -7,12 +7,14 @@ import (
 	"sync"
 )
 
-// anyOf matches the alternatives between a prefix and a suffix. It compiles them on first use, as
-// they would otherwise delay every launch.
+// lazily compiles a pattern on first use, as it would otherwise delay every launch.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// anyOf matches the alternatives between a prefix and a suffix.
 func anyOf(prefix, suffix string, alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(prefix + "(?:" + strings.Join(alternatives, "|") + ")" + suffix)
-	})
+	return lazily(prefix + "(?:" + strings.Join(alternatives, "|") + ")" + suffix)
 }
 
 // afterStem ends a library's name. First may come a version (libc-2.17.so) or a Python wheel's hash (libgomp-a34b3233.so.1).
@@ -30,6 +32,7 @@ var systemModule = anyOf(`^`, afterStem,
 	`lib(ibverbs|rdmacm|mlx[45]|efa|\w+-rdmav\d+)`,
 	`lib(roctx64|rocprofiler-(register|sdk|sdk-roctx)|nvToolsExt|nvtx3interop)`,
 	`lib(seq|mpi|(pt|omp|newomp|nanos|smpss|cuda|hip|ocl|oacc|gaspi|openshmem)(mpi)?|(new|cuda|hip)?ompi)trace(f|cf)?`,
+	`lib(jvm|jli|java)`,
 	`lib(jemalloc|tcmalloc\w*|mimalloc)`,
 	`libholdup(-memory)?`,
 )
@@ -68,6 +71,9 @@ func IsSystem(module, function, file string) bool {
 	if systemModule().MatchString(module) || systemFunction().MatchString(function) || systemSource().MatchString(file) {
 		return true
 	}
+	if module == "" && isGeneratedSystem(function, file) {
+		return true
+	}
 	return (file == "" || strings.HasSuffix(file, ".rs")) && isRustLibrary(function)
 }
 
@@ -89,9 +95,12 @@ var lockFunction = anyOf(`^`, `(::\{closure\})*$`,
 	// Not LockSlowLoop or Block, which also serve Await and condition variables.
 	`absl::(\w+::)?Mutex::(LockSlow|LockSlowWithDeadline)`,
 	`__cxa_guard_acquire`,
+	`ObjectMonitor::(enter|EnterI|ReenterI|enter_internal|reenter_internal)`,
+	`java\.util\.concurrent\.locks\.Reentrant(Lock|Lock\$\w*Sync|ReadWriteLock\$\w+Lock)\.lock(Interruptibly)?`,
 )
 
-// IsLock reports whether a function is the contended path of a known lock that is built on a futex.
+// IsLock reports whether a function is the contended path of a known lock that is built on a futex, or on
+// a condition for each thread as in a JVM.
 // Waits on condition variables are not.
 func IsLock(function string) bool { return lockFunction().MatchString(function) }
 

@@ -1,5 +1,6 @@
 // Package tracetest writes text traces from short scripts, so that analyses are tested exactly and
 // free of timing. Lengths are in milliseconds. A stack is written outermost first, as "main>solve>libc:rand".
+// A Python frame is written with its file, as "/app/index.py:rebuild", and "(module)" stands for "<module>".
 package tracetest
 
 import (
@@ -11,10 +12,14 @@ import (
 	"strings"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 )
 
 // SourceFile has all functions, each on the line that is the length of its name.
 const SourceFile = "/src/app.c"
+
+// libraries are the prefixes that put a function in another module.
+var libraries = map[string]string{"libc": "/lib/libc.so.6", "libz": "/lib/libz.so.1", "libjvm": "/lib/libjvm.so", "python": "/bin/python3"}
 
 // TB is the part of a test that writing a trace needs.
 type TB interface {
@@ -128,12 +133,15 @@ func (p *process) stack(stack string) uint64 {
 	}
 	callersID := p.stack(callers)
 	id, isNew := p.id("stack " + stack)
-	if isNew {
+	if file, name, isPython := strings.Cut(function, ".py:"); isNew && isPython {
+		p.define(format.Stack{ID: id, Callers: callersID, PCs: []uint64{spec.PythonFrames + id}}.At(0))
+		p.define(format.PythonFrame{ID: id, Function: strings.Replace(name, "(module)", "<module>", 1), File: file + ".py", Line: uint64(len(name))}.At(0))
+	} else if isNew {
 		p.define(format.Stack{ID: id, Callers: callersID, PCs: []uint64{id}}.At(0))
 		name := format.Symbol{PC: id, Function: function, File: SourceFile, Line: uint64(len(function))}
-		if inLibc, ok := strings.CutPrefix(function, "libc:"); ok {
-			p.define(format.Module{ID: id, Start: id, End: id + 1, Path: "/lib/libc.so.6"}.At(0))
-			name = format.Symbol{Module: id, PC: id, Function: inLibc}
+		if library, inLibrary, ok := strings.Cut(function, ":"); ok && libraries[library] != "" {
+			p.define(format.Module{ID: id, Start: id, End: id + 1, Path: libraries[library]}.At(0))
+			name = format.Symbol{Module: id, PC: id, Function: inLibrary}
 		}
 		p.define(name.At(0))
 	}

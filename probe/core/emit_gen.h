@@ -773,3 +773,10 @@ static inline void emit_python_frame(struct stream *out, uint64_t ticks, uint64_
   at = put_number(at, first_line);
   stream_commit(out, 100, at);
 }
+
+static inline void emit_loop_gap(struct stream *out, uint64_t ticks, uint64_t micros) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, micros);
+  stream_commit(out, 101, at);
+}

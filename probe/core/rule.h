@@ -2,7 +2,8 @@
 #pragma once
 #include "module.h"
 
-enum step { STEP_NONE, STEP_CALL, STEP_SIGNAL };
+/* STEP_GENERATED is for code in no module, which has no unwind information and may keep a frame pointer. */
+enum step { STEP_NONE, STEP_CALL, STEP_SIGNAL, STEP_GENERATED };
 enum saved_fp { FP_UNCHANGED, FP_AT_CFA, FP_AT_FP, FP_LOST };
 
 /* The canonical frame address (CFA) is the caller's stack pointer. */

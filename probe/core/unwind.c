@@ -2,7 +2,8 @@
  * So it takes no lock, allocates nothing, and never trusts an address: a word is read only if it lies
  * between the stack pointer and the top of the thread's own stack, or if the kernel says that it can be
  * read (on a fiber's stack, or an alternate one). Every step must move up the stack, and the number of
- * steps is bounded. Where anything is in doubt the stack ends: it is cut, never guessed. */
+ * steps is bounded. Where anything is in doubt the stack ends: it is cut, never guessed. Only in code that
+ * lies in no module does it follow frame pointers. */
 #include "unwind.h"
 #include "rule.h"
 #include "system.h"
@@ -37,6 +38,7 @@ static NOINLINE struct rule learn_rule(struct thread *thread, uintptr_t pc, uint
   enum module_search search = module_find(thread, pc, &module);
   if (search == MODULE_FOUND) packed.rule = rule_at(&module, pc);
   if (packed.rule.step == STEP_NONE) packed.rule = rule_of_bare_code(pc);
+  if (packed.rule.step == STEP_NONE && search == MODULE_NONE) packed.rule.step = STEP_GENERATED;
   if (thread && search != MODULE_UNSURE) { /* A cached rule says that its module is defined. */
     struct cached_rule *entry = &cache[key % CACHED_RULES];
     for (int i = 0; i < RULE_WORDS; i++) POKE(entry->words[i], packed.words[i]), key ^= packed.words[i];
@@ -97,9 +99,23 @@ static void step_over_call(struct walk *walk, struct rule rule) {
   walk->returned = true;
 }
 
+/* A JIT compiler's code mostly keeps a frame pointer. One that points anywhere but further up the thread's own stack
+ * is none. This step is good enough to name callers, and proves nothing else. */
+static NOINLINE bool step_by_frame_pointer(struct walk *walk) {
+  enum { WORD = sizeof(uintptr_t) };
+  if (!on_own_stack(walk->thread, walk->at.sp) || !on_own_stack(walk->thread, walk->at.fp) || walk->at.fp < walk->at.sp)
+    return false;
+  step_over_call(walk, (struct rule){.cfa_from_fp = true,
+                                     .cfa_offset = 2 * WORD,
+                                     .returns = return_at(-WORD),
+                                     .saved_fp = FP_AT_CFA,
+                                     .fp_offset = -2 * WORD});
+  return !walk->lost && !on_own_stack(walk->thread, walk->at.pc) && walk->at.pc >= PAGE;
+}
+
 /* Returns whether it reached the caller. */
 static ALWAYS_INLINE bool step(struct walk *walk, struct rule rule) {
-  if (rule.step == STEP_NONE) return false;
+  if (rule.step == STEP_NONE || rule.step == STEP_GENERATED) return false;
   if (rule.step == STEP_SIGNAL) step_over_signal(walk);
   else step_over_call(walk, rule);
   return !walk->lost;
@@ -128,7 +144,7 @@ struct addresses unwind_with_extents(struct thread *thread, struct registers at,
   for (int steps = 0; steps < MAX_DEPTH && walk.at.pc; steps++) {
     uintptr_t pc = current_pc(&walk), sp = walk.at.sp;
     struct rule rule = find_rule(thread, pc);
-    bool stepped = step(&walk, rule);
+    bool stepped = unlikely(rule.step == STEP_GENERATED) ? step_by_frame_pointer(&walk) : step(&walk, rule);
     if (extents) {
       extents[count] = (struct frame_extent){sp, stepped && rule.step == STEP_CALL ? walk.at.sp : sp};
       *interrupted |= rule.step == STEP_SIGNAL;

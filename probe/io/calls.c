@@ -1,11 +1,15 @@
 #include "blocking.h"
 #include "flow.h"
+#include "python/event_loop.h"
 #include "words.h"
 
 enum how { ONCE, RETRY };
 
-/* As the kind of a select: without descriptors it is a sleep, as in Python up to 3.10, and else a poll. */
-enum { BY_COUNT = -1 };
+/* Further kinds of function. */
+enum {
+  BY_COUNT = -1,   /* a select is a poll, but without descriptors a sleep, as in Python up to 3.10 */
+  EVENT_LOOP = -2, /* a poll that event loops use */
+};
 
 struct blocking_function {
   struct real real;
@@ -14,16 +18,24 @@ struct blocking_function {
   enum flow flow;
 };
 
+static ALWAYS_INLINE int kind_of_call(const struct blocking_function *function, int first_argument) {
+  if (likely(function->kind >= 0)) return function->kind;
+  return function->kind == BY_COUNT && !first_argument ? KIND_SLEEP : KIND_POLL;
+}
+
 static ALWAYS_INLINE long attempt(WORDS, struct blocking_function *function, const void *site,
                                   struct flowing *flowing) {
   word_function real = real_address(&function->real);
   struct blocking blocking;
-  int kind = function->kind != BY_COUNT ? function->kind : (int)a ? KIND_POLL : KIND_SLEEP;
+  int kind = kind_of_call(function, (int)a);
+  bool in_python_loop = unlikely(function->kind == EVENT_LOOP) && PEEK(python.loaded);
+  if (in_python_loop) event_loop_polls();
   blocking_begin(&blocking, kind, (int)a, site);
   if (flowing) flow_time(flowing);
   long result = function->how == RETRY ? UNINTERRUPTED(&blocking.call, real(PASS)) : real(PASS);
   if (flowing) flow_time(flowing);
   blocking_end(&blocking, kind == KIND_POLL && !(int)result ? ETIMEDOUT : 0);
+  if (in_python_loop) event_loop_has_polled();
   if (function->flow == CLOSES) descriptor_forget((int)a);
   return result;
 }

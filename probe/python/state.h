@@ -24,6 +24,10 @@ struct python_thread {
     uint32_t thread; /* the id of the one that had it */
     uint64_t hash, next_look;
   } name;
+  struct {
+    uint32_t thread; /* likewise */
+    uint64_t end;
+  } poll;
   struct frame_extent extents[MAX_DEPTH]; /* of the native frames */
   char function[512], file[4096];
   struct python_frame frames[MAX_PYTHON_DEPTH]; /* innermost first */

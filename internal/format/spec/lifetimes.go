@@ -35,7 +35,7 @@ var Lifetimes = map[string]Lifetime{
 	"virtual_resume": Paired, "virtual_suspend": Paired, "options": Latest,
 	"typed": Instant, "callers": Instant, "user_send": Instant, "user_receive": Instant, "thread_id": Instant,
 
-	"reading": Instant, "io": Instant, "allocate": Instant, "free": Instant,
+	"reading": Instant, "io": Instant, "allocate": Instant, "free": Instant, "loop_gap": Instant,
 
 	"argument": Instant, "argument_unsigned": Instant, "argument_real": Instant, "argument_address": Instant, "argument_text": Instant,
 }

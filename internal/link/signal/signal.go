@@ -129,7 +129,7 @@ func (l *Linker) endUnsignalled(w *wait.Waiter, mutex *object) {
 	}
 	if end < span.End {
 		lastUnlock := l.retake(w, mutex)
-		w.Finish(&model.Segment{Reason: model.WakeUp, Stack: cmp.Or(lastUnlock, span.Stack), Kind: retakingKind(span), Object: span.Mutex})
+		w.Finish(&model.Segment{Reason: model.WakeUp, Stack: cmp.Or(lastUnlock, span.Stack), Kind: format.WaitMutex, Object: span.Mutex})
 	}
 }
 
@@ -147,15 +147,7 @@ func (l *Linker) retake(w *wait.Waiter, mutex *object) (last model.StackID) {
 
 func (l *Linker) heldMutex(w *wait.Waiter, holder model.ThreadID, stack model.StackID) model.Segment {
 	l.partition.NoteWait(w.Span.Mutex, w.Span.Stack)
-	return model.Segment{Reason: model.Held, Cause: holder, Stack: stack, Kind: retakingKind(&w.Span), Object: w.Span.Mutex, Tracked: true}
-}
-
-// retakingKind is the kind of the wait for a condition's mutex. The interpreter's lock is both together.
-func retakingKind(span *model.Span) format.WaitKind {
-	if span.Kind == format.WaitGIL {
-		return span.Kind
-	}
-	return format.WaitMutex
+	return model.Segment{Reason: model.Held, Cause: holder, Stack: stack, Kind: format.WaitMutex, Object: w.Span.Mutex, Tracked: true}
 }
 
 // waker picks the release that ended a wait, from those during it. That is the first that no other wait has used, as

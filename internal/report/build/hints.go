@@ -46,7 +46,7 @@ func namingHint(r *report.Report, goModules []string) []string {
 	}
 	for _, code := range leading {
 		switch {
-		case code.Line > 0 || strings.HasPrefix(code.Function, "<") || symbol.IsSystem(code.Module, code.Function, code.File):
+		case code.Line > 0 || code.Module == "" || strings.HasPrefix(code.Function, "<") || symbol.IsSystem(code.Module, code.Function, code.File):
 		case symbol.IsPython(code.Module, code.Function): // its lines would not say which Python code ran
 		case slices.Contains(goModules, code.Module):
 		case symbol.Unnamed(code.Function):

@@ -15,7 +15,9 @@ func (b *builder) addMarkers(r *report.Report) {
 	r.UserMessages = b.userMessages()
 	r.Warnings = append(r.Warnings, b.gpuWarnings()...)
 	r.Warnings = append(r.Warnings, b.goWarnings()...)
+	r.Hints = append(r.Hints, b.eventLoopHints()...)
 	r.Hints = append(r.Hints, b.pythonHint(r)...)
+	r.Hints = append(r.Hints, b.generatedCodeHints(r)...)
 }
 
 func (b *builder) gpuWarnings() (warnings []string) {

@@ -1,8 +1,12 @@
 package build
 
 import (
+	"fmt"
 	"slices"
 
+	"holdup/internal/analysis/eventloop"
+	"holdup/internal/format"
+	"holdup/internal/human"
 	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/symbol"
@@ -52,4 +56,22 @@ func (b *builder) pythonHint(r *report.Report) []string {
 	}
 	return []string{"The trace has no Python frames, so Python code shows as the interpreter's functions. " +
 		"Record it with CPython 3.9 to 3.14, and link a program that contains libpython with -rdynamic"}
+}
+
+// eventLoopHints names the functions that kept asyncio's other tasks waiting the longest.
+func (b *builder) eventLoopHints() (hints []string) {
+	const most = 3
+	blockers := eventloop.Analyze(b.ix, b.within)
+	for _, blocker := range blockers[:min(most, len(blockers))] {
+		doing, remedy := "waiting", "Await an asynchronous call instead, or use asyncio.to_thread"
+		switch {
+		case blocker.Kind == format.WaitWork:
+			doing, remedy = "computing", "Move that work to a process pool, with run_in_executor"
+		case blockedNotes[blocker.Kind] != "":
+			doing = blockedNotes[blocker.Kind]
+		}
+		hints = append(hints, fmt.Sprintf("%v blocked asyncio's event loop %s, for up to %s, while %s. %s",
+			b.codeAt(blocker.Stack), human.Plural(blocker.Stalls, "time"), human.Seconds(blocker.Longest.Seconds()), doing, remedy))
+	}
+	return hints
 }

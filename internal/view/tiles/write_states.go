@@ -144,7 +144,7 @@ func stateOf(segment *model.Segment) State {
 		return idle
 	case segment.Reason == model.Blocked:
 		return blocked
-	case rule == spec.Lock, segment.Kind == format.WaitGIL:
+	case rule == spec.Lock:
 		return lockWait
 	case rule == spec.Barrier, segment.Kind == format.WaitCollective, segment.Kind == format.WaitFinalize:
 		return barrierWait
