@@ -47,7 +47,7 @@ static void take_range(struct pass *pass, uintptr_t low, uintptr_t high, bool is
   pass->program_size += high - low;
   /* As with mlockall, it is no error that some pages cannot be faulted in. */
   if (pass->job == LOCK_PROGRAM && pass->on_fault)
-    kernel_call(SYSTEM_CALL_MLOCK2, low, high - low, LOCK_ON_FAULT, 0, 0, 0);
+    KERNEL_(SYSTEM_CALL_MLOCK2, low, high - low, LOCK_ON_FAULT, 0, 0, 0, 0);
   else if (pass->job == LOCK_PROGRAM) KERNEL(mlock, low, high - low);
 }
 

@@ -21,8 +21,9 @@ static void record_untraced_shell(bool could_load_probe) {
   thread_leave(thread);
 }
 
-/* `environ` can be swapped safely only while no other thread has ever been started. */
-static bool may_swap_environ(void) { return threads_first() && !threads_first()->next; }
+/* `environ` can be swapped safely only while no other thread has ever been started. Once the recording has
+ * stopped, that is not known. */
+static bool may_swap_environ(void) { return image_recording() && threads_first() && !threads_first()->next; }
 
 static char **preload_entry(char **environment) {
   for (; environment && *environment; environment++)
@@ -38,7 +39,7 @@ static void set_preload_in_place(bool loads_probe, char **own, void *room) {
   if (!entry) return;
   if (loads_probe) return (void)__sync_bool_compare_and_swap(entry, without_probe, PEEK(with_probe));
   char *present = PEEK(*entry), **wanted = preload_entry((char **)environment_for(false, own, room));
-  if (!wanted || *wanted == present || present == without_probe) return;
+  if (!wanted || !*wanted || *wanted == present || present == without_probe) return;
   size_t size = text_of(*wanted).size + 1;
   if (size > sizeof without_probe) return;
   for (size_t i = 0; i < size; i++) without_probe[i] = (*wanted)[i];
