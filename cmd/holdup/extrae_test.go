@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"holdup/internal/format"
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 	"holdup/internal/report"
 )
 
@@ -227,7 +227,7 @@ func TestStandInHasTheProbesNames(t *testing.T) {
 		return slices.Sorted(slices.Values(slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(strings.ToLower(name), "eztrace") })))
 	}
 	standIn := exports(filepath.Join(strings.TrimPrefix(extraeFlags(t)[1], "-L"), "libseqtrace.so"))
-	library, err := probecache.Library(t.Output())
+	library, err := probebuild.Library(t.Output())
 	check(t, err)
 	if probe := exports(library); len(standIn) < 700 || !slices.Equal(standIn, probe) {
 		t.Errorf("the stand-in has %q, and the probe %q", standIn, probe)

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdup/include"
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 // flagsRequest says what a build needs.
@@ -51,13 +51,13 @@ libraries, as in LDFLAGS. All flags name files in holdup's cache, so ask for the
 	cmd.Flags().BoolVar(&request.eztrace, "eztrace", false, "add EZTrace's calls, for a program that is built without EZTrace")
 	cmd.Flags().BoolVar(&request.extrae, "extrae", false, "print the flags that compile and link against Extrae's API without Extrae, in C or Fortran")
 	cmd.Flags().BoolVar(&request.link, "link", false, "print the flags for the command that links a program")
-	cmd.Flags().StringVar(&request.linker, "linker", string(probecache.GNULinker), "the `NAME` that the build gives to -fuse-ld")
+	cmd.Flags().StringVar(&request.linker, "linker", string(probebuild.GNULinker), "the `NAME` that the build gives to -fuse-ld")
 	return cmd
 }
 
 func (r flagsRequest) check(cmd *cobra.Command) error {
-	if !slices.Contains(probecache.Linkers, probecache.Linker(r.linker)) {
-		return fmt.Errorf("the linker %q is not one of %v", r.linker, probecache.Linkers)
+	if !slices.Contains(probebuild.Linkers, probebuild.Linker(r.linker)) {
+		return fmt.Errorf("the linker %q is not one of %v", r.linker, probebuild.Linkers)
 	}
 	if r.link {
 		return excludesFlags(cmd, "link", "fortran", "eztrace", "extrae")
@@ -67,12 +67,12 @@ func (r flagsRequest) check(cmd *cobra.Command) error {
 
 func (r flagsRequest) flags(notices io.Writer) ([]string, error) {
 	if r.link {
-		return probecache.LinkFlags(probecache.Linker(r.linker), notices)
+		return probebuild.LinkFlags(probebuild.Linker(r.linker), notices)
 	}
 	if r.extrae {
-		return probecache.ExtraeFlags()
+		return probebuild.ExtraeFlags()
 	}
-	dir, err := probecache.IncludeDir()
+	dir, err := probebuild.IncludeDir()
 	switch {
 	case r.fortran && r.eztrace:
 		return []string{filepath.Join(dir, include.FortranModule), filepath.Join(dir, include.EZTraceFortran)}, err

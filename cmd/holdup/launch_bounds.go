@@ -10,13 +10,13 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/record"
+	"holdup/internal/record/control"
 	"holdup/internal/record/sizelimit"
-	"holdup/internal/record/steer"
 	"holdup/internal/report/build"
 )
 
 func boundFlags(cmd *cobra.Command) record.Feature {
-	var plan steer.Plan
+	var plan control.Plan
 	limit := sizelimit.Limit{Fold: func(ctx context.Context, launch *record.Launch, cut int64, bytes int) (format.Totals, error) {
 		return build.Fold(ctx, build.Folding{Dir: launch.Dir, StreamDir: launch.StreamDir, Cut: cut, Bytes: bytes, Resolver: launch.Resolver})
 	}}
@@ -30,7 +30,7 @@ func boundFlags(cmd *cobra.Command) record.Feature {
 		if flags.Changed("duration") && plan.Duration == 0 {
 			return errors.New("--duration must be more than 0; to start paused, use --paused")
 		}
-		room, err := steer.NewRoom(launch.StreamDir)
+		room, err := control.NewRoom(launch.StreamDir)
 		if err != nil {
 			return fmt.Errorf("cannot prepare the trace: %w; choose another place with -o or --spool", err)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"holdup/internal/human"
 	"holdup/internal/record/launcher"
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 // checkReach refuses a command whose program would run where the probe cannot follow, since the
@@ -20,7 +20,7 @@ func checkReach(command []string, notices io.Writer) error {
 	self.Binary, _ = os.Executable()
 	self.Directory, _ = os.Getwd()
 	self.Probe = func() string {
-		library, _ := probecache.Library(notices) // the container may have a compiler
+		library, _ := probebuild.Library(notices) // the container may have a compiler
 		return library
 	}
 	where, better := launcher.Inside(command, self, os.Getenv)

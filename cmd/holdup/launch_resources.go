@@ -7,7 +7,7 @@ import (
 
 	"holdup/internal/record"
 	"holdup/internal/record/counters"
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 func counterFlags(cmd *cobra.Command) record.Feature {
@@ -53,7 +53,7 @@ func memoryFlags(cmd *cobra.Command) record.Feature {
 		if step == 0 || step > largestStep {
 			return fmt.Errorf("--memory-step is %d: give a number of bytes from 1 to %d", step, largestStep)
 		}
-		library, err := probecache.MemoryLibrary(l.Notices)
+		library, err := probebuild.MemoryLibrary(l.Notices)
 		l.Preload, l.Settings["heap-step"] = append(l.Preload, library), step.String()
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 
 	"holdup/internal/format/spec"
 	"holdup/internal/human"
-	"holdup/internal/record/steer"
+	"holdup/internal/record/control"
 )
 
 // version is set by a release build, with -ldflags "-X main.version=1.2.3".
@@ -66,7 +66,7 @@ It needs no rebuild, no root and no configuration.`,
 	root.Flags().SetInterspersed(false)
 	root.DisableFlagsInUseLine = true
 	addGroup(root, "Record:", newRunCommand(), newRecordCommand(),
-		newSteerCommand(steer.Pause, "Pause a running recording"), newSteerCommand(steer.Resume, "Resume a paused recording"))
+		newControlCommand(control.Pause, "Pause a running recording"), newControlCommand(control.Resume, "Resume a paused recording"))
 	addGroup(root, "Read a trace:", newReportCommand(), newViewCommand(), newWhatIfCommand(), newDiffCommand(), newExportCommand(), newDumpCommand())
 	addGroup(root, "Set up:", newDemoCommand(), newDoctorCommand(), newPrepareCommand(), newFlagsCommand(), newLinkCommand(), newModuleCommand())
 	root.AddCommand(packagingCommands...)

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdup/internal/record/steer"
+	"holdup/internal/record/control"
 )
 
-// newSteerCommand makes pause and resume.
-func newSteerCommand(request steer.Request, short string) *cobra.Command {
+// newControlCommand makes pause and resume.
+func newControlCommand(request control.Request, short string) *cobra.Command {
 	return &cobra.Command{
 		Use:               string(request) + " [DIR]",
 		Short:             short,

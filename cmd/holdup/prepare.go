@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 func newPrepareCommand() *cobra.Command {
@@ -21,11 +21,11 @@ binary, or in ../lib/holdup from there, is used instead of building one.`,
 		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			library, err := probecache.Library(cmd.ErrOrStderr())
+			library, err := probebuild.Library(cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
-			if _, err := probecache.MemoryLibrary(cmd.ErrOrStderr()); err != nil {
+			if _, err := probebuild.MemoryLibrary(cmd.ErrOrStderr()); err != nil {
 				cmd.PrintErrln("holdup: warning:", err) // all else works without it
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), library)

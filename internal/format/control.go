@@ -32,8 +32,8 @@ func withHeader(path string, use func(*os.File, *HeaderRecord) error) error {
 	return errors.Join(use(file, (*HeaderRecord)(unsafe.Pointer(&memory[0]))), unix.Munmap(memory))
 }
 
-// Steer sets and clears reasons why the process of a raw stream is paused, as of a time.
-func Steer(path string, set, unset uint64, nanos int64) error {
+// SetPaused sets and clears reasons why the process of a raw stream is paused, as of a time.
+func SetPaused(path string, set, unset uint64, nanos int64) error {
 	const reasons = 1<<spec.ReasonBits - 1
 	return withHeader(path, func(_ *os.File, header *HeaderRecord) error {
 		for {

@@ -96,7 +96,7 @@ func traceFiles(entries []os.DirEntry, manifest format.Manifest) []string {
 		name := entry.Name()
 		text := filepath.Ext(name) == format.TextSuffix && slices.Contains(manifest.Streams, format.StreamName(name))
 		own := name == format.ManifestName || isProbeStream(name) || text || strings.HasPrefix(name, partialPrefix)
-		own = own || slices.Contains([]string{format.TotalsName, spec.RoomFile, SteerFile}, name) ||
+		own = own || slices.Contains([]string{format.TotalsName, spec.RoomFile, ControlFile}, name) ||
 			filepath.Ext(name) == format.KeptSuffix && isProbeStream(format.StreamName(name)+format.RawSuffix)
 		if _, isExcerpt := format.ExcerptStart(name); isExcerpt {
 			own = isProbeStream(format.StreamName(format.StreamName(name)) + format.RawSuffix)

@@ -14,8 +14,8 @@ import (
 // settingsVariable gives the probe a line KEY=VALUE for each setting.
 const settingsVariable = "HOLDUP_SETTINGS"
 
-// SteerFile takes the requests of `holdup pause` and `holdup resume`, beside the manifest.
-const SteerFile = ".steer"
+// ControlFile takes the requests of `holdup pause` and `holdup resume`, beside the manifest.
+const ControlFile = ".steer"
 
 // Feature prepares something that a flag asked for. An error stops the launch.
 type Feature func(*Launch) error

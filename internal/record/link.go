@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 // Link becomes a compiler's link command, with the static probe added. It returns only if that fails,
@@ -23,7 +23,7 @@ func Link(command []string, notices io.Writer) error {
 	if err != nil {
 		return err
 	}
-	flags, err := probecache.LinkFlags(linkerOf(command), notices)
+	flags, err := probebuild.LinkFlags(linkerOf(command), notices)
 	if err != nil {
 		return err
 	}
@@ -51,13 +51,13 @@ func checkLinksProgram(command []string) error {
 	return nil
 }
 
-func linkerOf(command []string) probecache.Linker {
+func linkerOf(command []string) probebuild.Linker {
 	for _, arg := range slices.Backward(command) {
 		if name, found := strings.CutPrefix(arg, "-fuse-ld="); found {
-			return probecache.Linker(strings.TrimPrefix(filepath.Base(name), "ld."))
+			return probebuild.Linker(strings.TrimPrefix(filepath.Base(name), "ld."))
 		}
 	}
-	return probecache.GNULinker
+	return probebuild.GNULinker
 }
 
 // withLinkFlags puts the flags before every library, but after all of a name such as `ccache cc`.

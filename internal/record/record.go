@@ -15,7 +15,7 @@ import (
 	"holdup/internal/human"
 	"holdup/internal/record/host"
 	"holdup/internal/record/launcher"
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 // Options say what to record, and where.
@@ -78,7 +78,7 @@ func Record(options Options) (Trace, error) {
 	if err != nil {
 		return Trace{}, err
 	}
-	library, err := probecache.Library(options.Notices)
+	library, err := probebuild.Library(options.Notices)
 	if err != nil {
 		return Trace{}, err
 	}

@@ -11,7 +11,7 @@ import (
 
 	"holdup/examples"
 	"holdup/internal/record"
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 // Record traces the example into a new directory in the current one, and leaves its source there.
 func Record(notices io.Writer) (trace record.Trace, err error) {
-	compiler, err := probecache.FindCompiler()
+	compiler, err := probebuild.FindCompiler()
 	if err != nil {
 		return trace, fmt.Errorf("cannot build the example: %w", err)
 	}
@@ -33,7 +33,7 @@ func Record(notices io.Writer) (trace record.Trace, err error) {
 		return trace, err
 	}
 	defer func() { _ = os.Remove(output) }() // succeeds only if nothing was recorded
-	scratch, err := probecache.Scratch()
+	scratch, err := probebuild.Scratch()
 	if err != nil {
 		return trace, err
 	}
@@ -53,7 +53,7 @@ func Record(notices io.Writer) (trace record.Trace, err error) {
 }
 
 // build compiles in scratch, with line numbers that point to where the source will be kept.
-func build(compiler probecache.Compiler, scratch, kept string) error {
+func build(compiler probebuild.Compiler, scratch, kept string) error {
 	kept, err := filepath.Abs(kept)
 	if err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 // Verdict says how much a finding matters.
@@ -36,7 +36,7 @@ func finding(verdict Verdict, topic, text string, args ...any) Finding {
 
 // Examine runs every check.
 func Examine(notices io.Writer) []Finding {
-	library, err := probecache.Library(notices)
+	library, err := probebuild.Library(notices)
 	findings := []Finding{checkCompiler(err == nil)}
 	if err != nil {
 		findings = append(findings, finding(Failure, "probe", "%v", err))
@@ -48,7 +48,7 @@ func Examine(notices io.Writer) []Finding {
 }
 
 func checkCompiler(haveProbe bool) Finding {
-	compiler, err := probecache.FindCompiler()
+	compiler, err := probebuild.FindCompiler()
 	if err == nil {
 		err = tryCompiler(compiler)
 	}
@@ -61,9 +61,9 @@ func checkCompiler(haveProbe bool) Finding {
 	return finding(Failure, "compiler", "%v", err)
 }
 
-func tryCompiler(compiler probecache.Compiler) error {
+func tryCompiler(compiler probebuild.Compiler) error {
 	const program = "#include <pthread.h>\nint main(void) { return !pthread_self(); }\n"
-	dir, err := probecache.Scratch()
+	dir, err := probebuild.Scratch()
 	if err != nil {
 		return err
 	}

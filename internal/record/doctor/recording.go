@@ -9,13 +9,13 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/record"
 	"holdup/internal/record/host"
-	"holdup/internal/record/probecache"
+	"holdup/internal/record/probebuild"
 )
 
 // checkRecording records a shell that computes for a moment, and reads the trace back.
 func checkRecording(notices io.Writer) []Finding {
 	failed := func(why any) []Finding { return []Finding{finding(Failure, "recording", "%v", why)} }
-	dir, err := probecache.Scratch()
+	dir, err := probebuild.Scratch()
 	if err != nil {
 		return failed(err)
 	}
@@ -25,7 +25,7 @@ func checkRecording(notices io.Writer) []Finding {
 	if err != nil {
 		return failed(err)
 	}
-	const remedy = ": remove the probe above to have it built again, or name another compiler in " + probecache.CompilerVariable
+	const remedy = ": remove the probe above to have it built again, or name another compiler in " + probebuild.CompilerVariable
 	if trace.Status != 0 {
 		return []Finding{finding(Failure, "recording", "a traced shell ended with status %d"+remedy, trace.Status)}
 	}

@@ -13,14 +13,14 @@ import (
 	"holdup/internal/format/spec"
 	"holdup/internal/interrupt"
 	"holdup/internal/record"
-	"holdup/internal/record/steer"
+	"holdup/internal/record/control"
 )
 
 // monitor watches how much room a recorder's processes take, and makes more.
 type monitor struct {
 	limit  Limit
 	launch *record.Launch
-	room   *steer.Room
+	room   *control.Room
 	// size is this recorder's share of the limit.
 	size int64
 	// cut is the last one, or 0.
@@ -57,7 +57,7 @@ func (m *monitor) watch(ctx context.Context) {
 			}
 		}
 		if ctx.Err() == nil && m.used() < m.pauseAt() && atomic.SwapUint64(&m.room.Starved, 0) != 0 {
-			m.room.Steer(0, spec.PausedForRoom)
+			m.room.SetPaused(0, spec.PausedForRoom)
 		}
 		select {
 		case <-ctx.Done():

@@ -15,7 +15,7 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/record"
-	"holdup/internal/record/steer"
+	"holdup/internal/record/control"
 )
 
 // The sizes that a recorder may have. Those of a large job share DefaultForJob, down to a sixteenth of Default each.
@@ -48,7 +48,7 @@ func (l Limit) Share(ranks int) int64 {
 }
 
 // Start has the recorder keep to the limit.
-func (l Limit) Start(launch *record.Launch, room *steer.Room) error {
+func (l Limit) Start(launch *record.Launch, room *control.Room) error {
 	size := l.Share(launch.Ranks)
 	if size < Least {
 		return fmt.Errorf("--max-size leaves too little for a process: give at least %d KiB", int64(max(launch.Ranks, 1))*Least>>10)

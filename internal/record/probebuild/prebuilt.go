@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"bytes"
@@ -10,7 +10,8 @@ import (
 	"holdup/probe"
 )
 
-// prebuilt returns a path that LD_PRELOAD can hold to a library that was installed with this binary, or "".
+// prebuilt returns the path, fit for LD_PRELOAD, of a library that was installed with this binary. It returns "" if
+// there is none.
 func prebuilt(name string, notices io.Writer) (string, error) {
 	self, _ := os.Executable()
 	for _, dir := range []string{".", "../lib/holdup"} {
@@ -27,7 +28,7 @@ func prebuilt(name string, notices io.Writer) (string, error) {
 		case preloadable(path):
 			return path, nil
 		default:
-			return ensure(digest(path, fileIdentity(path)), name, func(dir string) error {
+			return ensure(hashKey(path, fileIdentity(path)), name, func(dir string) error {
 				if err := os.WriteFile(filepath.Join(dir, name), content, 0o700); err != nil {
 					return unwritableError{err}
 				}

@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"errors"
@@ -48,7 +48,7 @@ func extraeHome() (string, error) {
 		key = append(key, path, string(content))
 		return nil
 	})
-	mark, err := ensure(name+"-"+digest(key...), finished, func(dir string) error {
+	mark, err := ensure(name+"-"+hashKey(key...), finished, func(dir string) error {
 		built, home := filepath.Join(dir, name), filepath.Join(filepath.Dir(dir), name)
 		if err := buildExtrae(compiler, fortran, built, home); err != nil {
 			return err

@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ func MemoryLibrary(notices io.Writer) (string, error) {
 	}
 	parts := append(probe.MemoryArgs(probe.MemoryLibrary), sourceKey())
 	// Any compiler's build will do, so a node without one can use a login node's.
-	path, err := ensure("memory-"+digest(parts...), probe.MemoryLibrary, func(dir string) error {
+	path, err := ensure("memory-"+hashKey(parts...), probe.MemoryLibrary, func(dir string) error {
 		compiler, err := FindCompiler()
 		if err != nil {
 			return err

@@ -1,6 +1,6 @@
-// Package steer pauses and resumes a running recording. No signal goes to the program: each process reads a word in
-// its stream's header, and a new one starts from the recorder's room file.
-package steer
+// Package control pauses and resumes a running recording. No signal goes to the program: each process reads the
+// pause state from its stream's header, and a new process takes it from the recorder's room file.
+package control
 
 import (
 	"os"
@@ -22,7 +22,7 @@ type Room struct {
 	memory []byte
 }
 
-// NewRoom makes the file in the streams' directory. It sets no limit yet.
+// NewRoom creates and maps the room file in the streams' directory, with no size limit set.
 func NewRoom(dir string) (*Room, error) {
 	path := filepath.Join(dir, spec.RoomFile)
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
@@ -55,17 +55,18 @@ func (r *Room) Streams() (paths []string) {
 	return paths
 }
 
-// Steer sets and clears reasons to be paused, for all processes and those to come.
-func (r *Room) Steer(set, unset uint64) {
+// SetPaused sets and clears reasons to be paused, for all processes and those to come.
+func (r *Room) SetPaused(set, unset uint64) {
 	now := format.MonotonicNanos()
 	atomic.OrUint64(&r.Paused, set)
 	atomic.AndUint64(&r.Paused, ^unset)
 	for _, path := range r.Streams() {
-		_ = format.Steer(path, set, unset, now) // one that has no header yet will look at the room
+		_ = format.SetPaused(path, set, unset, now) // one that has no header yet will look at the room
 	}
 }
 
-// Close leaves the file to processes that outlive the recorder, so that their children keep within the limit too.
+// Close unmaps the room file, and removes it unless a process outlives the recorder: that process's children must
+// keep within the limit too.
 func (r *Room) Close() {
 	if !slices.ContainsFunc(r.Streams(), format.IsWritten) {
 		_ = os.Remove(filepath.Join(r.dir, spec.RoomFile))

@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ func IncludeDir() (string, error) {
 		contents = append(contents, path, string(content))
 		return nil
 	})
-	key, dir := "include-"+digest(contents...), ""
+	key, dir := "include-"+hashKey(contents...), ""
 	err := fs.WalkDir(include.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

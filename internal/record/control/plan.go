@@ -1,4 +1,4 @@
-package steer
+package control
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 
 // Plan says when to record.
 type Plan struct {
-	// Paused waits for the program's own call, or for a request.
+	// Paused starts the recording paused, until the program or `holdup resume` resumes it.
 	Paused bool
 	// Recording starts after Delay, and lasts for Duration unless that is 0.
 	Delay, Duration time.Duration
@@ -22,23 +22,24 @@ type Plan struct {
 // Start has the recorder follow the plan, and take requests.
 func (p Plan) Start(launch *record.Launch, room *Room) error {
 	// Requests are written in place, since a network file system may hide a new name for a minute.
-	path := filepath.Join(launch.Dir, record.SteerFile)
+	path := filepath.Join(launch.Dir, record.ControlFile)
 	if err := os.WriteFile(path, nothingAsked.bytes(), 0o600); err != nil {
 		return err
 	}
 	if p.Paused {
-		room.Steer(spec.PausedByProgram, 0)
+		room.SetPaused(spec.PausedByProgram, 0)
 	}
 	if p.Delay > 0 {
-		room.Steer(spec.PausedByUser, 0)
+		room.SetPaused(spec.PausedByUser, 0)
 	}
-	// Each look takes a core from a rank, for which all others wait, and a thousand may be asking one server.
+	// Polling is slow on purpose: each poll takes a core from a rank, and a thousand ranks may poll one file server.
 	const interval = 250 * time.Millisecond
 	launch.Watchers = append(launch.Watchers, func(ctx context.Context) { p.follow(ctx, room, path, interval) })
 	launch.Cleanups = append(launch.Cleanups, func() { _ = os.Remove(path) })
 	return nil
 }
 
+// follow pauses and resumes at the plan's times, and polls the control file at path, until the context ends.
 func (p Plan) follow(ctx context.Context, room *Room, path string, interval time.Duration) {
 	var begin, end <-chan time.Time
 	openWindow := sync.OnceFunc(func() {
@@ -59,10 +60,10 @@ func (p Plan) follow(ctx context.Context, room *Room, path string, interval time
 		case <-ctx.Done():
 			return
 		case <-begin:
-			room.Steer(0, spec.PausedByUser)
+			room.SetPaused(0, spec.PausedByUser)
 			openWindow()
 		case <-end:
-			room.Steer(spec.PausedByUser, 0)
+			room.SetPaused(spec.PausedByUser, 0)
 		case <-poll.C:
 			request, served := serve(room, path, &answer)
 			if served {
@@ -75,18 +76,19 @@ func (p Plan) follow(ctx context.Context, room *Room, path string, interval time
 	}
 }
 
-// serve carries out a request that is later than the last answer, and sees to it that the file has the answer.
-func serve(room *Room, path string, answer *note) (request Request, served bool) {
-	found, err := readNote(path)
+// serve carries out the request in the control file if it is newer than the last answer, and writes the answer
+// back.
+func serve(room *Room, path string, answer *word) (request Request, served bool) {
+	found, err := readWord(path)
 	if err != nil || found == *answer {
 		return "", false
 	}
 	if served = found > *answer; served {
 		*answer = found | answered
 		if request = found.request(); request == Pause {
-			room.Steer(spec.PausedByUser, 0)
+			room.SetPaused(spec.PausedByUser, 0)
 		} else {
-			room.Steer(0, spec.PausedByUser|spec.PausedByProgram)
+			room.SetPaused(0, spec.PausedByUser|spec.PausedByProgram)
 		}
 	}
 	_ = answer.write(path) // The next round finds the file unchanged, and writes again.

@@ -1,4 +1,4 @@
-package steer
+package control
 
 import (
 	"path/filepath"
@@ -32,11 +32,11 @@ func TestRequestsDuringTheDelay(t *testing.T) {
 			}
 			go launch.Watchers[0](t.Context())
 			var got []byte
-			var last note
+			var last word
 			for minute := range len(test.want) {
 				if request := test.requests[minute]; request != "" {
 					last = last.followedBy(request)
-					if err := last.write(filepath.Join(launch.Dir, record.SteerFile)); err != nil {
+					if err := last.write(filepath.Join(launch.Dir, record.ControlFile)); err != nil {
 						t.Fatal(err)
 					}
 				}

@@ -1,4 +1,4 @@
-package steer
+package control
 
 import (
 	"errors"
@@ -28,9 +28,9 @@ func (r Request) Send(dir string, patience time.Duration) error {
 		return fmt.Errorf("%s is not a trace (%w): name the directory that `holdup record` is writing", dir, err)
 	}
 	var asked []format.Manifest
-	var latest note
+	var latest word
 	for _, manifest := range manifests {
-		if found, err := readNote(pathOf(manifest)); err == nil {
+		if found, err := readWord(pathOf(manifest)); err == nil {
 			asked, latest = append(asked, manifest), max(latest, found)
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return r.refused(err)
@@ -65,7 +65,7 @@ func (r Request) refused(err error) error {
 	return fmt.Errorf("cannot %s the recording: %w; run this as its owner", r, err)
 }
 
-func pathOf(recorder format.Manifest) string { return filepath.Join(recorder.Dir, record.SteerFile) }
+func pathOf(recorder format.Manifest) string { return filepath.Join(recorder.Dir, record.ControlFile) }
 
 func name(recorders []format.Manifest) string {
 	if recorders[0].Size == 0 {

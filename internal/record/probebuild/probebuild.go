@@ -1,5 +1,6 @@
-// Package probecache finds the probe's library, and builds it on first use.
-package probecache
+// Package probebuild compiles the probe on first use, keeps the result in the user's cache, and links it into
+// static programs.
+package probebuild
 
 import (
 	"crypto/sha256"
@@ -14,7 +15,8 @@ import (
 	"holdup/probe"
 )
 
-// Library returns a path to the probe that LD_PRELOAD can hold. It announces a build on notices.
+// Library returns the path of the probe's shared library, fit for LD_PRELOAD. If it must build one, it says so on
+// notices.
 func Library(notices io.Writer) (string, error) {
 	if path, err := prebuilt(probe.Library, notices); path != "" || err != nil {
 		return path, err
@@ -30,7 +32,7 @@ func Library(notices io.Writer) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot build the probe: %w", err)
 	}
-	path, err := ensure(source+"-"+digest(compiler.identity()...), probe.Library, func(dir string) error {
+	path, err := ensure(source+"-"+hashKey(compiler.identity()...), probe.Library, func(dir string) error {
 		if err := os.CopyFS(dir, probe.Source); err != nil {
 			return unwritableError{err}
 		}
@@ -52,13 +54,15 @@ func anyBuild(source string) string {
 	return ""
 }
 
-// sourceKey covers all that decides the library but the compiler. The loader stands for its libc.
+// sourceKey hashes all that decides the library's content, except the compiler. The dynamic loader stands in for
+// the libc.
 func sourceKey() string {
 	loader := host.SystemLoader()
-	return digest(string(probe.Stamp()), loader, fileIdentity(loader))
+	return hashKey(string(probe.Stamp()), loader, fileIdentity(loader))
 }
 
-// fileIdentity leaves out the inode, which differs among nodes that run one system image.
+// fileIdentity returns a string that changes when the file does. It leaves out the inode, which differs among nodes
+// that run one system image.
 func fileIdentity(path string) string {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -67,7 +71,7 @@ func fileIdentity(path string) string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
-func digest(parts ...string) string {
+func hashKey(parts ...string) string {
 	hash := sha256.New()
 	for _, part := range parts {
 		_, _ = io.WriteString(hash, part+"\x00")

@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"bytes"
@@ -76,7 +76,7 @@ func (c Compiler) in(dir string) probe.Compiler {
 	return func(args ...string) error { return c.Run(dir, args...) }
 }
 
-// identity changes when the compiler does, including one behind a wrapper such as ccache.
+// identity returns strings that change when the compiler does, even one behind a wrapper such as ccache.
 func (c Compiler) identity() []string {
 	parts := slices.Clone(c)
 	for _, word := range c {

@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"debug/elf"
@@ -62,7 +62,7 @@ func readHooks(path string) (hooks, error) {
 	return h, nil
 }
 
-// list is the file that probe/linked/hooks.c includes.
+// list returns the text of the header that probe/linked/hooks.c includes.
 func (h hooks) list() string {
 	var list strings.Builder
 	for _, name := range h.wrapped() {

@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"errors"
@@ -28,7 +28,7 @@ func TestKeyFollowsTheCompiler(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, compiler := range []Compiler{{path}, {path, "-m64"}, {"/bin/sh", path}} {
-			keys[digest(compiler.identity()...)] = true
+			keys[hashKey(compiler.identity()...)] = true
 		}
 	}
 	if len(keys) != 6 {

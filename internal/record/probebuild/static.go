@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"errors"
@@ -48,7 +48,7 @@ func buildStatic(compiler Compiler, dir string, notices io.Writer) error {
 		"--keep-global-symbol="+nvtxTool, staticObject))
 }
 
-// dropVersions gives each wrapper the bare name of its function.
+// dropVersions returns the objcopy arguments that strip the symbol version from each wrapper's name.
 func dropVersions(h hooks) (args []string) {
 	for name, symbol := range h.wrappers {
 		if symbol != name {
@@ -58,7 +58,7 @@ func dropVersions(h hooks) (args []string) {
 	return args
 }
 
-// callDirectly renames the references that no --wrap will resolve.
+// callDirectly returns the objcopy arguments that rename the references which no --wrap will resolve.
 func callDirectly(h hooks) (args []string) {
 	for _, name := range h.called {
 		args = append(args, "--redefine-sym="+realPrefix+name+"="+name)

@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"errors"
@@ -15,7 +15,7 @@ import (
 var errNoRoot = errors.New("no cache directory can be written and hold programs: " +
 	"set XDG_CACHE_HOME to one with free space, without spaces or colons in its path, that is not mounted noexec")
 
-// unwritableError means that another cache directory may do better.
+// unwritableError is a failure to write in one cache directory, after which the next is tried.
 type unwritableError struct{ error }
 
 // Scratch makes a private directory in which programs can run. The caller removes it.
@@ -73,7 +73,7 @@ func store(path string, produce func(dir string) error) error {
 	return os.Rename(made, path)
 }
 
-// roots yields the cache directories that are fit for a library, best first. It makes each in turn.
+// roots yields the cache directories that are safe for a library, best first. It creates each as it is reached.
 func roots() iter.Seq[string] {
 	var candidates []string
 	if cache, err := os.UserCacheDir(); err == nil {

@@ -1,4 +1,4 @@
-package probecache
+package probebuild
 
 import (
 	"debug/elf"
@@ -25,7 +25,8 @@ const (
 // Linkers are all that LinkFlags knows.
 var Linkers = []Linker{GNULinker, "gold", LLVMLinker, "mold"}
 
-// systemArchives hold the code that reports skip. Debian's libm.a stands for one with a version.
+// systemArchives are the static libraries whose code reports skip. Debian's libm.a refers to one with a version in
+// its name.
 var systemArchives = []string{
 	"libc", "libm", "libmvec", "libpthread", "librt", "libgcc_eh", "libatomic", "libstdc++", "libc++", "libc++abi",
 	"libunwind", "libgomp", "libomp", "libiomp5", "libxlsmp",
@@ -57,7 +58,7 @@ func argumentFile(linker Linker, notices io.Writer) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	key := sourceKey() + "-" + digest(slices.Concat(compiler.identity(), probe.HookArgs("", "", ""), unhooked)...)
+	key := sourceKey() + "-" + hashKey(slices.Concat(compiler.identity(), probe.HookArgs("", "", ""), unhooked)...)
 	object, err := ensure(key, staticObject, func(dir string) error { return buildStatic(compiler, dir, notices) })
 	if err != nil {
 		return "", err
@@ -74,7 +75,7 @@ func argumentFile(linker Linker, notices io.Writer) (string, error) {
 }
 
 func ensureText(key, suffix, text string) (string, error) {
-	name := digest(text) + suffix
+	name := hashKey(text) + suffix
 	return ensure(key, name, func(dir string) error {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			return unwritableError{err}
@@ -99,7 +100,8 @@ func linkerArguments(linker Linker, object, script string, symbols []elf.Symbol)
 	return strings.Join(args, "\n") + "\n"
 }
 
-// takeIfPresent takes a function from an archive wherever that stands, and does not insist on it.
+// takeIfPresent returns the flags that pull a function out of any archive in the command, without failing if none
+// has it.
 func takeIfPresent(linker Linker, name string) []string {
 	switch linker {
 	case GNULinker:
@@ -110,7 +112,7 @@ func takeIfPresent(linker Linker, name string) []string {
 	return []string{"--undefined=" + name}
 }
 
-// partsScript adds to the linker's own script a section for each system archive's code.
+// partsScript returns a linker script that gives each system archive's code a section of its own.
 func partsScript() string {
 	var script strings.Builder
 	script.WriteString("SECTIONS {\n")

@@ -1,4 +1,4 @@
-package steer
+package control
 
 import (
 	"os"
@@ -27,23 +27,23 @@ func TestSimultaneousRequestsLeaveAllRanksAlike(t *testing.T) {
 		rooms[i], paths[i] = room, filepath.Join(dir, "requests")
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		var answers [ranks]note
+		var answers [ranks]word
 		for i, path := range paths {
 			answers[i], rooms[i].Paused = nothingAsked, 0
 			if err := os.WriteFile(path, nothingAsked.bytes(), 0o600); err != nil {
 				t.Fatal(err)
 			}
 		}
-		var sent []note
+		var sent []word
 		rank := rapid.IntRange(0, ranks-1)
 		t.Repeat(map[string]func(*rapid.T){
 			"start": func(t *rapid.T) {
-				found, _ := readNote(paths[rank.Draw(t, "rank")])
+				found, _ := readWord(paths[rank.Draw(t, "rank")])
 				sent = append(sent, found.followedBy(rapid.SampledFrom([]Request{Pause, Resume}).Draw(t, "request")))
 			},
 			"write, whatever the file has by now": func(t *rapid.T) {
 				if len(sent) > 0 {
-					_ = rapid.SampledFrom(sent).Draw(t, "note").write(paths[rank.Draw(t, "rank")])
+					_ = rapid.SampledFrom(sent).Draw(t, "word").write(paths[rank.Draw(t, "rank")])
 				}
 			},
 			"serve": func(t *rapid.T) {
