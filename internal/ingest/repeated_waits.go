@@ -29,7 +29,7 @@ type repeatedWait struct {
 // takeWait takes a whole wait, and its message if it has one.
 func (r *reader) takeWait(number uint32, w *format.Wait) {
 	t := r.current
-	if t.Number != int(number) || !t.isPlain() {
+	if t.Number != int(number) || !t.isPlain() || t.watch != nil && t.watch.wantsEventsOf(w) {
 		w.Events(number, r.takeEvent)
 		return
 	}
@@ -43,16 +43,16 @@ func (r *reader) takeWait(number uint32, w *format.Wait) {
 		t.learnWait(cached, w, begin, end)
 	default:
 		t.repeatWait(cached, begin, end)
-		if w.Message != nil {
+		if w.Message != nil && t.watch == nil {
 			t.repeatMessage(cached, w)
 		}
 	}
 }
 
 // isPlain reports whether the thread is simply working, at a time that counts, with nothing that a wait would have to
-// interrupt or report to.
+// interrupt.
 func (t *Thread) isPlain() bool {
-	return len(t.Waits) == 0 && t.watch == nil && !t.Finished && !t.Lost && !t.Paused && t.Now >= t.usage.Part.Begin && t.ReadAt <= t.Now
+	return len(t.Waits) == 0 && !t.Finished && !t.Lost && !t.Paused && t.Now >= t.usage.Part.Begin && t.ReadAt <= t.Now
 }
 
 // learnWait takes a wait by the general path, and caches the result.
@@ -109,11 +109,16 @@ func (t *Thread) repeatWait(cached *repeatedWait, begin, end model.Nanos) {
 	t.lastSpan = cached.span
 	t.lastSpan.Interval = model.Interval{Begin: begin, End: end}
 	t.lastSpan.Team = t.team()
-	t.addLastSpan()
+	if t.watch != nil {
+		t.watch.showWait(cached.region, t.lastSpan.Interval)
+	} else {
+		t.addLastSpan()
+	}
 }
 
 // repeatMessage does what applyStep would do for the message of a wait that has just been repeated.
 func (t *Thread) repeatMessage(cached *repeatedWait, w *format.Wait) {
+	t.HasTransfers = true
 	step := &cached.step
 	if cached.messageVersion != w.MessageVersion {
 		cached.messageVersion = w.MessageVersion

@@ -18,6 +18,10 @@ const maxBytes = math.MaxInt64 >> 8
 
 // applyStep takes an event with the details of a message or collective. It belongs to the call that has just ended.
 func (t *Thread) applyStep(e *format.Event) {
+	if t.watch != nil {
+		return // A watcher has the transfers from the first pass.
+	}
+	t.HasTransfers = true
 	step := &t.reader.step
 	if t.makeStep(step, e) {
 		t.Wildcards++

@@ -101,6 +101,24 @@ func (w *watch) showEvent(t *Thread, e *format.Event) {
 	w.Event(w.translation.Time(now), &w.event, !t.Paused && !t.Finished)
 }
 
+// wantsEventsOf reports whether any of a wait's events is wanted as such.
+func (w *watch) wantsEventsOf(wait *format.Wait) bool {
+	return w.wanted[format.KindBegin] || w.wanted[format.KindEnd] || wait.Message != nil && w.wanted[wait.Message.Kind]
+}
+
+// showWait reports a whole wait that lies in no other. Its call has a region, which is 0 if it is no call of a runtime.
+func (w *watch) showWait(call model.RegionID, during model.Interval) {
+	if call == 0 {
+		w.SpanEnds()
+		return
+	}
+	edge := RegionEdge{Time: w.translation.Time(during.Begin), Region: w.translation.RegionOf(uint64(call)), Form: model.AsCall, Own: true}
+	w.Open(edge)
+	w.SpanEnds()
+	edge.Time = w.translation.Time(during.End)
+	w.Shut(edge)
+}
+
 // takeCalls takes a run of enters and leaves. It goes through them one by one only if they are wanted as events.
 func (w *watch) takeCalls(t *Thread, edges []format.CallEdge) {
 	if !w.wanted[format.KindEnter] && !w.wanted[format.KindLeave] {

@@ -81,6 +81,8 @@ type ThreadFacts struct {
 	Holds []ObjectID
 	// Kinds has the kinds of its spans, so that an analysis can skip a thread with none of interest.
 	Kinds KindSet
+	// HasTransfers says that it started or completed a message or a collective.
+	HasTransfers bool
 	// Wildcards counts its receives from any rank.
 	Wildcards int
 	// Stalled is how long it had been in its last wait or blocked call, if that never ended.

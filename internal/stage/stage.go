@@ -127,6 +127,25 @@ func Each(ctx context.Context, count int, do func(task int) error) error {
 	return context.Cause(ctx)
 }
 
+// EachOnWorker is Each for tasks that reuse a worker's state. Workers count from 0 up to runtime.GOMAXPROCS, and each
+// does one task at a time.
+func EachOnWorker(ctx context.Context, count int, do func(worker, task int) error) error {
+	var started atomic.Int64
+	return Each(ctx, min(runtime.GOMAXPROCS(0), count), func(worker int) error {
+		defer started.Store(int64(count)) // A worker that fails stops the others.
+		for ctx.Err() == nil {
+			task := int(started.Add(1)) - 1
+			if task >= count {
+				break
+			}
+			if err := do(worker, task); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // Together runs unlike pieces of work side by side. Put the longest first.
 func Together(ctx context.Context, work ...func()) error {
 	return Each(ctx, len(work), func(task int) error {
