@@ -47,7 +47,7 @@ func Write(ctx context.Context, out io.Writer, dir string, options Options) (war
 
 func (d *dumper) list(player *events.Player) error {
 	labels := d.labels()
-	for batch := range player.Merged(player.Threads) {
+	for batch := range player.MergedAhead(player.Threads) {
 		for i := range batch {
 			for ; len(labels) > 0 && labels[0].isBefore(&batch[i]); labels = labels[1:] {
 				_ = d.write(labels[0].process.Threads[0], labels[0].Time, &labels[0].Event) // The buffer keeps any error.

@@ -7,8 +7,9 @@ import (
 	"holdup/internal/model"
 )
 
-// Contents is what is known of events before they are played.
+// Contents is what is known of some events before they are played, so that a format can write its header first.
 type Contents struct {
+	// Counts is by Kind.
 	Counts [kindCount]int64
 	// Regions, Counters, UsedTracks and RawKinds list what the events name, in rising order.
 	Regions    []model.RegionID
@@ -17,10 +18,10 @@ type Contents struct {
 	RawKinds   []format.Kind
 }
 
-// Rounds are collectives of one communicator that follow each other, from First up to but without End.
-type Rounds struct {
-	Group      model.ObjectID
-	First, End int32
+// Instances are consecutive collectives of one communicator, with the numbers from First up to but without End.
+type Instances struct {
+	Communicator model.ObjectID
+	First, End   int32
 }
 
 // Total counts the events of all kinds.
@@ -41,7 +42,7 @@ func (c *Contents) HasAny(kinds Kinds) bool {
 	return false
 }
 
-// set holds small numbers.
+// set is a bit set of small numbers.
 type set[T ~int32 | ~uint8] []uint64
 
 func (s *set[T]) add(member T) {
@@ -58,6 +59,7 @@ func (s *set[T]) addAll(members []T) {
 	}
 }
 
+// list returns the members in rising order.
 func (s *set[T]) list() (members []T) {
 	for at, word := range *s {
 		for ; word != 0; word &= word - 1 {
@@ -67,42 +69,46 @@ func (s *set[T]) list() (members []T) {
 	return members
 }
 
-// named collects the lists of a Contents.
-type named struct {
+// usedIDs collects the ids that events name, for the lists of a Contents.
+type usedIDs struct {
 	regions  set[model.RegionID]
 	counters set[model.NameID]
 	tracks   set[TrackID]
-	raw      set[format.Kind]
+	rawKinds set[format.Kind]
 }
 
-func (n *named) note(e *Event) {
+// noteIDs adds those of an event other than an Enter, a Leave or a Raw.
+func (u *usedIDs) noteIDs(e *Event) {
 	switch e.Kind {
 	case RangeStart, Mark:
-		n.regions.add(e.Region)
-		n.tracks.add(e.Track)
+		u.regions.add(e.Region)
+		u.tracks.add(e.Track)
 	case Curve:
-		n.regions.add(e.Region)
+		u.regions.add(e.Region)
 	case Reading:
-		n.counters.add(e.Name)
+		u.counters.add(e.Name)
 	}
 }
 
-func (n *named) addAll(c *Contents) {
-	n.regions.addAll(c.Regions)
-	n.counters.addAll(c.Counters)
-	n.tracks.addAll(c.UsedTracks)
-	n.raw.addAll(c.RawKinds)
+func (u *usedIDs) addAll(c *Contents) {
+	u.regions.addAll(c.Regions)
+	u.counters.addAll(c.Counters)
+	u.tracks.addAll(c.UsedTracks)
+	u.rawKinds.addAll(c.RawKinds)
 }
 
-// moveTo adds to a Contents' lists, and starts anew.
-func (n *named) moveTo(c *Contents) {
-	n.addAll(c)
-	c.Regions, c.Counters, c.UsedTracks, c.RawKinds = n.regions.list(), n.counters.list(), n.tracks.list(), n.raw.list()
-	*n = named{}
+// moveTo adds the ids to the lists of a Contents, and forgets them.
+func (u *usedIDs) moveTo(c *Contents) {
+	u.addAll(c)
+	c.Regions = u.regions.list()
+	c.Counters = u.counters.list()
+	c.UsedTracks = u.tracks.list()
+	c.RawKinds = u.rawKinds.list()
+	*u = usedIDs{}
 }
 
 func (p *Player) sumContents() {
-	var all named
+	var all usedIDs
 	for _, thread := range p.Threads {
 		own := p.Of(thread.ID)
 		all.addAll(own)

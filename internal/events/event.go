@@ -21,10 +21,10 @@ const (
 	Enter
 	Leave
 	// WaitBegin starts a wait or a blocked call that lasts Until. It has Wait, Name, Object and Stack, and Why and
-	// Reason from its main leg. If Peer is a thread, that ended the wait. Waits and gaps never overlap.
+	// Reason from its main segment. If Peer is a thread, that ended the wait. Waits and gaps never overlap.
 	// A runtime's call is a wait inside an Enter and a Leave on the track Calls.
 	WaitBegin
-	// WaitEnd has in Until the time of the next wait or gap, or else of the thread's end.
+	// WaitEnd has in Until the time of the next wait or gap, or else of the thread's end. It is played only if WaitBegin is.
 	WaitEnd
 	// GapBegin starts time that was not recorded. Regions, teams and virtual threads end before it, and begin
 	// again after it. Until is as for waits.
@@ -95,7 +95,7 @@ func AllRaw() (kinds []format.Kind) {
 // Kinds is a set of kinds.
 type Kinds uint32
 
-// Everything has each kind. Raw events must still be asked for in Options.Raw.
+// Everything is the set of all kinds. Raw events must still be asked for in Options.Raw.
 const Everything Kinds = 1<<kindCount - 1
 
 // KindsOf makes a set.
@@ -150,35 +150,3 @@ func (e *Event) IsFunctionEdge() bool {
 
 // Float is the value of a Curve.
 func (e *Event) Float() float64 { return math.Float64frombits(e.Value) }
-
-// Message is a message or a collective call. Both sides of a message see the same, but for Blocking, Void and Request.
-type Message struct {
-	// Request is the same in one side's two events, and unique in the process.
-	Request uint64
-	// From and To have NoThread if they are not known. A collective has the thread's own part in From.
-	From, To End
-	Bytes    int64
-	// Group is the communicator. It is 0 for a message that the program only told of, such as Extrae's.
-	Group model.ObjectID
-	// Peer is the world rank of the other side or of the root, or model.NoPeer. Tag is a collective's round.
-	Peer, Tag int32
-	Shape     model.Shape
-	// Blocking says that one call started and ended this side, and Void that it was cancelled or failed.
-	Blocking, Void bool
-	// Whole says that the message has both ends, and that its Send and its Receive are both played.
-	Whole bool
-}
-
-// HasRoot reports whether a collective's Peer means anything.
-func (m *Message) HasRoot() bool {
-	return m.Peer != model.NoPeer && (m.Shape == model.OneToN || m.Shape == model.NToOne)
-}
-
-// End is one side of a message.
-type End struct {
-	// Begin is when Starter began the call that started it.
-	Begin model.Nanos
-	// Closing is the call in which Closer saw it end. If none did, it is empty and at Begin.
-	Closing         model.Interval
-	Starter, Closer model.ThreadID
-}

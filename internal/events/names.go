@@ -2,10 +2,10 @@ package events
 
 import "holdup/internal/model"
 
-// WaitKey is equal for waits with one name.
+// WaitKey stands for the name of a wait, and is cheaper to compare.
 type WaitKey uint64
 
-// WaitKey returns the key to keep a WaitName by.
+// WaitKey returns a key under which the WaitName of a wait can be cached.
 func (e *Event) WaitKey() WaitKey {
 	if e.Name != 0 {
 		return WaitKey(e.Name) << 8
@@ -13,7 +13,8 @@ func (e *Event) WaitKey() WaitKey {
 	return WaitKey(e.Object)<<8 | WaitKey(e.Wait)
 }
 
-// WaitName is such as "MPI_Recv", "mutex cache_lock" or "sleep". Only a variable's name follows the kind.
+// WaitName returns the name of a wait's call, such as "MPI_Recv". Any other wait has its kind, followed by the name of its
+// object if that is a variable: "sleep", or "mutex cache_lock".
 func WaitName(trace *model.Trace, e *Event) string {
 	if e.Name != 0 {
 		return trace.Names[e.Name]

@@ -12,7 +12,7 @@ import (
 // BatchLength is the most events that come at a time.
 const BatchLength = 1024
 
-// batch holds events and what they point to.
+// batch holds some events, and all that they point to.
 type batch struct {
 	events   []Event
 	messages []Message
@@ -22,11 +22,14 @@ type batch struct {
 
 var batches = sync.Pool{New: func() any { return &batch{events: make([]Event, 0, BatchLength)} }}
 
-func (b *batch) empty() {
-	b.events, b.messages, b.raw, b.blobs = b.events[:0], b.messages[:0], b.raw[:0], b.blobs[:0]
+func (b *batch) reset() {
+	b.events = b.events[:0]
+	b.messages = b.messages[:0]
+	b.raw = b.raw[:0]
+	b.blobs = b.blobs[:0]
 }
 
-// extend returns a further element, which does not move while the batch fills.
+// extend adds an element to one of a batch's lists, and returns it to be overwritten. It does not move while the batch fills.
 func extend[T any](list *[]T) *T {
 	if *list == nil {
 		*list = make([]T, 0, BatchLength)
@@ -35,8 +38,10 @@ func extend[T any](list *[]T) *T {
 	return &(*list)[len(*list)-1]
 }
 
-// merger fills batches from some threads' reels.
-type merger struct{ heads eventqueue.Queue[*head] }
+// merger fills batches from the spools of some threads, in time order.
+type merger struct {
+	cursors eventqueue.Queue[*spoolCursor]
+}
 
 func (p *Player) newMerger(threads []*model.Thread) *merger {
 	m := &merger{}
@@ -44,51 +49,59 @@ func (p *Player) newMerger(threads []*model.Thread) *merger {
 		if !p.plays(thread.ID) {
 			continue
 		}
-		if h := (&head{store: p.store, blocks: p.reels[thread.ID].blocks, thread: thread.ID, place: int32(place)}); h.advance() {
-			m.heads.Add(h.time, h.place, h)
+		c := &spoolCursor{store: p.store, blocks: p.spools[thread.ID].blocks, thread: thread.ID, priority: int32(place)}
+		if c.advance() {
+			m.cursors.Add(c.time, c.priority, c)
 		}
 	}
 	return m
 }
 
-// fill reports whether there were any events.
+// fill replaces a batch's events with the next ones, and reports whether there were any.
 func (m *merger) fill(b *batch) bool {
-	for b.empty(); m.heads.Len() > 0 && len(b.events) < BatchLength; {
-		// The agenda can only change when the time does.
-		now, h := m.heads.First()
-		more, alone := true, m.heads.Len() == 1
-		for more && (alone || h.time == now) && len(b.events) < BatchLength {
-			h.read(b)
-			if more = h.advance(); more && alone {
-				h.readShortEdges(b)
+	b.reset()
+	for m.cursors.Len() > 0 && len(b.events) < BatchLength {
+		// The first cursor stays first until its time changes.
+		now, c := m.cursors.First()
+		more, alone := true, m.cursors.Len() == 1
+		for more && (alone || c.time == now) && len(b.events) < BatchLength {
+			c.read(b)
+			more = c.advance()
+			if more && alone && Kind(c.data[c.at]) <= Leave {
+				c.readShortEdges(b)
 			}
 		}
 		if more {
-			m.heads.Postpone(h.time, h.place)
+			m.cursors.Postpone(c.time, c.priority)
 		} else {
-			m.heads.Drop()
+			m.cursors.Drop()
 		}
 	}
 	return len(b.events) > 0
 }
 
-// Play yields a thread's events in time order. A batch lasts for one turn.
+// Play yields a thread's events in time order. A batch lasts for one turn of the loop.
 func (p *Player) Play(thread *model.Thread) iter.Seq[[]Event] {
+	return p.Merged([]*model.Thread{thread})
+}
+
+// Merged is Play for several threads. At equal times, they go by their places in the list.
+func (p *Player) Merged(threads []*model.Thread) iter.Seq[[]Event] {
 	return func(yield func([]Event) bool) {
-		m, b := p.newMerger([]*model.Thread{thread}), batches.Get().(*batch)
+		m, b := p.newMerger(threads), batches.Get().(*batch)
 		defer batches.Put(b)
-		for done := p.newTally(); m.fill(b) && yield(b.events); {
-			done(b)
+		counter := progressCounter{player: p}
+		for m.fill(b) && yield(b.events) {
+			counter.add(b)
 		}
 	}
 }
 
-// Merged yields the events of some threads in time order, which another core prepares. At one time, threads go by
-// their place in the list.
-func (p *Player) Merged(threads []*model.Thread) iter.Seq[[]Event] {
+// MergedAhead is Merged for a caller that works on one core, so that another can prepare its batches meanwhile.
+func (p *Player) MergedAhead(threads []*model.Thread) iter.Seq[[]Event] {
 	const ahead = 8
 	if len(threads) == 1 { // Passing batches between cores would cost more than reading them.
-		return p.Play(threads[0])
+		return p.Merged(threads)
 	}
 	return func(yield func([]Event) bool) {
 		free, full := make(chan *batch, ahead), make(chan *batch, ahead)
@@ -111,23 +124,27 @@ func (p *Player) Merged(threads []*model.Thread) iter.Seq[[]Event] {
 				batches.Put(b)
 			}
 		}()
-		done := p.newTally()
+		counter := progressCounter{player: p}
 		for b := range full {
 			if !yield(b.events) {
 				return
 			}
-			done(b)
+			counter.add(b)
 			free <- b
 		}
 	}
 }
 
-// newTally returns what counts batches on the bar.
-func (p *Player) newTally() func(*batch) {
-	var owed float64
-	return func(b *batch) {
-		owed += p.share * float64(len(b.events))
-		p.options.Bar.Add(int64(owed))
-		owed -= float64(int64(owed))
-	}
+// progressCounter advances the bar as batches are played.
+type progressCounter struct {
+	player *Player
+	// fraction is the progress that has not made a whole unit yet.
+	fraction float64
+}
+
+func (c *progressCounter) add(b *batch) {
+	c.fraction += c.player.progressPerEvent * float64(len(b.events))
+	whole := int64(c.fraction)
+	c.player.options.Bar.Add(whole)
+	c.fraction -= float64(whole)
 }

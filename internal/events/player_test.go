@@ -154,7 +154,7 @@ func TestALongTraceComesBackFromTheSpoolsFile(t *testing.T) {
 		return events.Options{Kinds: events.KindsOf(events.Raw), Raw: []format.Kind{format.KindRename}}
 	})
 	var whole int
-	for batch := range p.Merged(p.Threads) {
+	for batch := range p.MergedAhead(p.Threads) {
 		for _, e := range batch {
 			if string(e.Raw.Blobs[1]) == name && e.Time == model.Nanos(whole+1)*model.Millisecond {
 				whole++
@@ -163,5 +163,44 @@ func TestALongTraceComesBackFromTheSpoolsFile(t *testing.T) {
 	}
 	if whole != count {
 		t.Errorf("%d events came back whole", whole)
+	}
+}
+
+func TestARequestThatAnotherThreadCompletesHasAnEventOnEach(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	ranks[0].Work("main", 1).Send(1, 7, "main>send", 1).Send(1, 8, "main>send", 1).Exit()
+	worker := ranks[1].In(ranks[1].Create("worker"))
+	ranks[1].Post(1).Receive(0, 8, "main>receive", 4).Exit()
+	worker.Pass(1)
+	worker.Await("worker>wait", 2, worker.Got(0, 7, 1)).Finish()
+	p := open(t, run.Write(t, t.TempDir()), func(*index.Index) events.Options {
+		return events.Options{Kinds: events.KindsOf(events.Post, events.Receive)}
+	})
+	var got []string
+	for _, e := range eventsOf(p.Merged(p.Threads)) {
+		m := e.Message
+		got = append(got, fmt.Sprintf("t%d %v request %d tag %d, from t%d to t%d and t%d", e.Thread, e.Kind, m.Request, m.Tag, m.From.Starter, m.To.Starter, m.To.Closer))
+	}
+	want := []string{
+		"t1 post request 1 tag 7, from t0 to t1 and t2",
+		"t2 receive request 1 tag 7, from t0 to t1 and t2",
+		"t1 receive request 2 tag 8, from t0 to t1 and t1",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestWithoutCallsKeepsTheirWaits(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	ranks[0].Send(1, 7, "main", 1)
+	ranks[1].Receive(0, 7, "main", 1)
+	tracetest.Finalize(ranks)
+	p := open(t, run.Write(t, t.TempDir()), func(*index.Index) events.Options {
+		return events.Options{Kinds: events.Everything, WithoutCalls: true}
+	})
+	checkRules(t, p)
+	if enters, waits := p.Counts[events.Enter], p.Counts[events.WaitBegin]; enters != 0 || waits != 6 {
+		t.Errorf("there are %d enters and %d waits", enters, waits)
 	}
 }

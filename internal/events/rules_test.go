@@ -69,13 +69,13 @@ func checkRules(t tester, p *events.Player) {
 		all = append(all, played...)
 	}
 	slices.SortStableFunc(all, func(a, b events.Event) int { return cmp.Compare(a.Time, b.Time) })
-	if !reflect.DeepEqual(all, eventsOf(p.Merged(p.Threads))) {
+	if !reflect.DeepEqual(all, eventsOf(p.MergedAhead(p.Threads))) {
 		t.Fatalf("the merged events are not those of the threads")
 	}
-	unpaired := map[[2]events.End]int{}
+	unpaired := map[[2]events.Endpoint]int{}
 	for _, e := range all {
 		if m := e.Message; (e.Kind == events.Send || e.Kind == events.Receive) && m.Whole {
-			unpaired[[2]events.End{m.From, m.To}] += map[events.Kind]int{events.Send: 1, events.Receive: -1}[e.Kind]
+			unpaired[[2]events.Endpoint{m.From, m.To}] += map[events.Kind]int{events.Send: 1, events.Receive: -1}[e.Kind]
 		}
 	}
 	for ends, count := range unpaired {

@@ -8,83 +8,93 @@ import (
 	"holdup/internal/model"
 )
 
-// masters says of each of a process's teams who led it from when on. That seldom changes.
-type masters struct {
+// teams describes a process's parallel regions to their members. A member's own event names only the team.
+type teams struct {
 	reader *graph.Reader
-	leads  map[model.ObjectID][]lead
+	// masters has, for each team, the threads that led it in turn. Most teams only ever have one.
+	masters map[model.ObjectID][]master
 }
 
-type lead struct {
+// master is a thread that led a team from some time on.
+type master struct {
 	from   model.Nanos
-	master *model.Thread
+	thread model.ThreadID
 }
 
-func mastersOf(g *graph.Graph, p *model.Process) *masters {
-	all := map[model.ObjectID][]lead{}
-	var agenda eventqueue.Queue[*forks]
+// findTeams goes through the forks of all of a process's threads in time order.
+func findTeams(g *graph.Graph, p *model.Process) *teams {
+	t := &teams{reader: g.NewReader(), masters: map[model.ObjectID][]master{}}
+	var queue eventqueue.Queue[*forkCursor]
 	for _, thread := range p.Threads {
 		if g.Recorded[thread.ID].Parallels.Len() == 0 {
 			continue
 		}
-		if f := (&forks{Timeline: g.Timeline(thread)}); f.advance() {
-			agenda.Add(f.Time, 0, f)
+		if c := (&forkCursor{timeline: g.Timeline(thread)}); c.advance() {
+			queue.Add(c.fork.Time, 0, c)
 		}
 	}
-	for agenda.Len() > 0 {
-		_, f := agenda.First()
-		if leads := all[f.Object]; len(leads) == 0 || leads[len(leads)-1].master != f.Thread {
-			all[f.Object] = append(leads, lead{f.Time, f.Thread})
+	for queue.Len() > 0 {
+		_, c := queue.First()
+		thread, earlier := c.timeline.Thread.ID, t.masters[c.fork.Object]
+		if len(earlier) == 0 || earlier[len(earlier)-1].thread != thread {
+			t.masters[c.fork.Object] = append(earlier, master{c.fork.Time, thread})
 		}
-		if f.advance() {
-			agenda.Postpone(f.Time, 0)
+		if c.advance() {
+			queue.Postpone(c.fork.Time, 0)
 		} else {
-			agenda.Drop()
+			queue.Drop()
 		}
 	}
-	return &masters{g.NewReader(), all}
+	return t
 }
 
-// forks goes through the parallel regions that a thread starts.
-type forks struct {
-	model.Release
-	*graph.Timeline
-	next int
+// forkCursor goes through the parallel regions that one thread starts.
+type forkCursor struct {
+	timeline *graph.Timeline
+	fork     model.Release
+	next     int
 }
 
-func (f *forks) advance() bool {
-	for releases := &f.Releases; f.next < releases.Len(); {
-		f.Release = *releases.At(f.next)
-		if f.next++; f.Act == model.Fork {
+// advance goes to the next fork, and reports whether there is one.
+func (c *forkCursor) advance() bool {
+	for c.next < c.timeline.Releases.Len() {
+		c.fork = *c.timeline.Releases.At(c.next)
+		c.next++
+		if c.fork.Act == model.Fork {
 			return true
 		}
 	}
 	return false
 }
 
-// membersPart describes the region that a thread enters.
-func (m *masters) membersPart(team model.ObjectID, now model.Nanos) Event {
-	e, leads := Event{Kind: TeamBegin, Time: now, Object: team, Peer: NoThread}, m.leads[team]
-	after := sort.Search(len(leads), func(i int) bool { return leads[i].from > now })
+// memberBegin returns the TeamBegin of a thread that enters a team, with what the team's last fork says.
+func (t *teams) memberBegin(team model.ObjectID, now model.Nanos) Event {
+	e := Event{Kind: TeamBegin, Time: now, Object: team, Peer: NoThread}
+	masters := t.masters[team]
+	after := sort.Search(len(masters), func(i int) bool { return masters[i].from > now })
 	if after == 0 {
 		return e
 	}
-	master := m.reader.Of(leads[after-1].master.ID)
-	releases := &master.Releases
+	thread := masters[after-1].thread
+	releases := &t.reader.Of(thread).Releases
 	for i := releases.After(now) - 1; i >= 0; i-- {
 		if fork := releases.At(i); fork.Act == model.Fork && fork.Object == team {
-			e.Peer, e.Stack, e.Value = master.Thread.ID, fork.Stack, teamSize(master, fork.Time)
+			e.Peer = thread
+			e.Stack = fork.Stack
+			e.Value = t.size(thread, fork.Time)
 			break
 		}
 	}
 	return e
 }
 
-// teamSize passes over the regions inside the one that begins, which end before it.
-func teamSize(master *graph.Timeline, begin model.Nanos) uint64 {
-	runs := &master.Parallels
-	for i := runs.After(begin - 1); i < runs.Len(); i++ {
-		if run := runs.At(i); run.Begin == begin {
-			return uint64(run.Threads)
+// size returns the number of threads in the parallel region that a master began at some time, or 0 if that is not known.
+func (t *teams) size(master model.ThreadID, begin model.Nanos) uint64 {
+	regions := &t.reader.Of(master).Parallels
+	// They are in the order of their ends, so any that are nested in it come first.
+	for i := regions.After(begin - 1); i < regions.Len(); i++ {
+		if region := regions.At(i); region.Begin == begin {
+			return uint64(region.Threads)
 		}
 	}
 	return 0

@@ -9,7 +9,6 @@ import (
 	"holdup/internal/analysis/bystack"
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/events"
-	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/output"
 	"holdup/internal/progress"
@@ -56,15 +55,18 @@ func (j *Job) run(ctx context.Context, request *Request) (err error) {
 	return cmp.Or(j.Index.Close(), err, ctx.Err())
 }
 
-// Play prepares the selected events of some kinds, and the recorded ones that are listed. The job closes the player.
-func (j *Job) Play(kinds events.Kinds, raw ...format.Kind) (*events.Player, error) {
+// Play spools the selected events that the options ask for. The job supplies their Selection and Bar, and closes the player.
+func (j *Job) Play(options events.Options) (*events.Player, error) {
+	options.Selection = j.Selection
+	options.Bar = j.Bar
+	player, err := events.Open(j.Index, options)
+	if err != nil {
+		return nil, err
+	}
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	player, err := events.Open(j.Index, events.Options{Selection: j.Selection, Kinds: kinds, Raw: raw, Bar: j.Bar})
-	if err == nil {
-		j.players = append(j.players, player)
-	}
-	return player, err
+	j.players = append(j.players, player)
+	return player, nil
 }
 
 // Create makes a file in the output directory, or else a companion, such as Stem+".pcf" or Stem+"/0.evt".
@@ -83,8 +85,6 @@ func (j *Job) WriteFile(name string, content []byte) error {
 
 // ByStack sums the selection's blame, waiting and CPU time.
 func (j *Job) ByStack() []bystack.Sum {
-	j.mutex.Lock()
-	defer j.mutex.Unlock()
 	return bystack.Analyze(j.Index, capacity.Analyze(j.Index, 0), j.Within, j.Threads, j.Bar.Part(2*j.Index.Size(), int64(j.Within.End)))
 }
 

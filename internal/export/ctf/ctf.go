@@ -10,13 +10,11 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"holdup/internal/events"
 	"holdup/internal/export"
 	"holdup/internal/model"
+	"holdup/internal/stage"
 )
 
 // Format is a directory with the file "metadata" and the streams.
@@ -31,7 +29,7 @@ var playedKinds = events.KindsOf(
 )
 
 func write(job *export.Job) error {
-	player, err := job.Play(playedKinds, recordedKinds()...)
+	player, err := job.Play(events.Options{Kinds: playedKinds, WithoutCalls: true, Raw: recordedKinds()})
 	if err != nil {
 		return err
 	}
@@ -40,18 +38,14 @@ func write(job *export.Job) error {
 	for _, thread := range slices.Backward(player.Threads) {
 		leads[thread.Process] = thread
 	}
-	var workers errgroup.Group
-	var taken atomic.Int32
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() (err error) {
-			w := newWriter(player, leads)
-			for number := int(taken.Add(1)) - 1; number < len(streams) && err == nil; number = int(taken.Add(1)) - 1 {
-				err = w.writeStream(job, number, streams[number])
-			}
-			return err
-		})
-	}
-	if err := workers.Wait(); err != nil {
+	writers := make([]*writer, runtime.GOMAXPROCS(0))
+	err = stage.EachOnWorker(job.Index.Context(), len(streams), func(worker, number int) error {
+		if writers[worker] == nil {
+			writers[worker] = newWriter(player, leads)
+		}
+		return writers[worker].writeStream(job, number, streams[number])
+	})
+	if err != nil {
 		return err
 	}
 	return cmp.Or(job.WriteFile("metadata", metadata(player.Trace)), writeSymbols(job, player))
@@ -63,11 +57,7 @@ func (w *writer) writeStream(job *export.Job, number int, threads []*model.Threa
 		return err
 	}
 	w.start(out, number)
-	batches := w.player.Play(threads[0])
-	if len(threads) > 1 {
-		batches = w.player.Merged(threads)
-	}
-	for batch := range batches {
+	for batch := range w.player.Merged(threads) {
 		for i := range batch {
 			w.play(&batch[i])
 		}

@@ -97,7 +97,6 @@ func (w *writer) writeEdge(e *events.Event, ofFunction, ofAnnotation classID) {
 	switch r := w.region(e.Region); {
 	case e.Track == events.Functions:
 		w.packet = w.begin(ofFunction, e.Time).u32(uint32(e.Region)).and(r.name).flag(e.Cut)
-	case e.Track == events.Calls: // Its wait has its name.
 	case r.isROCTx:
 		w.writeROCTxEdge(e, r)
 	default:

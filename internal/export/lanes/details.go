@@ -36,7 +36,7 @@ func (p *painter) addObject(item *Item, object model.ObjectID) {
 func (p *painter) addMessage(item *Item, m *events.Message) {
 	p.addNumber(item, p.bytes, Signed, uint64(m.Bytes))
 	p.addNumber(item, p.tag, Signed, uint64(m.Tag))
-	p.addObject(item, m.Group)
+	p.addObject(item, m.Communicator)
 }
 
 func (p *painter) describeWait(e *events.Event) *Item {
@@ -78,7 +78,7 @@ func (p *painter) describeEvent(e *events.Event) *Item {
 	case events.CollectiveBegin:
 		item := p.next(p.text("collective"), Event)
 		p.addNumber(item, p.bytes, Signed, uint64(e.Message.Bytes))
-		p.addObject(item, e.Message.Group)
+		p.addObject(item, e.Message.Communicator)
 		if e.Message.HasRoot() {
 			p.addNumber(item, p.text("root"), Signed, uint64(e.Message.Peer))
 		}

@@ -80,13 +80,9 @@ func (p *painter) paint(e *events.Event) {
 	r, c := p.scene.rows[e.Thread], p.canvas
 	switch p.now = e.Time; e.Kind {
 	case events.Enter:
-		if e.Track != events.Calls {
-			c.Begin(p.trackLane(r, e.Track), e.Time, p.next(p.region(e.Region), Region))
-		}
+		c.Begin(p.trackLane(r, e.Track), e.Time, p.next(p.region(e.Region), Region))
 	case events.Leave:
-		if e.Track != events.Calls {
-			c.End(p.trackLane(r, e.Track), e.Time)
-		}
+		c.End(p.trackLane(r, e.Track), e.Time)
 	case events.ThreadBegin:
 		c.Begin(r.own, e.Time, p.next(p.text(r.own.Name), Life))
 	case events.WaitBegin:

@@ -32,7 +32,7 @@ type Scene struct {
 
 // Open prepares a job's events.
 func Open(job *export.Job) (*Scene, error) {
-	player, err := job.Play(played, detailed...)
+	player, err := job.Play(events.Options{Kinds: played, WithoutCalls: true, Raw: detailed})
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (s *Scene) PaintByTime(canvas Canvas) error {
 	if err := p.declareRoots(); err != nil {
 		return err
 	}
-	if err := p.paintAll(s.player.Merged(s.player.Threads)); err != nil {
+	if err := p.paintAll(s.player.MergedAhead(s.player.Threads)); err != nil {
 		return err
 	}
 	return p.flush()

@@ -26,7 +26,7 @@ func (w *threadWriter) communicator(id model.ObjectID) communicator {
 }
 
 // hasRequest reports whether a side is written as two events. If the export lacks one, the other stands alone.
-func (w *threadWriter) hasRequest(m *events.Message, side *events.End) bool {
+func (w *threadWriter) hasRequest(m *events.Message, side *events.Endpoint) bool {
 	return !m.Blocking && side.Closing.End > side.Begin && w.player.ShowsAt(side.Starter, side.Begin) && w.player.ShowsAt(side.Closer, side.Closing.End)
 }
 
@@ -54,7 +54,7 @@ func (w *threadWriter) message(e *events.Event) {
 }
 
 func (w *threadWriter) transfer(time model.Nanos, m *events.Message, partner model.ThreadID, hasRequest bool, alone, requested byte) {
-	c := w.communicator(m.Group)
+	c := w.communicator(m.Communicator)
 	peer, tag := c.ranks[w.trace.Threads[partner].Process], uint64(uint32(m.Tag))
 	if hasRequest {
 		w.event(time, requested, peer, c.id, tag, uint64(m.Bytes), m.Request)
@@ -66,7 +66,7 @@ func (w *threadWriter) transfer(time model.Nanos, m *events.Message, partner mod
 func (w *threadWriter) beginCollective(e *events.Event) {
 	m := e.Message
 	switch {
-	case !w.rounds.has(m.Group, m.Tag):
+	case !w.rounds.has(m.Communicator, m.Tag):
 		w.lacks(partialCollectives)
 	case m.Blocking:
 		w.operations[m.Request] = w.call.of(m)
@@ -85,7 +85,7 @@ func (w *threadWriter) endCollective(e *events.Event) {
 		return
 	}
 	delete(w.operations, m.Request)
-	c, root := w.communicator(m.Group), uint64(undefined)
+	c, root := w.communicator(m.Communicator), uint64(undefined)
 	if op.isRooted() {
 		if rank, exported := c.ranks[w.process.World.Process(m.Peer)]; exported {
 			root = rank

@@ -44,7 +44,7 @@ type archive struct {
 
 func write(job *export.Job) (err error) {
 	unused := events.KindsOf(events.Woken, events.Release, events.Create)
-	player, err := job.Play(events.Everything&^unused, rawKinds...)
+	player, err := job.Play(events.Options{Kinds: events.Everything &^ unused, Raw: rawKinds})
 	if err != nil {
 		return err
 	}

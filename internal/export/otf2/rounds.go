@@ -23,12 +23,12 @@ func findWholeRounds(player *events.Player, l *layout) wholeRounds {
 	// changes has, by communicator and round, how many more members have that round than the one before.
 	changes := map[model.ObjectID]map[int32]int{}
 	for _, thread := range player.Threads {
-		for _, r := range player.RoundsOf(thread.ID) {
-			if changes[r.Group] == nil {
-				changes[r.Group] = map[int32]int{}
+		for _, r := range player.InstancesOf(thread.ID) {
+			if changes[r.Communicator] == nil {
+				changes[r.Communicator] = map[int32]int{}
 			}
-			changes[r.Group][r.First]++
-			changes[r.Group][r.End]--
+			changes[r.Communicator][r.First]++
+			changes[r.Communicator][r.End]--
 		}
 	}
 	whole := wholeRounds{}

@@ -5,6 +5,7 @@ package paraver
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"holdup/internal/events"
 	"holdup/internal/export"
@@ -20,6 +21,9 @@ const mostThreads = 1<<16 - 1
 
 // Counters are played as they were recorded, because Paraver wants their rises.
 var played = events.Everything &^ events.KindsOf(events.SendDone, events.Post, events.CollectiveEnd, events.Woken, events.Reading)
+
+// recorded are the events that takeRecorded writes.
+var recorded = []format.Kind{format.KindTyped, format.KindCallers, format.KindReading, format.KindIO}
 
 // unheld are the recorded events that have no place in the format.
 var unheld = append([]format.Kind{format.KindAttributes}, export.Arguments...)
@@ -38,7 +42,7 @@ type writer struct {
 }
 
 func write(job *export.Job) error {
-	player, err := job.Play(played, append([]format.Kind{format.KindTyped, format.KindCallers, format.KindReading, format.KindIO}, unheld...)...)
+	player, err := job.Play(events.Options{Kinds: played, Raw: slices.Concat(recorded, unheld)})
 	if err != nil {
 		return err
 	}
@@ -65,7 +69,7 @@ func (w *writer) writeRecords() error {
 		w.state(r, w.origin, r.thread.Begin, notCreated)
 	}
 	outlet := export.Outlet{Out: w.job.Out}
-	for batch := range w.player.Merged(w.player.Threads) {
+	for batch := range w.player.MergedAhead(w.player.Threads) {
 		for i := range batch {
 			w.take(&batch[i])
 		}

@@ -133,7 +133,7 @@ func (w *writer) takeMessage(r *row, e *events.Event) {
 		w.job.Omit("messages of which only one end is there")
 	} else if e.Kind == events.Send {
 		sent := model.Interval{Begin: e.Time, End: e.Time}
-		if m.Group != 0 {
+		if m.Communicator != 0 {
 			sent.End = max(r.until, e.Time)
 		}
 		w.message(r, w.layout.rows[m.To.Closer], sent, model.Interval{Begin: m.To.Begin, End: m.To.Closing.End}, m.Bytes, m.Tag)
@@ -145,5 +145,5 @@ func (w *writer) takeCollective(r *row, m *events.Message) {
 	if m.HasRoot() && int(m.Peer) == r.thread.Process.Rank {
 		w.event(w.isRoot, 1)
 	}
-	w.event(w.communicator, w.layout.communicators[m.Group])
+	w.event(w.communicator, w.layout.communicators[m.Communicator])
 }

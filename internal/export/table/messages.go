@@ -37,7 +37,7 @@ func writeMessages(s *source, f file) error {
 
 func (row *messageRow) describe(e *events.Event, rank *int32) {
 	m := e.Message
-	row.Kind, row.Group, row.Tag, row.Bytes, row.FromRank = "message", int32(m.Group), m.Tag, m.Bytes, rank
+	row.Kind, row.Group, row.Tag, row.Bytes, row.FromRank = "message", int32(m.Communicator), m.Tag, m.Bytes, rank
 	if m.Peer != model.NoPeer {
 		row.ToRank = cell(&row.numbers[0], m.Peer)
 	}
@@ -59,7 +59,7 @@ func (row *messageRow) describe(e *events.Event, rank *int32) {
 	case events.Receive:
 		row.FromRank, row.ToRank = row.ToRank, row.FromRank
 	}
-	if m.Group == 0 && e.Kind != events.CollectiveEnd {
+	if m.Communicator == 0 && e.Kind != events.CollectiveEnd {
 		if row.Kind = "user_message"; rank == nil {
 			row.FromRank, row.ToRank = nil, nil
 		}

@@ -68,7 +68,7 @@ func (e encoding) write(job *export.Job) (err error) {
 		kinds |= t.kinds
 	}
 	if kinds != 0 {
-		if s.Player, err = job.Play(kinds, append(slices.Clone(unheld), format.KindTyped)...); err != nil {
+		if s.Player, err = job.Play(events.Options{Kinds: kinds, Raw: append(slices.Clone(unheld), format.KindTyped)}); err != nil {
 			return err
 		}
 		job.OmitDetails(s.Player, unheld...)
