@@ -1,6 +1,7 @@
 package export
 
 import (
+	"encoding/binary"
 	"slices"
 	"strconv"
 
@@ -18,11 +19,12 @@ func AppendDecimal(out []byte, time model.Nanos, decimals int) []byte {
 	return slices.Insert(out, len(out)-decimals, '.')
 }
 
-// Stamper is a faster AppendDecimal for times that lie close together: it changes only the last four digits.
+// Stamper is a faster AppendDecimal for times that lie close together. It keeps the text of one time, and changes only the
+// last eight digits of that.
 type Stamper struct {
-	// Decimals is 0, or at least 4.
+	// Decimals is 0, or at least 8.
 	Decimals int
-	// text is that of a time from base on. It is copied whole, which takes no call.
+	// text is that of some time from base on. It has a fixed size, so that copying it takes no call.
 	base   model.Nanos
 	text   [32]byte
 	length int
@@ -30,15 +32,25 @@ type Stamper struct {
 
 // Append writes a time.
 func (s *Stamper) Append(out []byte, time model.Nanos) []byte {
-	const stretch = 10000
+	const stretch = 100_000_000
 	rest, at := uint64(time-s.base), len(out)
-	if rest >= stretch || s.base == 0 || cap(out)-at < len(s.text) {
-		s.base, s.length = time-time%stretch, len(AppendDecimal(s.text[:0], time, s.Decimals))
+	if rest >= stretch || s.length < 9 || cap(out)-at < len(s.text) {
+		s.base = time - time%stretch
+		s.length = len(AppendDecimal(s.text[:0], time, s.Decimals))
 		return append(out, s.text[:s.length]...)
 	}
 	*(*[32]byte)(out[at : at+32]) = s.text
 	out = out[:at+s.length]
-	digits, high, low := out[len(out)-4:], byte(rest/100), byte(rest%100)
-	digits[0], digits[1], digits[2], digits[3] = '0'+high/10, '0'+high%10, '0'+low/10, '0'+low%10
+	binary.LittleEndian.PutUint64(out[len(out)-8:], eightDigits(rest))
 	return out
+}
+
+// eightDigits returns the digits of a number below 10^8, with the first in the lowest byte. It splits the number into two
+// lanes of four digits, then four of two and eight of one, and divides all lanes at once by a multiplication and a shift.
+func eightDigits(number uint64) uint64 {
+	fours := number/10000 | number%10000<<32
+	hundreds := fours * 10486 >> 20 & 0x7f_0000007f
+	twos := hundreds | (fours-100*hundreds)<<16
+	tens := twos * 103 >> 10 & 0xf_000f_000f_000f
+	return tens | (twos-10*tens)<<8 | 0x30303030_30303030
 }

@@ -69,7 +69,7 @@ func (w *writer) takeAnnotation(r *row, e *events.Event) {
 	case events.Release:
 		w.event(w.release, w.objects.Get(e.Object, func() int64 { return w.release.values.id(w.trace.ObjectName(e.Object)) }))
 	case events.Sample:
-		w.stack(w.sampled, e.Stack, mostLevels)
+		w.events(w.sampleStacks.Get(e.Stack, func() *pairs { return w.stackPairs(w.sampled, e.Stack, mostLevels) }))
 	case events.Heap:
 		w.event(w.heap, int64(e.Value))
 	case events.Curve:
@@ -106,7 +106,8 @@ func (w *writer) takeRecorded(r *row, raw *format.Event) {
 	case format.KindTyped:
 		w.takeTyped(r, raw.Typed())
 	case format.KindCallers:
-		w.stack(w.callers, model.StackID(raw.Callers().Stack), mostLevels)
+		stack := model.StackID(raw.Callers().Stack)
+		w.events(w.callerStacks.Get(stack, func() *pairs { return w.stackPairs(w.callers, stack, mostLevels) }))
 	case format.KindReading:
 		w.read(w.counter(model.NameID(raw.Reading().Counter)), int64(raw.Reading().Delta))
 	case format.KindIO:

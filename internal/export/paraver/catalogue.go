@@ -61,10 +61,11 @@ type catalogue struct {
 	userFunction, outlined, threadFunction                                            *codeType
 	callers, sampled                                                                  *levels
 
-	callsByName export.Cache[model.NameID, call]
+	callsByName export.Table[model.NameID, call]
+	waitKinds   export.Table[int32, int64]
 	waits       export.Cache[events.WaitKey, int64]
-	threads     export.Cache[model.ThreadID, int64]
-	objects     export.Cache[model.ObjectID, int64]
+	threads     export.Table[model.ThreadID, int64]
+	objects     export.Table[model.ObjectID, int64]
 	counters    export.Cache[model.NameID, *eventType]
 	curves      export.Cache[model.RegionID, *eventType]
 	curveNames  *values

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"holdup/internal/export"
 	"holdup/internal/model"
 )
 
@@ -45,7 +44,6 @@ type levels struct {
 	functionLabel, lineLabel string
 	functions, lines         *values
 	types                    []*codeType
-	stacks                   export.Cache[model.StackID, []place]
 }
 
 func newLevels(function, line uint64, first int, functionLabel, lineLabel string) *levels {
@@ -63,18 +61,22 @@ func (c *catalogue) level(l *levels, depth int) *codeType {
 	return l.types[depth]
 }
 
-// stack writes some frames. Samples start at the innermost, and callers at the program's own.
-func (w *writer) stack(l *levels, stack model.StackID, most int) {
-	places := l.stacks.Get(stack, func() (places []place) {
-		skipping := l == w.callers && w.trace.Stacks.HasUserFrame(stack)
-		for frame, isSystem := range w.trace.Stacks.Frames(stack) {
-			if skipping = skipping && isSystem; !skipping && len(places) < mostLevels {
-				places = append(places, w.level(l, len(places)).placeOf(frame))
-			}
+// stackPairs encodes a stack's frames, up to some number. A sample's start at the innermost frame, and callers at the
+// innermost of the program's own.
+func (w *writer) stackPairs(l *levels, stack model.StackID, most int) *pairs {
+	encoded, depth := &pairs{}, 0
+	skipping := l == w.callers && w.trace.Stacks.HasUserFrame(stack)
+	for frame, isSystem := range w.trace.Stacks.Frames(stack) {
+		skipping = skipping && isSystem
+		if skipping || depth == mostLevels {
+			continue
 		}
-		return places
-	})
-	for depth, at := range places[:min(most, len(places))] {
-		w.code(l.types[depth], at)
+		t := w.level(l, depth)
+		if at := t.placeOf(frame); depth < most {
+			encoded.add(t.function, at.function)
+			encoded.add(t.line, at.line)
+		}
+		depth++
 	}
+	return encoded
 }

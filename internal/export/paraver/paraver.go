@@ -39,6 +39,8 @@ type writer struct {
 	regions []*regionEvent // by RegionID
 	// teams has the place of each parallel region.
 	teams export.Cache[model.StackID, place]
+	// These have the encoded stacks of waits, of samples and of typed events.
+	waitStacks, sampleStacks, callerStacks export.Table[model.StackID, *pairs]
 }
 
 func write(job *export.Job) error {

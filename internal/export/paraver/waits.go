@@ -88,7 +88,7 @@ func (w *writer) beginWait(r *row, e *events.Event) {
 	}
 	// A call's own type has its name, so this one can say why it waited.
 	if known.eventType != nil {
-		w.event(w.wait, w.wait.values.id(e.Why.String()))
+		w.event(w.wait, w.waitKinds.Get(int32(e.Why), func() int64 { return w.wait.values.id(e.Why.String()) }))
 	} else {
 		w.event(w.wait, w.waits.Get(e.WaitKey(), func() int64 { return w.wait.values.id(events.WaitName(w.trace, e)) }))
 	}
@@ -96,7 +96,7 @@ func (w *writer) beginWait(r *row, e *events.Event) {
 		w.event(w.cause, w.threads.Get(e.Peer, func() int64 { return w.cause.values.id(w.trace.ThreadLabel(e.Peer)) }))
 	}
 	if e.Stack != model.UnknownStack {
-		w.stack(w.callers, e.Stack, callerLevels)
+		w.events(w.waitStacks.Get(e.Stack, func() *pairs { return w.stackPairs(w.callers, e.Stack, callerLevels) }))
 	}
 	r.until = e.Until
 }

@@ -36,15 +36,14 @@ type begin struct {
 	cut  bool
 }
 
-func writeEvents(s *source, f file) error {
-	return writePlayed(s, f, eventKinds, func(r *rows[eventRow], batch []events.Event) {
-		if r.open == nil {
-			r.open = make([][]begin, len(r.tracks)+otherNests)
-		}
-		for i := range batch {
-			takeEvent(r, &batch[i])
-		}
-	})
+// makeEventRows lists what has a duration at its end, and anything else at once.
+func makeEventRows(r *rows[eventRow], batch []events.Event) {
+	if r.open == nil {
+		r.open = make([][]begin, len(r.tracks)+otherNests)
+	}
+	for i := range batch {
+		takeEvent(r, &batch[i])
+	}
 }
 
 // The nests that follow the tracks'.

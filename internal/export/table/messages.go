@@ -24,15 +24,13 @@ type messageRow struct {
 
 var messageKinds = events.KindsOf(events.Send, events.Receive, events.CollectiveEnd)
 
-// writeMessages lists a message at its send, or else at its receive.
-func writeMessages(s *source, f file) error {
-	return writePlayed(s, f, messageKinds, func(r *rows[messageRow], batch []events.Event) {
-		for i := range batch {
-			if e := &batch[i]; messageKinds.Has(e.Kind) && !e.Message.Void && (e.Kind != events.Receive || !e.Message.Whole) {
-				r.add().describe(e, r.rank)
-			}
+// makeMessageRows lists a message at its send, or at its receive if the send is not in the export.
+func makeMessageRows(r *rows[messageRow], batch []events.Event) {
+	for i := range batch {
+		if e := &batch[i]; messageKinds.Has(e.Kind) && !e.Message.Void && (e.Kind != events.Receive || !e.Message.Whole) {
+			r.add().describe(e, r.rank)
 		}
-	})
+	}
 }
 
 func (row *messageRow) describe(e *events.Event, rank *int32) {

@@ -31,36 +31,64 @@ func (r *rows[Row]) add() *Row {
 	return &r.pending[len(r.pending)-1]
 }
 
-// writePlayed makes a table in which no event has more than one row.
-func writePlayed[Row any](s *source, f file, kinds events.Kinds, take func(*rows[Row], []events.Event)) error {
-	if !s.HasAny(kinds) {
-		return writeAll[Row](f, nil)
+// playedTable is a table whose rows are made from events. All such tables are filled in one pass over the threads.
+type playedTable interface {
+	// take makes the rows of a batch of one thread's events. No two calls at one time have the same worker.
+	take(worker int, batch []events.Event) error
+	Close() error
+}
+
+// rowMaker is a playedTable in which no event has more than one row.
+type rowMaker[Row any] struct {
+	source   *source
+	makeRows func(*rows[Row], []events.Event)
+	encoders *encoders[Row]
+	workers  []*rows[Row]
+}
+
+// opener returns the function that starts a rowMaker on a file.
+func opener[Row any](makeRows func(*rows[Row], []events.Event)) func(*source, file) playedTable {
+	return func(s *source, f file) playedTable {
+		return &rowMaker[Row]{s, makeRows, newEncoders(sinkOf[Row](f)), make([]*rows[Row], runtime.GOMAXPROCS(0))}
 	}
-	out, cores := newRelay(sinkOf[Row](f)), make([]*rows[Row], runtime.GOMAXPROCS(0))
-	err := s.Each(func(core int, thread *model.Thread) (err error) {
-		if !s.Of(thread.ID).HasAny(kinds) {
-			return nil
+}
+
+func (m *rowMaker[Row]) take(worker int, batch []events.Event) (err error) {
+	s := m.source
+	if m.workers[worker] == nil {
+		m.workers[worker] = &rows[Row]{texts: newTexts(s.Player), job: s.job, end: s.Within.End, pending: newPage[Row]()}
+	}
+	r := m.workers[worker]
+	r.rank = rankOf(s.Trace.Threads[batch[0].Thread].Process)
+	m.makeRows(r, batch)
+	if len(r.pending) > cap(r.pending)-events.BatchLength {
+		r.pending, err = m.encoders.swap(r.pending)
+	}
+	return err
+}
+
+// Close writes the last rows, and ends the table.
+func (m *rowMaker[Row]) Close() (err error) {
+	for _, r := range m.workers {
+		if r != nil && len(r.pending) > 0 && err == nil {
+			_, err = m.encoders.swap(r.pending)
 		}
-		if cores[core] == nil {
-			cores[core] = &rows[Row]{texts: newTexts(s.Player), job: s.job, end: s.Within.End, pending: newPage[Row]()}
-		}
-		r := cores[core]
-		r.rank = rankOf(thread.Process)
+	}
+	return cmp.Or(m.encoders.Close(), err)
+}
+
+// fill plays every thread into some tables.
+func (s *source) fill(tables []playedTable) error {
+	return s.Each(func(worker int, thread *model.Thread) error {
 		for batch := range s.Play(thread) {
-			if take(r, batch); len(r.pending) > cap(r.pending)-events.BatchLength {
-				if r.pending, err = out.swap(r.pending); err != nil {
+			for _, t := range tables {
+				if err := t.take(worker, batch); err != nil {
 					return err
 				}
 			}
 		}
 		return nil
 	})
-	for _, r := range cores {
-		if r != nil && err == nil {
-			_, err = out.swap(r.pending)
-		}
-	}
-	return cmp.Or(out.Close(), err)
 }
 
 func rankOf(p *model.Process) *int32 {

@@ -23,18 +23,20 @@ type encoding string
 
 const parquetEncoding, csvEncoding encoding = "parquet", "csv"
 
+// table is one of the five. It is either made from events of some kinds, through open, or written whole by write.
 type table struct {
 	name  string
 	kinds events.Kinds
+	open  func(*source, file) playedTable
 	write func(*source, file) error
 }
 
 var tables = []table{
-	{"events", eventKinds, writeEvents},
-	{"waits", waitKinds, writeWaits},
-	{"messages", messageKinds, writeMessages},
-	{"blame", 0, writeBlame},
-	{"threads", 0, writeThreads},
+	{name: "events", kinds: eventKinds, open: opener(makeEventRows)},
+	{name: "waits", kinds: waitKinds, open: opener(makeWaitRows)},
+	{name: "messages", kinds: messageKinds, open: opener(makeMessageRows)},
+	{name: "blame", write: writeBlame},
+	{name: "threads", write: writeThreads},
 }
 
 // unheld are the recorded events that no table has.
@@ -73,6 +75,32 @@ func (e encoding) write(job *export.Job) (err error) {
 		}
 		job.OmitDetails(s.Player, unheld...)
 	}
+	files, err := e.createFiles(job, chosen)
+	if err != nil {
+		return err
+	}
+	var played []playedTable
+	for i, t := range chosen {
+		if t.open != nil {
+			played = append(played, t.open(s, files[i]))
+		}
+	}
+	if len(played) > 0 {
+		err = s.fill(played)
+	}
+	for _, t := range played {
+		err = cmp.Or(t.Close(), err)
+	}
+	for i, t := range chosen {
+		if t.write != nil && err == nil {
+			err = t.write(s, files[i])
+		}
+	}
+	return err
+}
+
+// createFiles returns a file for each table. Unless the output is a directory, the first table is the output itself.
+func (e encoding) createFiles(job *export.Job, chosen []table) (files []file, err error) {
 	for i, t := range chosen {
 		out := job.Out
 		switch name := t.name + "." + string(e); {
@@ -81,14 +109,12 @@ func (e encoding) write(job *export.Job) (err error) {
 		case i > 0:
 			out, err = job.Create(job.Stem + "." + name)
 		}
-		if err == nil {
-			err = t.write(s, file{out, e})
-		}
 		if err != nil {
-			return err
+			return nil, err
 		}
+		files = append(files, file{out, e})
 	}
-	return nil
+	return files, nil
 }
 
 // sink writes a table. Each core takes a lane of its own, and rows of different lanes come in any order.

@@ -28,19 +28,19 @@ type waitRow struct {
 
 var waitKinds = events.KindsOf(events.WaitEnd, events.WaitBegin, events.Woken)
 
-func writeWaits(s *source, f file) error {
-	return writePlayed(s, f, waitKinds, func(r *rows[waitRow], batch []events.Event) {
-		for i := range batch {
-			switch e := &batch[i]; e.Kind {
-			case events.WaitBegin:
-				r.wait, r.woken = begin{e.Time, e.Cut}, events.Event{}
-			case events.Woken:
-				r.woken = *e
-			case events.WaitEnd:
-				addWait(r, e)
-			}
+// makeWaitRows lists a wait at its end, when its arrow is known.
+func makeWaitRows(r *rows[waitRow], batch []events.Event) {
+	for i := range batch {
+		switch e := &batch[i]; e.Kind {
+		case events.WaitBegin:
+			r.wait = begin{e.Time, e.Cut}
+			r.woken = events.Event{}
+		case events.Woken:
+			r.woken = *e
+		case events.WaitEnd:
+			addWait(r, e)
 		}
-	})
+	}
 }
 
 func addWait(r *rows[waitRow], e *events.Event) {
