@@ -35,7 +35,8 @@ current directory.`,
 				return err
 			}
 			var warnings []string
-			if options.Within = span.interval(); raw {
+			options.Within = span.interval()
+			if raw {
 				warnings, err = dumpRaw(cmd, path)
 			} else {
 				warnings, err = dump.Write(cmd.Context(), cmd.OutOrStdout(), path, options)

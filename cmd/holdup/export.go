@@ -69,7 +69,9 @@ Without DIR, take the newest trace in the current directory.
 				return err
 			}
 			kept.Within = span.Interval
-			request.Select, request.Stdout, request.Stderr = kept.Select, cmd.OutOrStdout(), cmd.ErrOrStderr()
+			request.Select = kept.Select
+			request.Stdout = cmd.OutOrStdout()
+			request.Stderr = cmd.ErrOrStderr()
 			if request.Path == export.Standard && term.IsTerminal(syscall.Stdout) {
 				request.Stderr = nil // A bar would mix with the output.
 			}

@@ -68,17 +68,18 @@ func (d *dumper) write(thread *model.Thread, time model.Nanos, event *format.Eve
 	return err
 }
 
-// label is a name that the program gave. It is listed as an event of its main thread.
+// label is a name that the program gave to a type, a value or an address. It is listed as an event of the main thread.
 type label struct {
 	*model.Definition
 	process *model.Process
 }
 
-// isBefore puts it after its own process's events of the same time.
+// isBefore reports whether the label is listed before an event. It follows its own process's events of the same time.
 func (l label) isBefore(e *events.Event) bool {
 	return l.Time < e.Time || l.Time == e.Time && l.process.Threads[len(l.process.Threads)-1].ID < e.Thread
 }
 
+// labels returns those in the selected time, in time order.
 func (d *dumper) labels() (labels []label) {
 	for _, p := range d.trace.Processes {
 		for i := range p.Notes {

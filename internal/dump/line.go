@@ -13,11 +13,17 @@ import (
 
 // line appends an event. As text, it leaves out arguments that are empty, and shows only a stack's site.
 func (d *dumper) line(out []byte, thread *model.Thread, time model.Nanos, event *format.Event) []byte {
-	p, start, rank, rest := thread.Process, "%.9f ", "%d:", "%d/%d %v"
+	p := thread.Process
+	start := "%.9f "
+	rank := "%d:"
+	rest := "%d/%d %v"
 	if d.JSON {
-		start, rank, rest = `{"seconds":%.9f,`, `"rank":%d,`, `"pid":%d,"tid":%d,"event":"%v"`
+		start = `{"seconds":%.9f,`
+		rank = `"rank":%d,`
+		rest = `"pid":%d,"tid":%d,"event":"%v"`
 	}
-	if out = fmt.Appendf(out, start, time.Seconds()); p.World != nil {
+	out = fmt.Appendf(out, start, time.Seconds())
+	if p.World != nil {
 		out = fmt.Appendf(out, rank, p.Rank)
 	}
 	out = fmt.Appendf(out, rest, p.PID, thread.TID, event.Kind)
@@ -37,7 +43,7 @@ func (d *dumper) line(out []byte, thread *model.Thread, time model.Nanos, event 
 	return append(out, '\n')
 }
 
-// jsonName keeps the pid or tid that an event speaks of apart from that of its thread.
+// jsonName returns an argument's key. A pid or tid gets a prefix, to keep it apart from that of the event's own thread.
 func jsonName(arg spec.Arg) string {
 	if arg.Name == "pid" || arg.Name == "tid" {
 		return "target_" + arg.Name
@@ -57,6 +63,7 @@ type region struct {
 	Name  string `json:"name"`
 }
 
+// value returns an argument as it is encoded in JSON.
 func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
 	switch argType {
 	case spec.Number:
@@ -88,6 +95,7 @@ func (d *dumper) value(event *format.Event, i int, argType spec.Type) any {
 	return event.ArgText(i)
 }
 
+// text returns an argument as it is listed in text, or nothing if it is empty.
 func (d *dumper) text(event *format.Event, i int, argType spec.Type) string {
 	switch number := event.Numbers[i]; {
 	case argType == spec.Object && number != 0:

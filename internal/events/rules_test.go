@@ -56,7 +56,7 @@ func eventsOf(batches iter.Seq[[]events.Event]) (played []events.Event) {
 	return played
 }
 
-// checkRules checks what the kinds' comments promise of any playback that has them all.
+// checkRules checks what the kinds' comments promise of any player that has them all.
 func checkRules(t tester, p *events.Player) {
 	t.Helper()
 	var all []events.Event

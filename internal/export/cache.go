@@ -1,10 +1,10 @@
 package export
 
-// Cache is one goroutine's memory of what it would otherwise have to make again, or take a lock for.
-// Its zero value is empty.
+// Cache keeps values that are slow to make, or that a shared table would need a lock for. It serves one goroutine, and its
+// zero value is empty.
 type Cache[K comparable, V any] struct {
 	values map[K]V
-	// The last one is often asked for again.
+	// last is the value that was asked for last, which often is again.
 	lastKey K
 	last    V
 }
@@ -16,23 +16,26 @@ func (c *Cache[K, V]) Get(key K, create func() V) V {
 	}
 	value, known := c.values[key]
 	if !known {
-		if value = create(); c.values == nil {
+		value = create()
+		if c.values == nil {
 			c.values = map[K]V{}
 		}
 		c.values[key] = value
 	}
-	c.lastKey, c.last = key, value
+	c.lastKey = key
+	c.last = value
 	return value
 }
 
-// Values has all that were created.
+// Values returns all that have been created, by their keys.
 func (c *Cache[K, V]) Values() map[K]V { return c.values }
 
-// Table is a faster Cache for the model's ids, which are small. It creates a zero value each time anew.
-type Table[ID ~int32, V comparable] struct{ values []V }
+// IDCache is a faster Cache for the model's ids, which are small. A zero value counts as missing, and so is created each
+// time.
+type IDCache[ID ~int32, V comparable] struct{ values []V }
 
 // Get returns an id's value, which it creates the first time.
-func (t *Table[ID, V]) Get(id ID, create func() V) V {
+func (t *IDCache[ID, V]) Get(id ID, create func() V) V {
 	if int(id) >= len(t.values) {
 		t.values = append(t.values, make([]V, int(id)+1-len(t.values))...)
 	}

@@ -8,20 +8,22 @@ import (
 	"holdup/internal/model"
 )
 
-// AppendDecimal writes a time exactly, in the unit that has so many decimals of nanoseconds: 9 for seconds.
+// AppendDecimal appends a time exactly, with a decimal point before its last so many digits: 9 for seconds, or 0 for
+// nanoseconds.
 func AppendDecimal(out []byte, time model.Nanos, decimals int) []byte {
 	const zeros = "000000000"
 	start := len(out)
-	if out = strconv.AppendInt(out, int64(time), 10); decimals == 0 {
+	out = strconv.AppendInt(out, int64(time), 10)
+	if decimals == 0 {
 		return out
 	}
 	out = slices.Insert(out, start, []byte(zeros[:max(decimals+1-(len(out)-start), 0)])...)
 	return slices.Insert(out, len(out)-decimals, '.')
 }
 
-// Stamper is a faster AppendDecimal for times that lie close together. It keeps the text of one time, and changes only the
+// TimeFormatter is a faster AppendDecimal for times that lie close together. It keeps the text of one time, and changes only the
 // last eight digits of that.
-type Stamper struct {
+type TimeFormatter struct {
 	// Decimals is 0, or at least 8.
 	Decimals int
 	// text is that of some time from base on. It has a fixed size, so that copying it takes no call.
@@ -31,7 +33,7 @@ type Stamper struct {
 }
 
 // Append writes a time.
-func (s *Stamper) Append(out []byte, time model.Nanos) []byte {
+func (s *TimeFormatter) Append(out []byte, time model.Nanos) []byte {
 	const stretch = 100_000_000
 	rest, at := uint64(time-s.base), len(out)
 	if rest >= stretch || s.length < 9 || cap(out)-at < len(s.text) {

@@ -1,5 +1,5 @@
-// Package export writes a trace in another tool's format. Each format is a package below, which knows no runtime
-// by name. This one gives it the events and its files, and shows those only once all are whole.
+// Package export writes a trace in another tool's format. Each format is a package below this one, and gets a Job: the
+// selected events, and the files to write. Those files appear under their names only once all are whole.
 package export
 
 import (
@@ -16,7 +16,7 @@ import (
 	"holdup/internal/output"
 )
 
-// Format is one way to export. Each package has one, in a variable named Format.
+// Format describes one format to export to. Its package has it in a variable.
 type Format struct {
 	Name string
 	// Extensions, with their dots, choose the format when it is not given. The first is the usual one.
@@ -24,7 +24,7 @@ type Format struct {
 	// IsDirectory says that the output is a directory, for Job.Create to fill. With Companions, it is so only
 	// for a path that has none of the Extensions.
 	IsDirectory bool
-	// IsBinary keeps it off a terminal.
+	// IsBinary says that it must not be written to a terminal.
 	IsBinary bool
 	// Companions are the endings of what lies beside the output, such as ".pcf" for app.pcf beside app.prv.
 	// The empty one is a directory: app/ beside app.otf2.
@@ -34,7 +34,7 @@ type Format struct {
 	Write func(*Job) error
 }
 
-// Request is one export.
+// Request says what to export, and where to.
 type Request struct {
 	Format Format
 	// Dir is the trace, and Path the output, or "-" for Stdout.
@@ -51,11 +51,12 @@ type Request struct {
 // Standard is the path of the standard output.
 const Standard = "-"
 
-// Run exports, and returns what the trace lacks and what the format left out.
+// Run carries out a request. Its warnings say what the trace lacks, and what the format could not hold.
 func Run(ctx context.Context, request Request) (warnings []string, err error) {
 	f, job := request.Format, &Job{format: request.Format.Name, Only: request.Only}
 	if request.Only != "" {
-		f.IsDirectory, f.Companions = false, nil
+		f.IsDirectory = false
+		f.Companions = nil
 	}
 	if request.Path == Standard {
 		if f.IsDirectory || len(f.Companions) > 0 {
@@ -71,11 +72,13 @@ func Run(ctx context.Context, request Request) (warnings []string, err error) {
 	}
 	place := f.place(request.Path)
 	place.Force = request.Force
-	if err := spareTrace(request.Dir, place); err != nil {
+	if err := refuseTraceFiles(request.Dir, place); err != nil {
 		return nil, err
 	}
 	err = output.Write(ctx, place, func(draft *output.Draft) error {
-		job.draft, job.Out, job.Stem = draft, draft.Out, place.Stem()
+		job.draft = draft
+		job.Out = draft.Out
+		job.Stem = place.Stem()
 		return job.run(ctx, &request)
 	})
 	if err != nil {
@@ -84,8 +87,8 @@ func Run(ctx context.Context, request Request) (warnings []string, err error) {
 	return job.warnings(), nil
 }
 
-// place gives a path the extension, in small letters, where readers need it to find the companions. A device keeps
-// its name, and so is refused.
+// place says which files a path stands for. Readers find the companions by the extension, so it adds that if it is missing,
+// and puts it in small letters. A device or pipe keeps its name, and is refused later as it can have no companions.
 func (f Format) place(path string) output.Place {
 	given := filepath.Ext(path)
 	named := slices.Contains(f.Extensions, strings.ToLower(given))
@@ -101,8 +104,8 @@ func (f Format) place(path string) output.Place {
 	return output.Place{Path: path, Companions: f.Companions}
 }
 
-// spareTrace refuses a place that is a part of the trace, or would be taken for one.
-func spareTrace(dir string, place output.Place) error {
+// refuseTraceFiles returns an error if the output would replace a part of the trace, or would later be taken for one.
+func refuseTraceFiles(dir string, place output.Place) error {
 	trace := resolved(dir)
 	for _, path := range place.Paths() {
 		inside, err := filepath.Rel(trace, resolved(path))
@@ -113,7 +116,7 @@ func spareTrace(dir string, place output.Place) error {
 	return nil
 }
 
-// resolved follows links, also where only the directory exists.
+// resolved returns an absolute path without symbolic links, even if its last element does not exist.
 func resolved(path string) string {
 	path, _ = filepath.Abs(path)
 	if target, err := filepath.EvalSymlinks(path); err == nil {

@@ -33,8 +33,8 @@ type Job struct {
 	draft   *output.Draft
 	mutex   sync.Mutex
 	players []*events.Player
-	// omitted has the nouns of Omit, and cautions the sentences of Warn.
-	omitted, cautions []string
+	// omitted has the nouns of Omit, and ownWarnings the sentences of Warn.
+	omitted, ownWarnings []string
 }
 
 func (j *Job) run(ctx context.Context, request *Request) (err error) {
@@ -45,7 +45,8 @@ func (j *Job) run(ctx context.Context, request *Request) (err error) {
 		j.Selection, err = request.Select(j.Index)
 	}
 	if err == nil {
-		j.Selection, j.Bar = j.Resolve(j.Index.Trace), progress.New(request.Stderr, "exporting", 2*j.Index.Size())
+		j.Selection = j.Resolve(j.Index.Trace)
+		j.Bar = progress.New(request.Stderr, "exporting", 2*j.Index.Size())
 		err = request.Format.Write(j)
 		j.Bar.Done()
 	}
@@ -69,8 +70,8 @@ func (j *Job) Play(options events.Options) (*events.Player, error) {
 	return player, nil
 }
 
-// Create makes a file in the output directory, or else a companion, such as Stem+".pcf" or Stem+"/0.evt".
-// It is as Out. The job closes it if the format has not, and fails if any write to it did.
+// Create makes a file in the output directory, or else a companion, such as Stem+".pcf" or Stem+"/0.evt". Like Out, it is
+// not buffered. The job closes it if the format has not, and fails if any write to it did.
 func (j *Job) Create(name string) (io.WriteCloser, error) { return j.draft.Create(name) }
 
 // WriteFile is Create for a file whose content is at hand.
@@ -83,12 +84,12 @@ func (j *Job) WriteFile(name string, content []byte) error {
 	return cmp.Or(err, out.Close())
 }
 
-// ByStack sums the selection's blame, waiting and CPU time.
+// ByStack sums the selection's blame, waiting and CPU time for each stack.
 func (j *Job) ByStack() []bystack.Sum {
 	return bystack.Analyze(j.Index, capacity.Analyze(j.Index, 0), j.Within, j.Threads, j.Bar.Part(2*j.Index.Size(), int64(j.Within.End)))
 }
 
-// lockedWriter keeps each write whole.
+// lockedWriter lets several goroutines write to one stream without mixing their writes.
 type lockedWriter struct {
 	mutex sync.Mutex
 	out   io.Writer

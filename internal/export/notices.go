@@ -16,6 +16,7 @@ var Arguments = []format.Kind{
 	format.KindArgument, format.KindArgumentUnsigned, format.KindArgumentReal, format.KindArgumentAddress, format.KindArgumentText,
 }
 
+// detailNames says what a user loses with each kind of recorded event that a format leaves out.
 var detailNames = map[format.Kind]string{
 	format.KindIO:         "single I/O calls",
 	format.KindAllocate:   "the stacks of allocations",
@@ -23,7 +24,7 @@ var detailNames = map[format.Kind]string{
 	format.KindAttributes: "the categories, colours and payloads of annotations",
 }
 
-// OmitDetails notes those of some recorded events that a player has. They must have been asked for in Play.
+// OmitDetails calls Omit for those of some kinds of recorded event that a player has. They must have been asked for in Play.
 func (j *Job) OmitDetails(player *events.Player, kinds ...format.Kind) {
 	for _, kind := range kinds {
 		switch {
@@ -45,30 +46,32 @@ func (j *Job) Omit(what string) {
 	}
 }
 
-// Warn adds a warning of another sort.
+// Warn adds a warning that is a whole sentence.
 func (j *Job) Warn(warning string) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	j.cautions = append(j.cautions, warning)
+	j.ownWarnings = append(j.ownWarnings, warning)
 }
 
 func (j *Job) warnings() (warnings []string) {
 	if j.Index != nil {
-		warnings = slices.Concat(j.Index.Warnings, j.lacksForRoom(), j.cautions)
+		warnings = slices.Concat(j.Index.Warnings, j.sizeLimitWarnings(), j.ownWarnings)
 	}
-	if slices.Sort(j.omitted); len(j.omitted) > 0 {
+	slices.Sort(j.omitted)
+	if len(j.omitted) > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s cannot hold these, so they are left out: %s", j.format, strings.Join(j.omitted, "; ")))
 	}
 	return warnings
 }
 
-// lacksForRoom says what --max-size has cost the selection.
-func (j *Job) lacksForRoom() (warnings []string) {
+// sizeLimitWarnings says which parts of the selection are missing because of --max-size.
+func (j *Job) sizeLimitWarnings() (warnings []string) {
 	var cut model.Nanos
 	var starved []model.Interval
 	for i, thread := range j.Threads {
 		if p := thread.Process; i == 0 || j.Threads[i-1].Process != p {
-			cut, starved = max(cut, p.Recording.Cut), append(starved, p.Recording.Starved...)
+			cut = max(cut, p.Recording.Cut)
+			starved = append(starved, p.Recording.Starved...)
 		}
 	}
 	if cut > j.Within.Begin {

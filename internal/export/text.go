@@ -2,7 +2,7 @@ package export
 
 import "strings"
 
-// Plain makes a name fit for a string that ends at a NUL, and that readers take for UTF-8.
+// Plain replaces each NUL and all invalid UTF-8 in a name by U+FFFD, for formats whose strings can hold neither.
 func Plain(name string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", "\ufffd"), "\ufffd")
 }

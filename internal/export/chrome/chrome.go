@@ -13,7 +13,7 @@ import (
 // Format is the export.
 var Format = export.Format{Name: "chrome", Extensions: []string{".json"}, Write: write}
 
-// Every further event starts with a comma, so that the cores may write in any order.
+// opening ends with a first event. Every further one starts with a comma, so that the cores may write in any order.
 const opening = `{"displayTimeUnit":"ns","traceEvents":[` + "\n" + `{"ph":"M","name":"exporter","cat":"__metadata","pid":0,"tid":0,"ts":0,"args":{"name":"holdup"}}`
 
 func write(job *export.Job) error {
@@ -34,21 +34,21 @@ func write(job *export.Job) error {
 type canvas struct {
 	encoder
 	job      *export.Job
-	open     map[*lanes.Lane]*nest
+	open     map[*lanes.Lane]*sliceStack
 	hadStack bool
 }
 
 func newCanvas(job *export.Job) *canvas {
-	return &canvas{encoder: encoder{levels: map[*lanes.Lane][]byte{}}, job: job, open: map[*lanes.Lane]*nest{}}
+	return &canvas{encoder: encoder{levels: map[*lanes.Lane][]byte{}}, job: job, open: map[*lanes.Lane]*sliceStack{}}
 }
 
 func (c *canvas) Drawn() *[]byte { return &c.out }
 
-// placesPerThread leaves room for a thread's lanes between it and the next.
+// placesPerThread is the step between threads' sort indices, which leaves room for their further lanes.
 const placesPerThread = 64
 
 func (c *canvas) Declare(lane *lanes.Lane, _ model.Nanos) {
-	switch lane.Sort {
+	switch lane.Type {
 	case lanes.Process:
 		c.metadata(lane, "process", lane.Name, lane.Order)
 	case lanes.Thread:
@@ -75,7 +75,7 @@ func (c *canvas) endInstant(item *lanes.Item) {
 	c.out = c.appendItem(append(c.out, `,"s":"t"`...), item)
 }
 
-// Arrow lets one that takes no time end a tenth of a nanosecond later, since DevTools would drop it.
+// Arrow implements lanes.Canvas. DevTools drops a flow that takes no time, so such a one ends a tenth of a nanosecond later.
 func (c *canvas) Arrow(a *lanes.Arrow) {
 	tenths := ""
 	if a.To.Time == a.From.Time {
@@ -85,7 +85,8 @@ func (c *canvas) Arrow(a *lanes.Arrow) {
 	c.tip('f', &a.To, tenths, a.ID)
 }
 
-// tip has an instant, since DevTools binds a flow to an event of its time and category.
+// tip writes one end of a flow, and an instant with it, since DevTools binds a flow to an event of the same time and
+// category.
 func (c *canvas) tip(phase byte, tip *lanes.Tip, tenths string, id uint64) {
 	c.start('I', tip.Lane, tip.Time)
 	c.out = append(c.out, tenths...)

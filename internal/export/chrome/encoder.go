@@ -37,7 +37,7 @@ func appendMicroseconds(out []byte, time model.Nanos) []byte {
 	return export.AppendDecimal(out, time, 3)
 }
 
-// start opens an event.
+// start writes an event up to and with its time.
 func (e *encoder) start(phase byte, lane *lanes.Lane, time model.Nanos) {
 	e.out = appendMicroseconds(e.opening(phase, lane), time)
 }
@@ -45,7 +45,7 @@ func (e *encoder) start(phase byte, lane *lanes.Lane, time model.Nanos) {
 // opening returns the output with an event's start, up to its time.
 func (e *encoder) opening(phase byte, lane *lanes.Lane) []byte {
 	tid := lane.TID
-	if lane.Sort == lanes.Slices {
+	if lane.Type == lanes.Slices {
 		tid = 2*lanes.FirstFreeID + lane.ID
 	}
 	out := append(append(e.out, ",\n"+`{"ph":"`...), phase)
@@ -67,24 +67,27 @@ func (e *encoder) appendItem(out []byte, item *lanes.Item) []byte {
 	return append(out, "}}"...)
 }
 
-// appendDetail quotes the numbers that a double cannot hold, or JSON cannot spell.
+// appendDetail writes a detail's value. A number that a double cannot hold, or that JSON cannot spell, becomes a string.
 func (e *encoder) appendDetail(out []byte, d *lanes.Detail) []byte {
 	const exact = 1 << 53
 	var room [32]byte
 	var number []byte
 	var fits bool
 	switch d.Form {
-	case lanes.Words:
+	case lanes.String:
 		return e.appendText(out, d.Text)
 	case lanes.Unsigned:
-		number, fits = strconv.AppendUint(room[:0], d.Bits, 10), d.Bits <= exact
+		number = strconv.AppendUint(room[:0], d.Bits, 10)
+		fits = d.Bits <= exact
 	case lanes.Signed:
-		number, fits = strconv.AppendInt(room[:0], int64(d.Bits), 10), d.Bits+exact <= 2*exact
+		number = strconv.AppendInt(room[:0], int64(d.Bits), 10)
+		fits = d.Bits+exact <= 2*exact
 	case lanes.Address:
 		number = strconv.AppendUint(append(room[:0], "0x"...), d.Bits, 16)
 	case lanes.Real:
 		value := math.Float64frombits(d.Bits)
-		number, fits = strconv.AppendFloat(room[:0], value, 'g', -1, 64), math.Abs(value) <= math.MaxFloat64
+		number = strconv.AppendFloat(room[:0], value, 'g', -1, 64)
+		fits = math.Abs(value) <= math.MaxFloat64
 	}
 	if fits {
 		return append(out, number...)
@@ -106,11 +109,11 @@ func appendFlow(out []byte, category lanes.Category, id uint64) []byte {
 	return append(strconv.AppendUint(append(out, `","bp":"e","id":`...), id, 10), '}')
 }
 
-// Level names a thread's counter after it, as they all belong to the process here.
+// Level implements lanes.Canvas. In this format all counters belong to a process, so a thread's has the thread in its name.
 func (e *encoder) Level(lane *lanes.Lane, time model.Nanos, value float64) {
 	if e.levels[lane] == nil {
 		name := lane.Name
-		if lane.Parent.Sort == lanes.Thread {
+		if lane.Parent.Type == lanes.Thread {
 			name = fmt.Sprintf("%s of %s %d", name, lane.Parent.Name, lane.TID)
 		}
 		e.levels[lane] = fmt.Appendf(nil, `,"cat":"counter","name":%s,"args":{"value":`, quote(name))

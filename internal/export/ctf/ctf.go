@@ -1,8 +1,8 @@
 // Package ctf writes the Common Trace Format 1.8, laid out as LTTng's traces of user space are, for Babeltrace and
 // Trace Compass.
 //
-// Each recorded event keeps its name and its arguments. But regions and waits are written as playback has them: with a
-// name at both ends, and closed at the edges of a selection.
+// Each recorded event keeps its name and its arguments. But regions and waits are written as package events has them:
+// with a name at both ends, and closed at the edges of a selection.
 package ctf
 
 import (
@@ -20,7 +20,7 @@ import (
 // Format is a directory with the file "metadata" and the streams.
 var Format = export.Format{Name: "ctf", Extensions: []string{".ctf"}, IsDirectory: true, Write: write}
 
-// maxStreams is a bound because readers keep all streams open, and compare them all for each event.
+// maxStreams bounds the number of streams, because readers keep them all open, and compare them all for each event.
 const maxStreams = 64
 
 var playedKinds = events.KindsOf(
@@ -34,14 +34,14 @@ func write(job *export.Job) error {
 		return err
 	}
 	streams := slices.Collect(slices.Chunk(player.Threads, max(1, (len(player.Threads)+maxStreams-1)/maxStreams)))
-	leads := map[*model.Process]*model.Thread{}
+	firstThreads := map[*model.Process]*model.Thread{}
 	for _, thread := range slices.Backward(player.Threads) {
-		leads[thread.Process] = thread
+		firstThreads[thread.Process] = thread
 	}
 	writers := make([]*writer, runtime.GOMAXPROCS(0))
 	err = stage.EachOnWorker(job.Index.Context(), len(streams), func(worker, number int) error {
 		if writers[worker] == nil {
-			writers[worker] = newWriter(player, leads)
+			writers[worker] = newWriter(player, firstThreads)
 		}
 		return writers[worker].writeStream(job, number, streams[number])
 	})

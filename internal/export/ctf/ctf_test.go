@@ -37,7 +37,7 @@ func compare(t *testing.T, x *exporttest.Export) []event {
 		}
 	}
 	// The totals above stand for these.
-	paired := append(slices.Clone(replayed), format.KindBegin, format.KindEnd, format.KindPop, format.KindRangeStop)
+	paired := append(slices.Clone(covered), format.KindBegin, format.KindEnd, format.KindPop, format.KindRangeStop)
 	for code, kind := range spec.Events {
 		if want := x.Want.Events[kind.Name]; !kind.Definition && !slices.Contains(paired, format.Kind(code)) && counts[kind.Name] != want {
 			t.Errorf("%d events are %q, want %d", counts[kind.Name], kind.Name, want)

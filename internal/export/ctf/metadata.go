@@ -106,7 +106,8 @@ stream {
 `
 
 func metadata(trace *model.Trace) []byte {
-	context, origin := "s32 vpid; s32 vtid; string procname", max(0, trace.Origin())
+	context := "s32 vpid; s32 vtid; string procname"
+	origin := max(0, trace.Origin())
 	if len(trace.Worlds) > 0 {
 		context += "; s32 rank"
 	}

@@ -11,15 +11,16 @@ import (
 	"holdup/internal/model"
 )
 
-// replayed are the kinds that playback's regions, waits, ranges and gaps say all of.
-var replayed = []format.Kind{
+// covered are the recorded kinds that are not written as such, because the regions, waits, ranges and gaps say all that they
+// do.
+var covered = []format.Kind{
 	format.KindEnter, format.KindLeave, format.KindInside, format.KindPush, format.KindPushAgain, format.KindSetAside,
 	format.KindRangeStart, format.KindWithin, format.KindAgain, format.KindGap,
 }
 
 func recordedKinds() (kinds []format.Kind) {
 	for code, event := range spec.Events {
-		if kind := format.Kind(code); code > 0 && !event.Definition && !slices.Contains(replayed, kind) {
+		if kind := format.Kind(code); code > 0 && !event.Definition && !slices.Contains(covered, kind) {
 			kinds = append(kinds, kind)
 		}
 	}
@@ -40,7 +41,7 @@ var isWritten = func() []bool {
 
 var fieldTypes = map[spec.Type]string{spec.Number: "u64", spec.Address: "x64", spec.Signed: "s64", spec.Float: "f64"}
 
-// fieldsOf must agree with writeRecorded.
+// fieldsOf declares the fields of a recorded event. It must agree with writeRecorded.
 func fieldsOf(args []spec.Arg) (declared string) {
 	for _, arg := range args {
 		switch fieldType, isNumber := fieldTypes[arg.Type]; {
@@ -92,11 +93,12 @@ func (w *writer) writeRecorded(time model.Nanos, e *format.Event) {
 	w.packet = f
 }
 
-// takeRecorded writes what no event of playback's stands for.
+// takeRecorded writes a recorded event, unless the end or begin of a wait or region will say all that it does.
 func (w *writer) takeRecorded(time model.Nanos, e *format.Event) {
 	switch {
 	case e.Kind == format.KindBegin:
-		w.began, w.beganAt = e.Begin(), time
+		w.began = e.Begin()
+		w.beganAt = time
 	case e.Kind == format.KindEnd && e.End() == format.End{}:
 	case e.Kind == format.KindPop && e.Pop().Unmatched == 0:
 	case !w.writeROCTx(time, e):

@@ -11,7 +11,7 @@ import (
 // roctxTrack is the one whose events have the names that AMD's own tracer for LTTng gives them.
 const roctxTrack = "roctx"
 
-// writeROCTx reports whether a recorded event was ROCTx's.
+// writeROCTx writes a recorded event if it is ROCTx's, and reports whether it was.
 func (w *writer) writeROCTx(time model.Nanos, e *format.Event) bool {
 	isROCTx := func(region uint64) bool { return w.region(model.RegionID(region)).isROCTx }
 	switch {

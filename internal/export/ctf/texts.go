@@ -11,7 +11,7 @@ import (
 
 func encode(text string) fields { return fields{}.text(export.Plain(text)) }
 
-// texts keeps what events name, encoded.
+// texts caches the encoded names that events have.
 type texts struct {
 	trace     *model.Trace
 	regions   []*region
@@ -26,7 +26,7 @@ type region struct {
 	isROCTx     bool
 }
 
-// site is a stack's id and its site.
+// site is the fields that name a stack: its id, and its innermost place in the program's own code.
 type site struct {
 	fields
 	// stream is the number of the last one that has the stack's frames.
@@ -88,13 +88,14 @@ func (w *writer) stack(time model.Nanos, id model.StackID) fields {
 			frames = frames.text(export.Plain(frame.Function)).text(export.Plain(frame.File)).text(export.Plain(frame.Module)).u32(uint32(frame.Line))
 			depth++
 		}
-		s.stream, w.packet = w.number, w.begin(stackFrames, time).u32(uint32(id)).u32(depth).and(frames)
+		s.stream = w.number
+		w.packet = w.begin(stackFrames, time).u32(uint32(id)).u32(depth).and(frames)
 	}
 	return s.fields
 }
 
-// writeSymbols names the addresses of functions as nm does, for Trace Compass. Readers would take a file beside the
-// streams for one.
+// writeSymbols lists the functions' names by address, as nm does, for Trace Compass. The file has a folder of its own, since
+// readers would take any file beside the streams for a stream.
 func writeSymbols(job *export.Job, player *events.Player) error {
 	if len(player.UsedTracks) == 0 || player.UsedTracks[0] != events.Functions {
 		return nil

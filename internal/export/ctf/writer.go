@@ -12,8 +12,8 @@ type writer struct {
 	stream
 	texts
 	player *events.Player
-	// leads has each process's first exported thread, which gets its labels.
-	leads map[*model.Process]*model.Thread
+	// firstThreads has each process's first exported thread, which gets its labels.
+	firstThreads map[*model.Process]*model.Thread
 
 	// thread is that of the present event, and context what all its events start with.
 	thread   model.ThreadID
@@ -24,15 +24,15 @@ type writer struct {
 	beganAt model.Nanos
 }
 
-func newWriter(player *events.Player, leads map[*model.Process]*model.Thread) *writer {
-	return &writer{texts: newTexts(player.Trace), player: player, leads: leads, thread: events.NoThread, contexts: make([]fields, len(player.Trace.Threads))}
+func newWriter(player *events.Player, firstThreads map[*model.Process]*model.Thread) *writer {
+	return &writer{texts: newTexts(player.Trace), player: player, firstThreads: firstThreads, thread: events.NoThread, contexts: make([]fields, len(player.Trace.Threads))}
 }
 
 func (w *writer) begin(class classID, time model.Nanos) fields {
 	return w.event(class, time, w.context)
 }
 
-func (w *writer) turnTo(id model.ThreadID) {
+func (w *writer) switchTo(id model.ThreadID) {
 	// Linux cuts a thread's name to this, and every event repeats it.
 	const longestName = 15
 	if w.contexts[id] == nil {
@@ -43,7 +43,9 @@ func (w *writer) turnTo(id model.ThreadID) {
 			w.contexts[id] = w.contexts[id].u32(uint32(rankOf(thread)))
 		}
 	}
-	w.thread, w.context, w.beganAt = id, w.contexts[id], -1
+	w.thread = id
+	w.context = w.contexts[id]
+	w.beganAt = -1
 }
 
 func rankOf(thread *model.Thread) int {
@@ -55,7 +57,7 @@ func rankOf(thread *model.Thread) int {
 
 func (w *writer) play(e *events.Event) {
 	if e.Thread != w.thread {
-		w.turnTo(e.Thread)
+		w.switchTo(e.Thread)
 	}
 	switch e.Kind { // Most events are these, and a short switch needs no indirect jump.
 	case events.Enter:
@@ -111,7 +113,8 @@ func (w *writer) beginWait(e *events.Event) {
 	}
 	causeTID, causeRank := 0, model.NoPeer
 	if e.Peer != events.NoThread {
-		causeTID, causeRank = w.trace.Threads[e.Peer].TID, rankOf(w.trace.Threads[e.Peer])
+		causeTID = w.trace.Threads[e.Peer].TID
+		causeRank = rankOf(w.trace.Threads[e.Peer])
 	}
 	site := w.stack(e.Time, e.Stack)
 	w.packet = w.begin(waitBegin, e.Time).and(w.waitName(e)).text(e.Wait.String()).text(e.Why.String()).and(w.object(e.Object)).and(site).
@@ -123,7 +126,7 @@ func (w *writer) beginThread(e *events.Event) {
 	thread := w.trace.Threads[e.Thread]
 	p := thread.Process
 	w.packet = w.begin(threadBegin, e.Time).and(encode(w.trace.ThreadName(thread))).and(encode(p.Label())).and(encode(p.Host)).flag(e.Cut)
-	if w.leads[p] != thread {
+	if w.firstThreads[p] != thread {
 		return
 	}
 	for i := range p.Notes {

@@ -58,7 +58,7 @@ func Expect(t *testing.T, dir string, choose func(*index.Index) (events.Selectio
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := newReckoning(ix.Trace, part.Resolve(ix.Trace))
+	r := newTally(ix.Trace, part.Resolve(ix.Trace))
 	for decoder := json.NewDecoder(&listing); decoder.More(); {
 		var l line
 		if err := decoder.Decode(&l); err != nil {

@@ -79,7 +79,8 @@ func run(t *testing.T, format export.Format, dir string, choose func(*index.Inde
 		t.Fatal(err)
 	}
 	said := strings.FieldsFunc(strings.Join(x.Warnings, ";"), func(r rune) bool { return r == ';' || r == ':' })
-	if slices.Sort(said); len(slices.Compact(slices.Clone(said))) < len(said) {
+	slices.Sort(said)
+	if len(slices.Compact(slices.Clone(said))) < len(said) {
 		t.Errorf("something is said twice: %q", x.Warnings)
 	}
 	x.Want = Expect(t, dir, choose)

@@ -5,18 +5,19 @@ import (
 	"holdup/internal/model"
 )
 
-// set places a tip, and returns its item.
+// set puts a tip on a lane, and returns its item for the caller to add details to.
 func (t *Tip) set(lane *Lane, time model.Nanos, name *Text, category Category) *Item {
 	t.Lane, t.Time = lane, time
 	return t.reset(name, category)
 }
 
+// paintArrow numbers the arrow whose tips have been set, and draws it.
 func (p *painter) paintArrow() {
 	p.arrow.ID = p.scene.arrows.Add(1)
 	p.canvas.Arrow(&p.arrow)
 }
 
-// paintMessage draws both ends at the send, or else each by itself.
+// paintMessage draws a whole message as an arrow, at its send. An endpoint that gets no arrow is an instant.
 func (p *painter) paintMessage(r *row, e *events.Event) {
 	m := e.Message
 	hasArrow := m.Whole && m.From.Begin <= m.To.Closing.End
@@ -38,12 +39,14 @@ func (p *painter) paintMessage(r *row, e *events.Event) {
 	}
 }
 
+// paintWake draws the arrow from a wait's cause to its end.
 func (p *painter) paintWake(r *row, e *events.Event) {
 	p.addStack(p.arrow.From.set(p.scene.rows[e.Peer].own, e.Time, p.wakes, Wake), e.Stack)
 	p.arrow.To.set(r.own, e.Until, p.woken, Wake)
 	p.paintArrow()
 }
 
+// paintCreation draws an arrow to the begin of the new thread, or only an instant if that is not in the export.
 func (p *painter) paintCreation(r *row, e *events.Event) {
 	from := p.arrow.From.set(r.own, e.Time, p.text("creates"), Creation)
 	p.addStack(from, e.Stack)

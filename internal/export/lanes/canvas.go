@@ -7,14 +7,14 @@ package lanes
 
 import "holdup/internal/model"
 
-// Sort says what a lane holds.
-type Sort uint8
+// LaneType says what a lane holds.
+type LaneType uint8
 
-// The sorts.
+// The types of lane.
 const (
-	Process Sort = iota // threads and levels
-	Thread              // slices, instants, the ends of arrows, and further lanes
-	Slices              // slices and instants
+	Process LaneType = iota // threads and levels
+	Thread                  // slices, instants, the ends of arrows, and further lanes
+	Slices                  // slices and instants
 	Levels
 )
 
@@ -22,7 +22,7 @@ const (
 type Lane struct {
 	// ID counts from 1.
 	ID     int
-	Sort   Sort
+	Type   LaneType
 	Name   string
 	Parent *Lane
 	// PID and TID are the system's, unless another host or an earlier program had them too.
@@ -33,7 +33,8 @@ type Lane struct {
 	Source *model.Process
 }
 
-// Text is a string that may hold any bytes. Its ID counts from 1 within one canvas, which can so keep it encoded.
+// Text is an interned string, which may hold any bytes. IDs count from 1 within one canvas, so that it can cache their
+// encodings.
 type Text struct {
 	ID    int
 	Value string
@@ -67,7 +68,7 @@ var categoryNames = [Categories]string{
 
 func (c Category) String() string { return categoryNames[c] }
 
-// Item is a slice or an instant. It lasts for one call.
+// Item is a slice or an instant. It is valid only during the call that gets it.
 type Item struct {
 	Name     *Text
 	Category Category
@@ -81,14 +82,15 @@ type Form uint8
 
 // The forms.
 const (
-	Words Form = iota
+	String Form = iota
 	Unsigned
 	Signed
 	Address
 	Real
 )
 
-// Detail is something more that is known of an item. It has a Text if its form is Words, and else Bits.
+// Detail is a key and a value that describe an item, such as a message's size. The value is Text if its form is String, and
+// otherwise Bits.
 type Detail struct {
 	Key, Text *Text
 	Bits      uint64
@@ -102,7 +104,7 @@ type Tip struct {
 	Item
 }
 
-// Arrow never points backwards in time. Both of its tips have its category.
+// Arrow leads from one thread to another, and never backwards in time. Both of its tips have its category.
 type Arrow struct {
 	// ID counts from 1.
 	ID       uint64
@@ -115,18 +117,19 @@ type Call struct {
 	Name *Text
 }
 
-// Canvas encodes what one goroutine paints. A thread's calls come in time order, and an arrow at its start.
+// Canvas encodes what one goroutine paints. It gets each thread's shapes in time order, and an arrow at the time of its
+// start.
 type Canvas interface {
 	// Declare comes before a lane's first use. The levels of a process are declared to each canvas that uses them.
 	Declare(lane *Lane, time model.Nanos)
 	Begin(lane *Lane, time model.Nanos, item *Item)
 	End(lane *Lane, time model.Nanos)
-	// Calls stands for Begins of the category Region and Ends. Most large traces have little else.
+	// Calls does what Begin, with the category Region, and End would do for each. Most large traces have little else.
 	Calls(lane *Lane, calls []Call)
 	Instant(lane *Lane, time model.Nanos, item *Item)
 	Arrow(arrow *Arrow)
-	// Level gets only finite values.
+	// Level sets the value of a counter or curve, which is always finite.
 	Level(lane *Lane, time model.Nanos, value float64)
-	// Drawn is the whole records so far. They are written, and it is emptied, between calls.
+	// Drawn returns the buffer with the records so far. Between calls, the painter may write those and empty it.
 	Drawn() *[]byte
 }

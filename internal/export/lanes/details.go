@@ -13,7 +13,7 @@ import (
 // detailed are the recorded events that become instants, with their arguments as details.
 var detailed = append([]format.Kind{format.KindIO, format.KindCallers, format.KindAttributes}, export.Arguments...)
 
-func (p *painter) addWords(item *Item, key *Text, words *Text) {
+func (p *painter) addString(item *Item, key *Text, words *Text) {
 	item.Details = append(item.Details, Detail{Key: key, Text: words})
 }
 
@@ -22,14 +22,15 @@ func (p *painter) addNumber(item *Item, key *Text, form Form, bits uint64) {
 }
 
 func (p *painter) addStack(item *Item, stack model.StackID) {
-	if item.Stack = stack; stack != model.UnknownStack {
-		p.addWords(item, p.at, p.site(stack))
+	item.Stack = stack
+	if stack != model.UnknownStack {
+		p.addString(item, p.at, p.site(stack))
 	}
 }
 
 func (p *painter) addObject(item *Item, object model.ObjectID) {
 	if object != 0 {
-		p.addWords(item, p.on, p.object(object))
+		p.addString(item, p.on, p.object(object))
 	}
 }
 
@@ -44,18 +45,19 @@ func (p *painter) describeWait(e *events.Event) *Item {
 	if e.Reason == model.Blocked {
 		item.Category = Blocked
 	}
-	p.addWords(item, p.why, p.kind(e.Why))
+	p.addString(item, p.why, p.kind(e.Why))
 	p.addStack(item, e.Stack)
 	p.addObject(item, e.Object)
 	if e.Peer != events.NoThread {
-		p.addWords(item, p.cause, p.thread(e.Peer))
+		p.addString(item, p.cause, p.thread(e.Peer))
 	}
 	return item
 }
 
 func (p *painter) describeTeam(e *events.Event) *Item {
 	item := p.next(p.site(e.Stack), Team)
-	if item.Stack = e.Stack; e.Value != 0 {
+	item.Stack = e.Stack
+	if e.Value != 0 {
 		p.addNumber(item, p.text("threads"), Unsigned, e.Value)
 	}
 	return item
@@ -68,6 +70,7 @@ func (p *painter) describeSample(e *events.Event) *Item {
 	return item
 }
 
+// describeEvent describes the instant of a Release, a CollectiveBegin or a Raw.
 func (p *painter) describeEvent(e *events.Event) *Item {
 	switch e.Kind {
 	case events.Release:
@@ -94,11 +97,11 @@ func (p *painter) describeRecorded(raw *format.Event) *Item {
 		case spec.Stack:
 			p.addStack(item, model.StackID(number))
 		case spec.Name:
-			p.addWords(item, p.text(arg.Name), p.text(p.trace.Names[number]))
+			p.addString(item, p.text(arg.Name), p.text(p.trace.Names[number]))
 		case spec.Region:
-			p.addWords(item, p.text(arg.Name), p.region(model.RegionID(number)))
+			p.addString(item, p.text(arg.Name), p.region(model.RegionID(number)))
 		case spec.Wait:
-			p.addWords(item, p.text(arg.Name), p.text(raw.ArgText(i)))
+			p.addString(item, p.text(arg.Name), p.text(raw.ArgText(i)))
 		case spec.Signed:
 			p.addNumber(item, p.text(arg.Name), Signed, uint64(format.DecodeSigned(number)))
 		case spec.Float:

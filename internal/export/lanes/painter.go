@@ -12,19 +12,19 @@ import (
 // painter turns events into the calls of one canvas.
 type painter struct {
 	*texts
-	scene  *Scene
-	canvas Canvas
-	outlet export.Outlet
-	curves map[curveKey]*Lane
-	now    model.Nanos
-	// These are used again and again, so that no event allocates.
+	scene      *Scene
+	canvas     Canvas
+	background export.BackgroundWriter
+	curves     map[curveKey]*Lane
+	now        model.Nanos
+	// These are reused, so that no event allocates.
 	item  Item
 	arrow Arrow
 	calls [events.BatchLength]Call
 }
 
 func newPainter(s *Scene, canvas Canvas) *painter {
-	return &painter{texts: newTexts(s.player.Trace), scene: s, canvas: canvas, outlet: export.Outlet{Out: s.job.Out}}
+	return &painter{texts: newTexts(s.player.Trace), scene: s, canvas: canvas, background: export.BackgroundWriter{Out: s.job.Out}}
 }
 
 func (p *painter) declareRoots() error {
@@ -34,7 +34,7 @@ func (p *painter) declareRoots() error {
 	return p.flush()
 }
 
-func (p *painter) flush() error { return p.outlet.Flush(p.canvas.Drawn()) }
+func (p *painter) flush() error { return p.background.Flush(p.canvas.Drawn()) }
 
 func (p *painter) paintAll(batches iter.Seq[[]events.Event]) error {
 	for batch := range batches {
@@ -46,21 +46,22 @@ func (p *painter) paintAll(batches iter.Seq[[]events.Event]) error {
 				batch = batch[1:]
 			}
 		}
-		if err := p.outlet.Offer(p.canvas.Drawn()); err != nil {
+		if err := p.background.WriteIfFull(p.canvas.Drawn()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// paintCalls takes one thread's run of functions' edges, and returns its length.
+// paintCalls paints the enters and leaves of one thread's functions that a batch starts with, and returns their number.
 func (p *painter) paintCalls(batch []events.Event) (taken int) {
 	thread := batch[0].Thread
 	p.now = batch[0].Time
 	lane := p.trackLane(p.scene.rows[thread], events.Functions)
 	for ; taken < len(batch) && batch[taken].IsFunctionEdge() && batch[taken].Thread == thread; taken++ {
 		e := &batch[taken]
-		if p.calls[taken] = (Call{Time: e.Time}); e.Kind == events.Enter {
+		p.calls[taken] = (Call{Time: e.Time})
+		if e.Kind == events.Enter {
 			p.calls[taken].Name = p.region(e.Region)
 		}
 	}
@@ -68,17 +69,21 @@ func (p *painter) paintCalls(batch []events.Event) (taken int) {
 	return taken
 }
 
-// next starts the next item.
+// next empties the painter's item, and returns it with a new name and category.
 func (p *painter) next(name *Text, category Category) *Item { return p.item.reset(name, category) }
 
 func (i *Item) reset(name *Text, category Category) *Item {
-	i.Name, i.Category, i.Stack, i.Details = name, category, 0, i.Details[:0]
+	i.Name = name
+	i.Category = category
+	i.Stack = 0
+	i.Details = i.Details[:0]
 	return i
 }
 
 func (p *painter) paint(e *events.Event) {
 	r, c := p.scene.rows[e.Thread], p.canvas
-	switch p.now = e.Time; e.Kind {
+	p.now = e.Time
+	switch e.Kind {
 	case events.Enter:
 		c.Begin(p.trackLane(r, e.Track), e.Time, p.next(p.region(e.Region), Region))
 	case events.Leave:

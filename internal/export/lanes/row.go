@@ -17,7 +17,7 @@ const (
 	counterOrder
 )
 
-// row is one thread's lanes, which are made when first needed. Other painters only read own.
+// row is one thread's lanes. All but own are made when first needed, and only by the painter that has the thread.
 type row struct {
 	own                     *Lane
 	teams, virtual, samples *Lane
@@ -28,11 +28,11 @@ type row struct {
 	spare  []*Lane
 }
 
-func (p *painter) newLane(parent *Lane, sort Sort, name string, order int) *Lane {
-	return p.scene.add(Lane{Sort: sort, Name: name, Parent: parent, PID: parent.PID, TID: parent.TID, Order: order})
+func (p *painter) newLane(parent *Lane, laneType LaneType, name string, order int) *Lane {
+	return p.scene.add(Lane{Type: laneType, Name: name, Parent: parent, PID: parent.PID, TID: parent.TID, Order: order})
 }
 
-// below returns a thread's lane, and first makes it if it is nil.
+// below returns one of a thread's further lanes, and first makes it if it is nil.
 func (p *painter) below(r *row, lane **Lane, name string, order int) *Lane {
 	if *lane == nil {
 		*lane = p.newLane(r.own, Slices, name, order)
@@ -49,10 +49,11 @@ func (p *painter) trackLane(r *row, track events.TrackID) *Lane {
 	return lane
 }
 
-// rangeLane returns a lane that no other range is open on.
+// rangeLane gives a range a lane that no other is open on, until freeRangeLane.
 func (p *painter) rangeLane(r *row, id uint64) (lane *Lane) {
 	if last := len(r.spare) - 1; last >= 0 {
-		lane, r.spare = r.spare[last], r.spare[:last]
+		lane = r.spare[last]
+		r.spare = r.spare[:last]
 	} else {
 		p.below(r, &lane, fmt.Sprint("ranges ", len(r.ranges)+1), rangeOrder)
 	}
@@ -77,12 +78,13 @@ func (p *painter) counterLane(r *row, counter model.NameID) *Lane {
 	return lane
 }
 
-// curveKey has region 0 for the heap.
+// curveKey identifies a curve of a process. The heap's has region 0.
 type curveKey struct {
 	process *Lane
 	region  model.RegionID
 }
 
+// curveLane returns the lane of a process's curve, which the painters of all its threads share.
 func (p *painter) curveLane(r *row, region model.RegionID) *Lane {
 	key := curveKey{r.own.Parent, region}
 	lane := p.curves[key]
@@ -99,7 +101,7 @@ func (p *painter) curveLane(r *row, region model.RegionID) *Lane {
 	return lane
 }
 
-// put lets thousands of threads go without the maps that they never use.
+// put sets a key, and first makes the map if it is nil. Most of a run's thousands of threads never need one.
 func put[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {
 		*m = map[K]V{}

@@ -10,10 +10,10 @@ import (
 	"holdup/internal/model"
 )
 
-// FirstFreeID is above any pid or tid that Linux gives out.
+// FirstFreeID is above any pid or tid that Linux gives out. Replacements for those that occur twice start here.
 const FirstFreeID = 1 << 22
 
-// Calls are drawn as the waits that they are, and the rest adds nothing to a message's arrow.
+// played leaves out the events that add nothing to a message's arrow, or to a collective's instant.
 var played = events.Everything &^ events.KindsOf(events.SendDone, events.Post, events.CollectiveEnd)
 
 // Scene is a job's events, and the lanes of its processes and threads.
@@ -30,7 +30,7 @@ type Scene struct {
 	curves sync.Map
 }
 
-// Open prepares a job's events.
+// Open spools a job's events, and makes the lanes of its processes and threads.
 func Open(job *export.Job) (*Scene, error) {
 	player, err := job.Play(events.Options{Kinds: played, WithoutCalls: true, Raw: detailed})
 	if err != nil {
@@ -46,7 +46,7 @@ func Open(job *export.Job) (*Scene, error) {
 		return id
 	}
 	for order, p := range player.ByRank() {
-		process := s.add(Lane{Sort: Process, Name: p.Label(), PID: claim(p.PID), Order: order, Source: p})
+		process := s.add(Lane{Type: Process, Name: p.Label(), PID: claim(p.PID), Order: order, Source: p})
 		s.Roots = append(s.Roots, process)
 		for order, thread := range p.Threads {
 			if player.Of(thread.ID) == nil {
@@ -56,8 +56,9 @@ func Open(job *export.Job) (*Scene, error) {
 			if order > 0 {
 				tid = claim(thread.TID)
 			}
-			own := s.add(Lane{Sort: Thread, Name: player.Trace.ThreadName(thread), Parent: process, PID: process.PID, TID: tid, Order: order})
-			s.Roots, s.rows[thread.ID] = append(s.Roots, own), &row{own: own}
+			own := s.add(Lane{Type: Thread, Name: player.Trace.ThreadName(thread), Parent: process, PID: process.PID, TID: tid, Order: order})
+			s.Roots = append(s.Roots, own)
+			s.rows[thread.ID] = &row{own: own}
 		}
 	}
 	return s, nil
@@ -71,8 +72,8 @@ func (s *Scene) add(lane Lane) *Lane {
 // Within is the time that the scene covers.
 func (s *Scene) Within() model.Interval { return s.player.Within }
 
-// PaintByThread paints threads on all cores, each of which has a canvas with a number from 0.
-// What the first canvas starts with is the start of the output.
+// PaintByThread paints one thread after another, on all cores. Each core has a canvas, and they are numbered from 0. The
+// output starts with what the first canvas has drawn when it is new.
 func (s *Scene) PaintByThread(newCanvas func(number int) Canvas) error {
 	painters := make([]*painter, runtime.GOMAXPROCS(0))
 	for i := range painters {

@@ -9,16 +9,16 @@ import (
 	"holdup/internal/model"
 )
 
-// texts gives one canvas a Text for each string, and remembers them by what they name.
+// texts interns the strings of one canvas, and caches them by the ids that they name.
 type texts struct {
 	words
 	trace            *model.Trace
 	all              export.Cache[string, *Text]
-	regions          export.Table[model.RegionID, *Text]
-	kinds            export.Table[int32, *Text]
-	objects          export.Table[model.ObjectID, *Text]
-	functions, sites export.Table[model.StackID, *Text]
-	threads          export.Table[model.ThreadID, *Text]
+	regions          export.IDCache[model.RegionID, *Text]
+	kinds            export.IDCache[int32, *Text]
+	objects          export.IDCache[model.ObjectID, *Text]
+	functions, sites export.IDCache[model.StackID, *Text]
+	threads          export.IDCache[model.ThreadID, *Text]
 	waits            export.Cache[events.WaitKey, *Text]
 	virtuals         export.Cache[uint64, *Text]
 }

@@ -22,7 +22,7 @@ var attributeTable = []struct {
 	resumedAttribute: {"resumed", "The region goes on: it was left only because one around it ended", typeUnsigned},
 }
 
-// attributes is the list that is kept for the next event that takes one.
+// attributes is a list of attributes, which waits for the next event that takes one.
 type attributes struct {
 	count   uint64
 	encoded fields

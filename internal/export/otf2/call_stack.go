@@ -7,7 +7,7 @@ import (
 	"holdup/internal/model"
 )
 
-// Waits, gaps and teams each nest by themselves, as playback's tracks do.
+// Waits and gaps, and teams, each nest by themselves, so they are treated as two more tracks.
 const (
 	waitTrack events.TrackID = -1 - iota
 	teamTrack
@@ -33,12 +33,12 @@ type callStack struct {
 	split bool
 }
 
-// edge is an enter or a leave with attributes.
+// edge writes an enter or a leave, with the attributes that wait for it.
 func (s *callStack) edge(time model.Nanos, code byte, region uint64) {
 	s.chunk = append(s.next.take(s.at(time)), code).number(region)
 }
 
-// advance must come before any event at this time.
+// advance enters the suspended regions again if time has passed since they were left. It must come before each event.
 func (s *callStack) advance(time model.Nanos) {
 	if s.entered < len(s.frames) && time > s.suspended {
 		s.resume()
@@ -51,7 +51,8 @@ func (s *callStack) resume() {
 		s.next.add(resumedAttribute, 1)
 		s.edge(s.suspended, recordEnter, f.region)
 	}
-	s.entered, s.split = len(s.frames), true
+	s.entered = len(s.frames)
+	s.split = true
 }
 
 func (s *callStack) enter(time model.Nanos, track events.TrackID, region uint64) {
@@ -61,15 +62,16 @@ func (s *callStack) enter(time model.Nanos, track events.TrackID, region uint64)
 	s.frames = append(s.frames, frame{region, track})
 	s.entered++
 	s.next.clear()
-	s.brief(time, recordEnter, region)
+	s.short(time, recordEnter, region)
 }
 
 // leave ends the innermost region of a track.
 func (s *callStack) leave(time model.Nanos, track events.TrackID) {
 	at := len(s.frames) - 1
 	if top := &s.frames[at]; top.track == track && s.entered > at && s.next.count == 0 {
-		s.frames, s.entered = s.frames[:at], at
-		s.brief(time, recordLeave, top.region)
+		s.frames = s.frames[:at]
+		s.entered = at
+		s.short(time, recordLeave, top.region)
 		return
 	}
 	for s.frames[at].track != track {
@@ -78,5 +80,6 @@ func (s *callStack) leave(time model.Nanos, track events.TrackID) {
 	for ; s.entered > at; s.entered-- {
 		s.edge(time, recordLeave, s.frames[s.entered-1].region)
 	}
-	s.frames, s.suspended = slices.Delete(s.frames, at, at+1), time
+	s.frames = slices.Delete(s.frames, at, at+1)
+	s.suspended = time
 }

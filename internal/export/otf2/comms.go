@@ -8,7 +8,8 @@ import (
 	"holdup/internal/model"
 )
 
-// comm is a team, the threads of a process that create and join each other, or else the communicator object.
+// comm identifies one of OTF2's communicators: a team, the threads of a process that create and join each other, or one of
+// MPI's.
 type comm struct {
 	team      team
 	threadsOf *process
@@ -25,7 +26,7 @@ func (c comm) paradigm() paradigm {
 	return paradigmMPI
 }
 
-// defineComms lists each paradigm's locations. A comm then has a group of places in that list.
+// defineComms defines a group with each paradigm's locations, and then each comm with a group of places in that.
 func (a *archive) defineComms(out *records) {
 	const ofLocations, ofPlaces = 4, 5
 	groups := uint64(0)
@@ -54,12 +55,15 @@ func (a *archive) defineComms(out *records) {
 		var group uint64
 		switch p := c.paradigm(); p {
 		case paradigmOpenMP:
-			name, group = fmt.Sprint("team of ", c.team.master.TID), defineGroupOf(ofPlaces, p, a.teamOf(c.team))
+			name = fmt.Sprint("team of ", c.team.master.TID)
+			group = defineGroupOf(ofPlaces, p, a.teamOf(c.team))
 		case paradigmPthread:
-			name, group = fmt.Sprint("threads of ", c.threadsOf.PID), defineGroupOf(ofPlaces, p, sequence(c.threadsOf.first, len(c.threadsOf.threads)))
+			name = fmt.Sprint("threads of ", c.threadsOf.PID)
+			group = defineGroupOf(ofPlaces, p, sequence(c.threadsOf.first, len(c.threadsOf.threads)))
 		default:
 			members := a.player.Trace.Objects[c.object].Communicator
-			name, group = a.commName(c.object, world), shared.Get(members, func() uint64 { return defineGroupOf(ofPlaces, p, a.ranksOf(members)) })
+			name = a.commName(c.object, world)
+			group = shared.Get(members, func() uint64 { return defineGroupOf(ofPlaces, p, a.ranksOf(members)) })
 		}
 		out.add(defineComm, numbers(uint64(id), a.text(name), group, undefined, 0))
 	}
@@ -82,14 +86,14 @@ func (a *archive) teamOf(t team) []uint64 {
 	return members
 }
 
-func (a *archive) ranksOf(group *model.Communicator) (ranks []uint64) {
-	for _, p := range a.members(group) {
+func (a *archive) ranksOf(communicator *model.Communicator) (ranks []uint64) {
+	for _, p := range a.members(communicator) {
 		ranks = append(ranks, p.rank)
 	}
 	return ranks
 }
 
-// worldObject is the first communicator that has all ranks of the only world, or -1.
+// worldObject returns the first communicator that has all ranks of the only world, or -1.
 func (a *archive) worldObject() model.ObjectID {
 	trace := a.player.Trace
 	return model.ObjectID(slices.IndexFunc(trace.Objects, func(object model.Object) bool {

@@ -8,7 +8,7 @@ import (
 	"holdup/internal/export"
 )
 
-// definitions are those that events refer to.
+// definitions has the tables of the definitions that events refer to.
 type definitions struct {
 	strings    table[string]
 	regions    table[region]
@@ -33,7 +33,7 @@ func (r *records) add(code byte, body fields) { *r = append(*r, fields{}.record(
 
 func numbers(values ...uint64) fields { return fields{}.numbers(values...) }
 
-// writeDefinitions puts each after those that it refers to.
+// writeDefinitions writes the global definitions, each after those that it refers to.
 func (a *archive) writeDefinitions() error {
 	slices.SortFunc(a.locations, func(x, y location) int {
 		return cmp.Or(cmp.Compare(a.places[x.thread.ID], a.places[y.thread.ID]), cmp.Compare(x.lane, y.lane))
@@ -81,7 +81,7 @@ func (a *archive) defineSystem(out *records) {
 		out.add(defineTreeDomain, numbers(uint64(i+1)).bytes(memoryDomain))
 	}
 	for _, p := range a.processes {
-		name := p.Process.Label()
+		name := p.Label()
 		if p.World == nil { // ViTE fails if this is also the name of its main thread.
 			name = fmt.Sprintf("pid %d (%s)", p.PID, name)
 		}

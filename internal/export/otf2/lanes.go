@@ -25,6 +25,7 @@ func (w *threadWriter) startRange(e *events.Event) {
 	l.enter(e.Time, e.Track, w.regionOf(e))
 }
 
+// laneFor returns the first lane in which a range that lasts until some time nests, or nil if there can be none.
 func (w *threadWriter) laneFor(until model.Nanos) *lane {
 	for _, l := range w.lanes[:w.lanesUsed] {
 		if len(l.ends) == 0 || until <= l.ends[len(l.ends)-1] {
@@ -32,7 +33,7 @@ func (w *threadWriter) laneFor(until model.Nanos) *lane {
 		}
 	}
 	if w.lanesUsed == maxLanes {
-		w.lacks(crowdedRanges)
+		w.omit(tooManyRanges)
 		return nil
 	}
 	if w.lanesUsed == len(w.lanes) {
@@ -47,7 +48,7 @@ func (w *threadWriter) laneFor(until model.Nanos) *lane {
 	return l
 }
 
-// stopRange ends all that are due, since those of one time may stop in any order.
+// stopRange ends all ranges that are due, since those that stop at one time may do so in any order.
 func (w *threadWriter) stopRange(e *events.Event) {
 	for _, l := range w.lanes[:w.lanesUsed] {
 		for last := len(l.ends) - 1; last >= 0 && l.ends[last] <= e.Time; last-- {

@@ -41,21 +41,24 @@ func layOut(player *events.Player) *layout {
 		p.threads = append(p.threads, thread)
 	}
 	for id, p := range l.processes {
-		p.id, p.first = uint64(id), uint64(len(l.threads))
+		p.id = uint64(id)
+		p.first = uint64(len(l.threads))
 		for _, thread := range p.threads {
-			l.places[thread.ID], l.threads = uint64(len(l.threads)), append(l.threads, thread)
+			l.places[thread.ID] = uint64(len(l.threads))
+			l.threads = append(l.threads, thread)
 		}
 		if p.World != nil || slices.ContainsFunc(p.threads, func(thread *model.Thread) bool {
 			counts := &player.Of(thread.ID).Counts
 			return counts[events.Send]+counts[events.Receive] > 0
 		}) {
-			p.rank, l.communicating = uint64(len(l.communicating)), append(l.communicating, p)
+			p.rank = uint64(len(l.communicating))
+			l.communicating = append(l.communicating, p)
 		}
 	}
 	return l
 }
 
-// locationOf is undefined for no thread, and for one that is not exported.
+// locationOf returns a thread's location. That is undefined for NoThread, and for a thread that is not exported.
 func (l *layout) locationOf(thread model.ThreadID) uint64 {
 	if thread == events.NoThread {
 		return undefined
@@ -63,14 +66,14 @@ func (l *layout) locationOf(thread model.ThreadID) uint64 {
 	return l.places[thread]
 }
 
-// members lists a communicator's exported processes, in the order of their ranks in it. A nil group is that of
-// messages which the program only told of, and has all.
-func (l *layout) members(group *model.Communicator) (members []*process) {
-	if group == nil {
+// members lists a communicator's exported processes, in the order of their ranks in it. The nil communicator is that of user
+// messages, and has all processes that communicate.
+func (l *layout) members(communicator *model.Communicator) (members []*process) {
+	if communicator == nil {
 		return l.communicating
 	}
-	for _, rank := range group.Members() {
-		if p := l.processOf[group.World.Process(rank)]; p != nil {
+	for _, rank := range communicator.Members() {
+		if p := l.processOf[communicator.World.Process(rank)]; p != nil {
 			members = append(members, p)
 		}
 	}

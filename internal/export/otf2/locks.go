@@ -8,8 +8,8 @@ import (
 	"holdup/internal/store"
 )
 
-// lockStep is one or both ends of a hold. A trace has only the acquisitions that waited and the releases that may have
-// woken someone, while readers need pairs. So a hold with one known end has both at that time.
+// lockStep is the acquisition or the release of a lock, or both. A trace has only the acquisitions that waited and the
+// releases that may have woken someone, while readers need pairs. So a hold with one known end has both at that time.
 type lockStep struct {
 	time               model.Nanos
 	id, order          uint32
@@ -17,10 +17,11 @@ type lockStep struct {
 	acquires, releases bool
 }
 
+// lock is the state of one lock while its holds are numbered.
 type lock struct {
 	id, holds uint32
 	paradigm  paradigm
-	// holder has acquired it by the step at this place, if nothing has been seen of the lock since.
+	// holder is the thread whose acquisition is the last that was seen of the lock, or nil. That is its step at place.
 	holder *lockCursor
 	place  int
 }
@@ -39,6 +40,7 @@ func isAcquisition(span *model.Span) bool {
 	return span.Kind.Rule() == spec.Lock && span.Outcome == model.Done && span.Object != 0
 }
 
+// findLocks numbers the locks that some of the threads waited for.
 func findLocks(g *graph.Graph, threads []*model.Thread) map[model.ObjectID]*lock {
 	locks := map[model.ObjectID]*lock{}
 	for _, thread := range threads {
@@ -60,40 +62,43 @@ func planLocks(g *graph.Graph, threads []*model.Thread, plans []plan, within mod
 	if len(locks) == 0 {
 		return
 	}
-	var agenda eventqueue.Queue[*lockCursor]
+	var queue eventqueue.Queue[*lockCursor]
 	for i, thread := range threads {
 		steps := new(store.NewBuilder[lockStep](s, store.Instants(1)))
 		defer func() { plans[i].locks = steps.Finish() }()
 		t := g.Timeline(thread)
 		c := &lockCursor{timeline: t, steps: steps, span: t.Spans.After(within.Begin - 1), release: t.Releases.After(within.Begin - 1)}
-		if time, rank, found := c.next(locks); found {
-			agenda.Add(time, rank, c)
+		if time, priority, found := c.next(locks); found {
+			queue.Add(time, priority, c)
 		}
 	}
-	for agenda.Len() > 0 {
-		time, c := agenda.First()
+	for queue.Len() > 0 {
+		time, c := queue.First()
 		if time > within.End {
 			return
 		}
 		c.step(time)
-		if time, rank, found := c.next(locks); found {
-			agenda.Postpone(time, rank)
+		if time, priority, found := c.next(locks); found {
+			queue.Postpone(time, priority)
 		} else {
-			agenda.Drop()
+			queue.Drop()
 		}
 	}
 }
 
-// next says when the thread's next step is. At one time, other threads' releases go before an acquisition.
-func (c *lockCursor) next(locks map[model.ObjectID]*lock) (time model.Nanos, rank int32, found bool) {
+// next returns the time of the thread's next step. Its priority puts other threads' releases before an acquisition of the
+// same time.
+func (c *lockCursor) next(locks map[model.ObjectID]*lock) (time model.Nanos, priority int32, found bool) {
 	for ; c.acquired == nil && c.span < c.timeline.Spans.Len(); c.span++ {
 		if span := c.timeline.Spans.At(c.span); isAcquisition(span) {
-			c.acquired, c.acquiredTime = locks[span.Object], span.End
+			c.acquired = locks[span.Object]
+			c.acquiredTime = span.End
 		}
 	}
 	for ; c.released == nil && c.release < c.timeline.Releases.Len(); c.release++ {
 		if release := c.timeline.Releases.At(c.release); release.Act == model.Wake {
-			c.released, c.releasedTime = locks[release.Object], release.Time
+			c.released = locks[release.Object]
+			c.releasedTime = release.Time
 		}
 	}
 	if c.acquiresNext() {
@@ -106,20 +111,26 @@ func (c *lockCursor) acquiresNext() bool {
 	return c.acquired != nil && (c.released == nil || c.acquiredTime <= c.releasedTime)
 }
 
+// step adds the thread's next step. A release joins the hold that the thread has acquired, if nothing came in between.
 func (c *lockCursor) step(time model.Nanos) {
 	acquires, l := c.acquiresNext(), c.released
 	if acquires {
-		l, c.acquired = c.acquired, nil
+		l = c.acquired
+		c.acquired = nil
 	} else {
 		c.released = nil
 	}
 	step := lockStep{time: time, id: l.id, paradigm: l.paradigm, acquires: true, releases: true}
 	if !acquires && l.holder == c {
-		c.steps.Edit(l.place).releases, step.acquires = false, false
+		c.steps.Edit(l.place).releases = false
+		step.acquires = false
 	} else {
 		l.holds++
 	}
-	if l.holder, l.place, step.order = nil, c.steps.Len(), l.holds; acquires {
+	l.holder = nil
+	l.place = c.steps.Len()
+	step.order = l.holds
+	if acquires {
 		l.holder = c
 	}
 	c.steps.Append(step)

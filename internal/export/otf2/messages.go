@@ -5,7 +5,7 @@ import (
 	"holdup/internal/model"
 )
 
-// communicator is what a message needs of one.
+// communicator is a comm's id, and the rank that each exported process has in it.
 type communicator struct {
 	id    uint64
 	ranks map[*model.Process]uint64
@@ -13,10 +13,10 @@ type communicator struct {
 
 func (w *threadWriter) communicator(id model.ObjectID) communicator {
 	return w.communicators.Get(id, func() communicator {
-		group := w.trace.Objects[id].Communicator
-		ranks := w.ranksIn.Get(group, func() map[*model.Process]uint64 {
+		definition := w.trace.Objects[id].Communicator
+		ranks := w.ranksIn.Get(definition, func() map[*model.Process]uint64 {
 			ranks := map[*model.Process]uint64{}
-			for rank, p := range w.members(group) {
+			for rank, p := range w.members(definition) {
 				ranks[p.Process] = uint64(rank)
 			}
 			return ranks
@@ -25,16 +25,18 @@ func (w *threadWriter) communicator(id model.ObjectID) communicator {
 	})
 }
 
-// hasRequest reports whether a side is written as two events. If the export lacks one, the other stands alone.
-func (w *threadWriter) hasRequest(m *events.Message, side *events.Endpoint) bool {
-	return !m.Blocking && side.Closing.End > side.Begin && w.player.ShowsAt(side.Starter, side.Begin) && w.player.ShowsAt(side.Closer, side.Closing.End)
+// hasRequest reports whether an endpoint is written as two events with a request. If the export lacks one of those, the
+// other is written as a blocking call's.
+func (w *threadWriter) hasRequest(m *events.Message, endpoint *events.Endpoint) bool {
+	return !m.Blocking && endpoint.Closing.End > endpoint.Begin && w.player.ShowsAt(endpoint.Starter, endpoint.Begin) && w.player.ShowsAt(endpoint.Closer, endpoint.Closing.End)
 }
 
-// message writes a side of one. Readers match sends and receives by counting, so a lone one would shift all that follow.
+// message writes an event of a whole message. Readers match sends and receives by counting, so a lone endpoint would shift
+// all that follow.
 func (w *threadWriter) message(e *events.Event) {
 	m := e.Message
 	if !m.Whole {
-		w.lacks(loneMessages)
+		w.omit(loneMessages)
 		return
 	}
 	switch e.Kind {
@@ -44,11 +46,11 @@ func (w *threadWriter) message(e *events.Event) {
 		w.transfer(e.Time, m, m.From.Starter, w.hasRequest(m, &m.To), recordReceive, recordIrecv)
 	case events.SendDone:
 		if w.hasRequest(m, &m.From) {
-			w.brief(e.Time, recordIsendComplete, m.Request)
+			w.short(e.Time, recordIsendComplete, m.Request)
 		}
 	case events.Post:
 		if w.hasRequest(m, &m.To) {
-			w.brief(e.Time, recordIrecvRequest, m.Request)
+			w.short(e.Time, recordIrecvRequest, m.Request)
 		}
 	}
 }
@@ -66,8 +68,8 @@ func (w *threadWriter) transfer(time model.Nanos, m *events.Message, partner mod
 func (w *threadWriter) beginCollective(e *events.Event) {
 	m := e.Message
 	switch {
-	case !w.rounds.has(m.Communicator, m.Tag):
-		w.lacks(partialCollectives)
+	case !w.instances.has(m.Communicator, m.Tag):
+		w.omit(partialCollectives)
 	case m.Blocking:
 		w.operations[m.Request] = w.call.of(m)
 		w.event(e.Time, recordCollectiveBegin)
@@ -77,7 +79,8 @@ func (w *threadWriter) beginCollective(e *events.Event) {
 	}
 }
 
-// endCollective states no received bytes, which the trace does not have.
+// endCollective writes the end of a collective whose begin was written. Its received bytes are 0, as the trace does not have
+// them.
 func (w *threadWriter) endCollective(e *events.Event) {
 	m := e.Message
 	op, begun := w.operations[m.Request]

@@ -9,7 +9,7 @@ import (
 	"holdup/internal/model"
 )
 
-// metric is a class with one member. Its values may come at any time.
+// metric defines a metric class with one member, whose values may come at any time.
 type metric struct {
 	name, description, unit string
 	exponent                int64
@@ -74,7 +74,7 @@ func (w *threadWriter) measure(e *events.Event) {
 	}
 }
 
-// rawKinds are those that are written, or whose lack is noted.
+// rawKinds are the recorded events that are written, or that the user is told are left out.
 var rawKinds = append([]format.Kind{format.KindIO, format.KindAttributes, format.KindCallers}, export.Arguments...)
 
 type parameter struct {
@@ -94,10 +94,13 @@ func (w *threadWriter) parameterID(name uint64, valueType byte) uint64 {
 	return w.parameterIDs.Get(key, func() uint64 { return w.parameters.id(key) })
 }
 
+// raw writes I/O as metrics, and the arguments of wrapped calls as parameters.
 func (w *threadWriter) raw(e *events.Event) {
 	const read, written = 0, 1
 	// All kinds of argument have the same three numbers.
-	function, name, value := e.Raw.Numbers[0], e.Raw.Numbers[1], e.Raw.Numbers[2]
+	function := e.Raw.Numbers[0]
+	name := e.Raw.Numbers[1]
+	value := e.Raw.Numbers[2]
 	switch e.Raw.Kind {
 	case format.KindIO:
 		switch call := e.Raw.IO(); call.Operation {

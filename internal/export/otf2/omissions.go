@@ -9,24 +9,25 @@ import (
 	"holdup/internal/format/spec"
 )
 
-// omissions is a set of what a writer has found that it cannot write.
+// omissions is a set of the things that a writer has met and could not write.
 type omissions uint8
 
 const (
 	loneMessages omissions = 1 << iota
 	partialCollectives
 	overlaps
-	crowdedRanges
+	tooManyRanges
 )
 
 var omissionTexts = map[omissions]string{
 	loneMessages:       "messages that lack one end",
 	partialCollectives: "collectives that some exported rank lacks",
 	overlaps:           "regions that overlap without nesting (the inner one is left and entered again)",
-	crowdedRanges:      fmt.Sprintf("ranges that overlap %d others of their thread", maxLanes),
+	tooManyRanges:      fmt.Sprintf("ranges that overlap %d others of their thread", maxLanes),
 }
 
-func (w *threadWriter) lacks(what omissions) {
+// omit tells the job of an omission the first time, which saves its lock afterwards.
+func (w *threadWriter) omit(what omissions) {
 	if w.omitted&what == 0 {
 		w.omitted |= what
 		w.job.Omit(omissionTexts[what])

@@ -35,21 +35,22 @@ var operationTable = []struct {
 	{"free close disconnect finalize", roleOtherCollective},
 }
 
-// operationNamed goes by the longest word that is in a call's name.
+// operationNamed returns the operation with the longest word that is in a call's name.
 func operationNamed(name string) operation {
 	name = strings.ToLower(name)
 	found, longest := unnamed, 0
 	for code, row := range operationTable {
 		for word := range strings.FieldsSeq(row.words) {
 			if len(word) > longest && strings.Contains(name, word) {
-				found, longest = operation(code), len(word)
+				found = operation(code)
+				longest = len(word)
 			}
 		}
 	}
 	return found
 }
 
-// of returns the operation of a collective that a call of this one began.
+// of returns a collective's operation: that of its call if the name told one, and otherwise a guess from its shape.
 func (op operation) of(m *events.Message) operation {
 	switch {
 	case op != unnamed:

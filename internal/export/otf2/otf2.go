@@ -31,9 +31,9 @@ type archive struct {
 	stem   string
 	definitions
 	*layout
-	store  *store.Store
-	plans  []plan // by location
-	rounds wholeRounds
+	store     *store.Store
+	plans     []plan // by location
+	instances wholeInstances
 
 	mutex sync.Mutex // of what follows
 	// locations are those that have been written.
@@ -55,7 +55,8 @@ func write(job *export.Job) (err error) {
 	a.text("")
 	a.store = store.New(planBudget)
 	defer func() { err = cmp.Or(err, a.store.Close()) }()
-	a.plans, a.rounds = planThreads(job.Index.Graph, player, a.layout, a.store), findWholeRounds(player, a.layout)
+	a.plans = planThreads(job.Index.Graph, player, a.layout, a.store)
+	a.instances = findWholeInstances(player, a.layout)
 	if err := a.writeThreads(); err != nil {
 		return err
 	}

@@ -12,16 +12,16 @@ import (
 	"holdup/internal/store"
 )
 
-// plan has those of a thread's events that must agree with another thread's.
+// plan has those of a thread's events that must agree with another thread's, and so are worked out before any is written.
 type plan struct {
-	// announced says that its creator's location has its creation, and joined that another has the wait for its end.
-	announced, joined bool
-	kin               []kinStep
-	locks             store.Table[lockStep]
+	// hasCreation says that its creator's location has its creation, and joined that some location has the wait for its end.
+	hasCreation, joined bool
+	lifecycle           []lifecycleStep
+	locks               store.Table[lockStep]
 }
 
-// kinStep creates another thread, or has waited for it.
-type kinStep struct {
+// lifecycleStep is the creation of another thread, or the end of a wait for it.
+type lifecycleStep struct {
 	time  model.Nanos
 	code  byte
 	other *model.Thread
@@ -32,28 +32,29 @@ func planThreads(g *graph.Graph, player *events.Player, l *layout, s *store.Stor
 	for _, p := range l.processes {
 		own := plans[p.first:][:len(p.threads)]
 		planLocks(g, p.threads, own, player.Within, s)
-		planKin(g, player, l, p, plans)
+		planLifecycles(g, player, l, p, plans)
 		for i := range p.threads {
-			slices.SortStableFunc(own[i].kin, func(a, b kinStep) int { return cmp.Compare(a.time, b.time) })
+			slices.SortStableFunc(own[i].lifecycle, func(a, b lifecycleStep) int { return cmp.Compare(a.time, b.time) })
 		}
 	}
 	return plans
 }
 
-func planKin(g *graph.Graph, player *events.Player, l *layout, p *process, plans []plan) {
-	add := func(thread *model.Thread, step kinStep) bool {
+// planLifecycles plans the creations and joins among a process's threads.
+func planLifecycles(g *graph.Graph, player *events.Player, l *layout, p *process, plans []plan) {
+	add := func(thread *model.Thread, step lifecycleStep) bool {
 		if !player.ShowsAt(thread.ID, step.time) || step.time < thread.Begin || step.time > thread.End {
 			return false
 		}
 		own := &plans[l.places[thread.ID]]
-		own.kin = append(own.kin, step)
+		own.lifecycle = append(own.lifecycle, step)
 		return true
 	}
 	for _, thread := range p.threads {
 		// To readers, a team's threads come from its fork.
 		inPool := player.Of(thread.ID).Counts[events.TeamBegin] > int64(g.Recorded[thread.ID].Parallels.Len())
 		if creator := thread.Creator; creator != nil && creator.Process == p.Process && !inPool {
-			plans[l.places[thread.ID]].announced = add(creator, kinStep{thread.Created, recordThreadCreate, thread})
+			plans[l.places[thread.ID]].hasCreation = add(creator, lifecycleStep{thread.Created, recordThreadCreate, thread})
 		}
 	}
 	handles := model.HandlesOf(p.Process)
@@ -66,8 +67,8 @@ func planKin(g *graph.Graph, player *events.Player, l *layout, p *process, plans
 				continue
 			}
 			if other := handles.At(span.Object, span.Begin); other != nil && l.places[other.ID] != undefined {
-				if theirs := &plans[l.places[other.ID]]; theirs.announced && !theirs.joined {
-					theirs.joined = add(thread, kinStep{span.End, recordThreadWait, other})
+				if theirs := &plans[l.places[other.ID]]; theirs.hasCreation && !theirs.joined {
+					theirs.joined = add(thread, lifecycleStep{span.End, recordThreadWait, other})
 				}
 			}
 		}
@@ -78,21 +79,22 @@ func planKin(g *graph.Graph, player *events.Player, l *layout, p *process, plans
 func (w *threadWriter) writePlanned(until model.Nanos) {
 	const never = math.MaxInt64
 	for {
-		kinDue, lock := model.Nanos(never), lockStep{time: never}
-		if len(w.plan.kin) > 0 {
-			kinDue = w.plan.kin[0].time
+		lifecycleDue, lock := model.Nanos(never), lockStep{time: never}
+		if len(w.plan.lifecycle) > 0 {
+			lifecycleDue = w.plan.lifecycle[0].time
 		}
 		if w.locksDone < w.locks.Len() {
 			lock = *w.locks.At(w.locksDone)
 		}
-		if w.due = min(kinDue, lock.time); w.due > until {
+		w.due = min(lifecycleDue, lock.time)
+		if w.due > until {
 			return
 		}
 		w.advance(w.due)
-		if kinDue == w.due {
-			step := w.plan.kin[0]
+		if lifecycleDue == w.due {
+			step := w.plan.lifecycle[0]
 			w.event(step.time, step.code, w.contingent(), uint64(step.other.Number))
-			w.plan.kin = w.plan.kin[1:]
+			w.plan.lifecycle = w.plan.lifecycle[1:]
 		} else {
 			w.writeLock(lock)
 			w.locksDone++
@@ -100,10 +102,11 @@ func (w *threadWriter) writePlanned(until model.Nanos) {
 	}
 }
 
+// contingent returns the comm of the threads that create and join each other, which OTF2 calls a thread contingent.
 func (w *threadWriter) contingent() uint64 { return w.comms.id(comm{threadsOf: w.process}) }
 
 func (w *threadWriter) beginThread(time model.Nanos) {
-	if w.plan.announced {
+	if w.plan.hasCreation {
 		w.event(time, recordThreadBegin, w.contingent(), uint64(w.thread.Number))
 	}
 }
@@ -112,7 +115,7 @@ func (w *threadWriter) endThread(time model.Nanos) {
 	switch {
 	case w.plan.joined:
 		w.event(time, recordThreadEnd, w.contingent(), uint64(w.thread.Number))
-	case w.plan.announced:
+	case w.plan.hasCreation:
 		w.event(time, recordThreadEnd, w.contingent(), undefined)
 	}
 }

@@ -28,7 +28,7 @@ func (f fields) numbers(values ...uint64) fields {
 	return f
 }
 
-// signed has no short form for all ones, which is -1.
+// signed appends a number that may be negative. That takes all eight bytes, since the short form of -1 means undefined.
 func (f fields) signed(value int64) fields {
 	if value < 0 {
 		return f.bytes(8).word(uint64(value))

@@ -11,7 +11,7 @@ import (
 	"holdup/internal/model"
 )
 
-// region is a definition. A runtime's call gets its role later, from the wait inside it.
+// region is a region's definition. A runtime's call gets its role later, from the wait inside it.
 type region struct {
 	name, description, file string
 	line                    int
@@ -31,7 +31,7 @@ func (w *threadWriter) defineRegion(e *events.Event) {
 	w.regionIDs[e.Region] = uint32(w.regions.id(w.describeRegion(e)) + 1)
 }
 
-// markRegion is that of a mark, which is entered and left at once.
+// markRegion returns the id of a mark's region, which is entered and left at once.
 func (w *threadWriter) markRegion(e *events.Event) uint64 {
 	return w.markRegions.Get(e.Region, func() uint64 {
 		r := w.describeRegion(e)
@@ -45,9 +45,11 @@ func (w *threadWriter) describeRegion(e *events.Event) region {
 	r := region{w.trace.RegionName(e.Region), w.trace.Names[w.trace.Regions[e.Region].Track], place.File, place.Line, roleCode, paradigmUser}
 	switch e.Track {
 	case events.Functions:
-		r.role, r.paradigm = roleFunction, paradigmCompiler
+		r.role = roleFunction
+		r.paradigm = paradigmCompiler
 	case events.Calls:
-		r.role, r.paradigm = roleFunction, paradigmMPI
+		r.role = roleFunction
+		r.paradigm = paradigmMPI
 	}
 	return r
 }
@@ -123,7 +125,7 @@ func waitParadigm(kind format.WaitKind, inTeam bool) paradigm {
 	return paradigmNone
 }
 
-// context is a frame, called from the context parent.
+// context is a calling context: one frame, called from the context parent.
 type context struct{ region, line, parent uint64 }
 
 type sourceLine struct {
@@ -131,6 +133,7 @@ type sourceLine struct {
 	line int
 }
 
+// contextOf returns the id of the calling context of a stack's innermost frame.
 func (w *threadWriter) contextOf(stack model.StackID) uint64 {
 	return w.stackContexts.Get(w.trace.Stacks.Plain(stack), func() uint64 {
 		var frames []model.Frame

@@ -18,7 +18,8 @@ func (t *table[T]) id(value T) uint64 {
 			t.ids = map[T]uint64{}
 		}
 		id = uint64(len(t.values))
-		t.ids[value], t.values = id, append(t.values, value)
+		t.ids[value] = id
+		t.values = append(t.values, value)
 	}
 	return id
 }

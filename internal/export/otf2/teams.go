@@ -5,13 +5,13 @@ import (
 	"holdup/internal/model"
 )
 
-// team stands for all those of one size that a thread leads.
+// team stands for all teams of one size that one thread leads.
 type team struct {
 	master *model.Thread
 	size   uint64
 }
 
-// teamMembers has the locations that took part in each.
+// teamMembers has the locations that took part in each team.
 type teamMembers map[team][]uint64
 
 func (w *threadWriter) beginTeam(e *events.Event) {
@@ -37,7 +37,8 @@ func (w *threadWriter) endTeam(e *events.Event) {
 	last := len(w.teamComms) - 1
 	w.leave(e.Time, teamTrack)
 	w.event(e.Time, recordTeamEnd, w.teamComms[last])
-	if w.teamComms = w.teamComms[:last]; e.Master {
+	w.teamComms = w.teamComms[:last]
+	if e.Master {
 		w.tagged(e.Time, recordJoin, byte(paradigmOpenMP))
 	}
 }

@@ -19,7 +19,7 @@ type threadWriter struct {
 	threadState
 	lanes   []*lane
 	omitted omissions
-	// ofMetric goes with the next metric.
+	// ofMetric has the attributes of the next metric event.
 	ofMetric attributes
 
 	regionIDs       []uint32 // by RegionID, plus one
@@ -38,6 +38,7 @@ type threadWriter struct {
 	operations map[uint64]operation
 }
 
+// threadState is the part of a threadWriter that starts anew with each thread.
 type threadState struct {
 	thread  *model.Thread
 	process *process
@@ -56,7 +57,7 @@ type threadState struct {
 	laneError                        error
 }
 
-// location is a written one. Lanes count from 1, and 0 is the thread itself.
+// location is a location that has been written. Lanes count from 1, and 0 is the thread itself.
 type location struct {
 	thread *model.Thread
 	lane   int
@@ -93,7 +94,7 @@ func (w *threadWriter) write(thread *model.Thread) error {
 		}
 	}
 	if w.split {
-		w.lacks(overlaps)
+		w.omit(overlaps)
 	}
 	err := cmp.Or(w.laneError, w.finish(&w.callStack, 0))
 	for i, lane := range w.lanes[:w.lanesUsed] {
@@ -108,7 +109,7 @@ func (w *threadWriter) open(s *callStack, lane int) error {
 	return err
 }
 
-// finish also writes the location's own definitions: there are none, but readers miss the file.
+// finish closes a location's events, and writes its local definitions. There are none, but readers need the file.
 func (w *threadWriter) finish(s *callStack, lane int) error {
 	w.mutex.Lock()
 	w.locations = append(w.locations, location{w.thread, lane, s.count})
@@ -164,7 +165,7 @@ func (w *threadWriter) play(e *events.Event) {
 	}
 }
 
-// beginWait gives a runtime's call no second region.
+// beginWait enters a wait's region, unless it is a runtime's call, which has been entered already.
 func (w *threadWriter) beginWait(e *events.Event) {
 	if e.Name != 0 {
 		w.call = w.noteCall(e)
@@ -173,7 +174,7 @@ func (w *threadWriter) beginWait(e *events.Event) {
 	}
 }
 
-// endWait puts what is known of a wait on its leave, or on that of its call.
+// endWait leaves a wait's region, with its details as attributes. Those of a runtime's call go with the call's own leave.
 func (w *threadWriter) endWait(e *events.Event) {
 	w.next.clear()
 	if e.Stack != model.UnknownStack {

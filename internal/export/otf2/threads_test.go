@@ -61,7 +61,7 @@ func TestRangesBeyondTheLanesAreLeftOutAloud(t *testing.T) {
 	}
 	main.Exit()
 	x := exporttest.Text(t, Format, run, model.Interval{})
-	if got := read(t, x.Path).count("ENTER"); got != maxLanes || !omits(x, omissionTexts[crowdedRanges]) {
+	if got := read(t, x.Path).count("ENTER"); got != maxLanes || !omits(x, omissionTexts[tooManyRanges]) {
 		t.Errorf("%d ranges, with the warnings %q", got, x.Warnings)
 	}
 }

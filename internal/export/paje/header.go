@@ -94,7 +94,8 @@ func appendHeader(out []byte) []byte {
 	}
 	parent := "0"
 	for _, sort := range [][2]string{{runType, "Run"}, {processType, "Process"}, {threadType, "Thread"}, {laneType, "Lane"}} {
-		out, parent = fmt.Appendf(out, "%d %s %s %s\n", defineContainerType, sort[0], parent, sort[1]), sort[0]
+		out = fmt.Appendf(out, "%d %s %s %s\n", defineContainerType, sort[0], parent, sort[1])
+		parent = sort[0]
 	}
 	for _, t := range tables {
 		out = fmt.Appendf(out, "%d %c %s %s\n", t.record, t.alias, t.of, t.title)

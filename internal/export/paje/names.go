@@ -10,12 +10,13 @@ import (
 	"holdup/internal/human"
 )
 
-// quote makes a name one field. Paje can neither escape a double quote nor read an empty string.
+// quote returns a name as one field. Paje can neither escape a double quote nor read an empty string.
 func quote(name string) string {
 	return `"` + cmp.Or(strings.ReplaceAll(human.Plain(name), `"`, "\u201d"), "(no name)") + `"`
 }
 
-// colour is blue for work and red for a wait, as EZTrace's are, and else follows from the name.
+// colour returns an item's colour: blue for work and a red for a wait, as in EZTrace's traces. Any other follows from the
+// name.
 func colour(item *lanes.Item) string {
 	switch item.Category {
 	case lanes.Life:
@@ -47,13 +48,13 @@ func (c *canvas) define(t table, item *lanes.Item) {
 }
 
 type variableKey struct {
-	of   lanes.Sort
+	of   lanes.LaneType
 	name string
 }
 
-// defineVariable gives a lane of levels the type that all of its name share.
+// defineVariable gives a lane of levels its variable type, which all such lanes of one name share.
 func (c *canvas) defineVariable(lane *lanes.Lane) {
-	key := variableKey{lane.Parent.Sort, lane.Name}
+	key := variableKey{lane.Parent.Type, lane.Name}
 	if c.variableTypes[key] == "" {
 		c.variableTypes[key] = fmt.Sprint("V", len(c.variableTypes))
 		c.out = fmt.Appendf(c.out, "%d %s %s %s \"0.2 0.6 0.3\"\n", defineVariableType, c.variableTypes[key], containerTypes[key.of], quote(lane.Name))

@@ -21,7 +21,7 @@ func write(job *export.Job) error {
 	if err != nil {
 		return err
 	}
-	c := &canvas{out: appendHeader(nil), seconds: export.Stamper{Decimals: 9}, variables: map[*lanes.Lane]string{}, variableTypes: map[variableKey]string{}}
+	c := &canvas{out: appendHeader(nil), seconds: export.TimeFormatter{Decimals: 9}, variables: map[*lanes.Lane]string{}, variableTypes: map[variableKey]string{}}
 	c.start(createContainer, scene.Within().Begin)
 	c.out = fmt.Appendf(c.out, "%s %s 0 %s\n", theRun, runType, quote(job.Stem))
 	if err := scene.PaintByTime(c); err != nil {
@@ -35,9 +35,10 @@ func write(job *export.Job) error {
 	return err
 }
 
+// canvas is the lanes.Canvas that writes Paje's records.
 type canvas struct {
 	out        []byte
-	seconds    export.Stamper
+	seconds    export.TimeFormatter
 	containers []*lanes.Lane
 	// defined has, for each text, a bit for each table that it is in.
 	defined       []uint8
@@ -48,6 +49,7 @@ type canvas struct {
 	lostDetails bool
 }
 
+// link is an arrow, as Paje has it: a start and an end record with the same key.
 type link struct {
 	key       uint64
 	to, value int
@@ -65,7 +67,7 @@ func (c *canvas) appendStart(out []byte, record int, time model.Nanos) []byte {
 	return append(c.seconds.Append(append(out, '0'+byte(record%10), ' '), time), ' ')
 }
 
-// start begins a line, after the ends of links that are due.
+// start writes the ends of the links that are due by a time, and then begins a record of that time.
 func (c *canvas) start(record int, time model.Nanos) {
 	for c.underway.Len() > 0 {
 		due, l := c.underway.First()
@@ -80,7 +82,8 @@ func (c *canvas) start(record int, time model.Nanos) {
 
 func appendID(out []byte, id int) []byte {
 	if id < 100 { // as most are
-		if out = append(out, ' '); id >= 10 {
+		out = append(out, ' ')
+		if id >= 10 {
 			out = append(out, '0'+byte(id/10))
 		}
 		return append(out, '0'+byte(id%10))
@@ -94,25 +97,27 @@ func appendLink(out []byte, l link, container int) []byte {
 }
 
 func (c *canvas) Declare(lane *lanes.Lane, time model.Nanos) {
-	if lane.Sort == lanes.Levels {
+	if lane.Type == lanes.Levels {
 		c.defineVariable(lane)
 		return
 	}
 	parent, name := theRun, fmt.Sprint(lane.Name, " ", lane.PID)
-	switch lane.Sort {
+	switch lane.Type {
 	case lanes.Thread:
-		parent, name = strconv.Itoa(lane.Parent.ID), fmt.Sprint(lane.Name, " ", lane.TID)
+		parent = strconv.Itoa(lane.Parent.ID)
+		name = fmt.Sprint(lane.Name, " ", lane.TID)
 	case lanes.Slices:
-		parent, name = strconv.Itoa(lane.Parent.ID), fmt.Sprint(lane.Name, " of ", lane.TID)
+		parent = strconv.Itoa(lane.Parent.ID)
+		name = fmt.Sprint(lane.Name, " of ", lane.TID)
 	}
 	c.start(createContainer, time)
-	c.out = fmt.Appendf(c.out, "%d %s %s %s\n", lane.ID, containerTypes[lane.Sort], parent, quote(name))
+	c.out = fmt.Appendf(c.out, "%d %s %s %s\n", lane.ID, containerTypes[lane.Type], parent, quote(name))
 	c.containers = append(c.containers, lane)
 }
 
-// tableOf chooses between a table of threads and the one after it.
+// tableOf returns the table for a lane: the given one for a thread's own lane, and the one after that for any other.
 func tableOf(lane *lanes.Lane, ofThreads table) table {
-	if lane.Sort == lanes.Thread {
+	if lane.Type == lanes.Thread {
 		return ofThreads
 	}
 	return ofThreads + 1
@@ -134,7 +139,8 @@ func (c *canvas) End(lane *lanes.Lane, time model.Nanos) {
 	c.out = append(appendID(append(c.out, tables[tableOf(lane, threadStates)].alias), lane.ID), '\n')
 }
 
-// Calls does the same as those two, with fewer calls while no link is under way.
+// Calls implements lanes.Canvas. While no link is under way, it writes the records itself, which is faster than Begin and
+// End.
 func (c *canvas) Calls(lane *lanes.Lane, calls []lanes.Call) {
 	var room [24]byte
 	place := appendID(append(room[:0], ' ', tables[laneStates].alias), lane.ID)
@@ -177,7 +183,7 @@ func (c *canvas) Level(lane *lanes.Lane, time model.Nanos, value float64) {
 func (c *canvas) finish(end model.Nanos) {
 	for _, lane := range slices.Backward(c.containers) {
 		c.start(destroyContainer, end)
-		c.out = fmt.Appendf(c.out, "%s %d\n", containerTypes[lane.Sort], lane.ID)
+		c.out = fmt.Appendf(c.out, "%s %d\n", containerTypes[lane.Type], lane.ID)
 	}
 	c.start(destroyContainer, end)
 	c.out = fmt.Appendf(c.out, "%s %s\n", runType, theRun)

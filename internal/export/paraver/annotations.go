@@ -64,7 +64,8 @@ func (w *writer) takeAnnotation(r *row, e *events.Event) {
 		w.event(edge, edge.values.id(w.trace.RegionName(e.Region)))
 		w.event(w.rangeID, int64(e.Value))
 	case events.VirtualBegin, events.VirtualEnd:
-		r.virtual, r.inVirtual = e.Value, e.Kind == events.VirtualBegin
+		r.virtual = e.Value
+		r.inVirtual = e.Kind == events.VirtualBegin
 		w.event(w.virtual, valueIf(r.inVirtual, int64(e.Value)))
 	case events.Release:
 		w.event(w.release, w.objects.Get(e.Object, func() int64 { return w.release.values.id(w.trace.ObjectName(e.Object)) }))

@@ -65,7 +65,8 @@ const (
 	firstOwnCall = 1000
 )
 
-// call is how one of MPI's is written. Its type is nil for any other name, and its state idle if Extrae has none.
+// call says how one of MPI's calls is written. Its type is nil for any other name, and its state is idle if Extrae has none
+// for it.
 type call struct {
 	*eventType
 	value int64

@@ -15,7 +15,7 @@ type values struct {
 	next  int64
 }
 
-// newValues takes the first value to give out, and the labels of those from 0 on. An empty one is no label.
+// newValues returns values with labels from 0 on, of which an empty one is no label. id gives out those from next on.
 func newValues(next int64, labels ...string) *values {
 	v := &values{texts: map[int64]string{}, next: next}
 	for value, text := range labels {
@@ -61,11 +61,11 @@ type catalogue struct {
 	userFunction, outlined, threadFunction                                            *codeType
 	callers, sampled                                                                  *levels
 
-	callsByName export.Table[model.NameID, call]
-	waitKinds   export.Table[int32, int64]
+	callsByName export.IDCache[model.NameID, call]
+	waitKinds   export.IDCache[int32, int64]
 	waits       export.Cache[events.WaitKey, int64]
-	threads     export.Table[model.ThreadID, int64]
-	objects     export.Table[model.ObjectID, int64]
+	threads     export.IDCache[model.ThreadID, int64]
+	objects     export.IDCache[model.ObjectID, int64]
 	counters    export.Cache[model.NameID, *eventType]
 	curves      export.Cache[model.RegionID, *eventType]
 	curveNames  *values
@@ -129,7 +129,7 @@ func newCatalogue(trace *model.Trace) *catalogue {
 	return c
 }
 
-// declare returns a type, as it was first declared.
+// declare returns the type with a number, and first creates it if there is none.
 func (c *catalogue) declare(number uint64, label string, labels *values) *eventType {
 	return c.types.Get(number, func() *eventType {
 		return &eventType{number: number, label: label, field: fmt.Sprintf(":%d:", number), values: labels}

@@ -13,7 +13,7 @@ const mostLevels = 100
 // codeType is a pair of types, for a function and for a line in it.
 type codeType struct{ function, line *eventType }
 
-// place is the values of a codeType. Its zero value ends one.
+// place is the two values of a codeType. Its zero value ends a function.
 type place struct{ function, line int64 }
 
 const unresolved = 1

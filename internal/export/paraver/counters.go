@@ -33,7 +33,8 @@ var numberedCounters = map[string]struct {
 	"major-faults":           {firstUsage + 7, "ru_majflt"},
 }
 
-// counter gives any other a type that follows from its name, so that it is the same in all traces.
+// counter returns a counter's type. One that Extrae has none for gets a number from its name, which is so the same in all
+// traces.
 func (c *catalogue) counter(id model.NameID) *eventType {
 	return c.counters.Get(id, func() *eventType {
 		name := c.trace.Names[id]

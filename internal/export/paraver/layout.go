@@ -11,7 +11,7 @@ import (
 	"holdup/internal/model"
 )
 
-// row is a thread as Paraver numbers it, and what it is in the middle of.
+// row is a thread as Paraver numbers it, with the state that its events have left it in.
 type row struct {
 	thread       *model.Thread
 	task, number int
@@ -39,7 +39,7 @@ type layout struct {
 	tasks   [][]*row
 	nodes   []*node
 	hosts   map[string]*node
-	// communicators numbers the groups that have a task, and members lists those in that order.
+	// communicators numbers those that have a task, and members has their lists of tasks in that order.
 	communicators map[model.ObjectID]int64
 	members       [][]byte
 }
@@ -59,7 +59,9 @@ func newLayout(player *events.Player) *layout {
 				rows = append(rows, l.rows[thread.ID])
 			}
 		}
-		tasks[p], l.tasks, l.inOrder = i+1, append(l.tasks, rows), append(l.inOrder, rows...)
+		tasks[p] = i + 1
+		l.tasks = append(l.tasks, rows)
+		l.inOrder = append(l.inOrder, rows...)
 		l.hosts[p.Host].rows = append(l.hosts[p.Host].rows, rows...)
 	}
 	cpu := 0
@@ -76,15 +78,16 @@ func newLayout(player *events.Player) *layout {
 func (l *layout) findCommunicators(tasks map[*model.Process]int) {
 	l.communicators = map[model.ObjectID]int64{}
 	for id := range l.trace.Objects {
-		group := l.trace.Objects[id].Communicator
-		if group == nil {
+		communicator := l.trace.Objects[id].Communicator
+		if communicator == nil {
 			continue
 		}
 		var list []byte
 		count := 0
-		for _, rank := range group.Members() {
-			if task := tasks[group.World.Process(rank)]; task != 0 {
-				list, count = appendField(list, int64(task)), count+1
+		for _, rank := range communicator.Members() {
+			if task := tasks[communicator.World.Process(rank)]; task != 0 {
+				list = appendField(list, int64(task))
+				count++
 			}
 		}
 		if count > 0 {
@@ -110,10 +113,11 @@ func (l *layout) appendHeader(out []byte, length model.Nanos) []byte {
 	return out
 }
 
-// label makes a name fit one line of a .pcf or .row.
+// label returns a name that fits on one line of a .pcf or .row.
 func label(name string) string { return cmp.Or(human.Plain(name), "(no name)") }
 
-// appendRow keeps Extrae's label for a thread without a name, because scripts read the numbers from it.
+// appendRow appends the .row file, which names the CPUs, nodes, tasks and threads. A thread without a name keeps Extrae's
+// label, because scripts read the numbers from that.
 func (l *layout) appendRow(out []byte) []byte {
 	out = fmt.Appendf(out, "LEVEL CPU SIZE %d\n", len(l.inOrder))
 	for _, n := range l.nodes {

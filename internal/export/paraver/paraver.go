@@ -19,14 +19,15 @@ var Format = export.Format{Name: "paraver", Extensions: []string{".prv"}, Compan
 // mostThreads is what Paraver can count, unless it is built with extended objects.
 const mostThreads = 1<<16 - 1
 
-// Counters are played as they were recorded, because Paraver wants their rises.
+// played leaves out what adds nothing to a communication record. Counters are played as they were recorded, because Paraver
+// wants their rises.
 var played = events.Everything &^ events.KindsOf(events.SendDone, events.Post, events.CollectiveEnd, events.Woken, events.Reading)
 
 // recorded are the events that takeRecorded writes.
 var recorded = []format.Kind{format.KindTyped, format.KindCallers, format.KindReading, format.KindIO}
 
-// unheld are the recorded events that have no place in the format.
-var unheld = append([]format.Kind{format.KindAttributes}, export.Arguments...)
+// unsupported are the recorded events that have no place in the format.
+var unsupported = append([]format.Kind{format.KindAttributes}, export.Arguments...)
 
 // writer turns events into records.
 type writer struct {
@@ -40,11 +41,11 @@ type writer struct {
 	// teams has the place of each parallel region.
 	teams export.Cache[model.StackID, place]
 	// These have the encoded stacks of waits, of samples and of typed events.
-	waitStacks, sampleStacks, callerStacks export.Table[model.StackID, *pairs]
+	waitStacks, sampleStacks, callerStacks export.IDCache[model.StackID, *pairs]
 }
 
 func write(job *export.Job) error {
-	player, err := job.Play(events.Options{Kinds: played, Raw: slices.Concat(recorded, unheld)})
+	player, err := job.Play(events.Options{Kinds: played, Raw: slices.Concat(recorded, unsupported)})
 	if err != nil {
 		return err
 	}
@@ -54,9 +55,10 @@ func write(job *export.Job) error {
 	if len(player.Threads) > mostThreads {
 		job.Warn(fmt.Sprintf("Paraver's usual build loads at most %d threads, and this has %d; choose fewer with --ranks, --threads, --from and --to", mostThreads, len(player.Threads)))
 	}
-	job.OmitDetails(player, unheld...)
+	job.OmitDetails(player, unsupported...)
 	w := &writer{job: job, player: player, layout: newLayout(player)}
-	w.records, w.catalogue = records{origin: player.Within.Begin}, newCatalogue(player.Trace)
+	w.records = records{origin: player.Within.Begin}
+	w.catalogue = newCatalogue(player.Trace)
 	w.regions = make([]*regionEvent, len(player.Trace.Regions))
 	w.readDefinitions()
 	if err := w.writeRecords(); err != nil {
@@ -70,22 +72,23 @@ func (w *writer) writeRecords() error {
 	for _, r := range w.layout.inOrder {
 		w.state(r, w.origin, r.thread.Begin, notCreated)
 	}
-	outlet := export.Outlet{Out: w.job.Out}
+	background := export.BackgroundWriter{Out: w.job.Out}
 	for batch := range w.player.MergedAhead(w.player.Threads) {
 		for i := range batch {
 			w.take(&batch[i])
 		}
-		if err := outlet.Offer(&w.out); err != nil {
+		if err := background.WriteIfFull(&w.out); err != nil {
 			return err
 		}
 	}
 	w.endLine()
-	return outlet.Flush(&w.out)
+	return background.Flush(&w.out)
 }
 
 func (w *writer) take(e *events.Event) {
 	r := w.layout.rows[e.Thread]
-	if w.moveTo(r, e.Time); e.Kind == events.Enter || e.Kind == events.Leave { // The switch's jump would slow these down.
+	w.moveTo(r, e.Time)
+	if e.Kind == events.Enter || e.Kind == events.Leave { // The switch's jump would slow these down.
 		w.takeRegion(r, e)
 		return
 	}

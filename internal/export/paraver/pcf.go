@@ -72,7 +72,8 @@ func (w *writer) appendBlock(out []byte, types []*eventType, labels *values) []b
 	heading := "VALUES\n"
 	for _, value := range slices.Sorted(maps.Keys(labels.texts)) {
 		if w.fitsPCF(value) {
-			out, heading = fmt.Appendf(out, "%s%d  %s\n", heading, value, label(labels.texts[value])), ""
+			out = fmt.Appendf(out, "%s%d  %s\n", heading, value, label(labels.texts[value]))
+			heading = ""
 		}
 	}
 	return out

@@ -13,9 +13,9 @@ const mostPairs = 1024
 
 // records writes the lines of a .prv. Those of one thread and time come together, so their events can share a line.
 type records struct {
-	out     []byte
-	origin  model.Nanos
-	stamper export.Stamper
+	out    []byte
+	origin model.Nanos
+	times  export.TimeFormatter
 
 	row  *row
 	time model.Nanos
@@ -34,10 +34,10 @@ func appendField(out []byte, value int64) []byte {
 }
 
 func (r *records) appendTime(out []byte, time model.Nanos) []byte {
-	return r.stamper.Append(append(out, ':'), max(time-r.origin, 0))
+	return r.times.Append(append(out, ':'), max(time-r.origin, 0))
 }
 
-// moveTo says whose events follow.
+// moveTo sets the thread and the time of the events that follow.
 func (r *records) moveTo(thread *row, time model.Nanos) {
 	if thread != r.row || time != r.time {
 		r.endLine()
@@ -45,7 +45,7 @@ func (r *records) moveTo(thread *row, time model.Nanos) {
 	}
 }
 
-// pairs are encoded types and values.
+// pairs is some events of one line, each encoded as its type and value.
 type pairs struct {
 	text  []byte
 	count int
@@ -53,7 +53,8 @@ type pairs struct {
 
 func (p *pairs) add(t *eventType, value int64) {
 	t.used = true
-	if p.text = append(p.text, t.field...); uint64(value) < 10 { // as half of all values are
+	p.text = append(p.text, t.field...)
+	if uint64(value) < 10 { // as half of all values are
 		p.text = append(p.text, '0'+byte(value))
 	} else {
 		p.text = strconv.AppendInt(p.text, value, 10)
@@ -72,7 +73,8 @@ func (r *records) events(more *pairs) {
 	if r.line.count+more.count > mostPairs {
 		r.writeLine()
 	}
-	r.line.text, r.line.count = append(r.line.text, more.text...), r.line.count+more.count
+	r.line.text = append(r.line.text, more.text...)
+	r.line.count += more.count
 }
 
 func (r *records) read(counter *eventType, rise int64) {
@@ -87,17 +89,19 @@ func (r *records) endLine() {
 	for _, reading := range r.readings {
 		r.event(reading.counter, reading.rise)
 	}
-	if r.readings = r.readings[:0]; r.line.count > 0 {
+	r.readings = r.readings[:0]
+	if r.line.count > 0 {
 		r.writeLine()
 	}
 }
 
 func (r *records) writeLine() {
 	out := r.appendTime(append(append(r.out, '2'), r.row.fields...), r.time)
-	r.out, r.line = append(append(out, r.line.text...), '\n'), pairs{text: r.line.text[:0]}
+	r.out = append(append(out, r.line.text...), '\n')
+	r.line = pairs{text: r.line.text[:0]}
 }
 
-// state leaves out idleness, which is what a reader takes a gap for.
+// state writes a state record, unless it is empty or idle. Readers take any time without a state for idle.
 func (r *records) state(thread *row, begin, end model.Nanos, s state) {
 	if end > begin && s != idle {
 		out := r.appendTime(r.appendTime(append(append(r.out, '1'), thread.fields...), begin), end)
@@ -105,7 +109,7 @@ func (r *records) state(thread *row, begin, end model.Nanos, s state) {
 	}
 }
 
-// message takes the logical and physical times of each end.
+// message writes a communication record. Each interval has an endpoint's logical and physical time.
 func (r *records) message(from, to *row, sent, received model.Interval, bytes int64, tag int32) {
 	out := r.appendTime(r.appendTime(append(append(r.out, '3'), from.fields...), sent.Begin), sent.End)
 	out = r.appendTime(r.appendTime(append(out, to.fields...), received.Begin), received.End)

@@ -2,7 +2,7 @@ package paraver
 
 import "holdup/internal/format"
 
-// state is one of Extrae's.
+// state is one of Extrae's thread states.
 type state uint8
 
 const (
@@ -47,7 +47,7 @@ var states = [...]struct{ label, colour string }{
 	memoryTransfer:     {"Memory transfer", "255,0,96"},
 }
 
-// stateOf is for a wait that is not one of the calls that Extrae has a state for.
+// stateOf returns the state of a wait that is not one of the calls that Extrae has a state for.
 func stateOf(kind format.WaitKind) state {
 	switch kind {
 	case format.WaitPool:

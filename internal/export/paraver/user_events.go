@@ -12,10 +12,10 @@ import (
 	"holdup/internal/model"
 )
 
-// A program's typed events are written as it gave them. But playback also opens and closes their regions where the
-// program gave nothing: as a virtual thread moves, and at the edges of a selection or a pause. Those get events too.
+// A program's typed events are written as it gave them. But package events also opens and closes their regions where the
+// program gave nothing: as a virtual thread moves, and at the edges of a selection or a pause. Those edges get events too.
 
-// userType is a type of the program's own.
+// userType is an event type that the program gave through Extrae's API.
 type userType struct {
 	*eventType
 	// code is nil unless its values are addresses.
@@ -35,8 +35,8 @@ type userState struct {
 	inVirtual  bool
 }
 
-// parking is a place in the stack of a virtual thread that is suspended.
-type parking struct {
+// suspendedKey identifies an open region of a virtual thread that is suspended, whose value is needed when it resumes.
+type suspendedKey struct {
 	task    int
 	virtual uint64
 	of      *userType
@@ -52,7 +52,7 @@ type userEvents struct {
 	userTypes  export.Cache[uint64, *userType]
 	userTracks []*userType // by TrackID; nil for other tracks
 	addresses  map[address]model.Frame
-	parked     map[parking]int64
+	suspended  map[suspendedKey]int64
 	places     export.Cache[placeKey, place]
 }
 
@@ -69,7 +69,7 @@ func (w *writer) userType(number uint64) *userType {
 
 // readDefinitions takes in the labels of all processes, as one rank may give them for the rest.
 func (w *writer) readDefinitions() {
-	w.userEvents = userEvents{userTracks: make([]*userType, len(w.player.Tracks)), addresses: map[address]model.Frame{}, parked: map[parking]int64{}}
+	w.userEvents = userEvents{userTracks: make([]*userType, len(w.player.Tracks)), addresses: map[address]model.Frame{}, suspended: map[suspendedKey]int64{}}
 	for _, code := range []*codeType{w.userFunction, w.outlined} {
 		w.userType(code.function.number).code = code
 	}
@@ -93,11 +93,14 @@ func (w *writer) readDefinition(p *model.Process, note *model.Definition) {
 	case format.KindValueLabel:
 		given := note.ValueLabel()
 		t := w.userType(given.Type)
-		t.values.texts[int64(given.Value)], t.byLabel[given.Label] = given.Label, int64(given.Value)
+		t.values.texts[int64(given.Value)] = given.Label
+		t.byLabel[given.Label] = int64(given.Value)
 	case format.KindCodeType:
-		function, line := w.userType(note.CodeType().FunctionType), w.userType(note.CodeType().LineType)
+		function := w.userType(note.CodeType().FunctionType)
+		line := w.userType(note.CodeType().LineType)
 		if line.code == nil {
-			function.values, line.values = newPlaces(), newPlaces()
+			function.values = newPlaces()
+			line.values = newPlaces()
 			line.code = &codeType{function.eventType, line.eventType}
 		}
 	case format.KindAddressLabel:
@@ -108,7 +111,9 @@ func (w *writer) readDefinition(p *model.Process, note *model.Definition) {
 
 func (w *writer) takeTyped(r *row, given format.Typed) {
 	t := w.userType(given.Type)
-	r.given, r.givenValue, r.givenAt = t, int64(given.Value), w.time
+	r.given = t
+	r.givenValue = int64(given.Value)
+	r.givenAt = w.time
 	// An address waits for its Enter, which has the function.
 	if t.code == nil || given.Value == 0 {
 		w.userEvent(r, t, 0, r.givenValue)
@@ -136,24 +141,26 @@ func (w *writer) takeUserRegion(r *row, e *events.Event, t *userType) {
 	if r.open == nil {
 		r.open = map[*userType][]int64{}
 	}
-	open, spot := r.open[t], parking{r.task, r.virtual, t, e.Depth}
+	open, key := r.open[t], suspendedKey{r.task, r.virtual, t, e.Depth}
 	if e.Kind == events.Leave {
 		value := open[len(open)-1]
-		if r.open[t] = open[:len(open)-1]; isGiven {
+		r.open[t] = open[:len(open)-1]
+		if isGiven {
 			if r.givenValue == 0 {
 				r.given = nil
 			}
 			return
 		}
 		if r.inVirtual {
-			w.parked[spot] = value
+			w.suspended[key] = value
 		}
 		w.userEvent(r, t, 0, 0)
 		return
 	}
 	value := r.givenValue
-	if r.given = nil; !isGiven {
-		value = w.valueOf(r, spot, e.Region)
+	r.given = nil
+	if !isGiven {
+		value = w.valueOf(r, key, e.Region)
 	}
 	if !isGiven || t.code != nil {
 		w.userEvent(r, t, e.Region, value)
@@ -161,16 +168,16 @@ func (w *writer) takeUserRegion(r *row, e *events.Event, t *userType) {
 	r.open[t] = append(open, value)
 }
 
-// unknownValue keeps a type's values nested where the true one cannot be had.
+// unknownValue stands in for a value that is not known, so that the type's values still nest.
 const unknownValue = -1
 
 // valueOf finds the value of a region that opens without a typed event.
-func (w *writer) valueOf(r *row, spot parking, region model.RegionID) int64 {
-	if value, found := w.parked[spot]; found && r.inVirtual {
-		delete(w.parked, spot)
+func (w *writer) valueOf(r *row, key suspendedKey, region model.RegionID) int64 {
+	if value, found := w.suspended[key]; found && r.inVirtual {
+		delete(w.suspended, key)
 		return value
 	}
-	t, name := spot.of, w.trace.RegionName(region)
+	t, name := key.of, w.trace.RegionName(region)
 	if value, found := t.byLabel[name]; found || t.code != nil {
 		return value
 	}

@@ -83,7 +83,8 @@ func (w *writer) beginWait(r *row, e *events.Event) {
 	}
 	w.state(r, e.Time, e.Until, s)
 	var value int64
-	if r.waitType, value = w.waitEvent(r, e.Wait); r.waitType != nil {
+	r.waitType, value = w.waitEvent(r, e.Wait)
+	if r.waitType != nil {
 		w.event(r.waitType, value)
 	}
 	// A call's own type has its name, so this one can say why it waited.

@@ -37,7 +37,8 @@ func (l *List) Set(value string) error {
 			if !l.takesNames {
 				return fmt.Errorf("%q is no number or range; write a list as in 0-3,8", strings.TrimSpace(text))
 			}
-			l.items, words = append(l.items, listItem{text: strings.TrimSpace(text), isName: true}), nil
+			l.items = append(l.items, listItem{text: strings.TrimSpace(text), isName: true})
+			words = nil
 		}
 		for _, word := range words {
 			item := rangeOf(numbers.FindStringSubmatch(word))
@@ -53,11 +54,13 @@ func (l *List) Set(value string) error {
 	return nil
 }
 
-// rangeOf takes the whole text, the first number, the dash with what follows it, and the last number.
+// rangeOf makes an item from a match of a number or range: the whole text, the first number, the dash with what follows it,
+// and the last number.
 func rangeOf(parts []string) listItem {
 	item := listItem{text: parts[0]}
 	item.first, _ = strconv.Atoi(parts[1])
-	switch item.last, _ = strconv.Atoi(parts[3]); parts[2] {
+	item.last, _ = strconv.Atoi(parts[3])
+	switch parts[2] {
 	case "":
 		item.last = item.first
 	case "-":

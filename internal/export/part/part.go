@@ -21,7 +21,7 @@ type Part struct {
 // Whole returns a part that keeps everything, until its fields are set.
 func Whole() *Part { return &Part{Threads: List{takesNames: true}} }
 
-// Select finds it in a trace.
+// Select returns the part's selection of a trace, or an error that says which flag matches nothing.
 func (p *Part) Select(ix *index.Index) (events.Selection, error) {
 	if p.Within.Begin > 0 && p.Within.Begin >= ix.Length {
 		return events.Selection{}, fmt.Errorf("the run is only %.3f s long: give --from a time before that", ix.Length.Seconds())
@@ -55,17 +55,20 @@ func noSuchRank(ix *index.Index, mismatch error) error {
 			ranks = append(ranks, p.Rank)
 		}
 	}
-	if slices.Sort(ranks); len(ranks) == 0 {
+	slices.Sort(ranks)
+	if len(ranks) == 0 {
 		return errors.New("the trace has no ranks: leave --ranks out, or use --threads")
 	}
 	return fmt.Errorf("%w rank of the trace, which has %s", mismatch, human.Ranks(slices.Compact(ranks)))
 }
 
-// threadMatcher takes a range for tids if it starts at one, or beyond all threads' numbers.
+// threadMatcher returns the test of whether an item names a thread. A range is one of tids if it starts at a tid, or beyond
+// all threads' numbers.
 func threadMatcher(trace *model.Trace, threads []*model.Thread) func(listItem, *model.Thread) bool {
 	tids, most := map[int]bool{}, 0
 	for _, thread := range threads {
-		tids[thread.TID], most = true, max(most, thread.Number)
+		tids[thread.TID] = true
+		most = max(most, thread.Number)
 	}
 	return func(item listItem, thread *model.Thread) bool {
 		switch {

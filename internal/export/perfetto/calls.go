@@ -8,13 +8,13 @@ import (
 	"holdup/internal/export/lanes"
 )
 
-// tail is what follows the time in the packets of one name and lane.
-type tail struct {
+// suffix is the encoded rest of a packet after its time, which is the same for all calls of one function on one lane.
+type suffix struct {
 	lane   *lanes.Lane
 	fields wire
 }
 
-// Calls encodes each name's packet once for a lane. The end has the text id 0.
+// Calls implements lanes.Canvas. It caches each function's suffix by the id of its name, and that of an end under 0.
 func (s *sequence) Calls(lane *lanes.Lane, calls []lanes.Call) {
 	w := s.out
 	for _, call := range calls {
@@ -22,24 +22,27 @@ func (s *sequence) Calls(lane *lanes.Lane, calls []lanes.Call) {
 		if call.Name != nil {
 			id = call.Name.ID
 		}
-		if id >= len(s.tails) {
-			s.tails = append(s.tails, make([]tail, id+1-len(s.tails))...)
+		if id >= len(s.suffixes) {
+			s.suffixes = append(s.suffixes, make([]suffix, id+1-len(s.suffixes))...)
 		}
-		t, isNew := &s.tails[id], false
+		t, isNew := &s.suffixes[id], false
 		if t.lane != lane {
-			t.lane, t.fields, isNew = lane, s.appendTail(t.fields[:0], lane, call.Name), true
+			t.lane = lane
+			t.fields = s.appendSuffix(t.fields[:0], lane, call.Name)
+			isNew = true
 		}
 		start := len(w) + 2
 		w = append(w, tracePacket<<3|byte(protowire.BytesType), 0, packetTimestamp<<3)
-		if w = append(binary.AppendUvarint(w, uint64(call.Time)), t.fields...); isNew {
-			w = s.appendFresh(w)
+		w = append(binary.AppendUvarint(w, uint64(call.Time)), t.fields...)
+		if isNew {
+			w = s.appendPending(w)
 		}
 		w = w.close(start)
 	}
 	s.out = w
 }
 
-func (s *sequence) appendTail(w wire, lane *lanes.Lane, name *lanes.Text) wire {
+func (s *sequence) appendSuffix(w wire, lane *lanes.Lane, name *lanes.Text) wire {
 	w, event := w.number(packetSequence, s.id).open(packetEvent)
 	if name == nil {
 		return w.number(eventType, sliceEnd).number(eventTrack, uint64(lane.ID)).close(event)

@@ -9,10 +9,11 @@ import (
 	"holdup/internal/model"
 )
 
-// interner gives ids to what a sequence repeats. Each entry goes out with the first packet that needs it.
+// interner gives ids to the names and stacks that a sequence repeats. A new entry is pending until it goes out with the
+// packet that first uses it.
 type interner struct {
-	stacks *model.Stacks
-	fresh  wire
+	stacks  *model.Stacks
+	pending wire
 	// tables has, for each text, a bit for each table that it is in.
 	tables     []uint32
 	categories [lanes.Categories]bool
@@ -25,16 +26,17 @@ func newInterner(stacks *model.Stacks) interner {
 	return interner{stacks: stacks, callstacks: map[model.StackID]bool{}, frames: map[model.Function]uint64{}, modules: map[string]uint64{}}
 }
 
-func (n *interner) appendFresh(w wire) wire {
-	if len(n.fresh) > 0 {
-		w, n.fresh = protowire.AppendBytes(protowire.AppendTag(w, packetInterned, protowire.BytesType), n.fresh), n.fresh[:0]
+func (n *interner) appendPending(w wire) wire {
+	if len(n.pending) > 0 {
+		w = protowire.AppendBytes(protowire.AppendTag(w, packetInterned, protowire.BytesType), n.pending)
+		n.pending = n.pending[:0]
 	}
 	return w
 }
 
 func (n *interner) addText(table protowire.Number, id uint64, text string) {
-	w, entry := n.fresh.open(table)
-	n.fresh = w.number(entryID, id).text(entryText, text).close(entry)
+	w, entry := n.pending.open(table)
+	n.pending = w.number(entryID, id).text(entryText, text).close(entry)
 }
 
 func (n *interner) text(table protowire.Number, text *lanes.Text) uint64 {
@@ -64,12 +66,12 @@ func (n *interner) callstack(stack model.StackID) uint64 {
 		for frame := range n.stacks.Frames(stack) {
 			frames = append(frames, n.frame(model.Function{Name: frame.Function, Module: frame.Module}))
 		}
-		w, entry := n.fresh.open(internedCallstack)
+		w, entry := n.pending.open(internedCallstack)
 		w = w.number(entryID, uint64(stack))
 		for _, frame := range slices.Backward(frames) {
 			w = w.number(callstackFrames, frame)
 		}
-		n.fresh = w.close(entry)
+		n.pending = w.close(entry)
 	}
 	return uint64(stack)
 }
@@ -81,8 +83,8 @@ func (n *interner) frame(function model.Function) uint64 {
 		n.frames[function] = id
 		n.addText(internedFunction, id, function.Name)
 		mapping := n.mapping(function.Module)
-		w, entry := n.fresh.open(internedFrame)
-		n.fresh = w.number(entryID, id).number(frameFunction, id).number(frameMapping, mapping).close(entry)
+		w, entry := n.pending.open(internedFrame)
+		n.pending = w.number(entryID, id).number(frameFunction, id).number(frameMapping, mapping).close(entry)
 	}
 	return id
 }
@@ -93,8 +95,8 @@ func (n *interner) mapping(module string) uint64 {
 		id = uint64(len(n.modules) + 1)
 		n.modules[module] = id
 		n.addText(internedPath, id, module)
-		w, entry := n.fresh.open(internedMapping)
-		n.fresh = w.number(entryID, id).number(mappingPath, id).close(entry)
+		w, entry := n.pending.open(internedMapping)
+		n.pending = w.number(entryID, id).number(mappingPath, id).close(entry)
 	}
 	return id
 }

@@ -22,13 +22,13 @@ func write(job *export.Job) error {
 	return scene.PaintByThread(func(number int) lanes.Canvas { return newSequence(uint64(number+1), job.Index.Stacks) })
 }
 
-// sequence is the packets that share interned names.
+// sequence is a lanes.Canvas that writes one sequence of packets, which share their interned names.
 type sequence struct {
 	interner
 	id  uint64
 	out wire
-	// tails go by their text's id.
-	tails []tail
+	// suffixes are indexed by the id of a function's name.
+	suffixes []suffix
 }
 
 func newSequence(id uint64, stacks *model.Stacks) *sequence {
@@ -45,7 +45,7 @@ func (s *sequence) Declare(lane *lanes.Lane, _ model.Nanos) {
 	w, track := w.number(packetSequence, s.id).open(packetDescriptor)
 	w = w.number(trackUUID, uint64(lane.ID))
 	var inner int
-	switch lane.Sort {
+	switch lane.Type {
 	case lanes.Process:
 		w, inner = w.open(trackProcess)
 		w = w.number(processPID, uint64(lane.PID)).text(processName, lane.Name).text(processLabel, lane.Source.Host)
@@ -58,7 +58,7 @@ func (s *sequence) Declare(lane *lanes.Lane, _ model.Nanos) {
 		w = w.number(threadPID, uint64(lane.PID)).number(threadTID, uint64(lane.TID)).text(threadName, lane.Name).close(inner)
 	default:
 		w = w.number(trackParent, uint64(lane.Parent.ID)).text(trackName, lane.Name)
-		if lane.Sort == lanes.Levels {
+		if lane.Type == lanes.Levels {
 			w, inner = w.open(trackCounter)
 			w = w.close(inner)
 		}
@@ -66,7 +66,7 @@ func (s *sequence) Declare(lane *lanes.Lane, _ model.Nanos) {
 	s.out = w.close(track).close(packet)
 }
 
-// event opens a packet and the event in it.
+// event opens a packet and the event in it, and returns the places to close them with.
 func (s *sequence) event(lane *lanes.Lane, time model.Nanos, sort uint64) (w wire, packet, event int) {
 	w, packet = s.out.open(tracePacket)
 	w, event = w.number(packetTimestamp, uint64(time)).number(packetSequence, s.id).open(packetEvent)
@@ -86,8 +86,9 @@ func (s *sequence) item(lane *lanes.Lane, time model.Nanos, sort uint64, item *l
 		var start int
 		w, start = w.open(eventDetail)
 		d := &item.Details[i]
-		switch w = w.number(detailKey, s.text(internedKey, d.Key)); d.Form {
-		case lanes.Words:
+		w = w.number(detailKey, s.text(internedKey, d.Key))
+		switch d.Form {
+		case lanes.String:
 			w = w.number(detailWords, s.text(internedWords, d.Text))
 		case lanes.Real:
 			w = w.fixed(detailReal, d.Bits)
@@ -99,7 +100,7 @@ func (s *sequence) item(lane *lanes.Lane, time model.Nanos, sort uint64, item *l
 	if flow != 0 {
 		w = w.fixed(flow, arrow)
 	}
-	s.out = s.appendFresh(w.close(event)).number(packetFlags, stateNeeded).close(packet)
+	s.out = s.appendPending(w.close(event)).number(packetFlags, stateNeeded).close(packet)
 }
 
 func (s *sequence) Begin(lane *lanes.Lane, time model.Nanos, item *lanes.Item) {
@@ -115,7 +116,8 @@ func (s *sequence) Instant(lane *lanes.Lane, time model.Nanos, item *lanes.Item)
 	s.item(lane, time, instant, item, 0, 0)
 }
 
-// Arrow hangs on instants. On the wait itself, which begins before its cause, a flow would be lost or reversed.
+// Arrow writes a flow between two instants. A flow into the wait's own slice, which begins before its cause, would be
+// dropped or reversed.
 func (s *sequence) Arrow(a *lanes.Arrow) {
 	s.item(a.From.Lane, a.From.Time, instant, &a.From.Item, eventFlow, a.ID)
 	s.item(a.To.Lane, a.To.Time, instant, &a.To.Item, eventFlowEnd, a.ID)

@@ -72,7 +72,8 @@ const (
 	stateCleared, stateNeeded              = 1, 2
 )
 
-// wire is encoded fields. Messages are written in place, since one for each event is too many to allocate.
+// wire is a buffer of protobuf fields. Nested messages are encoded in place, since allocating one for each event would be
+// too slow.
 type wire []byte
 
 func (w wire) number(field protowire.Number, value uint64) wire {
@@ -93,6 +94,7 @@ func (w wire) open(field protowire.Number) (wire, int) {
 	return w, len(w)
 }
 
+// close fills in the length of the message that open started.
 func (w wire) close(start int) wire {
 	if length := len(w) - start; length < 0x80 {
 		w[start-1] = byte(length)
@@ -101,6 +103,7 @@ func (w wire) close(start int) wire {
 	return w.closeLong(start)
 }
 
+// closeLong makes room for a length of more than one byte.
 func (w wire) closeLong(start int) wire {
 	var length [binary.MaxVarintLen64]byte
 	return slices.Replace(w, start-1, start, length[:binary.PutUvarint(length[:], uint64(len(w)-start))]...)

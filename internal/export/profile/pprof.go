@@ -59,7 +59,8 @@ func (b *builder) location(frame model.Frame) *pprof.Location {
 
 // function gives no system name, or else pprof would demangle the name once more, and cut off its brackets.
 func (b *builder) function(frame model.Frame) *pprof.Function {
-	if frame.Line = 0; b.functions[frame] == nil {
+	frame.Line = 0
+	if b.functions[frame] == nil {
 		b.functions[frame] = &pprof.Function{ID: uint64(len(b.Function) + 1), Name: frame.Function, Filename: frame.File}
 		b.Function = append(b.Function, b.functions[frame])
 	}

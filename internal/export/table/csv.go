@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// csvSink writes RFC 4180, with a header.
+// csvSink writes a table as CSV, after RFC 4180, with a header line.
 type csvSink[Row any] struct {
 	out     io.Writer
 	columns int
@@ -26,15 +26,15 @@ func newCSVSink[Row any](out io.Writer) *csvSink[Row] {
 	return &csvSink[Row]{out, len(names), err}
 }
 
-func (s *csvSink[Row]) Lane() lane[Row] { return &csvLane[Row]{csvSink: s} }
-func (s *csvSink[Row]) Close() error    { return s.err }
+func (s *csvSink[Row]) NewPart() part[Row] { return &csvPart[Row]{csvSink: s} }
+func (s *csvSink[Row]) Close() error       { return s.err }
 
-type csvLane[Row any] struct {
+type csvPart[Row any] struct {
 	*csvSink[Row]
 	text []byte
 }
 
-func (l *csvLane[Row]) Write(rows []Row) error {
+func (l *csvPart[Row]) Write(rows []Row) error {
 	text := l.text[:0]
 	for i := range rows {
 		row := reflect.ValueOf(&rows[i]).Elem()
@@ -48,7 +48,7 @@ func (l *csvLane[Row]) Write(rows []Row) error {
 	return err
 }
 
-func (l *csvLane[Row]) Flush() error { return nil }
+func (l *csvPart[Row]) Flush() error { return nil }
 
 func appendCell(out []byte, value reflect.Value) []byte {
 	switch value.Kind() {

@@ -10,29 +10,30 @@ import (
 	"holdup/internal/events"
 )
 
-// mostLanes bounds the row groups that are in memory at once.
-const mostLanes = 4
+// mostParts bounds the row groups of a table that are in memory at once.
+const mostParts = 4
 
-// encoders encodes pages of rows on several cores, since that takes longer than making them, even for one thread's.
+// encoders encodes pages of a table's rows on several cores. That takes longer than making the rows, so it pays even for one
+// thread.
 type encoders[Row any] struct {
 	sink       sink[Row]
 	full, free chan []Row
-	lanes      *errgroup.Group
+	parts      *errgroup.Group
 	failed     context.Context
 }
 
 func newPage[Row any]() []Row { return make([]Row, 0, 4*events.BatchLength) }
 
 func newEncoders[Row any](s sink[Row]) *encoders[Row] {
-	count := min(runtime.GOMAXPROCS(0), mostLanes)
+	count := min(runtime.GOMAXPROCS(0), mostParts)
 	e := &encoders[Row]{sink: s, full: make(chan []Row, 2*count), free: make(chan []Row, 2*count)}
 	for range cap(e.free) {
 		e.free <- newPage[Row]()
 	}
-	e.lanes, e.failed = errgroup.WithContext(context.Background())
+	e.parts, e.failed = errgroup.WithContext(context.Background())
 	for range count {
-		own := s.Lane()
-		e.lanes.Go(func() error {
+		own := s.NewPart()
+		e.parts.Go(func() error {
 			for page := range e.full {
 				if err := own.Write(page); err != nil {
 					return err
@@ -45,7 +46,7 @@ func newEncoders[Row any](s sink[Row]) *encoders[Row] {
 	return e
 }
 
-// swap takes a page, and returns an empty one.
+// swap hands over a full page, and returns an empty one.
 func (e *encoders[Row]) swap(page []Row) ([]Row, error) {
 	select {
 	case empty := <-e.free:
@@ -58,5 +59,5 @@ func (e *encoders[Row]) swap(page []Row) ([]Row, error) {
 
 func (e *encoders[Row]) Close() error {
 	close(e.full)
-	return cmp.Or(e.lanes.Wait(), e.sink.Close())
+	return cmp.Or(e.parts.Wait(), e.sink.Close())
 }

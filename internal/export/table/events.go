@@ -31,6 +31,7 @@ var eventKinds = events.KindsOf(
 	events.Curve, events.Heap, events.Raw,
 )
 
+// begin is what a row needs of the event that began it.
 type begin struct {
 	time model.Nanos
 	cut  bool
@@ -39,44 +40,52 @@ type begin struct {
 // makeEventRows lists what has a duration at its end, and anything else at once.
 func makeEventRows(r *rows[eventRow], batch []events.Event) {
 	if r.open == nil {
-		r.open = make([][]begin, len(r.tracks)+otherNests)
+		r.open = make([][]begin, len(r.tracks)+otherStacks)
 	}
 	for i := range batch {
 		takeEvent(r, &batch[i])
 	}
 }
 
-// The nests that follow the tracks'.
+// The stacks of open things that follow the tracks' in rows.open.
 const (
-	virtualNest = iota
-	memberNest
-	masterNest
-	otherNests
+	virtualStack = iota
+	memberStack
+	masterStack
+	otherStacks
 )
 
-func nestOf(r *rows[eventRow], e *events.Event) *[]begin {
+// stackOf returns the stack on which an event's begin waits for its end.
+func stackOf(r *rows[eventRow], e *events.Event) *[]begin {
 	switch {
 	case e.Kind <= events.Leave:
 		return &r.open[e.Track]
 	case e.Kind >= events.VirtualBegin:
-		return &r.open[len(r.tracks)+virtualNest]
+		return &r.open[len(r.tracks)+virtualStack]
 	case e.Master:
-		return &r.open[len(r.tracks)+masterNest]
+		return &r.open[len(r.tracks)+masterStack]
 	}
-	return &r.open[len(r.tracks)+memberNest]
+	return &r.open[len(r.tracks)+memberStack]
 }
 
-// addEvent makes the row of what lasts over an interval.
+// addEvent adds the row of something that lasts from one time to another.
 func addEvent(r *rows[eventRow], e *events.Event, from, to model.Nanos, kind, name string) *eventRow {
 	row := r.add()
-	row.Start, row.Duration, row.Thread, row.Rank, row.Kind, row.Name, row.Cut = int64(from), int64(to-from), int32(e.Thread), r.rank, kind, name, e.Cut
+	row.Start = int64(from)
+	row.Duration = int64(to - from)
+	row.Thread = int32(e.Thread)
+	row.Rank = r.rank
+	row.Kind = kind
+	row.Name = name
+	row.Cut = e.Cut
 	return row
 }
 
+// addEnded adds the row of what an event ends.
 func addEnded(r *rows[eventRow], e *events.Event, kind, name string) *eventRow {
-	nest := nestOf(r, e)
-	began := (*nest)[len(*nest)-1]
-	*nest = (*nest)[:len(*nest)-1]
+	stack := stackOf(r, e)
+	began := (*stack)[len(*stack)-1]
+	*stack = (*stack)[:len(*stack)-1]
 	row := addEvent(r, e, began.time, e.Time, kind, name)
 	row.Cut = row.Cut || began.cut
 	return row
@@ -88,9 +97,11 @@ func (row *eventRow) set(value float64) {
 	}
 }
 
+// setWhole sets a row's value to a whole number, and warns if a double rounds that.
 func setWhole(r *rows[eventRow], row *eventRow, value uint64) {
 	const mantissa = 53
-	if row.set(float64(value)); bits.Len64(value)-bits.TrailingZeros64(value) > mantissa {
+	row.set(float64(value))
+	if bits.Len64(value)-bits.TrailingZeros64(value) > mantissa {
 		r.job.Omit("the last digits of values above 2^53")
 	}
 }
@@ -109,11 +120,12 @@ func takeEvent(r *rows[eventRow], e *events.Event) {
 	instant := func(kind, name string) *eventRow { return addEvent(r, e, e.Time, e.Time, kind, name) }
 	switch e.Kind {
 	case events.Enter, events.TeamBegin, events.VirtualBegin:
-		nest := nestOf(r, e)
-		*nest = append(*nest, begin{e.Time, e.Cut})
+		stack := stackOf(r, e)
+		*stack = append(*stack, begin{e.Time, e.Cut})
 	case events.Leave:
 		row := addEnded(r, e, regionKind(e.Track), r.region(e.Region))
-		row.Track, row.Depth = r.tracks[e.Track], e.Depth
+		row.Track = r.tracks[e.Track]
+		row.Depth = e.Depth
 	case events.TeamEnd:
 		if row := addEnded(r, e, "parallel", r.site(e.Stack).Function); e.Value != 0 {
 			setWhole(r, row, e.Value)
@@ -122,7 +134,8 @@ func takeEvent(r *rows[eventRow], e *events.Event) {
 		setWhole(r, addEnded(r, e, "virtual_thread", ""), e.Value)
 	case events.RangeStart:
 		row := addEvent(r, e, e.Time, e.Until, "range", r.region(e.Region))
-		row.Track, row.Cut = r.tracks[e.Track], e.Cut || e.Peer == events.NoThread || e.Until == r.end
+		row.Track = r.tracks[e.Track]
+		row.Cut = e.Cut || e.Peer == events.NoThread || e.Until == r.end
 	case events.GapBegin:
 		addEvent(r, e, e.Time, e.Until, "unrecorded", "")
 	case events.Mark:

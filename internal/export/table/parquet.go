@@ -24,29 +24,30 @@ func newParquetSink[Row any](out io.Writer) *parquetSink[Row] {
 	return &parquetSink[Row]{writer: parquet.NewGenericWriter[Row](out, options...)}
 }
 
-func (s *parquetSink[Row]) Lane() lane[Row] {
-	s.mutex.Lock() // Another lane may be committing.
+func (s *parquetSink[Row]) NewPart() part[Row] {
+	s.mutex.Lock() // Another part may be committing.
 	defer s.mutex.Unlock()
-	return &parquetLane[Row]{parquetSink: s, group: s.writer.BeginGenericRowGroup()}
+	return &parquetPart[Row]{parquetSink: s, group: s.writer.BeginGenericRowGroup()}
 }
 
 func (s *parquetSink[Row]) Close() error { return s.writer.Close() }
 
-type parquetLane[Row any] struct {
+type parquetPart[Row any] struct {
 	*parquetSink[Row]
 	group *parquet.GenericConcurrentRowGroupWriter[Row]
 	count int
 }
 
-func (l *parquetLane[Row]) Write(rows []Row) error {
+func (l *parquetPart[Row]) Write(rows []Row) error {
 	_, err := l.group.Write(rows)
-	if l.count += len(rows); err == nil && l.count >= groupRows {
+	l.count += len(rows)
+	if err == nil && l.count >= groupRows {
 		return l.Flush()
 	}
 	return err
 }
 
-func (l *parquetLane[Row]) Flush() error {
+func (l *parquetPart[Row]) Flush() error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.count = 0

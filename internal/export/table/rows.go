@@ -9,7 +9,7 @@ import (
 	"holdup/internal/model"
 )
 
-// rows gathers one core's rows. They do not move until they are written, so a cell may point into its own row.
+// rows gathers one worker's rows of a table. They do not move until they are written, so a cell may point into its own row.
 type rows[Row any] struct {
 	*texts
 	job     *export.Job
@@ -98,7 +98,7 @@ func rankOf(p *model.Process) *int32 {
 	return new(int32(p.Rank))
 }
 
-// cell stores a value in a row's spare room.
+// cell stores a value in one of a row's unexported fields, and returns the pointer that makes an optional cell of it.
 func cell[T any](room *T, value T) *T {
 	*room = value
 	return room

@@ -59,7 +59,7 @@ func writeThreads(s *source, f file) error {
 		p, life := thread.Process, thread.Within(s.job.Within)
 		rows = append(rows, threadRow{
 			int32(thread.ID), rankOf(p), export.Plain(p.Host), int64(p.PID), int64(thread.TID), int32(thread.Number),
-			export.Plain(p.Name()), export.Plain(s.job.Index.Trace.ThreadName(thread)), int64(life.Begin), int64(life.Length()),
+			export.Plain(p.Name()), export.Plain(s.job.Index.ThreadName(thread)), int64(life.Begin), int64(life.Length()),
 		})
 	}
 	return writeAll(f, rows)

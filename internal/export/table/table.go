@@ -39,8 +39,8 @@ var tables = []table{
 	{name: "threads", write: writeThreads},
 }
 
-// unheld are the recorded events that no table has.
-var unheld = append([]format.Kind{format.KindIO, format.KindAllocate, format.KindCallers, format.KindAttributes}, export.Arguments...)
+// unsupported are the recorded events that no table has.
+var unsupported = append([]format.Kind{format.KindIO, format.KindAllocate, format.KindCallers, format.KindAttributes}, export.Arguments...)
 
 // source is what the tables are made from. It has no Player if none of them needs one.
 type source struct {
@@ -56,7 +56,8 @@ type file struct {
 func formatOf(e encoding) export.Format {
 	f := export.Format{Name: string(e), Extensions: []string{"." + string(e)}, IsDirectory: true, IsBinary: e == parquetEncoding, Write: e.write}
 	for i, t := range tables {
-		if f.Parts = append(f.Parts, t.name); i > 0 {
+		f.Parts = append(f.Parts, t.name)
+		if i > 0 {
 			f.Companions = append(f.Companions, "."+t.name+f.Extensions[0])
 		}
 	}
@@ -70,10 +71,10 @@ func (e encoding) write(job *export.Job) (err error) {
 		kinds |= t.kinds
 	}
 	if kinds != 0 {
-		if s.Player, err = job.Play(events.Options{Kinds: kinds, Raw: append(slices.Clone(unheld), format.KindTyped)}); err != nil {
+		if s.Player, err = job.Play(events.Options{Kinds: kinds, Raw: append(slices.Clone(unsupported), format.KindTyped)}); err != nil {
 			return err
 		}
-		job.OmitDetails(s.Player, unheld...)
+		job.OmitDetails(s.Player, unsupported...)
 	}
 	files, err := e.createFiles(job, chosen)
 	if err != nil {
@@ -117,13 +118,14 @@ func (e encoding) createFiles(job *export.Job, chosen []table) (files []file, er
 	return files, nil
 }
 
-// sink writes a table. Each core takes a lane of its own, and rows of different lanes come in any order.
+// sink writes a table in one encoding. Each core writes a part of its own, and the rows of different parts come in any
+// order.
 type sink[Row any] interface {
-	Lane() lane[Row]
+	NewPart() part[Row]
 	Close() error
 }
 
-type lane[Row any] interface {
+type part[Row any] interface {
 	Write([]Row) error
 	Flush() error
 }
@@ -135,9 +137,9 @@ func sinkOf[Row any](f file) sink[Row] {
 	return newParquetSink[Row](f)
 }
 
-// writeAll is for a table that fits in memory.
+// writeAll writes a table that fits in memory.
 func writeAll[Row any](f file, rows []Row) error {
 	s := sinkOf[Row](f)
-	own := s.Lane()
+	own := s.NewPart()
 	return cmp.Or(own.Write(rows), own.Flush(), s.Close())
 }

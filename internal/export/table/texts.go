@@ -6,14 +6,14 @@ import (
 	"holdup/internal/model"
 )
 
-// texts remembers names in valid UTF-8.
+// texts caches names, in valid UTF-8.
 type texts struct {
 	trace   *model.Trace
 	tracks  []string
-	regions export.Table[model.RegionID, string]
-	names   export.Table[model.NameID, string]
-	objects export.Table[model.ObjectID, string]
-	sites   export.Table[model.StackID, *model.Frame]
+	regions export.IDCache[model.RegionID, string]
+	names   export.IDCache[model.NameID, string]
+	objects export.IDCache[model.ObjectID, string]
+	sites   export.IDCache[model.StackID, *model.Frame]
 }
 
 func newTexts(p *events.Player) *texts {

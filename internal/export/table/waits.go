@@ -45,13 +45,23 @@ func makeWaitRows(r *rows[waitRow], batch []events.Event) {
 
 func addWait(r *rows[waitRow], e *events.Event) {
 	row, site := r.add(), r.site(e.Stack)
-	row.Start, row.Duration, row.Thread, row.Rank, row.Cut = int64(r.wait.time), int64(e.Time-r.wait.time), int32(e.Thread), r.rank, r.wait.cut || e.Cut
-	row.Kind, row.Blocked, row.Call, row.Object = e.Why.String(), model.IsBlocked(e.Why), r.name(e.Name), r.object(e.Object)
-	row.Function, row.File, row.Line = site.Function, site.File, int32(site.Line)
+	row.Start = int64(r.wait.time)
+	row.Duration = int64(e.Time - r.wait.time)
+	row.Thread = int32(e.Thread)
+	row.Rank = r.rank
+	row.Cut = r.wait.cut || e.Cut
+	row.Kind = e.Why.String()
+	row.Blocked = model.IsBlocked(e.Why)
+	row.Call = r.name(e.Name)
+	row.Object = r.object(e.Object)
+	row.Function = site.Function
+	row.File = site.File
+	row.Line = int32(site.Line)
 	if e.Peer != events.NoThread {
 		row.CauseThread = cell(&row.causeThread, int32(e.Peer))
 	}
 	if r.woken.Kind == events.Woken {
-		row.CauseTime, row.CauseCode = cell(&row.causeTime, int64(r.woken.Time)), r.site(r.woken.Stack).Function
+		row.CauseTime = cell(&row.causeTime, int64(r.woken.Time))
+		row.CauseCode = r.site(r.woken.Stack).Function
 	}
 }

@@ -67,7 +67,9 @@ func Check(t *testing.T, x *exporttest.Export, d *Drawing, rename func(string) s
 	exporttest.Compare(t, "regions", want.Regions.Renamed(rename), d.totals("region"))
 	exporttest.Compare(t, "ranges", want.Ranges.Renamed(rename), d.totals("range"))
 	exporttest.Compare(t, "waits", want.Waits.Renamed(rename), d.totals("wait", "blocked"))
-	marks, curves, events := map[string]int{}, map[string]int{}, map[string]int{}
+	marks := map[string]int{}
+	curves := map[string]int{}
+	events := map[string]int{}
 	for _, mark := range d.Of("mark") {
 		marks[mark.Name]++
 	}
@@ -117,7 +119,8 @@ func checkArrows(t *testing.T, x *exporttest.Export, d *Drawing) {
 		waitEnds[Point{wait.Thread, wait.End}] = true
 	}
 	for _, arrow := range d.Arrows {
-		if counts[arrow.Category]++; arrow.To.Time < arrow.From.Time {
+		counts[arrow.Category]++
+		if arrow.To.Time < arrow.From.Time {
 			t.Errorf("%+v points backwards", arrow)
 		}
 		if arrow.Category == "wake" && (!waitEnds[arrow.To] || arrow.From.Thread == arrow.To.Thread) {

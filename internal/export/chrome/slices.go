@@ -8,12 +8,13 @@ import (
 	"holdup/internal/model"
 )
 
-// nest is a lane's open slices. They are written whole at their ends, because DevTools pairs
-// the begins and ends of all threads on one stack.
+// sliceStack is a lane's open slices. Each is written as one event at its end, because DevTools would pair the begins and
+// ends of all threads on one stack.
 //
-// It adds a slice's length to its begin in floating point, and drops one that then ends after its parent, or begins
-// before its neighbour's end. Some ends cannot be reached by any length, so all that follows moves up with them.
-type nest struct {
+// DevTools adds a slice's length to its begin in floating point, and drops a slice that then ends after its parent, or
+// begins before its neighbour's end. Some ends cannot be reached by any length. They are rounded up, and all that follows
+// moves with them.
+type sliceStack struct {
 	fields []byte
 	slices []openSlice
 	// reached is the last end, as a reader finds it.
@@ -31,7 +32,7 @@ type openSlice struct {
 
 func microseconds(time model.Nanos) float64 { return float64(time) / 1000 }
 
-// appendNear writes a number of microseconds, and faster if it is that of a time.
+// appendNear writes a number of microseconds that is at or near a time. If it is exactly that time, it takes a faster way.
 func appendNear(out []byte, value float64, time model.Nanos) []byte {
 	if value == microseconds(time) {
 		return appendMicroseconds(out, time)
@@ -43,7 +44,7 @@ func (c *canvas) Begin(lane *lanes.Lane, time model.Nanos, item *lanes.Item) {
 	c.noteStack(item)
 	n := c.open[lane]
 	if n == nil {
-		n = &nest{}
+		n = &sliceStack{}
 		c.open[lane] = n
 	}
 	n.slices = append(n.slices, openSlice{begin: time, from: max(microseconds(time), n.reached), at: len(n.fields)})
@@ -63,9 +64,12 @@ func (c *canvas) End(lane *lanes.Lane, time model.Nanos) {
 	c.out = appendNear(c.opening('X', lane), s.from, s.begin)
 	c.out = append(append(appendNear(append(c.out, `,"dur":`...), length, time-s.begin), n.fields[s.at:]...), s.inner...)
 	if depth > 0 && n.slices[depth-1].begin == s.begin {
-		n.slices[depth-1].inner, c.out = append(n.slices[depth-1].inner, c.out[start:]...), c.out[:start]
+		n.slices[depth-1].inner = append(n.slices[depth-1].inner, c.out[start:]...)
+		c.out = c.out[:start]
 	}
-	n.fields, n.slices, n.reached = n.fields[:s.at], n.slices[:depth], s.from+length
+	n.fields = n.fields[:s.at]
+	n.slices = n.slices[:depth]
+	n.reached = s.from + length
 }
 
 func (c *canvas) Calls(lane *lanes.Lane, calls []lanes.Call) {

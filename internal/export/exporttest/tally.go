@@ -9,12 +9,12 @@ import (
 	"holdup/internal/model"
 )
 
-// reckoning adds up a dump.
-type reckoning struct {
+// tally adds up the lines of a dump.
+type tally struct {
 	Expected
 	trace   *model.Trace
 	within  model.Interval
-	threads []*life
+	threads []*threadTally
 	ranges  map[rangeKey]opened
 	// sent and received say of each channel's messages, in order, whether that end is selected.
 	sent, received map[channel][]bool
@@ -35,12 +35,12 @@ type channel struct {
 type opened struct {
 	name  string
 	begin model.Nanos
-	by    *life
+	by    *threadTally
 }
 
-// life is one thread's part.
-type life struct {
-	*reckoning
+// threadTally is one thread's part of a tally.
+type threadTally struct {
+	*tally
 	thread   *model.Thread
 	selected bool
 	regions  map[string][]opened // by track
@@ -54,26 +54,26 @@ type wait struct {
 	resumed        model.Nanos
 }
 
-func newReckoning(trace *model.Trace, part events.Selection) *reckoning {
-	r := &reckoning{trace: trace, within: part.Within, ranges: map[rangeKey]opened{}, sent: map[channel][]bool{}, received: map[channel][]bool{}}
+func newTally(trace *model.Trace, part events.Selection) *tally {
+	r := &tally{trace: trace, within: part.Within, ranges: map[rangeKey]opened{}, sent: map[channel][]bool{}, received: map[channel][]bool{}}
 	r.Expected = Expected{
 		Threads: len(part.Threads), Regions: Totals{}, Calls: Totals{}, Ranges: Totals{}, Waits: Totals{},
 		Marks: map[string]int{}, Curves: map[string]int{}, Events: map[string]int{},
 	}
 	for _, thread := range trace.Threads {
-		r.threads = append(r.threads, &life{reckoning: r, thread: thread, selected: slices.Contains(part.Threads, thread), regions: map[string][]opened{}})
+		r.threads = append(r.threads, &threadTally{tally: r, thread: thread, selected: slices.Contains(part.Threads, thread), regions: map[string][]opened{}})
 	}
 	r.Processes = len(slices.CompactFunc(part.Threads, func(a, b *model.Thread) bool { return a.Process == b.Process }))
 	return r
 }
 
-func (l *life) shows(now model.Nanos) bool {
+func (l *threadTally) shows(now model.Nanos) bool {
 	return l.selected && l.within.Begin <= now && now <= l.within.End &&
 		!slices.ContainsFunc(l.thread.Gaps, func(gap model.Interval) bool { return gap.Begin <= now && now < gap.End })
 }
 
 // add counts the pieces of an interval that are selected and lie between the gaps.
-func (l *life) add(totals Totals, name string, whole model.Interval, gaps []model.Interval) {
+func (l *threadTally) add(totals Totals, name string, whole model.Interval, gaps []model.Interval) {
 	from := model.Nanos(0)
 	for _, gap := range append(slices.Clone(gaps), model.Interval{Begin: model.Always.End}) {
 		if piece := whole.Within(l.within).Within(model.Interval{Begin: from, End: gap.Begin}); l.selected && piece.Begin <= piece.End {
@@ -83,7 +83,7 @@ func (l *life) add(totals Totals, name string, whole model.Interval, gaps []mode
 	}
 }
 
-func (l *life) take(now model.Nanos, e *line) {
+func (l *threadTally) take(now model.Nanos, e *line) {
 	const functions = "\x00"
 	name := recorded(e.Region.Name)
 	if l.shows(now) && !strings.HasSuffix(e.Event, "_label") {
@@ -119,24 +119,25 @@ func (l *life) take(now model.Nanos, e *line) {
 	}
 }
 
-func (l *life) leave(track string, now model.Nanos) {
+func (l *threadTally) leave(track string, now model.Nanos) {
 	if last := len(l.regions[track]) - 1; last >= 0 {
 		l.add(l.Regions, l.regions[track][last].name, model.Interval{Begin: l.regions[track][last].begin, End: now}, l.thread.Gaps)
 		l.regions[track] = l.regions[track][:last]
 	}
 }
 
-func (r *reckoning) stopRange(key rangeKey, now model.Nanos) {
+func (r *tally) stopRange(key rangeKey, now model.Nanos) {
 	if start, known := r.ranges[key]; known {
 		start.by.add(r.Ranges, start.name, model.Interval{Begin: start.begin, End: now}, nil)
 		delete(r.ranges, key)
 	}
 }
 
-func (l *life) beginWait(now model.Nanos, e *line) {
+func (l *threadTally) beginWait(now model.Nanos, e *line) {
 	w := wait{opened{fmt.Sprint(e.Name), now, l}, e.Name != "", e.Kind == "work" || e.Kind == "", now}
 	if !w.isCall {
-		if w.name = fmt.Sprint(e.Kind); e.Object != "" && !strings.HasPrefix(e.Object, "0x") {
+		w.name = fmt.Sprint(e.Kind)
+		if e.Object != "" && !strings.HasPrefix(e.Object, "0x") {
 			w.name += " " + recorded(e.Object)
 		}
 	}
@@ -144,27 +145,29 @@ func (l *life) beginWait(now model.Nanos, e *line) {
 	l.waits = append(l.waits, w)
 }
 
-func (l *life) pauseWait(now model.Nanos) {
+func (l *threadTally) pauseWait(now model.Nanos) {
 	if last := len(l.waits) - 1; last >= 0 && !l.waits[last].isWork {
 		l.lastCall = model.Interval{Begin: l.waits[last].resumed, End: now}
 		l.add(l.Waits, l.waits[last].name, l.lastCall, l.thread.Gaps)
 	}
 }
 
-func (l *life) endWait(now model.Nanos) {
+func (l *threadTally) endWait(now model.Nanos) {
 	last := len(l.waits) - 1
 	if last < 0 {
 		return
 	}
-	if l.pauseWait(now); l.waits[last].isCall {
+	l.pauseWait(now)
+	if l.waits[last].isCall {
 		l.add(l.Calls, l.waits[last].name, model.Interval{Begin: l.waits[last].begin, End: now}, l.thread.Gaps)
 	}
-	if l.waits = l.waits[:last]; last > 0 {
+	l.waits = l.waits[:last]
+	if last > 0 {
 		l.waits[last-1].resumed = now
 	}
 }
 
-func (l *life) takeMessage(now model.Nanos, e *line) {
+func (l *threadTally) takeMessage(now model.Nanos, e *line) {
 	on, own := channel{group: e.Group, tag: e.Tag, id: e.ID}, int64(0)
 	var id model.ObjectID
 	if _, err := fmt.Sscanf(e.Group, "group %d", &id); err == nil {
@@ -177,12 +180,15 @@ func (l *life) takeMessage(now model.Nanos, e *line) {
 			now = l.lastCall.Begin
 		}
 		on.from, on.to = own, e.Peer
-		if l.sent[on] = append(l.sent[on], l.shows(now)); l.shows(now) {
-			l.Sends, l.Bytes = l.Sends+1, l.Bytes+e.Bytes
+		l.sent[on] = append(l.sent[on], l.shows(now))
+		if l.shows(now) {
+			l.Sends++
+			l.Bytes += e.Bytes
 		}
 	case "receive", "user_receive":
 		on.from, on.to = e.Peer, own
-		if l.received[on] = append(l.received[on], l.shows(now)); l.shows(now) {
+		l.received[on] = append(l.received[on], l.shows(now))
+		if l.shows(now) {
 			l.Receives++
 		}
 	case "collective":
@@ -192,7 +198,7 @@ func (l *life) takeMessage(now model.Nanos, e *line) {
 	}
 }
 
-func (r *reckoning) finish() *Expected {
+func (r *tally) finish() *Expected {
 	for _, l := range r.threads {
 		for len(l.waits) > 0 {
 			l.endWait(l.thread.End)
