@@ -19,9 +19,10 @@ import (
 // With the widths ahead of the values, decoding needs no branch that depends on the data. These loops are the hottest of
 // the analysis, so they go without bounds checks. A block is decoded only after its page's checksum has been checked.
 const (
-	patched   = 0x80
-	hashBits  = 6
-	mostWords = 16
+	patched     = 0x80
+	hashBits    = 6
+	mostWords   = 16
+	mostVarying = 8
 	// padding follows each block, since a value of any width is read and written as a whole word.
 	padding = 8
 )
@@ -64,7 +65,10 @@ type shape struct{ times, varying, size, head uintptr }
 
 func (l Layout) shape(stride int) shape {
 	varying := uintptr(l.Times + l.Numbers)
-	return shape{8 * uintptr(l.Times), 8 * varying, 8 * uintptr(stride), 1 + (varying+3)/4}
+	if varying > mostVarying {
+		panic("store: a record may have at most 8 times and numbers")
+	}
+	return shape{8 * uintptr(l.Times), 8 * varying, 8 * uintptr(stride), max(2, 1+(varying+3)/4)}
 }
 
 // encode appends a block to data.
@@ -94,7 +98,7 @@ func (l Layout) encode(data []byte, words []uint64, stride int) []byte {
 			template = unsafe.Add(record, -distance*int(s.size))
 		}
 
-		headAt, head := out, uint64(distance)
+		headAt, head, shift := out, uint64(distance), 8
 		out = unsafe.Add(out, s.head)
 		at := uintptr(0)
 		for ; at < s.varying; at += 8 {
@@ -106,7 +110,8 @@ func (l Layout) encode(data []byte, words []uint64, stride int) []byte {
 			code := codes[bits.Len64(folded)] & 3
 			binary.LittleEndian.PutUint64(window(out), folded)
 			out = unsafe.Add(out, widths[code])
-			head |= uint64(code) << ((8 + at/4) & 63)
+			head |= uint64(code) << (shift & 63)
+			shift += 2
 		}
 		var differs uint64
 		for ; at < s.size; at += 8 {
@@ -116,8 +121,10 @@ func (l Layout) encode(data []byte, words []uint64, stride int) []byte {
 			head |= patched
 			out = s.putPatch(out, record, template)
 		}
-		for i := range s.head {
-			*(*byte)(unsafe.Add(headAt, i)) = byte(head >> (8 * i & 63))
+		bytes := window(headAt)
+		bytes[0], bytes[1] = byte(head), byte(head>>8)
+		if s.head > 2 {
+			bytes[2] = byte(head >> 16)
 		}
 	}
 	clear(window(out))

@@ -50,11 +50,11 @@ func (c *Cover) Add(during model.Interval, weight float64) {
 	}
 	if len(c.recent) == blockLength {
 		// Whole blocks need no Extend, which would copy the list of blocks each time.
-		b := Builder[patch]{store: c.store, table: c.patches, tail: c.recent, unpaged: len(c.patches.Blocks)}
-		b.table.Length += blockLength
-		b.closeBlock()
-		b.closePage()
-		c.patches, c.recent = b.table, b.tail
+		w := blockWriter{store: c.store, layout: c.patches.Layout, blocks: c.patches.Blocks, unpaged: len(c.patches.Blocks)}
+		w.write(wordsOf(c.recent))
+		w.finish()
+		c.patches.Blocks, c.recent = w.blocks, c.recent[:0]
+		c.patches.Length += blockLength
 	}
 	c.recent = append(c.recent, added)
 }

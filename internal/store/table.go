@@ -2,6 +2,7 @@ package store
 
 import (
 	"math"
+	"slices"
 
 	"holdup/internal/model"
 )
@@ -47,3 +48,16 @@ const unbounded = math.MaxUint32
 
 // Len counts the records.
 func (t *Table[T]) Len() int { return t.Length }
+
+// decode returns a block's records in room, given its page. They are all zero if the page could not be read.
+func (t *Table[T]) decode(page []byte, number int, room []T) []T {
+	count := min(blockLength, t.Length-number*blockLength)
+	records := slices.Grow(room[:0], count)[:count]
+	if page == nil {
+		clear(records)
+		return records
+	}
+	words, stride := wordsOf(records)
+	t.Layout.decode(page[t.Blocks[number].Offset:], words, stride)
+	return records
+}

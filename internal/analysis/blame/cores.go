@@ -80,7 +80,8 @@ func (c *cores) lossRate(role role) float64 {
 // advance integrates the rates up to a later time.
 func (c *cores) advance(now model.Nanos) {
 	step := model.Interval{Begin: c.now, End: now}
-	c.now, c.current = now, rates{}
+	c.now = now
+	c.current = rates{}
 	running := float64(c.running) / whole
 	if c.running > 0 && c.waiters > 0 {
 		c.current.idleness = float64(c.waiters) / running

@@ -61,10 +61,10 @@ func blockedRole(kind format.WaitKind) role {
 
 // describe makes it a part of a segment, with a root cause.
 func (a *attributed) describe(during model.Interval, segment *model.Segment, cause *bucket) {
-	*a = attributed{
-		Interval: during, cause: cause, object: segment.Object, site: segment.Site, region: segment.Region, kind: Kind(segment.Kind),
-		threads: segment.Waiters, waits: segment.Waits(),
-	}
+	*a = attributed{} // Filling it in place is faster than copying a literal.
+	a.Interval, a.cause = during, cause
+	a.object, a.site, a.region = segment.Object, segment.Site, segment.Region
+	a.kind, a.threads, a.waits = Kind(segment.Kind), segment.Waiters, segment.Waits()
 	rule := segment.Kind.Rule()
 	if rule == spec.Pool {
 		a.kind = Serial

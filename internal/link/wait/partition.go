@@ -16,15 +16,17 @@ type Partition struct {
 	Threads []*model.Thread
 	// FirstWaits has the stack of the first wait on each of its objects.
 	FirstWaits map[model.ObjectID]model.StackID
-	lastWaited model.ObjectID
+	// waited has some of those objects, which spares most waits the map.
+	waited [16]model.ObjectID
 }
 
 // NoteWait says that a thread waits on an object from a stack.
 func (p *Partition) NoteWait(object model.ObjectID, stack model.StackID) {
-	if object == p.lastWaited || stack == model.UnknownStack {
+	recent := &p.waited[uint(object)%uint(len(p.waited))]
+	if *recent == object || stack == model.UnknownStack {
 		return
 	}
-	p.lastWaited = object
+	*recent = object
 	if _, known := p.FirstWaits[object]; !known {
 		p.FirstWaits[object] = stack
 	}
