@@ -29,6 +29,9 @@ type follower struct {
 	// culprit is the thread whose work or blocked call that part is, if it is either.
 	culprit model.ThreadID
 	chain   []model.ThreadID
+	// wakeUps and releases have the latest buckets of the two commonest purposes, as nearly every wait needs both.
+	wakeUps  recentBuckets
+	releases [2]recentBuckets // without and with holding
 }
 
 // destination is where a thread's own work goes: to a bucket, and without samples to the stack that the work led up to.
@@ -40,13 +43,29 @@ type destination struct {
 	stack model.StackID
 }
 
+// recentBuckets is a small cache of buckets by stack.
+type recentBuckets [16]destination
+
+// of returns a stack's entry, whose bucket is nil if the caller must fill it in.
+func (r *recentBuckets) of(stack model.StackID) *destination {
+	entry := &r[uint(stack)%uint(len(r))]
+	if entry.stack != stack {
+		*entry = destination{stack: stack}
+	}
+	return entry
+}
+
 func (f *follower) yield(part model.Interval, cause *bucket) bool {
 	f.reached = part.End
 	return f.found(part, cause)
 }
 
 func (f *follower) wakeUp(stack model.StackID) *bucket {
-	return f.ledger.bucket(bucketKey{Purpose: forWakeUp, Stack: stack})
+	recent := f.wakeUps.of(stack)
+	if recent.bucket == nil {
+		recent.bucket = f.ledger.bucket(bucketKey{Purpose: forWakeUp, Stack: stack})
+	}
+	return recent.bucket
 }
 
 // direct returns the root cause of a waiter's segment, or nil if that takes following another thread.
@@ -103,7 +122,15 @@ func (f *follower) closesCircle(next model.ThreadID) bool {
 
 // untilRelease explains what a thread did on its way to a release from a stack.
 func (f *follower) untilRelease(thread model.ThreadID, during model.Interval, stack model.StackID, holding bool, lock model.ObjectID) bool {
-	work := destination{f.ledger.bucket(bucketKey{Purpose: forRelease, Stack: f.Stacks.Plain(stack), Holding: holding}), stack}
+	releases := &f.releases[0]
+	if holding {
+		releases = &f.releases[1]
+	}
+	recent := releases.of(stack)
+	if recent.bucket == nil {
+		recent.bucket = f.ledger.bucket(bucketKey{Purpose: forRelease, Stack: f.Stacks.Plain(stack), Holding: holding})
+	}
+	work := *recent
 	more := f.activity(thread, during, work, lock)
 	work.leadsTo(stack, f.weight*float64(f.reached-during.Begin))
 	return more

@@ -15,8 +15,8 @@ type writer struct {
 	sampler graph.Sampler
 	load    store.Cursor[loadChange]
 
-	// open is the step being written. now is the run's time that it has reached, and at that time in the task list.
-	open    step
+	// open is the step being written, which is the last of steps. now is the run's time that it has reached, and at that time in the task list.
+	open    *step
 	now, at model.Nanos
 	// closed is the end of the step before.
 	closed model.Nanos
@@ -41,6 +41,7 @@ func (r *Recording) write(p *part, thread *model.Thread, h *host, marks []mark) 
 		load: h.changes.Cursor(r.store, nil), marks: marks, from: waitAt(thread.Entry),
 	}
 	w.sampler = w.Sampler()
+	w.openStep()
 	w.findMark()
 	var queued model.Nanos
 	if creator := thread.Creator; creator != nil {
@@ -62,6 +63,7 @@ func (r *Recording) write(p *part, thread *model.Thread, h *host, marks []mark) 
 	}
 	w.findRegion(r)
 	w.workUntil(thread.End, model.UnknownStack)
+	w.open.End = w.at // It is empty.
 	return taskList{steps: w.steps.Finish(), thread: thread, host: h, end: w.at}
 }
 
@@ -94,6 +96,11 @@ func (w *writer) skip(gap model.Interval) {
 	w.findMark()
 }
 
+func (w *writer) openStep() {
+	w.open = w.steps.Next()
+	*w.open = step{}
+}
+
 // close ends the open step, if there is anything in it.
 func (w *writer) close(end model.Nanos, flags flags) {
 	if w.open.Awaits == nothing && w.open.SyncPoint == 0 && w.at == w.closed {
@@ -101,8 +108,8 @@ func (w *writer) close(end model.Nanos, flags flags) {
 	}
 	w.open.End = end
 	w.open.flags |= flags
-	*w.steps.Next() = w.open
-	w.open, w.closed = step{}, w.at
+	w.closed = w.at
+	w.openStep()
 }
 
 // await makes the thread wait for something that happened at a time, and returns the step that does.
@@ -116,7 +123,7 @@ func (w *writer) await(what awaits, source model.ThreadID, time model.Nanos) *st
 		w.open.flags |= waited
 	}
 	w.now, w.at = max(w.now, time), max(w.at, met)
-	return &w.open
+	return w.open
 }
 
 // advance goes on until a time. It returns the task list's time that has passed, and how many times the run's that is.

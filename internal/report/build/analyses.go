@@ -13,6 +13,7 @@ import (
 	"holdup/internal/analysis/profile"
 	"holdup/internal/analysis/ranks"
 	"holdup/internal/analysis/regions"
+	"holdup/internal/analysis/replay"
 	"holdup/internal/analysis/states"
 	"holdup/internal/analysis/windows"
 	"holdup/internal/index"
@@ -73,11 +74,16 @@ func (b *builder) analyze() (err error) {
 		b.calibrate()
 	}
 
+	var recording *replay.Recording
+	if hasSavings {
+		recording = b.prepareReplays(bar.Part(length, length))
+	}
+
 	largest := ranks.Largest(ix.Trace)
 	_ = stage.Together(ix.Context(), // ix.Err tells of a failure
 		func() {
-			if hasSavings {
-				b.savings, err = b.replayFixes(bar.Part(length, length))
+			if recording != nil {
+				b.savings = b.replayFixes(recording)
 			}
 		},
 		func() { b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, b.options.Continues) },
@@ -92,6 +98,9 @@ func (b *builder) analyze() (err error) {
 			}
 		},
 	)
+	if recording != nil {
+		err = recording.Close()
+	}
 	return cmp.Or(ix.Err(), err)
 }
 

@@ -27,25 +27,34 @@ type savings struct {
 	idealNetwork *model.Nanos
 }
 
-// replayFixes replays the run for its leading rows, and for POP's ideal network.
-func (b *builder) replayFixes(bar *progress.Part) (s savings, err error) {
-	var cores float64
+func (b *builder) cores() (cores float64) {
 	for _, host := range b.hosts {
 		cores += host.Cores
 	}
-	lost := b.blamed.LostByRow(b.ix.Stacks)
-	least := max(b.blamed.Lost/100, (cores*b.counted.Length().Seconds()-b.blamed.Unrecorded-b.blamed.Idle)/200)
-	rows := blame.Leading(lost)
-	rows = slices.DeleteFunc(rows[:min(savingRows, len(rows))], func(row blame.Row) bool { return lost[row] <= least || row.Name == model.Unknown })
-	world := ranks.Largest(b.ix.Trace)
-	if len(rows) == 0 && world == nil || !b.ranToItsEnd(world) {
-		return s, nil
-	}
-	recording := replay.Prepare(b.ix, capacity.Analyze(b.ix, 0), b.windows, bar)
-	if b.ix.IsCancelled() {
-		return s, recording.Close()
-	}
+	return cores
+}
 
+// rowsToFix returns the leading rows that are worth a replay, and what each row has lost.
+func (b *builder) rowsToFix() (rows []blame.Row, lost map[blame.Row]float64) {
+	lost = b.blamed.LostByRow(b.ix.Stacks)
+	least := max(b.blamed.Lost/100, (b.cores()*b.counted.Length().Seconds()-b.blamed.Unrecorded-b.blamed.Idle)/200)
+	rows = blame.Leading(lost)
+	return slices.DeleteFunc(rows[:min(savingRows, len(rows))], func(row blame.Row) bool { return lost[row] <= least || row.Name == model.Unknown }), lost
+}
+
+// prepareReplays returns nil if there is nothing to replay.
+func (b *builder) prepareReplays(bar *progress.Part) *replay.Recording {
+	world := ranks.Largest(b.ix.Trace)
+	if rows, _ := b.rowsToFix(); len(rows) == 0 && world == nil || !b.ranToItsEnd(world) {
+		return nil
+	}
+	return replay.Prepare(b.ix, capacity.Analyze(b.ix, 0), b.windows, bar)
+}
+
+// replayFixes replays the run for its leading rows, and for POP's ideal network.
+func (b *builder) replayFixes(recording *replay.Recording) (s savings) {
+	rows, lost := b.rowsToFix()
+	hasRanks := len(b.ix.Worlds) > 0
 	// All scenarios go into one call, so that they can share a traversal.
 	var gains []*gain
 	var fixes []fix
@@ -57,19 +66,19 @@ func (b *builder) replayFixes(bar *progress.Part) (s savings, err error) {
 			fixes, scenarios = append(fixes, g.fix), append(scenarios, b.scenarioOf(g.fix, recording))
 		}
 	}
-	if world != nil {
+	if hasRanks {
 		scenarios = append(scenarios, replay.Scenario{Cut: replay.Removing(replay.Place.IsTransfer)})
 	}
 	lengths := recording.Lengths(scenarios...)
 	s.byRow = map[blame.Row]float64{}
 	for i, g := range gains {
 		saved := max(0, b.ix.Length-lengths[slices.Index(fixes, g.fix)]).Seconds()
-		s.byRow[rows[i]] = b.saving(recording, lost[rows[i]], g, saved, cores)
+		s.byRow[rows[i]] = b.saving(recording, lost[rows[i]], g, saved, b.cores())
 	}
-	if world != nil {
+	if hasRanks {
 		s.idealNetwork = &lengths[len(fixes)]
 	}
-	return s, recording.Close()
+	return s
 }
 
 // ranToItsEnd is false of a run that is still going on or was stuck, whose length no fix can be measured against.
