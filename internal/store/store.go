@@ -74,23 +74,32 @@ func (s *Store) openOffset() int64 { return int64(len(s.chunks)) * chunkSize }
 func (s *Store) openStaysInMemory() bool { return s.openOffset() < s.budget || s.diskFull }
 
 func (s *Store) closeChunk() {
-	if !s.openStaysInMemory() && s.spill() {
+	if !s.openStaysInMemory() && s.spill(len(s.chunks), s.open) {
 		s.chunks = append(s.chunks, nil)
 		s.open = s.open[:0]
+		s.evictOne()
 		return
 	}
 	s.chunks = append(s.chunks, s.open)
 	s.open = make([]byte, 0, chunkSize)
 }
 
-// spill writes the open chunk to the file, and reports whether that worked.
-func (s *Store) spill() bool {
+// evictOne moves a chunk from memory to the file once most of the store is there, since the few in memory then save little.
+func (s *Store) evictOne() {
+	const most = 3 // times the budget
+	if number := len(s.chunks) - 1 - int(most*s.budget/chunkSize); number >= 0 && s.chunks[number] != nil && s.spill(number, s.chunks[number]) {
+		s.chunks[number] = nil
+	}
+}
+
+// spill writes a chunk to the file, and reports whether that worked.
+func (s *Store) spill(number int, chunk []byte) bool {
 	if s.file == nil {
 		if s.file, _ = os.CreateTemp("", "holdup-index-"); s.file != nil {
 			_ = os.Remove(s.file.Name())
 		}
 	}
-	_, err := s.file.WriteAt(s.open, s.openOffset()) // fails too if there is no file
+	_, err := s.file.WriteAt(chunk, int64(number)*chunkSize) // fails too if there is no file
 	s.diskFull = err != nil
 	return err == nil
 }

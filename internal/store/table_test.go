@@ -100,7 +100,7 @@ func TestSearchesAgreeWithGoingThroughAllRecords(t *testing.T) {
 // noise does not compress, and so fills several chunks.
 func noise() (records []record) {
 	chance := rand.New(rand.NewPCG(1, 1))
-	for i := range model.Nanos(200_000) {
+	for i := range model.Nanos(300_000) {
 		records = append(records, record{model.Interval{Begin: i, End: i + 1}, int64(chance.Uint64()), int32(chance.Uint32()), 0})
 	}
 	return records
