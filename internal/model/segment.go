@@ -46,6 +46,8 @@ type Segment struct {
 	FailedPoll bool
 	// Unreleased says that the cause had not acted yet when the segment ended, as when a wait times out.
 	Unreleased bool
+	// Tied marks the wake-up of a thread that came to a barrier in the same tick of the clock as the one that counts as last.
+	Tied bool
 }
 
 // Waits reports whether the thread waits for another during the segment.

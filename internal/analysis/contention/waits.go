@@ -100,7 +100,7 @@ func (w *Wait) measure(ix *index.Index, thread *model.Thread, span *model.Span, 
 		if segment.HasCause() {
 			current.Cause = ix.Threads[segment.Cause]
 		}
-		woke = segment.Reason == model.WakeUp
+		woke = segment.Reason == model.WakeUp && !segment.Tied
 	}
 	w.Last = span.Kind == format.WaitBarrier && span.Outcome != model.Paused && woke && w.Cause == nil && during.Begin == span.Begin
 }

@@ -34,6 +34,8 @@ type member struct {
 	// released says that its barrier's round has closed, when a thread came from releaseStack.
 	released     bool
 	releaseStack model.StackID
+	// tied says that it came at the same time as that thread.
+	tied bool
 	// master is the thread whose next region it waits for, once its own region has ended.
 	master *member
 	met    wait.History[model.ObjectID, round]
@@ -41,6 +43,11 @@ type member struct {
 	thread *model.Thread
 	// lastFork is the start of the latest region that it was the master of.
 	lastFork model.Release
+}
+
+// wakeUp returns the segment that follows its barrier's release.
+func (m *member) wakeUp() *model.Segment {
+	return &model.Segment{Reason: model.WakeUp, Stack: m.releaseStack, Tied: m.tied}
 }
 
 // round is one round of a barrier, and when the last thread came to it.
@@ -107,7 +114,7 @@ func (l *Linker) endBarrier(w *wait.Waiter) {
 			w.Finish(&model.Segment{Reason: model.Anyone}) // The barrier was cancelled.
 		}
 	}
-	w.Finish(&model.Segment{Reason: model.WakeUp, Stack: m.releaseStack})
+	w.Finish(m.wakeUp())
 }
 
 // closeRound charges the waits of a barrier's present round to the thread that came last.
@@ -141,7 +148,8 @@ func (l *Linker) closeRound(object model.ObjectID, b *barrier) {
 			segment.Reason, segment.Met, segment.CauseMet = model.Late, met, met
 		}
 		w.Add(closed, &segment)
-		l.members[w.Index].released, l.members[w.Index].releaseStack = true, last.Span.Stack
+		m := &l.members[w.Index]
+		m.released, m.releaseStack, m.tied = true, last.Span.Stack, w != last && w.Span.Begin == closed
 	}
 	l.rounds++
 	for _, w := range waiting {

@@ -74,7 +74,7 @@ func (l *Linker) endRegion(b *barrier, master *member, end *wait.Release) {
 	l.closeRound(end.Object, b)
 	for _, w := range b.team.members {
 		if m := &l.members[w.Index]; w.Open && m.released && w.Span.Object == end.Object && m != master {
-			w.Add(end.Time, &model.Segment{Reason: model.WakeUp, Stack: m.releaseStack})
+			w.Add(end.Time, m.wakeUp())
 			m.master = master
 		}
 	}

@@ -76,3 +76,16 @@ func TestLateStartAtAFirstBarrierGoesToTheCreator(t *testing.T) {
 	r := analyze(t, run)
 	equal(t, "first row", [3]any{r.Blame[0].Kind, r.Blame[0].Function, ms(r.Blame[0].Lost)}, [3]any{"barrier", "allocate", 30.0})
 }
+
+func TestThreadsThatComeInOneTickMakeOneRound(t *testing.T) {
+	run, main := tracetest.New(2)
+	other := main.Create("worker")
+	for round := range 10 {
+		late := 5 * (round % 2)
+		main.Work("main>solve", 5).Wait(barrier, "gate", "main>sync", float64(late+1))
+		other.Work("worker>solve", 5).Work("worker>late", late).Wait(barrier, "gate", "worker>sync", 1)
+	}
+	other.Finish()
+	main.Exit()
+	equal(t, "note", analyze(t, run).Blame[0].Note, "thread 2 arrives last in 100% of 10 rounds")
+}
