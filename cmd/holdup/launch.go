@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdup/internal/record"
+	"holdup/internal/record/launch"
 	"holdup/internal/record/launcher"
 )
 
@@ -43,24 +44,24 @@ func addLaunchFlags(cmd *cobra.Command, options *record.Options) {
 
 // launchUsageError keeps holdup's own failure apart from the statuses that programs use.
 func launchUsageError(cmd *cobra.Command, err error) error {
-	return refuse(cmd, record.StatusFailed, usageError(cmd, err))
+	return refuse(cmd, launch.StatusFailed, usageError(cmd, err))
 }
 
-func launch(cmd *cobra.Command, options record.Options, command []string) (record.Trace, error) {
+func recordProgram(cmd *cobra.Command, options record.Options, command []string) (record.Trace, error) {
 	// A reader that has closed standard error must not cost the trace, or the program's status.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	options.Command, options.Notices = command, cmd.ErrOrStderr()
 	// A short run is finished before a collection would pay, and a report wants the usual pace again.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	if err := checkReach(command, options.Notices); err != nil {
-		return record.Trace{}, refuse(cmd, record.StatusFailed, err)
+		return record.Trace{}, refuse(cmd, launch.StatusFailed, err)
 	}
 	options.Rank = launcher.Identify(os.Getenv)
 	trace, err := record.Record(options)
-	if refused, ok := errors.AsType[*record.ProgramError](err); ok {
+	if refused, ok := errors.AsType[*launch.ProgramError](err); ok {
 		return trace, refuse(cmd, refused.Status, err)
 	} else if err != nil {
-		return trace, refuse(cmd, record.StatusFailed, err)
+		return trace, refuse(cmd, launch.StatusFailed, err)
 	}
 	return trace, nil
 }

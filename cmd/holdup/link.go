@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/spf13/cobra"
+	"holdup/internal/record/launch"
+	"holdup/internal/record/probebuild"
 
-	"holdup/internal/record"
+	"github.com/spf13/cobra"
 )
 
 func newLinkCommand() *cobra.Command {
@@ -26,11 +27,11 @@ holdup ends with the command's status. If the command does not start, the status
 			if len(args) == 0 {
 				return launchUsageError(cmd, errors.New("give the command that links the program, as in `holdup link -- cc -static -o app main.o`"))
 			}
-			err := record.Link(args, cmd.ErrOrStderr())
-			if refused, ok := errors.AsType[*record.ProgramError](err); ok {
+			err := probebuild.Link(args, cmd.ErrOrStderr())
+			if refused, ok := errors.AsType[*launch.ProgramError](err); ok {
 				return &exitError{refused.Status, err}
 			}
-			return &exitError{record.StatusFailed, fmt.Errorf("cannot link: %w", err)}
+			return &exitError{launch.StatusFailed, fmt.Errorf("cannot link: %w", err)}
 		},
 	}
 	cmd.Flags().SetInterspersed(false)

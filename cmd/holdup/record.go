@@ -21,7 +21,7 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 		Example: `  holdup record -o before.trace -- ./app --threads 8
   mpirun -n 64 holdup record -o job.trace -- ./app`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			trace, err := launch(cmd, options, args)
+			trace, err := recordProgram(cmd, options, args)
 			if err != nil {
 				return err
 			}

@@ -25,7 +25,7 @@ status is 127 (not found), 126 (not executable) or 125 (holdup's own failure).`,
 			if err := checkCores(reporting.Cores); err != nil {
 				return launchUsageError(cmd, err)
 			}
-			trace, err := launch(cmd, options, args)
+			trace, err := recordProgram(cmd, options, args)
 			if err != nil {
 				return err
 			}

@@ -47,7 +47,7 @@ func Lead(ctx context.Context, dir string, rank launcher.Rank, options build.Opt
 	packed := make(chan struct{})
 	go func() {
 		defer close(packed)
-		pack(dir, rank)
+		packStreams(dir, rank)
 	}()
 	select {
 	case <-packed:
@@ -114,7 +114,7 @@ func openWorkDir(work string) (release func(), err error) {
 
 // Assist is the part of any other rank. It says nothing of its failures, since rank 0 then does its share.
 func Assist(ctx context.Context, dir string, rank launcher.Rank, options build.Options) {
-	pack(dir, rank)
+	packStreams(dir, rank)
 	if _, takesPart := numberOf(rank); !takesPart {
 		return
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"holdup/internal/format"
-	"holdup/internal/record"
 	"holdup/internal/record/launcher"
+	"holdup/internal/record/pack"
 	"holdup/internal/stage"
 	"holdup/internal/symbol"
 )
@@ -19,9 +19,9 @@ type packer struct {
 	resolver *symbol.Resolver
 }
 
-// pack names and packs this rank's share of the raw streams in dir, and cannot fail, since a report also reads raw streams.
+// packStreams packs this rank's share of the raw streams in dir. It cannot fail, since a report also reads raw streams.
 // In rank 0 it returns once all parts are done or given up.
-func pack(dir string, rank launcher.Rank) {
+func packStreams(dir string, rank launcher.Rank) {
 	w := packer{rank, symbol.NewResolver()}
 	own := slices.DeleteFunc(w.share(dir), isFinished)
 	inParallel(own, w.attempt)
@@ -64,7 +64,7 @@ func (w packer) attempt(stream string) {
 		return
 	}
 	defer release()
-	_, _ = record.FinishStream(stream, w.resolver) // one that stays raw is still read
+	_, _ = pack.FinishStream(stream, w.resolver) // one that stays raw is still read
 }
 
 // claimPath has the job in it, so that a killed report's claims do not delay the next.

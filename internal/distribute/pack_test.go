@@ -54,9 +54,9 @@ func expectPacked(t *testing.T, streams []string, want string) {
 
 func TestFirstRankTakesOnWhatAbsentOnesLeave(t *testing.T) {
 	dir, streams := jobTrace(t)
-	pack(dir, rank(1))
+	packStreams(dir, rank(1))
 	expectPacked(t, streams, "-y--y")
-	pack(dir, rank(0))
+	packStreams(dir, rank(0))
 	expectPacked(t, streams, "yyyyy")
 }
 
@@ -66,7 +66,7 @@ func TestFirstRankWaitsForALivingWorker(t *testing.T) {
 	var printer sync.WaitGroup
 	returned := make(chan struct{})
 	printer.Go(func() {
-		pack(dir, rank(0))
+		packStreams(dir, rank(0))
 		close(returned)
 	})
 	select {
@@ -84,6 +84,6 @@ func TestFirstRankGivesUpOnADeadWorker(t *testing.T) {
 	patience = beat / 5
 	dir, streams := jobTrace(t)
 	check(t, os.WriteFile(packer{Rank: rank(2)}.claimPath(streams[2]), nil, 0o600))
-	pack(dir, rank(0))
+	packStreams(dir, rank(0))
 	expectPacked(t, streams, "yy-yy")
 }

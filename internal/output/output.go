@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"holdup/internal/human"
 )
 
 // Place says where an output goes.
@@ -67,17 +69,14 @@ func (p Place) failed(err error) error {
 	if err == nil {
 		return nil
 	}
-	cause, remedy := err, "choose another path"
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		cause = errno
-	}
+	remedy := "choose another path"
 	switch {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		remedy = "make room, or choose another disk"
 	case errors.Is(err, fs.ErrNotExist):
 		remedy = "create " + filepath.Dir(filepath.Clean(p.Path)) + " first"
 	}
-	return fmt.Errorf("cannot write %s: %w; %s", p.Path, cause, remedy)
+	return fmt.Errorf("cannot write %s: %w; %s", p.Path, human.Cause(err), remedy)
 }
 
 // IsStream reports whether a path is a pipe or a device.

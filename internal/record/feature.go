@@ -8,14 +8,12 @@ import (
 	"strconv"
 	"strings"
 
+	"holdup/internal/record/launch"
 	"holdup/internal/symbol"
 )
 
 // settingsVariable gives the probe a line KEY=VALUE for each setting.
 const settingsVariable = "HOLDUP_SETTINGS"
-
-// ControlFile takes the requests of `holdup pause` and `holdup resume`, beside the manifest.
-const ControlFile = ".steer"
 
 // Feature prepares something that a flag asked for. An error stops the launch.
 type Feature func(*Launch) error
@@ -74,8 +72,8 @@ func (l *Launch) prepare(features []Feature) error {
 
 // environment adds the probe, and what the features need.
 func (l *Launch) environment(environment []string) []string {
-	environment = withProbe(environment, l.Probe, l.StreamDir)
-	environment = edit(environment, "LD_PRELOAD", func(old string) string {
+	environment = launch.WithProbe(environment, l.Probe, l.StreamDir)
+	environment = launch.EditVariable(environment, "LD_PRELOAD", func(old string) string {
 		return strings.Join(append([]string{l.Probe}, l.Preload...), ":") + strings.TrimPrefix(old, l.Probe)
 	})
 	environment = slices.DeleteFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, settingsVariable+"=") })
@@ -94,7 +92,7 @@ func (l *Launch) environment(environment []string) []string {
 		environment = append(environment, settingsVariable+"="+strings.Join(lines, "\n"))
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.Environment)) {
-		environment = edit(environment, name, func(string) string { return l.Environment[name] })
+		environment = launch.EditVariable(environment, name, func(string) string { return l.Environment[name] })
 	}
 	return environment
 }

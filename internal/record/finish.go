@@ -10,61 +10,63 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/human"
 	"holdup/internal/record/coverage"
+	"holdup/internal/record/pack"
+	"holdup/internal/record/tracedir"
 	"holdup/internal/symbol"
 )
 
 // finish completes the manifest and packs the streams. Whatever fails, the raw streams stay.
 func (r *recording) finish(ctx context.Context) {
-	r.spool.stopCopying()
+	r.spool.StopCopying()
 	r.rescue()
-	found := awaitStreams(r.streamDir())
-	copyErr := r.spool.copyNew()
+	found := tracedir.AwaitStreams(r.streamDir())
+	copyErr := r.spool.CopyNew()
 	for _, finish := range r.plan.Finishers {
-		r.plan.Warnings = append(r.plan.Warnings, finish(found.ended)...)
+		r.plan.Warnings = append(r.plan.Warnings, finish(found.Ended)...)
 	}
 	r.plan.clean()
-	_ = r.dir.reserve.Close()
+	r.dir.FreeReserve()
 	// Packing may take long, and holdup may be killed meanwhile.
-	r.describe(found.all(), found.running())
-	manifestErr := r.manifest.Write(r.dir.path)
+	r.describe(found.All(), found.Running())
+	manifestErr := r.manifest.Write(r.dir.Path)
 	written := r.manifest
 
 	var cpu coverage.CPU
-	failures := packer{dir: r.dir.path, resolver: r.plan.Resolver, inspect: cpu.Add}.packAll(ctx, found.ended, r.Notices)
+	failures := pack.Packer{Dir: r.dir.Path, Resolver: r.plan.Resolver, Inspect: cpu.Add}.PackAll(ctx, found.Ended, r.Notices)
 	r.explainUnpacked(failures)
 	r.checkCoverage(&cpu, found)
 
 	// A child that was inside fork or exec had no stream to lock a moment ago.
-	left := surveyStreams(r.streamDir())
-	r.describe(append(found.all(), left.all()...), max(found.running(), left.running()))
+	left := tracedir.SurveyStreams(r.streamDir())
+	r.describe(append(found.All(), left.All()...), max(found.Running(), left.Running()))
 	if copyErr != nil || len(r.manifest.Streams) > len(written.Streams) {
-		copyErr = r.spool.copyNew()
+		copyErr = r.spool.CopyNew()
 	}
 	if copyErr != nil {
 		r.manifest.Warnings = append(r.manifest.Warnings, fmt.Sprintf(
 			"part of the trace could not be copied from the spool (%v): make room, then run `cp %s/*%s %s`",
-			cause(copyErr), human.ShellWord(r.spool.path), format.RawSuffix, human.ShellWord(r.dir.name)))
+			human.Cause(copyErr), human.ShellWord(r.spool.Path), format.RawSuffix, human.ShellWord(r.dir.Name)))
 	} else {
-		r.spool.remove(left)
+		r.spool.Remove(left)
 	}
 	if manifestErr != nil || !slices.Equal(written.Streams, r.manifest.Streams) || !slices.Equal(written.Warnings, r.manifest.Warnings) {
-		manifestErr = r.manifest.Write(r.dir.path)
+		manifestErr = r.manifest.Write(r.dir.Path)
 	}
 	if manifestErr != nil {
-		r.notice("cannot note the program's end in %s (%v), so the trace will read as unfinished", r.dir.name, cause(manifestErr))
+		r.notice("cannot note the program's end in %s (%v), so the trace will read as unfinished", r.dir.Name, human.Cause(manifestErr))
 	}
 }
 
 // checkCoverage warns of what the probe has missed without knowing it. cpu has read the streams that have ended.
-func (r *recording) checkCoverage(cpu *coverage.CPU, found survey) {
-	for _, path := range found.live {
+func (r *recording) checkCoverage(cpu *coverage.CPU, found tracedir.Survey) {
+	for _, path := range found.Live {
 		if stream, err := format.OpenStream(path); err == nil {
 			cpu.Add(stream)
 			stream.Close()
 		}
 	}
-	modules, streams := r.plan.Resolver.Opened(), len(found.ended)+len(found.live)
-	if r.plan.Dropped || r.deleted || r.obstacle != "" || slices.ContainsFunc(modules, (*symbol.File).IsGo) {
+	modules, streams := r.plan.Resolver.Opened(), len(found.Ended)+len(found.Live)
+	if r.plan.Dropped || r.deleted || r.untraceable != "" || slices.ContainsFunc(modules, (*symbol.File).IsGo) {
 		streams = 0 // Another warning says that much is missing, and why.
 	}
 	r.plan.Warnings = slices.Concat(r.plan.Warnings,
@@ -79,8 +81,8 @@ func (r *recording) describe(streams []string, running int) {
 		names = append(names, format.StreamName(path))
 	}
 	slices.Sort(names)
-	if r.obstacle != "" {
-		warnings = append(warnings, r.obstacle)
+	if r.untraceable != "" {
+		warnings = append(warnings, r.untraceable)
 	} else if len(streams) == 0 && !r.deleted {
 		warnings = append(warnings, fmt.Sprintf(
 			"%s was not traced, because the probe never started in it: run `holdup doctor` to check this machine", r.Command[0]))
@@ -97,10 +99,17 @@ func (r *recording) explainUnpacked(failures map[string]error) {
 	if len(failures) == 0 {
 		return
 	}
-	reason := cause(failures[slices.Min(slices.Collect(maps.Keys(failures)))])
+	reason := human.Cause(failures[slices.Min(slices.Collect(maps.Keys(failures)))])
 	if errors.Is(reason, context.Canceled) {
 		reason = errors.New("interrupted")
 	}
 	r.notice("%s left uncompressed (%v): the trace still reads, on this machine and until the program is rebuilt",
 		count(len(failures), "stream is", "streams are"), reason)
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
 }

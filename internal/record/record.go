@@ -1,4 +1,8 @@
-// Package record runs a program with the probe in it, and finishes the trace that the probe writes.
+// Package record is the sequence of one recording: claim the trace's directory, start the program with the probe in
+// it, wait for it, and finish the trace that the probe wrote.
+//
+// Each step has a package below this one. Each optional flag is a Feature, which adds to the Launch before the
+// program starts.
 package record
 
 import (
@@ -14,8 +18,14 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/human"
 	"holdup/internal/record/host"
+	"holdup/internal/record/job"
+	"holdup/internal/record/launch"
 	"holdup/internal/record/launcher"
+	"holdup/internal/record/openfiles"
 	"holdup/internal/record/probebuild"
+	"holdup/internal/record/spool"
+	"holdup/internal/record/tracedir"
+	"holdup/internal/symbol"
 )
 
 // Options say what to record, and where.
@@ -54,27 +64,28 @@ type Trace struct {
 	format.Manifest
 }
 
+// recording is the state of one call of Record. job and barrier are nil outside a job, and spool without a spool.
 type recording struct {
 	Options
-	job      *job
-	roll     *roll
-	dir      *directory
-	spool    *spool
-	tether   *tether
+	job      *job.Trace
+	barrier  *job.Barrier
+	dir      *tracedir.Directory
+	spool    *spool.Spool
+	streams  *openfiles.StreamKeeper
 	manifest format.Manifest
 	plan     Launch
-	// obstacle is the warning for a program that cannot be traced.
-	obstacle string
-	// deleted says that some of the trace was, while the program ran.
+	// untraceable is the warning that says why the program cannot be traced, or "".
+	untraceable string
+	// deleted says that part of the trace was deleted while the program ran.
 	deleted bool
 	// usage is what the kernel counted for the program and for the descendants that were waited for.
 	usage *syscall.Rusage
 }
 
 // Record runs the command to its end. An error means that it did not start, and that nothing is
-// left behind; it is a *ProgramError if the program is at fault.
+// left behind; it is a *launch.ProgramError if the program is at fault.
 func Record(options Options) (Trace, error) {
-	path, err := findProgram(cmp.Or(options.Executable, options.Command[0]))
+	path, err := launch.FindProgram(cmp.Or(options.Executable, options.Command[0]))
 	if err != nil {
 		return Trace{}, err
 	}
@@ -82,86 +93,104 @@ func Record(options Options) (Trace, error) {
 	if err != nil {
 		return Trace{}, err
 	}
-	signals := startRelay()
-	defer signals.stop()
+	signals := launch.StartSignalForwarder()
+	defer signals.Stop()
 	r := &recording{Options: options}
 	if options.Rank.InJob() {
-		r.job, r.dir, err = claimRank(options)
+		r.job, r.dir, err = job.Claim(options.Rank, options.Output, options.Command, options.Force)
 	} else {
-		r.dir, err = claimDirectory(options.Output, options.Command[0], options.Force)
+		r.dir, err = tracedir.Claim(options.Output, options.Command[0], options.Force)
 	}
 	if err != nil {
 		return Trace{}, err
 	}
-	program, err := r.launch(path, library, signals)
+	program, err := r.start(path, library, signals)
 	if err != nil {
 		r.plan.clean()
-		r.spool.remove(survey{})
-		r.dir.abandon()
-		r.roll.strike()
-		r.job.abandon()
+		r.spool.Remove(tracedir.Survey{})
+		r.dir.Abandon()
+		r.barrier.Withdraw()
+		r.job.Abandon()
 		return Trace{}, err
 	}
-	defer r.job.release()
-	defer r.dir.release()
+	defer r.job.Release()
+	defer r.dir.Release()
 	r.supervise(program, signals)
-	ctx, cancel := signals.untilInterrupted(r.manifest.Signal != 0, r.plan.Resolver.TakesInterrupt)
+	ctx, cancel := signals.UntilInterrupted(r.manifest.Signal != 0, r.plan.Resolver.TakesInterrupt)
 	defer cancel()
-	stopped := slices.ContainsFunc(surveyStreams(r.streamDir()).all(), format.StoppedEarly)
+	stopped := slices.ContainsFunc(tracedir.SurveyStreams(r.streamDir()).All(), format.StoppedEarly)
 	r.finish(ctx)
-	last := r.job == nil || r.roll.leave()
+	last := r.job == nil || r.barrier.Leave()
 	return Trace{
-		Dir: r.dir.subject, First: r.job == nil || r.job.founded, Last: last,
+		Dir: r.dir.Subject, First: r.job == nil || r.job.Founded, Last: last,
 		StoppedEarly: stopped, Interrupted: ctx.Err() != nil, Manifest: r.manifest,
 	}, nil
 }
 
-func (r *recording) launch(path, library string, signals *relay) (program *os.Process, err error) {
-	if r.spool, err = openSpool(r.Spool, r.dir.path); err != nil {
+// start prepares the features, writes the first manifest and starts the program.
+func (r *recording) start(path, library string, signals *launch.SignalForwarder) (program *os.Process, err error) {
+	if r.spool, err = spool.Open(r.Spool, r.dir.Path); err != nil {
 		return nil, err
 	}
-	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.path, StreamDir: r.streamDir(), Notices: r.Notices, Rank: r.Rank.Number, Ranks: r.Rank.Size}
-	r.tether = newTether(r.streamDir(), r.dir.path)
-	r.plan.holdModuleFiles(r.tether)
+	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.Path, StreamDir: r.streamDir(), Notices: r.Notices, Rank: r.Rank.Number, Ranks: r.Rank.Size}
+	r.streams = openfiles.NewStreamKeeper(r.streamDir(), r.dir.Path)
+	r.keepFilesOpen()
 	if err := r.plan.prepare(r.Features); err != nil {
 		return nil, err
 	}
 	environment := os.Environ()
 	var preload bool
-	if r.obstacle, preload = untraceable(path, library); preload {
+	if r.untraceable, preload = launch.Untraceable(path, library); preload {
 		environment = r.plan.environment(environment)
 	}
 	hostname, _ := os.Hostname()
 	r.manifest = format.Manifest{Command: r.Command, Host: hostname, Quota: host.Quota(), Start: format.MonotonicNanos(), Warnings: slices.Clone(r.plan.Warnings)}
 	r.manifest.Job, r.manifest.Rank, r.manifest.Size = r.Rank.Job, r.Rank.Number, r.Rank.Size
 	r.manifest.Spooled = r.spool != nil
-	if r.obstacle != "" {
-		r.manifest.Warnings = append(r.manifest.Warnings, r.obstacle)
+	if r.untraceable != "" {
+		r.manifest.Warnings = append(r.manifest.Warnings, r.untraceable)
 	}
-	if err := r.manifest.Write(r.dir.path); err != nil {
-		return nil, cannotWrite(r.dir.subject, "-o", err)
+	if err := r.manifest.Write(r.dir.Path); err != nil {
+		return nil, tracedir.CannotWrite(r.dir.Subject, "-o", err)
 	}
 	if r.job != nil && r.FindLast {
-		r.roll = r.job.signRoll()
+		r.barrier = r.job.EnterBarrier()
 	}
-	signals.expectLaunch()
+	signals.ExpectLaunch()
 	r.manifest.Start = format.MonotonicNanos()
-	return startProgram(path, r.Command, environment)
+	return launch.Start(path, r.Command, environment)
 }
 
-// supervise returns when the program has ended.
-func (r *recording) supervise(program *os.Process, signals *relay) {
+// keepFilesOpen has the probe's streams, programs and libraries held open, and gives the plan its resolver. Without a
+// socket to take them by, names come only from the files that still exist.
+func (r *recording) keepFilesOpen() {
+	r.plan.Resolver = symbol.NewResolver()
+	r.plan.noSockets = launch.SocketsAreForbidden()
+	if r.plan.noSockets {
+		return
+	}
+	modules, err := openfiles.Listen(r.plan.StreamDir, r.streams)
+	if err != nil {
+		return
+	}
+	r.plan.Resolver.Held = modules.Files
+	r.plan.Watchers = append(r.plan.Watchers, modules.Watch)
+	r.plan.Cleanups = append(r.plan.Cleanups, modules.Close)
+}
+
+// supervise runs the watchers and forwards signals until the program has ended, and notes its status.
+func (r *recording) supervise(program *os.Process, signals *launch.SignalForwarder) {
 	r.manifest.PID = program.Pid
 	ended := make(chan struct{})
-	signals.passTo(program, ended, r.spool.hurry)
-	r.spool.startCopying()
-	var discarding sync.WaitGroup
-	discarding.Go(r.keep)
-	defer discarding.Wait()
+	signals.ForwardTo(program, ended, r.spool.Hurry)
+	r.spool.StartCopying()
+	var background sync.WaitGroup
+	background.Go(r.commit)
+	defer background.Wait()
 	running, stop := context.WithCancel(context.Background())
 	defer stop()
-	for _, watch := range append(r.plan.Watchers, r.tether.watch) {
-		discarding.Go(func() { watch(running) })
+	for _, watch := range append(r.plan.Watchers, r.streams.Watch) {
+		background.Go(func() { watch(running) })
 	}
 
 	state, err := program.Wait()
@@ -171,8 +200,8 @@ func (r *recording) supervise(program *os.Process, signals *relay) {
 		r.usage, _ = state.SysUsage().(*syscall.Rusage)
 	}
 	if err != nil {
-		r.notice("cannot learn how %s ended: %v", r.Command[0], cause(err))
-		r.manifest.Status = StatusFailed
+		r.notice("cannot learn how %s ended: %v", r.Command[0], human.Cause(err))
+		r.manifest.Status = launch.StatusFailed
 	} else if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
 		r.manifest.Status, r.manifest.Signal = 128+int(status.Signal()), int(status.Signal())
 	} else {
@@ -180,22 +209,23 @@ func (r *recording) supervise(program *os.Process, signals *relay) {
 	}
 }
 
-// keep makes the trace this run's. A job is announced now, since a launcher may kill it without warning.
-func (r *recording) keep() {
-	r.dir.keep()
-	if err := r.job.keep(); err != nil {
-		r.notice("cannot replace the earlier trace in %s (%v): rank %d is in %s", r.dir.subject, cause(err), r.Rank.Number, r.dir.name)
-	} else if r.job != nil && r.job.founded {
-		r.notice("recording the job; read it with `holdup report %s`", human.ShellWord(r.dir.subject))
+// commit deletes the trace that this run replaces. It also says where a job's trace is, since a launcher may later
+// kill the job without warning.
+func (r *recording) commit() {
+	r.dir.Commit()
+	if err := r.job.Commit(); err != nil {
+		r.notice("cannot replace the earlier trace in %s (%v): rank %d is in %s", r.dir.Subject, human.Cause(err), r.Rank.Number, r.dir.Name)
+	} else if r.job != nil && r.job.Founded {
+		r.notice("recording the job; read it with `holdup report %s`", human.ShellWord(r.dir.Subject))
 	}
 }
 
 // streamDir is where the probe writes.
 func (r *recording) streamDir() string {
 	if r.spool != nil {
-		return r.spool.path
+		return r.spool.Path
 	}
-	return r.dir.path
+	return r.dir.Path
 }
 
 func (r *recording) notice(message string, args ...any) {

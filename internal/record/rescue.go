@@ -2,23 +2,25 @@ package record
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+
+	"holdup/internal/human"
 )
 
 // rescue copes with a trace whose directory or streams were moved or deleted while the program ran.
 func (r *recording) rescue() {
-	before, deleted := r.dir.subject, false
-	if path, ok := r.dir.whereabouts(); !ok {
+	before, deleted := r.dir.Subject, false
+	if path, ok := r.dir.Locate(); !ok {
 		deleted = true
-		r.settleIn(r.remakeDirectory())
-	} else if path != r.dir.path {
+		r.settleIn(r.dir.Remake(r.job != nil))
+		r.job.RestoreManifest()
+	} else if path != r.dir.Path {
 		r.settleIn(path)
-		r.notice("%s was moved while the program ran, and is now %s", before, r.dir.subject)
+		r.notice("%s was moved while the program ran, and is now %s", before, r.dir.Subject)
 	}
-	restored, err := r.tether.release(r.streamDir(), r.dir.path)
+	restored, err := r.streams.Release(r.streamDir(), r.dir.Path)
 	if err != nil {
-		r.notice("cannot restore the deleted streams in %s (%v)", r.dir.name, cause(err))
+		r.notice("cannot restore the deleted streams in %s (%v)", r.dir.Name, human.Cause(err))
 	}
 	if r.deleted = deleted || restored > 0; r.deleted {
 		r.plan.Warnings = append(r.plan.Warnings, fmt.Sprintf(
@@ -26,40 +28,13 @@ func (r *recording) rescue() {
 	}
 }
 
-// whereabouts follows the directory that was claimed, which is not there if another has taken its name.
-func (d *directory) whereabouts() (path string, ok bool) {
-	claimed, _ := d.lock.Stat()
-	moved, _ := os.Readlink(fmt.Sprint("/proc/self/fd/", d.lock.Fd()))
-	for _, path := range []string{d.path, moved} {
-		if found, err := os.Stat(path); err == nil && os.SameFile(claimed, found) {
-			return path, true
-		}
-	}
-	return "", false
-}
-
-// remakeDirectory takes the old place if that is free.
-func (r *recording) remakeDirectory() string {
-	parent := filepath.Dir(r.dir.path)
-	_ = os.MkdirAll(parent, 0o700)
-	if err := os.Mkdir(r.dir.path, 0o700); r.job != nil {
-		_ = r.job.manifest.WriteNew(r.job.path) // any one rank's will do
-	} else if err != nil {
-		for _, place := range []string{parent, os.TempDir()} {
-			if path, err := os.MkdirTemp(place, "holdup-restored-*.trace"); err == nil {
-				return path
-			}
-		}
-	}
-	return r.dir.path
-}
-
+// settleIn makes path the trace directory, and has the spool copy everything to it again.
 func (r *recording) settleIn(path string) {
-	if path != r.dir.path {
-		r.dir.path, r.dir.name, r.dir.subject = path, path, path
+	if path != r.dir.Path {
+		r.dir.Path, r.dir.Name, r.dir.Subject = path, path, path
 		if r.job != nil {
-			r.dir.subject = filepath.Dir(filepath.Dir(path))
+			r.dir.Subject = filepath.Dir(filepath.Dir(path))
 		}
 	}
-	r.spool.copyAnewTo(path)
+	r.spool.CopyAnewTo(path)
 }

@@ -1,5 +1,5 @@
 /* Passes descriptors to the recorder, which holds the files open in case the run deletes them.
- * internal/record/module_files.go has the other end. The probe waits for nothing, and keeps no descriptor. */
+ * internal/record/openfiles/modules.go has the other end. The probe waits for nothing, and keeps no descriptor. */
 #pragma once
 #include "text.h"
 #include <sys/types.h>

@@ -9,6 +9,7 @@ import (
 
 	"holdup/internal/format/spec"
 	"holdup/internal/record"
+	"holdup/internal/record/tracedir"
 )
 
 // Plan says when to record.
@@ -22,7 +23,7 @@ type Plan struct {
 // Start has the recorder follow the plan, and take requests.
 func (p Plan) Start(launch *record.Launch, room *Room) error {
 	// Requests are written in place, since a network file system may hide a new name for a minute.
-	path := filepath.Join(launch.Dir, record.ControlFile)
+	path := filepath.Join(launch.Dir, tracedir.ControlFile)
 	if err := os.WriteFile(path, nothingAsked.bytes(), 0o600); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"holdup/internal/record"
+	"holdup/internal/record/tracedir"
 )
 
 func TestRequestsDuringTheDelay(t *testing.T) {
@@ -36,7 +37,7 @@ func TestRequestsDuringTheDelay(t *testing.T) {
 			for minute := range len(test.want) {
 				if request := test.requests[minute]; request != "" {
 					last = last.followedBy(request)
-					if err := last.write(filepath.Join(launch.Dir, record.ControlFile)); err != nil {
+					if err := last.write(filepath.Join(launch.Dir, tracedir.ControlFile)); err != nil {
 						t.Fatal(err)
 					}
 				}

@@ -9,7 +9,7 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/human"
-	"holdup/internal/record"
+	"holdup/internal/record/tracedir"
 )
 
 // Request is what a recorder can be asked.
@@ -65,7 +65,9 @@ func (r Request) refused(err error) error {
 	return fmt.Errorf("cannot %s the recording: %w; run this as its owner", r, err)
 }
 
-func pathOf(recorder format.Manifest) string { return filepath.Join(recorder.Dir, record.ControlFile) }
+func pathOf(recorder format.Manifest) string {
+	return filepath.Join(recorder.Dir, tracedir.ControlFile)
+}
 
 func name(recorders []format.Manifest) string {
 	if recorders[0].Size == 0 {

@@ -12,6 +12,7 @@ import (
 	"holdup/examples"
 	"holdup/internal/record"
 	"holdup/internal/record/probebuild"
+	"holdup/internal/record/tracedir"
 )
 
 const (
@@ -28,7 +29,7 @@ func Record(notices io.Writer) (trace record.Trace, err error) {
 	if err != nil {
 		return trace, fmt.Errorf("cannot build the example: %w", err)
 	}
-	output, err := record.NewDirectory(program)
+	output, err := tracedir.Create(program)
 	if err != nil {
 		return trace, err
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"holdup/internal/record"
 	"holdup/internal/record/host"
+	"holdup/internal/record/tracedir"
 )
 
 func checkClock() Finding {
@@ -53,7 +53,7 @@ func checkCores() Finding {
 
 func checkDisk() Finding {
 	const scarce = 256 << 20
-	if err := record.CheckWritable(); err != nil {
+	if err := tracedir.CheckCurrent(); err != nil {
 		return finding(Warning, "disk", "%v", err)
 	}
 	system, err := host.FileSystemOf(".")

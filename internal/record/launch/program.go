@@ -1,4 +1,8 @@
-package record
+// Package launch finds and starts the traced program as a shell would, says why the probe cannot enter it, and
+// forwards signals to it.
+//
+// It knows nothing of traces. Package launcher, in contrast, is about mpirun and srun.
+package launch
 
 import (
 	"bytes"
@@ -39,9 +43,9 @@ func cannotRun(status int, name, reason string, args ...any) error {
 	return &ProgramError{status, "cannot run " + name + ": " + fmt.Sprintf(reason, args...)}
 }
 
-// findProgram searches as execvp does, which differs from exec.LookPath when PATH is unset or
-// holds the name without permission to run it.
-func findProgram(name string) (string, error) {
+// FindProgram returns the file that a command's name stands for, or a *ProgramError. It searches as execvp does,
+// which differs from exec.LookPath when PATH is unset or holds the name without permission to run it.
+func FindProgram(name string) (string, error) {
 	if strings.Contains(name, "/") {
 		return name, checkExecutable(name)
 	}
@@ -81,7 +85,7 @@ func checkExecutable(path string) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return cannotRun(StatusNotFound, path, "there is no such file: check the path, or build the program first")
 	case err != nil:
-		return cannotRun(StatusNotExecutable, path, "%v: check the directories on its path", cause(err))
+		return cannotRun(StatusNotExecutable, path, "%v: check the directories on its path", human.Cause(err))
 	case !info.Mode().IsRegular():
 		return cannotRun(StatusNotExecutable, path, "it is a directory or a special file: name a program")
 	case unix.Access(path, unix.X_OK) == nil:
@@ -93,8 +97,9 @@ func checkExecutable(path string) error {
 	return cannotRun(StatusNotExecutable, path, "it is not executable: run `chmod +x %s`", human.ShellWord(path))
 }
 
-// startProgram leaves alone all that a child inherits: signals, descriptors, process group and limits.
-func startProgram(path string, command, environment []string) (*os.Process, error) {
+// Start starts the program, through the shell if it is a script without a #! line. The program inherits what holdup
+// did: signals, descriptors, process group and limits.
+func Start(path string, command, environment []string) (*os.Process, error) {
 	process, err := inherit.Start(path, command, environment)
 	if errors.Is(err, syscall.ENOEXEC) && isText(firstBytes(path)) {
 		process, err = inherit.Start(host.Shell, slices.Concat([]string{host.Shell, path}, command[1:]), environment)
@@ -107,9 +112,14 @@ func startProgram(path string, command, environment []string) (*os.Process, erro
 	case errors.Is(err, syscall.ENOEXEC):
 		return nil, cannotRun(StatusNotExecutable, path, "it is not a program for this machine: rebuild it here")
 	case errors.Is(err, syscall.EAGAIN), errors.Is(err, syscall.ENOMEM):
-		return nil, fmt.Errorf("cannot start a process: %w: check `ulimit -u` and the free memory", cause(err))
+		return nil, fmt.Errorf("cannot start a process: %w: check `ulimit -u` and the free memory", human.Cause(err))
 	}
-	return nil, cannotRun(StatusNotExecutable, path, "%v: check that it runs without holdup", cause(err))
+	return nil, ExecFailed(path, err)
+}
+
+// ExecFailed returns the *ProgramError for an exec of path that failed for no reason with a remedy of its own.
+func ExecFailed(path string, err error) error {
+	return cannotRun(StatusNotExecutable, path, "%v: check that it runs without holdup", human.Cause(err))
 }
 
 func isText(start []byte) bool {
@@ -117,6 +127,7 @@ func isText(start []byte) bool {
 	return !bytes.HasPrefix(line, []byte(elf.ELFMAG)) && !bytes.Contains(line, []byte{0})
 }
 
+// neededInterpreter returns a program's dynamic loader, or a script's interpreter.
 func neededInterpreter(path string) string {
 	file, err := elf.Open(path)
 	if err != nil {

@@ -1,4 +1,4 @@
-package record
+package launch
 
 import (
 	"bytes"
@@ -17,16 +17,16 @@ import (
 	"holdup/probe"
 )
 
-// obstacle is what keeps the probe out of a program. The zero value is none.
-type obstacle struct {
-	reason, remedy string
+// untraceableReason is why the probe cannot enter a program, and the remedy. The zero value means that it can.
+type untraceableReason struct {
+	text, remedy string
 	// foreign says that the program's loader would complain about the probe, or fail on it.
 	foreign bool
 }
 
-// untraceable returns a warning if the probe in library cannot enter the program at path, and
-// whether it is harmless to preload it. The children of a static program may still take it.
-func untraceable(path, library string) (warning string, preload bool) {
+// Untraceable returns a warning if the probe in library cannot enter the program at path. preload says that it is
+// harmless to preload the probe all the same, for the sake of the program's children.
+func Untraceable(path, library string) (warning string, preload bool) {
 	if call := forbiddenCall(); call != "" {
 		return fmt.Sprintf("%s was not traced, because holdup runs under a seccomp filter that would kill it for the probe's call of %s: "+
 			"allow that call, or run holdup outside the sandbox", path, call), false
@@ -40,46 +40,48 @@ func untraceable(path, library string) (warning string, preload bool) {
 		}
 		subject, binary = "its interpreter "+interpreter, interpreter
 	}
-	found := linkageObstacle(binary, library)
-	if found.reason == "" {
-		found = privilegeObstacle(binary)
+	found := linkageReason(binary, library)
+	if found.text == "" {
+		found = privilegeReason(binary)
 	}
-	if found.reason == "" {
+	if found.text == "" {
 		return "", true
 	}
-	return fmt.Sprintf("%s was not traced, because %s %s: %s", path, subject, found.reason, found.remedy), !found.foreign
+	return fmt.Sprintf("%s was not traced, because %s %s: %s", path, subject, found.text, found.remedy), !found.foreign
 }
 
-func linkageObstacle(path, library string) obstacle {
+// linkageReason finds a program that is for another architecture or libc, or is statically linked.
+func linkageReason(path, library string) untraceableReason {
 	program, err := elf.Open(path)
 	if err != nil {
-		return obstacle{}
+		return untraceableReason{}
 	}
 	defer func() { _ = program.Close() }()
 	if built, err := elf.Open(library); err == nil {
 		defer func() { _ = built.Close() }()
 		if program.Machine != built.Machine || program.Class != built.Class {
-			return obstacle{
-				reason: "is built for " + architecture(program),
+			return untraceableReason{
+				text:   "is built for " + architecture(program),
 				remedy: "rebuild it for " + architecture(built), foreign: true,
 			}
 		}
 	}
 	loader := host.Loader(program)
 	if strings.HasPrefix(filepath.Base(loader), "ld-musl") {
-		return obstacle{reason: "uses musl", remedy: "rebuild it against glibc", foreign: true}
+		return untraceableReason{text: "uses musl", remedy: "rebuild it against glibc", foreign: true}
 	}
 	// The loader itself, when run as a program, asks for no loader but has a library's name.
 	if names, _ := program.DynString(elf.DT_SONAME); loader == "" && len(names) == 0 && !isRelinked(program) {
 		if symbol.IsGo(program) {
-			return obstacle{reason: "is a statically linked Go program", remedy: symbol.GoAdvice}
+			return untraceableReason{text: "is a statically linked Go program", remedy: symbol.GoAdvice}
 		}
-		return obstacle{reason: "is statically linked", remedy: "put `holdup link --` before the command that links it, or link it without -static"}
+		return untraceableReason{text: "is statically linked", remedy: "put `holdup link --` before the command that links it, or link it without -static"}
 	}
-	return obstacle{}
+	return untraceableReason{}
 }
 
-// isRelinked looks for the static probe's note among the segments, which stripping leaves.
+// isRelinked reports whether `holdup link` put the static probe into a program. It looks for the probe's note among
+// the segments, which survive stripping.
 func isRelinked(program *elf.File) bool {
 	return slices.ContainsFunc(program.Progs, func(segment *elf.Prog) bool {
 		if segment.Type != elf.PT_NOTE {
@@ -95,25 +97,25 @@ func architecture(file *elf.File) string {
 		strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_")))
 }
 
-// privilegeObstacle finds what makes the loader ignore LD_PRELOAD: a gain of privilege at the exec.
-func privilegeObstacle(path string) obstacle {
+// privilegeReason finds a program that gains privileges at exec, for which the loader ignores LD_PRELOAD.
+func privilegeReason(path string) untraceableReason {
 	const setgid = unix.S_ISGID | unix.S_IXGRP
 	var stat unix.Stat_t
 	system, _ := host.FileSystemOf(path)
 	noGain, _ := unix.PrctlRetInt(unix.PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0)
 	if unix.Stat(path, &stat) != nil || system.NoSUID || noGain == 1 {
-		return obstacle{}
+		return untraceableReason{}
 	}
-	found := obstacle{remedy: "trace a plain copy made with `cp`, as a user who has the rights that it needs"}
+	found := untraceableReason{remedy: "trace a plain copy made with `cp`, as a user who has the rights that it needs"}
 	switch _, err := unix.Getxattr(path, "security.capability", nil); {
 	case stat.Mode&unix.S_ISUID != 0 && int(stat.Uid) != os.Getuid():
-		found.reason = "is setuid"
+		found.text = "is setuid"
 	case stat.Mode&setgid == setgid && int(stat.Gid) != os.Getgid():
-		found.reason = "is setgid"
+		found.text = "is setgid"
 	case err == nil && os.Getuid() != 0:
-		found.reason = "has file capabilities"
+		found.text = "has file capabilities"
 	default:
-		return obstacle{}
+		return untraceableReason{}
 	}
 	return found
 }

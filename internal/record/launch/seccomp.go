@@ -1,4 +1,4 @@
-package record
+package launch
 
 import (
 	"maps"
@@ -12,8 +12,8 @@ import (
 // none is -1 as an argument: no descriptor and no timer.
 const none = ^uintptr(0)
 
-// probeCalls are the system calls that the probe makes in any program. They have the flags that it gives them, which a
-// filter may look at, and null pointers or no descriptor, so that they do nothing.
+// probeCalls are the system calls that the probe makes in any program, as trial calls. They carry the probe's
+// flags, which a filter may look at, but null pointers or no descriptor, so that they do nothing.
 var probeCalls = []struct {
 	name   string
 	number uintptr
@@ -62,7 +62,7 @@ var probeCalls = []struct {
 
 const futexWakePrivate = 129
 
-// forbiddenCall names a call of the probe's for which an inherited seccomp filter kills, or returns "".
+// forbiddenCall returns the first of probeCalls for which an inherited seccomp filter kills the caller, or "".
 func forbiddenCall() string {
 	calls := make([]inherit.Call, len(probeCalls))
 	for i, call := range probeCalls {
@@ -74,7 +74,8 @@ func forbiddenCall() string {
 	return ""
 }
 
-// socketCalls are those by which the probe hands a file over, and the recorder takes it. A recording can do without them.
+// socketCalls are the system calls by which the probe hands a file to the recorder. A recording can do without
+// them.
 var socketCalls = map[string]inherit.Call{
 	"socket":     {Number: unix.SYS_SOCKET, Args: [6]uintptr{unix.AF_UNIX, unix.SOCK_SEQPACKET | unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK}},
 	"connect":    {Number: unix.SYS_CONNECT, Args: [6]uintptr{none}},
@@ -88,8 +89,8 @@ var socketCalls = map[string]inherit.Call{
 	"shutdown":   {Number: unix.SYS_SHUTDOWN, Args: [6]uintptr{none}},
 }
 
-// socketsAreForbidden reports whether an inherited seccomp filter kills for one of the socketCalls, as do sandboxes that
-// keep a program off the network.
-func socketsAreForbidden() bool {
+// SocketsAreForbidden reports whether an inherited seccomp filter kills the caller for one of socketCalls.
+// Sandboxes that keep a program off the network do.
+func SocketsAreForbidden() bool {
 	return inherit.FirstFatal(slices.Collect(maps.Values(socketCalls))) >= 0
 }

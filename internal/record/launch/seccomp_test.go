@@ -1,4 +1,4 @@
-package record
+package launch
 
 import (
 	"io/fs"

@@ -1,4 +1,4 @@
-package record
+package probebuild
 
 import (
 	"fmt"
@@ -10,25 +10,25 @@ import (
 	"strings"
 	"syscall"
 
-	"holdup/internal/record/probebuild"
+	"holdup/internal/record/launch"
 )
 
 // Link becomes a compiler's link command, with the static probe added. It returns only if that fails,
-// with a *ProgramError if the compiler cannot be started.
+// with a *launch.ProgramError if the compiler cannot be started.
 func Link(command []string, notices io.Writer) error {
 	if err := checkLinksProgram(command); err != nil {
 		return err
 	}
-	path, err := findProgram(command[0])
+	path, err := launch.FindProgram(command[0])
 	if err != nil {
 		return err
 	}
-	flags, err := probebuild.LinkFlags(linkerOf(command), notices)
+	flags, err := LinkFlags(linkerOf(command), notices)
 	if err != nil {
 		return err
 	}
 	err = syscall.Exec(path, withLinkFlags(command, flags), os.Environ())
-	return cannotRun(StatusNotExecutable, path, "%v: check that it runs without holdup", cause(err))
+	return launch.ExecFailed(path, err)
 }
 
 var bareLinker = regexp.MustCompile(`(^|-)ld(\.\w+)?$`)
@@ -51,13 +51,13 @@ func checkLinksProgram(command []string) error {
 	return nil
 }
 
-func linkerOf(command []string) probebuild.Linker {
+func linkerOf(command []string) Linker {
 	for _, arg := range slices.Backward(command) {
 		if name, found := strings.CutPrefix(arg, "-fuse-ld="); found {
-			return probebuild.Linker(strings.TrimPrefix(filepath.Base(name), "ld."))
+			return Linker(strings.TrimPrefix(filepath.Base(name), "ld."))
 		}
 	}
-	return probebuild.GNULinker
+	return GNULinker
 }
 
 // withLinkFlags puts the flags before every library, but after all of a name such as `ccache cc`.

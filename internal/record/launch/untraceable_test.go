@@ -1,4 +1,4 @@
-package record
+package launch
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"holdup/internal/record/rawtest"
 )
 
 // writeELF writes the least that debug/elf reads as a program.
@@ -20,10 +22,10 @@ func writeELF(t *testing.T, machine elf.Machine, loader string) string {
 	segment := elf.Prog64{Type: uint32(elf.PT_INTERP), Off: 64 + 56, Filesz: uint64(len(loader))}
 	var content bytes.Buffer
 	for _, part := range []any{header, segment, []byte(loader)} {
-		check(t, binary.Write(&content, binary.LittleEndian, part))
+		rawtest.Check(t, binary.Write(&content, binary.LittleEndian, part))
 	}
 	path := filepath.Join(t.TempDir(), "program")
-	check(t, os.WriteFile(path, content.Bytes(), 0o700))
+	rawtest.Check(t, os.WriteFile(path, content.Bytes(), 0o700))
 	return path
 }
 
@@ -39,16 +41,9 @@ func TestUntraceable(t *testing.T) {
 		{elf.EM_X86_64, "/lib/ld-musl-x86_64.so.1\x00", "uses musl", false},
 		{elf.EM_AARCH64, "/lib/ld-linux-aarch64.so.1\x00", "is built for 64-bit aarch64", false},
 	} {
-		warning, preload := untraceable(writeELF(t, test.machine, test.loader), library)
+		warning, preload := Untraceable(writeELF(t, test.machine, test.loader), library)
 		if !strings.Contains(warning, test.reason) || (warning == "") != (test.reason == "") || preload != test.preload {
 			t.Errorf("%v with %q: the warning is %q, and preload is %v", test.machine, test.loader, warning, preload)
 		}
-	}
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

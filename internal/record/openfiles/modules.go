@@ -1,4 +1,4 @@
-package record
+package openfiles
 
 import (
 	"context"
@@ -14,18 +14,18 @@ import (
 	"golang.org/x/sys/unix"
 
 	"holdup/internal/record/host"
-	"holdup/internal/symbol"
 )
 
-// mostModuleFiles leaves descriptors for the streams even under the usual limit of 1,024.
+// mostModuleFiles is how many modules are held. It leaves descriptors for the streams under the usual limit of
+// 1,024.
 const mostModuleFiles = 256
 
-// moduleFiles holds programs and libraries open, so that their names can be read even if the run deletes or
-// replaces them. The probe passes a descriptor for each as it is loaded; see probe/core/module_file.c.
-type moduleFiles struct {
+// ModuleKeeper holds programs and libraries open, so that their names can be read even if the run deletes or
+// replaces them. The probe passes a descriptor for each as it is loaded; see probe/core/handover.h.
+type ModuleKeeper struct {
 	listener int
 	// streams takes the run's streams, which come the same way.
-	streams *tether
+	streams *StreamKeeper
 	// lasting are the devices of the local file systems that no program unmounts. A file is held only on those: it
 	// would make another one busy, and on NFS it would keep its directory from being removed.
 	lasting func() []uint64
@@ -39,21 +39,18 @@ type heldFile struct {
 	info os.FileInfo
 }
 
-// holdModuleFiles gives the launch its resolver. Without a socket, names come only from the files that still exist.
-func (l *Launch) holdModuleFiles(streams *tether) {
-	l.Resolver = symbol.NewResolver()
-	if l.noSockets = socketsAreForbidden(); l.noSockets {
-		return
-	}
-	listener, err := listenForModules(l.StreamDir)
+// Listen opens the socket on which the probes that write to streamDir hand their files over. Streams that arrive go
+// to streams.
+func Listen(streamDir string, streams *StreamKeeper) (*ModuleKeeper, error) {
+	listener, err := listenForModules(streamDir)
 	if err != nil {
-		return
+		return nil, err
 	}
-	m := &moduleFiles{listener: listener, streams: streams, lasting: sync.OnceValue(lastingDevices)}
-	l.Resolver.Held = m.files
-	l.Watchers = append(l.Watchers, m.watch)
-	l.Cleanups = append(l.Cleanups, func() { _ = unix.Close(listener) })
+	return &ModuleKeeper{listener: listener, streams: streams, lasting: sync.OnceValue(lastingDevices)}, nil
 }
+
+// Close closes the socket. The files stay open.
+func (m *ModuleKeeper) Close() { _ = unix.Close(m.listener) }
 
 func listenForModules(streamDir string) (int, error) {
 	hash := fnv.New64a()
@@ -81,9 +78,9 @@ func lastingDevices() (devices []uint64) {
 	return devices
 }
 
-// watch returns once the context has ended and the queued connections are read: after a shutdown, accept
+// Watch receives files until the context has ended and the queued connections are read: after a shutdown, accept
 // still returns those before it fails.
-func (m *moduleFiles) watch(ctx context.Context) {
+func (m *ModuleKeeper) Watch(ctx context.Context) {
 	shutDown := func() { _ = unix.Shutdown(m.listener, unix.SHUT_RD) }
 	defer shutDown() // or files would pile up in the queue after an error
 	defer context.AfterFunc(ctx, shutDown)()
@@ -97,7 +94,7 @@ func (m *moduleFiles) watch(ctx context.Context) {
 	}
 }
 
-func (m *moduleFiles) receive(connection int) {
+func (m *ModuleKeeper) receive(connection int) {
 	defer func() { _ = unix.Close(connection) }()
 	if peer, err := unix.GetsockoptUcred(connection, unix.SOL_SOCKET, unix.SO_PEERCRED); err != nil || int(peer.Uid) != os.Geteuid() {
 		return
@@ -121,7 +118,7 @@ func (m *moduleFiles) receive(connection int) {
 	}
 }
 
-func (m *moduleFiles) hold(descriptor int) {
+func (m *ModuleKeeper) hold(descriptor int) {
 	// The path says where to look for a separate debug file.
 	path, _ := os.Readlink(fmt.Sprint("/proc/self/fd/", descriptor))
 	file := os.NewFile(uintptr(descriptor), strings.TrimSuffix(path, " (deleted)"))
@@ -144,7 +141,8 @@ func (m *moduleFiles) hold(descriptor int) {
 	}
 }
 
-func (m *moduleFiles) files() (files []*os.File) {
+// Files returns the programs and libraries that are held.
+func (m *ModuleKeeper) Files() (files []*os.File) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, held := range m.held {

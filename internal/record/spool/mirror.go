@@ -1,4 +1,4 @@
-package record
+package spool
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"holdup/internal/format"
+	"holdup/internal/record/tracedir"
 )
 
 // mirror keeps a copy of a raw stream that is still growing.
@@ -34,7 +35,7 @@ func (m *mirror) update(ended bool) error {
 	if err = m.copy.Update(stream, m.target); errors.Is(err, fs.ErrNotExist) {
 		// A report took this recorder for dead, and packed the copy. That would hide a new one.
 		if err = m.copy.Update(stream, m.target); err == nil {
-			_ = os.Remove(packedPath(m.target, filepath.Dir(m.target)))
+			_ = os.Remove(tracedir.PackedPath(m.target, filepath.Dir(m.target)))
 		}
 	}
 	m.whole = ended && err == nil

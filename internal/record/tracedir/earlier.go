@@ -1,4 +1,4 @@
-package record
+package tracedir
 
 import (
 	"errors"
@@ -13,54 +13,49 @@ import (
 	"holdup/internal/record/launcher"
 )
 
-// partialPrefix starts the names of files that are still being written, as in format.WriteWhole.
-const partialPrefix = ".partial-"
-
-// asidePrefix starts the names of what is being replaced.
-const asidePrefix = ".earlier-"
-
-// earlierTrace is a trace that --force replaces. Its files wait in a directory of their own until
-// the launch has succeeded. A nil earlierTrace is none.
+// earlierTrace is a trace that --force replaces. Its files wait in a subdirectory until the program has started, so
+// that a failed launch can restore them. A nil earlierTrace means that there is none.
 type earlierTrace struct {
 	home, aside string
 	files       []string
 }
 
-// setAside clears dir of an earlier trace's files, or says why the directory cannot be used.
+// setAside moves an earlier trace's files out of the way, or says why dir cannot be used.
 func setAside(dir, subject string, force bool) (*earlierTrace, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, cannotWrite(subject, "-o", err)
+		return nil, CannotWrite(subject, "-o", err)
 	}
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	_, files, err := recognise(dir, subject, entries)
+	_, files, err := Recognise(dir, subject, entries)
 	if err != nil {
 		return nil, err
 	}
-	if len(surveyStreams(dir).live) > 0 {
-		return nil, stillRecording(subject)
+	if len(SurveyStreams(dir).Live) > 0 {
+		return nil, StillRecording(subject)
 	}
 	if !force {
-		return nil, holdsEarlier(subject)
+		return nil, HoldsEarlier(subject)
 	}
 	earlier := &earlierTrace{home: dir}
-	if earlier.aside, err = os.MkdirTemp(dir, asidePrefix); err != nil {
-		return nil, cannotWrite(subject, "-o", err)
+	if earlier.aside, err = os.MkdirTemp(dir, AsidePrefix); err != nil {
+		return nil, CannotWrite(subject, "-o", err)
 	}
 	for _, name := range files {
 		if err := os.Rename(filepath.Join(dir, name), filepath.Join(earlier.aside, name)); err != nil {
 			earlier.restore()
-			return nil, cannotWrite(subject, "-o", err)
+			return nil, CannotWrite(subject, "-o", err)
 		}
 		earlier.files = append(earlier.files, name)
 	}
 	return earlier, nil
 }
 
-// recognise returns the manifest and the files of the trace among a directory's entries, sorted.
-func recognise(dir, subject string, entries []os.DirEntry) (format.Manifest, []string, error) {
+// Recognise returns the manifest and the sorted file names of the trace among a directory's entries. It fails if
+// they are not a trace that this release may replace.
+func Recognise(dir, subject string, entries []os.DirEntry) (format.Manifest, []string, error) {
 	manifest, err := format.ReadManifest(dir)
 	if newer, ok := errors.AsType[*format.NewerError](err); ok {
 		newer.Path = subject
@@ -76,33 +71,25 @@ func recognise(dir, subject string, entries []os.DirEntry) (format.Manifest, []s
 	return manifest, files, nil
 }
 
-func holdsEarlier(dir string) error {
-	return fmt.Errorf("%s holds an earlier trace: add --force to replace it, or choose another place with `-o DIR`", dir)
-}
-
 func isJobDir(name string) bool {
 	job, found := strings.CutPrefix(name, format.JobPrefix)
 	return found && launcher.IsJob(job)
 }
 
-func stillRecording(dir string) error {
-	return fmt.Errorf("%s is still being recorded: wait for that run to end, or choose another place with `-o DIR`", dir)
-}
-
-// traceFiles leaves out whatever the user has put beside a trace.
+// traceFiles returns the entries that holdup wrote, without whatever the user has put beside them.
 func traceFiles(entries []os.DirEntry, manifest format.Manifest) []string {
 	var files []string
 	for _, entry := range entries {
 		name := entry.Name()
 		text := filepath.Ext(name) == format.TextSuffix && slices.Contains(manifest.Streams, format.StreamName(name))
-		own := name == format.ManifestName || isProbeStream(name) || text || strings.HasPrefix(name, partialPrefix)
+		own := name == format.ManifestName || isProbeStream(name) || text || strings.HasPrefix(name, PartialPrefix)
 		own = own || slices.Contains([]string{format.TotalsName, spec.RoomFile, ControlFile}, name) ||
 			filepath.Ext(name) == format.KeptSuffix && isProbeStream(format.StreamName(name)+format.RawSuffix)
 		if _, isExcerpt := format.ExcerptStart(name); isExcerpt {
 			own = isProbeStream(format.StreamName(format.StreamName(name)) + format.RawSuffix)
 		}
 		if entry.IsDir() {
-			own = isJobDir(name) || strings.HasPrefix(name, partialPrefix) || name == format.CacheName || manifest.Job != "" && name == format.JobPrefix+manifest.Job
+			own = isJobDir(name) || strings.HasPrefix(name, PartialPrefix) || name == format.CacheName || manifest.Job != "" && name == format.JobPrefix+manifest.Job
 		}
 		if own {
 			files = append(files, name)

@@ -1,4 +1,5 @@
-package record
+// Package pack turns raw streams into packed ones, which are compressed and hold the names of their addresses.
+package pack
 
 import (
 	"context"
@@ -14,20 +15,22 @@ import (
 	"holdup/internal/format"
 	"holdup/internal/interrupt"
 	"holdup/internal/progress"
+	"holdup/internal/record/tracedir"
 	"holdup/internal/symbol"
 )
 
-// A packer replaces raw streams by packed ones, which hold their own names.
-type packer struct {
-	// dir takes the packed streams.
-	dir      string
-	resolver *symbol.Resolver
-	// inspect, if set, is shown each stream before it is packed.
-	inspect func(*format.Stream)
+// A Packer replaces raw streams by packed ones.
+type Packer struct {
+	// Dir takes the packed streams.
+	Dir      string
+	Resolver *symbol.Resolver
+	// Inspect, if set, is called with each stream before it is packed.
+	Inspect func(*format.Stream)
 }
 
-// packAll returns why, by path, any stay raw.
-func (p packer) packAll(ctx context.Context, paths []string, notices io.Writer) map[string]error {
+// PackAll packs the streams in parallel, with a progress bar on notices. It returns the error of each stream that
+// stays raw, by its path.
+func (p Packer) PackAll(ctx context.Context, paths []string, notices io.Writer) map[string]error {
 	sizes, errs := make([]int64, len(paths)), make([]error, len(paths))
 	var total int64
 	for i, path := range paths {
@@ -40,7 +43,7 @@ func (p packer) packAll(ctx context.Context, paths []string, notices io.Writer) 
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		group.Go(func() error {
-			counted := &watchedWriter{ctx: ctx, bar: bar, left: sizes[i]}
+			counted := &progressWriter{ctx: ctx, bar: bar, left: sizes[i]}
 			errs[i] = p.pack(path, counted)
 			bar.Add(counted.left)
 			return nil // one failure must not stop the others
@@ -56,8 +59,8 @@ func (p packer) packAll(ctx context.Context, paths []string, notices io.Writer) 
 	return failures
 }
 
-func (p packer) pack(path string, watched *watchedWriter) error {
-	if err := watched.ctx.Err(); err != nil {
+func (p Packer) pack(path string, counted *progressWriter) error {
+	if err := counted.ctx.Err(); err != nil {
 		return err
 	}
 	stream, err := format.OpenStream(path)
@@ -66,18 +69,18 @@ func (p packer) pack(path string, watched *watchedWriter) error {
 	}
 	defer stream.Close()
 	// Naming may wait for a large library's tables, or for a debuginfod server.
-	names, err := interrupt.Run(watched.ctx, func() ([]*format.Event, error) {
-		if p.inspect != nil {
-			p.inspect(stream)
+	names, err := interrupt.Run(counted.ctx, func() ([]*format.Event, error) {
+		if p.Inspect != nil {
+			p.Inspect(stream)
 		}
-		return symbol.Names(stream, p.resolver), nil
+		return symbol.Names(stream, p.Resolver), nil
 	})
 	if err != nil {
 		return err
 	}
-	stream.StopWith(watched.ctx)
-	err = format.WriteWhole(packedPath(path, p.dir), func(out io.Writer) error {
-		if err := stream.Pack(io.MultiWriter(watched, out), names); err != nil {
+	stream.StopWith(counted.ctx)
+	err = format.WriteWhole(tracedir.PackedPath(path, p.Dir), func(out io.Writer) error {
+		if err := stream.Pack(io.MultiWriter(counted, out), names); err != nil {
 			return err
 		}
 		if len(stream.Damage) > 0 {
@@ -89,31 +92,28 @@ func (p packer) pack(path string, watched *watchedWriter) error {
 	if err == nil {
 		_ = os.Remove(path)
 		_ = os.Remove(format.KeptPath(path))
-		_ = os.Remove(filepath.Join(p.dir, filepath.Base(path))) // the copy of a spooled stream
+		_ = os.Remove(filepath.Join(p.Dir, filepath.Base(path))) // the copy of a spooled stream
 	}
 	return err
 }
 
-func packedPath(raw, dir string) string {
-	return filepath.Join(dir, format.StreamName(raw)+format.PackedSuffix)
-}
-
-// diskUsage measures the work in a raw stream better than its size, most of which may be a hole.
+// diskUsage returns the bytes that a file occupies. That measures the work in a raw stream better than its size,
+// most of which may be a hole.
 func diskUsage(path string) int64 {
 	var stat syscall.Stat_t
 	_ = syscall.Stat(path, &stat) // packing reports the error
 	return stat.Blocks * 512
 }
 
-// watchedWriter moves the bar as a stream is packed, and stops the packing when asked to.
-type watchedWriter struct {
+// progressWriter advances the bar as a stream is packed, and fails once the context has ended.
+type progressWriter struct {
 	ctx context.Context
 	bar *progress.Bar
 	// left is how much of the raw stream the bar does not count yet.
 	left int64
 }
 
-func (w *watchedWriter) Write(packed []byte) (int, error) {
+func (w *progressWriter) Write(packed []byte) (int, error) {
 	const usualRatio = 2
 	step := min(usualRatio*int64(len(packed)), w.left)
 	w.left -= step
