@@ -33,7 +33,7 @@ type workload struct {
 
 var workloads = []workload{
 	{name: "Small messages, 0.3 s", write: recording("messages", "0.3"), exactShare: 3},
-	{name: "Conditions, 10 s", write: recording("conditions", "10"), exactShare: 3},
+	{name: "Conditions, 60 s", write: recording("conditions", "60"), exactShare: 3, isLarge: true},
 	{name: "Short OpenMP regions, 4 s", write: recording("regions", "4"), exactShare: 3},
 	{name: "Small messages, 5 s", write: recording("messages", "5"), isLarge: true},
 	{

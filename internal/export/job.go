@@ -38,7 +38,7 @@ type Job struct {
 }
 
 func (j *Job) run(ctx context.Context, request *Request) (err error) {
-	if j.Index, err = index.Open(ctx, request.Dir, index.Options{Progress: request.Stderr}); err != nil {
+	if j.Index, err = index.Open(ctx, request.Dir, index.Options{SegmentsOnly: true, Progress: request.Stderr}); err != nil {
 		return err
 	}
 	if request.Select != nil {

@@ -50,6 +50,8 @@ type Options struct {
 	Progress io.Writer
 	// Unlinked leaves out the linking, so that timelines have only what was recorded. It also keeps launchers in the trace.
 	Unlinked bool
+	// SegmentsOnly leaves out the edges, which only the critical path and the replay read.
+	SegmentsOnly bool
 }
 
 // Open returns the index of the trace in dir, and holds its streams until Close. It takes a saved index if there is one.
@@ -114,7 +116,7 @@ func (ix *Index) build(run *assemble.Builder, options Options) error {
 	ix.adopt(streams)
 	if !options.Unlinked {
 		traffic := message.NewTraffic(ix.Trace, ix.Store, routes, ix.Alignment)
-		err = link.Link(ix.ctx, ix.Graph, traffic, link.Options{Exchange: options.Exchange, Progress: bar, Share: size})
+		err = link.Link(ix.ctx, ix.Graph, traffic, link.Options{Exchange: options.Exchange, SegmentsOnly: options.SegmentsOnly, Progress: bar, Share: size})
 	}
 	return cmp.Or(err, ix.Err())
 }

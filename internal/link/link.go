@@ -26,6 +26,8 @@ import (
 type Options struct {
 	// Exchange may be nil.
 	Exchange stage.Exchange
+	// SegmentsOnly leaves out the edges of messages, and the inferred ones.
+	SegmentsOnly bool
 	// Progress gets Share in all.
 	Progress *progress.Bar
 	Share    int64
@@ -38,7 +40,7 @@ func Link(ctx context.Context, g *graph.Graph, traffic *message.Traffic, options
 		return err
 	}
 	table := wait.NewProcessTable(g)
-	if err := linkWaits(ctx, g, table, matched, options); err != nil {
+	if err := linkWaits(ctx, g, table, matched, options); err != nil || options.SegmentsOnly {
 		return err
 	}
 	return inferEdges(ctx, g, table, options)
@@ -81,7 +83,7 @@ func linkWaits(ctx context.Context, g *graph.Graph, table *wait.ProcessTable, ma
 	// The partitions read the graph, so it changes only once all are done.
 	results := make([]*linkedPartition, len(all))
 	err := stage.Shared(ctx, options.Exchange, "link", len(all), func(task int) *linkedPartition {
-		return linkPartition(ctx, &wait.Partition{Graph: g, Table: table, Threads: all[task], FirstWaits: map[model.ObjectID]model.StackID{}}, matched)
+		return linkPartition(ctx, &wait.Partition{Graph: g, Table: table, Threads: all[task], SegmentsOnly: options.SegmentsOnly, FirstWaits: map[model.ObjectID]model.StackID{}}, matched)
 	}, func(task int, linked *linkedPartition) {
 		results[task] = linked
 		bar.Reach(int64(task + 1))

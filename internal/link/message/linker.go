@@ -118,7 +118,7 @@ func (l *Linker) End(w *wait.Waiter) {
 			l.meet(c.rank, &l.closed[i], span)
 		}
 	}
-	if len(l.closed) > 0 {
+	if len(l.closed) > 0 && !l.partition.SegmentsOnly {
 		l.addEdges(w, c.rank, &latest)
 	}
 }

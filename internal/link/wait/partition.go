@@ -14,6 +14,8 @@ type Partition struct {
 	Table *ProcessTable
 	// Threads are those of the partition, by their waiters' Index.
 	Threads []*model.Thread
+	// SegmentsOnly says that nobody will read the edges.
+	SegmentsOnly bool
 	// FirstWaits has the stack of the first wait on each of its objects.
 	FirstWaits map[model.ObjectID]model.StackID
 	// waited has some of those objects, which spares most waits the map.
