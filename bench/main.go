@@ -23,7 +23,7 @@ func measures() []measure {
 		uncontendedLock(), sysbenchMutex(), sysbenchThreads(), hotLock(), pigz(), recordingTrue(), idleThreads(),
 		emptyRegion(withLibgomp), emptyRegion(withLibomp), openMPBarrier(), graphicsMagick(),
 		mpiRoundTrip(), lammpsMelt(), instrumentedCall(), reportOnCalls(), reportMemory(),
-		wrappedCall(), heapOfPython(), smallWrites(), pausedSysbench(), tenTimesAsLong(),
+		wrappedCall(), heapOfPython(), smallWrites(), pausedSysbench(), tenTimesAsLong(), endAtTheLimit(),
 	}
 }
 

@@ -31,6 +31,8 @@ type measure struct {
 	answers *regexp.Regexp
 	// extraRounds multiplies the rounds of a workload too short to time well.
 	extraRounds int
+	// mostRounds bounds those of a long one, if it is set.
+	mostRounds int
 	// reports has each tracer report on its trace too.
 	reports bool
 	peers   []tracer
@@ -41,6 +43,7 @@ type measure struct {
 type run struct {
 	size       int
 	wall       time.Duration
+	ended      time.Time
 	output     string
 	printed    float64
 	answer     string

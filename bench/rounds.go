@@ -17,7 +17,11 @@ func (r *rig) take(ctx context.Context, m measure) (result, error) {
 	if r.peers {
 		tracers = append(tracers, m.peers...)
 	}
-	return interleave(m, tracers, r.runs*(1+m.extraRounds), func(t tracer) (run, error) { return r.runOnce(ctx, m, t) })
+	rounds := r.runs * (1 + m.extraRounds)
+	if m.mostRounds > 0 {
+		rounds = min(rounds, m.mostRounds)
+	}
+	return interleave(m, tracers, rounds, func(t tracer) (run, error) { return r.runOnce(ctx, m, t) })
 }
 
 // interleave runs a warm-up, which also builds the probe, and then so many rounds. Each round starts with

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // runOnce runs the workload under a tracer, reads its trace and removes it.
@@ -37,6 +38,7 @@ func (r *rig) runOnce(ctx context.Context, m measure, t tracer) (done run, err e
 	if done.wall, err = r.execute(ctx, slices.Concat(m.launcher, t.prefix, command), stdout); err != nil {
 		return done, err
 	}
+	done.ended = time.Now()
 	done.output = output.String()
 	if m.prints != nil {
 		if done.printed, err = parsePrinted(m.prints, done.output); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"holdup/internal/format"
 	"holdup/internal/report"
+	"holdup/internal/testenv"
 )
 
 // A reader that holds the streams keeps a cut from ending, as a slow fold would.
@@ -56,5 +57,30 @@ func TestSIGTERMEndsTheFinishing(t *testing.T) {
 	s.expectReadable()
 	if r := reportOf(t, filepath.Join(s.dir, "trace")); !r.Complete || len(r.Threads) != 2 {
 		t.Errorf("the threads are %+v, with %q", r.Threads, r.Warnings)
+	}
+}
+
+func TestRanksThatFoldNameTheLateCode(t *testing.T) {
+	c := newCluster(t, "openmpi")
+	prepareProbe(t)
+	source, _ := filepath.Abs("testdata/late_rank.c")
+	c.succeed(c.command(testenv.Tool(t, "mpicc.openmpi", "libopenmpi-dev"), "-g", "-O2", "-o", "late", source))
+	const limit = 1 << 20
+	c.succeed(c.job("-n 2 holdup record --max-size 1M -o trace ./late"))
+	trace := filepath.Join(c.dir, "trace")
+	r := reportOf(t, trace)
+	var named float64
+	for _, row := range r.Blame {
+		if row.Function == "extra_work" && row.Kind == "collective" {
+			named = row.Wait
+		}
+	}
+	// The late rank spends 0.5 s in extra_work. How long the other waits depends on the machine's load.
+	if !r.Estimated || r.Folded == 0 || named < 0.1 || bytesIn(trace) > limit {
+		t.Errorf("%d bytes, with %q and %+v", bytesIn(trace), r.Warnings, r.Blame)
+	}
+	c.succeed(c.job("-n 2 holdup record --force -o trace true"))
+	if left, _ := filepath.Glob(filepath.Join(trace, "*/*/*"+format.ExcerptSuffix)); len(left) > 0 {
+		t.Errorf("--force left %q", left)
 	}
 }

@@ -182,16 +182,29 @@ func (m *matcher) judge(f *feed, own, other *model.Transfer) (dropsSend, dropsRe
 	if !m.Gapped {
 		return false, false
 	}
-	send, receive, receiver := own, other, f.process
+	send, sender := own, m.process
+	receive, receiver := other, f.process
 	if !f.sends {
-		send, receive, receiver = other, own, m.process
+		send, receive = receive, send
+		sender, receiver = receiver, sender
 	}
-	if receive.Closing.End+m.tolerance < send.Begin {
+	// Just after the sender's gap, a receive that seems a little early is far more likely to be of a send in the gap
+	// than of a noisy clock. Pairing it would shift all later messages, if those come faster than the noise.
+	early := send.Begin - receive.Closing.End
+	if early > m.tolerance || early > m.tolerance-clockNoise && followsGap(sender.Threads[send.Thread], send.Begin) {
 		return false, true
 	}
 	gaps := receiver.Threads[receive.Thread].Gaps
 	at, _ := slices.BinarySearchFunc(gaps, send.Begin, func(gap model.Interval, time model.Nanos) int { return cmp.Compare(gap.End, time) })
 	return at < len(gaps) && gaps[at].Begin < receive.Begin, false
+}
+
+// followsGap reports whether a time is in one of a thread's gaps, or so soon after it that a receiver which had lost
+// its core may only now catch up.
+func followsGap(thread *model.Thread, time model.Nanos) bool {
+	const soon = 50 * model.Millisecond
+	gaps := model.EndingAfter(thread.Gaps, time-soon)
+	return len(gaps) > 0 && gaps[0].Begin <= time
 }
 
 // finish reads the rest of a feed for the endpoints whose partners lie far ahead.

@@ -39,10 +39,12 @@ func (m *monitor) used() int64 { return int64(atomic.LoadUint64(&m.room.Taken)) 
 // pauseAt is the use at which processes pause.
 func (m *monitor) pauseAt() int64 { return m.size / 4 * 3 }
 
-// publishThresholds tells the processes how much they may take in all.
+// publishThresholds tells the processes how much they may take in all. A cut that keeps many definitions can take
+// more room than it frees. That moves the pause back only if the trace would otherwise come close to full.
 func (m *monitor) publishThresholds() {
+	pause := max(m.freed+m.pauseAt(), min(int64(atomic.LoadUint64(&m.room.PauseAt)), m.freed+m.size/8*7))
 	atomic.StoreUint64(&m.room.StopAt, uint64(max(0, m.freed+m.size/16*15)))
-	atomic.StoreUint64(&m.room.PauseAt, uint64(max(0, m.freed+m.pauseAt())))
+	atomic.StoreUint64(&m.room.PauseAt, uint64(max(0, pause)))
 }
 
 // watch runs until the program ends, which also cancels a cut in progress.

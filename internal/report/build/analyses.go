@@ -87,7 +87,11 @@ func (b *builder) analyze() (err error) {
 			}
 		},
 		func() { b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, b.options.Continues) },
-		func() { b.path = critical.Analyze(ix, b.within) },
+		func() {
+			if !b.options.noPath {
+				b.path = critical.Analyze(ix, b.within)
+			}
+		},
 		countStates,
 		func() { b.objects = contention.Objects(ix, b.within, objectsPerRule) },
 		func() { b.regions = parallel.Analyze(ix, b.within) },

@@ -30,6 +30,8 @@ type Options struct {
 	Continues bool
 	// NoSavings leaves out all that takes a replay: what fixing a row could save, and the transfer's part in efficiency.
 	NoSavings bool
+	// noPath leaves out the critical path, which totals do not keep.
+	noPath bool
 	// Exact blames and replays every wait, however long that takes. Otherwise those of a dense trace are estimated.
 	Exact bool
 	// Allowance, if it is positive, overrides how many spans make a trace dense.
@@ -147,7 +149,9 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	if b.windows != nil {
 		r.Estimated, r.Error, r.Analysed = true, blamed.Error, b.windows.Share()
 	}
-	b.addPath(r)
+	if !options.noPath {
+		b.addPath(r)
+	}
 	b.addSavings(r)
 	if options.Slowest > 0 {
 		r.Slowest = b.slowest(options.Slowest)

@@ -39,11 +39,10 @@ func (e estimate) describe(r *report.Report) {
 	if e.excerpts == 0 {
 		return
 	}
-	share := e.margin / max(r.Lost, 1e-9)
 	r.Estimated = true
-	r.Error = min(1, r.Error+share)
-	r.Warnings = append(r.Warnings, fmt.Sprintf("which code made ranks wait in the first %s is an estimate, from %s of whole events (%s); "+
-		"a leading row may be off by %s of the lost time", human.Seconds(r.Folded), human.Plural(e.excerpts, "window"), human.Seconds(e.seconds), human.Percent(share)))
+	r.Error = min(1, r.Error+e.margin/max(r.Lost, 1e-9))
+	r.Warnings = append(r.Warnings, fmt.Sprintf("which code made ranks wait in the first %s is an estimate, from %s of whole events (%s)",
+		human.Seconds(r.Folded), human.Plural(e.excerpts, "window"), human.Seconds(e.seconds)))
 }
 
 // estimateMPI divides the time in MPI that ranks have folded by themselves, as the blame in their excerpts is
@@ -60,7 +59,7 @@ func estimateMPI(ctx context.Context, totals *report.Report, pasts []past) (e es
 	}
 	if !divided {
 		totals.Warnings = append(totals.Warnings, fmt.Sprintf("it is not known which code made ranks wait in the folded time, because %v",
-			cmp.Or(err, errors.New("no window of whole events shows all ranks at the same time; raise --max-size"))))
+			cmp.Or(err, errors.New("no window of whole events shows all ranks at the same time, with a collective call if they are on several hosts; raise --max-size"))))
 		return e
 	}
 	e.excerpts = len(samples)
@@ -170,7 +169,7 @@ func blameIn(ctx context.Context, paths []string, dir string) (sample fold.Sampl
 	if within.Length() == 0 || len(ix.Processes) < len(paths) {
 		return sample, nil
 	}
-	r, err := build(ix, Options{NoSavings: true}, within)
+	r, err := build(ix, Options{NoSavings: true, noPath: true}, within)
 	if err != nil {
 		return sample, err
 	}

@@ -59,7 +59,7 @@ func foldUntil(ctx context.Context, folding Folding, stored format.Totals, until
 		return nil, err
 	}
 	defer func() { err = cmp.Or(ix.Close(), err) }()
-	options := Options{Continues: stored.Cut != 0, NoSavings: true}
+	options := Options{Continues: stored.Cut != 0, NoSavings: true, noPath: true}
 	if stored.Cut != 0 {
 		options.From, _ = ix.TimeOn(folding.StreamDir, stored.Cut)
 	}
@@ -104,14 +104,15 @@ func (b *builder) countOnce(r *report.Report) {
 	}
 }
 
-// past is what one recorder keeps of the time before its events.
+// past is one recorder's totals: what it has kept of the time before its events. It is empty if it has folded nothing.
 type past struct {
 	format.Totals
 	dir string
 	cut model.Nanos // in the run
 }
 
-// readPasts must follow the reading of the streams: totals are written first, so they then reach at least as far.
+// readPasts reads every recorder's totals, and returns the latest cut. It must follow the reading of the streams:
+// a recorder writes its totals before it drops events, so the totals then reach at least as far as the events are gone.
 func readPasts(ix *index.Index) (pasts []past, cut model.Nanos, warnings []string) {
 	var dirs []string
 	for _, p := range slices.Concat(ix.Processes, ix.Launchers) {
@@ -153,6 +154,7 @@ func totalsUntil(ix *index.Index, pasts []past, cut model.Nanos) (*report.Report
 	return all, nil
 }
 
+// until returns the recorder's totals, extended to a time of the run.
 func (one past) until(ix *index.Index, cut model.Nanos) (*report.Report, error) {
 	if one.cut == cut {
 		own := &report.Report{}

@@ -269,6 +269,21 @@ func TestMessagesThatAGapHidDoNotShiftTheRest(t *testing.T) {
 	wantBlame(t, finalized(t, run, ranks), rows{"late-sender slow": {20, 20}})
 }
 
+func TestMessagesFasterThanClockNoiseAreNotShiftedByAGap(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	const rounds, hidden = 1000, 3
+	ranks[1].Emit(format.Gap{}).Pass(hidden * 0.005).Sample("main")
+	for round := range rounds + hidden {
+		ranks[0].Receive(1, 0, "main", 0.005)
+		if round >= hidden {
+			ranks[1].Unsampled(0.004)
+			ranks[1].Send(0, 0, "main", 0).Unsampled(0.001)
+		}
+	}
+	mpi := finalized(t, run, ranks).MPI
+	equal(t, "late sender", ms(mpi.LateSender), rounds*0.004)
+}
+
 func wantWarningOf(t *testing.T, r *report.Report, text string) {
 	t.Helper()
 	if r.Complete || !strings.Contains(strings.Join(r.Warnings, "\n"), text) {

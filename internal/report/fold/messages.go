@@ -52,7 +52,7 @@ func unattributedRow(totals *report.Report) int {
 // DivideMPI charges the totals' unattributed time in MPI to code, in the proportions that the samples show. The
 // sums stay exact. The samples are in order, and were taken from so many seconds.
 //
-// It reports whether the samples have any time in MPI. The margin is twice the standard error of a leading row's
+// It reports whether the samples have any time in MPI. The margin is the 95% confidence limit of a leading row's
 // lost seconds, for the row where that is largest.
 func DivideMPI(totals *report.Report, samples []Sample, seconds float64) (margin float64, divided bool) {
 	at := unattributedRow(totals)
@@ -146,7 +146,7 @@ func voteOnLateRanks(sum *report.Blame, parts [][]report.Blame) {
 	}
 }
 
-// shareMargin is twice the largest standard error of the leading rows' shares of lost time, each of which is a
+// shareMargin is the largest 95% confidence limit of the leading rows' shares of lost time, each of which is a
 // ratio of two sums over the samples. With one sample, nothing is known, and it is 1.
 func shareMargin(sums []report.Blame, parts [][]report.Blame) (margin float64) {
 	const leading = 5
@@ -155,6 +155,7 @@ func shareMargin(sums []report.Blame, parts [][]report.Blame) (margin float64) {
 	if count < 2 || lost == 0 {
 		return 1
 	}
+	deviations := 2 + 10.7/((count-1)*(count-1)) // close to Student's t for 95%
 	for _, sum := range first(sums, leading) {
 		var squares float64
 		for _, part := range parts {
@@ -162,7 +163,7 @@ func shareMargin(sums []report.Blame, parts [][]report.Blame) (margin float64) {
 			residual := sameRow(part, &sum).Lost - sum.Lost/lost*lostInPart
 			squares += residual * residual
 		}
-		margin = max(margin, 2*math.Sqrt(squares*count/(count-1))/lost)
+		margin = max(margin, deviations*math.Sqrt(squares*count/(count-1))/lost)
 	}
 	return min(margin, 1)
 }
