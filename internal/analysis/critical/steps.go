@@ -123,7 +123,7 @@ func (w *walker) followGuess(segment *model.Segment, edge *model.Edge) bool {
 	if w.guesser == nil {
 		w.guesser, w.guessFrom = w.thread, segment.Begin
 	}
-	w.thread, w.heading = source, segment.Site
+	w.thread, w.heading = source, source.Entry
 	return true
 }
 

@@ -83,7 +83,7 @@ type SyncTime struct {
 	Party int
 }
 
-// Caveats are what a run did that a replay only approximate. Times are summed over threads.
+// Caveats are what a run did that a replay only approximates. Times are summed over threads.
 type Caveats struct {
 	Unrecorded, Unexplained model.Nanos
 	// Polling had no cause on record, and Piped was blocked on a pipe. Both keep pace with a thread that worked meanwhile.

@@ -116,3 +116,12 @@ func TestPathOfADeadlockEndsInItsWaits(t *testing.T) {
 	main.Take("a").Work("main>prepare", 5).Begin(tracetest.Wait{Kind: mutex, On: "b", In: "main>grab"}).Die(20)
 	wantPath(t, analyze(t, run), map[string]float64{"prepare": 5, "grab": 20})
 }
+
+func TestPathKeepsUnsampledWorkBehindAPipeWithItsOwnThread(t *testing.T) {
+	run, main := tracetest.New(64)
+	producer := main.Spawn("producer")
+	producer.Create("filler").Unsampled(30).Finish()
+	producer.Block(format.WaitFile, "main>tidy", 40).Exit()
+	main.Block(format.WaitPipe, "main>fetch", 32).Work("main>use", 20).Exit()
+	wantPath(t, analyze(t, run), map[string]float64{"filler": 30, "fetch": 2, "use": 20})
+}
