@@ -82,6 +82,9 @@ func errorOf(trace *model.Trace, total *Result, batches []*ledger, plan windows.
 
 // Calibrate scales an estimate to the exact totals: the threads' waiting, and their CPU time while time was counted. Each
 // second that they worked less than the windows suggest is a second more in which a core was free.
+//
+// What the windows have missed is spread over all rows, though it may belong to one that they never saw. The batches cannot
+// show that, since they have all missed it, so the error is at least its share.
 func (r *Result) Calibrate(waited, worked float64) {
 	waitFactor, freeFactor := 1.0, 1.0
 	if r.Wait > 0 {
@@ -89,6 +92,9 @@ func (r *Result) Calibrate(waited, worked float64) {
 	}
 	if free := r.Lost + r.Idle; free > 0 {
 		freeFactor = max(0, free+r.Worked-worked) / free
+	}
+	if freeFactor > 1 {
+		r.Error = max(r.Error, 1-1/freeFactor)
 	}
 	r.Wait, r.Worked = r.Wait*waitFactor, worked
 	r.Lost, r.Idle = r.Lost*freeFactor, r.Idle*freeFactor

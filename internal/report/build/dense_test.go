@@ -78,6 +78,31 @@ func TestAnEstimateHasTheLeadingRowsAndTheExactTotals(t *testing.T) {
 	}
 }
 
+// The stall is too short to be taken whole, and most places for it lie between two windows.
+func TestTheStatedErrorCoversAStallThatNoWindowSaw(t *testing.T) {
+	const size, steps, step, late, latency, stall = 8, 2000, 0.05, 0.002, 0.001, 0.4
+	run, ranks := tracetest.NewJob(size, size)
+	for at := range steps {
+		delay, stack := late, "main>refine"
+		if at == steps/3 {
+			delay, stack = stall, "main>checkpoint"
+		}
+		ranks[0].Unsampled(step).Sample(stack).Unsampled(delay).Sample(stack)
+		ranks[0].Allreduce("main>sum", latency)
+		for _, r := range ranks[1:] {
+			r.Unsampled(step)
+			r.Allreduce("main>sum", delay+latency)
+		}
+	}
+	tracetest.Finalize(ranks)
+	ix := indexOf(t, run.Write(t, t.TempDir()))
+	exact, estimate := reportFrom(t, ix, build.Options{NoSavings: true}), reportFrom(t, ix, build.Options{NoSavings: true, Allowance: 3000})
+	missed := (size - 1) * (stall - late) / ms(exact.Lost)
+	if math.Abs(estimate.Error-missed) > 0.01 {
+		t.Errorf("the stated error is %v, and the stall is %v of the lost time", estimate.Error, missed)
+	}
+}
+
 func TestSlicesOfALongRunAddUpAsTheWholeDoes(t *testing.T) {
 	ix := indexOf(t, tracetest.LongJob(4, 4, 12_000).Write(t, t.TempDir())) // two slices
 	encoded := func(cores int) string {
