@@ -44,6 +44,8 @@ func Lead(ctx context.Context, dir string, rank launcher.Rank, options build.Opt
 	work := workDir(dir, rank.Job)
 	release, err := openWorkDir(work)
 	defer release()
+	// A launcher kills its ranks about a second after it asks them to end, which may be before a large task has stopped.
+	defer context.AfterFunc(ctx, release)()
 	packed := make(chan struct{})
 	go func() {
 		defer close(packed)

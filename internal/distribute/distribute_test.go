@@ -1,13 +1,16 @@
 package distribute
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 	"testing"
 	"time"
 
+	"holdup/internal/analysis/blame"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/record/launcher"
@@ -48,6 +51,31 @@ func TestAJobReportsWhatOneProcessDoes(t *testing.T) {
 			}
 			expectNothingLeft(t, dir)
 		})
+	}
+}
+
+// slowTask is a sweep's observer, whose Merge holds the report up.
+type slowTask func()
+
+func (slowTask) Add(model.Interval, blame.Use) {}
+func (hold slowTask) Merge()                   { hold() }
+
+func TestAnInterruptRemovesTheRanksFilesBeforeTheWorkHasStopped(t *testing.T) {
+	dir := tracetest.LongJob(2, 2, 10).Write(t, t.TempDir())
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	hold := slowTask(func() {
+		interrupt()
+		for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(poll) {
+			if left, _ := filepath.Glob(filepath.Join(dir, ".partial-*")); len(left) == 0 {
+				return
+			}
+		}
+		expectNothingLeft(t, dir)
+	})
+	_, err := Lead(ctx, dir, rank(0), build.Options{Observe: func(model.Interval) blame.Observer { return hold }})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }
 
