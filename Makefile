@@ -9,7 +9,8 @@ endif
 LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck libopenmpi-dev
 BENCH_PACKAGES := otf2-tools pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick python3 \
 	openmpi-bin libopenmpi-dev lammps lammps-examples
-SOAK_PACKAGES := $(TEST_PACKAGES) python3-numpy libpython3-testsuite nodejs ripgrep ruby perl git zstd lbzip2 ffmpeg \
+DEBIAN_PYTHON_TESTS = lib$(notdir $(realpath /usr/bin/python3))-testsuite
+SOAK_PACKAGES = $(TEST_PACKAGES) python3-numpy $(DEBIAN_PYTHON_TESTS) nodejs ripgrep ruby perl git zstd lbzip2 ffmpeg \
 	graphicsmagick gdb redis-server postgresql nginx-light apache2-utils man-db
 
 VERSION := 0.1.0
@@ -44,7 +45,7 @@ MPI_FLAGS = $(addprefix -isystem ,$(shell mpicc.openmpi --showme:incdirs))
 for_each = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} $(2)
 
 LINTERS := lint-vet lint-golangci lint-gcc lint-clang lint-format lint-tidy lint-shell lint-page
-.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-dense bench-export bench-view bench-predict bench-limits fuzz soak \
+.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-dense bench-export bench-view bench-predict bench-python bench-limits fuzz soak \
 	test-race test-newest test-ubsan test-asan test-old-glibc test-arm64 dist clean
 
 build:
@@ -143,6 +144,11 @@ bench-export: build
 # Predicted savings against measured ones. It takes 5 to 12 minutes.
 bench-predict: build
 	@go run ./bench/predict $(BENCH_FLAGS)
+
+# The cost on Python scripts, and the profile, beside py-spy's. It takes two minutes.
+bench-python: build
+	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/py-spy py-spy
+	@go run ./bench/python -py-spy $(XDG_CACHE_HOME)/holdup-tools/py-spy/bin/py-spy $(BENCH_FLAGS)
 
 # How the report's time and memory grow with each dimension of a trace. It takes a minute.
 bench-limits: build

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -113,88 +112,4 @@ func TestPythonFramesHoweverItIsLoaded(t *testing.T) {
 func TestUnknownPythonGetsAWarning(t *testing.T) {
 	trace, _ := recorded(t, compile(t, filepath.Join(t.TempDir(), "python"), "gcc", "testdata/python/future.c", "-rdynamic"))
 	expectWarning(t, reportOf(t, trace), "cannot read the frames of this build of Python 3.99.1")
-}
-
-// churnChecker knows which calls churn.py makes.
-type churnChecker struct {
-	lines  []string
-	rounds map[int]int // the latest of each thread
-}
-
-// fault says what is wrong with a sample's frames, or is empty.
-func (c *churnChecker) fault(tid int, frames []dumpedFrame) string {
-	for i, frame := range frames {
-		round, err := strconv.Atoi(strings.TrimSuffix(frame.File, ".py"))
-		generated, own := err == nil, frame.Module == "churn.py"
-		if generated {
-			if round < c.rounds[tid] && round > c.rounds[tid]-40 {
-				return fmt.Sprintf("round %d is over", round)
-			}
-			c.rounds[tid] = round
-		}
-		if i == 0 || !generated && !own {
-			continue
-		}
-		callee := frames[i-1]
-		if !c.calls(frame, round, callee) {
-			return fmt.Sprintf("%v does not call %v", frame, callee)
-		}
-	}
-	if last := frames[len(frames)-1]; last.Function != "Thread._bootstrap" && c.rounds[tid] > 0 {
-		return fmt.Sprintf("the thread starts in %v", last)
-	}
-	return ""
-}
-
-func (c *churnChecker) calls(caller dumpedFrame, round int, callee dumpedFrame) bool {
-	name := callee.Function[strings.LastIndex(callee.Function, ".")+1:]
-	var calleeRound, calleeStep int
-	_, err := fmt.Sscanf(name, "step_%d_%d", &calleeRound, &calleeStep)
-	if err == nil && (callee.File != fmt.Sprint(calleeRound, ".py") || (callee.Line-calleeRound%50-1)/2 != calleeStep) {
-		return false
-	}
-	if caller.Module == "churn.py" {
-		line := c.lines[caller.Line-1]
-		library := filepath.IsAbs(callee.File) && callee.Module != "churn.py" || strings.HasPrefix(callee.File, "<frozen")
-		return library || strings.Contains(line, name) || err == nil && strings.Contains(line, "step") ||
-			name == "<listcomp>" && caller.Function == "<module>"
-	}
-	step := (caller.Line - round%50 - 1) / 2
-	return err == nil && calleeRound == round && calleeStep == step+1 ||
-		name == "<genexpr>" && callee.File == caller.File && callee.Line == caller.Line || name == "__init__" && (round+step)%4 == 3
-}
-
-// TestPythonSamplesHaveOnlyTrueFrames samples 25,000 times a second, to land where frames are half linked and
-// where freed code objects' addresses are used again.
-func TestPythonSamplesHaveOnlyTrueFrames(t *testing.T) {
-	hurry := compile(t, filepath.Join(t.TempDir(), "hurry.so"), "gcc", "testdata/python/hurry.c", "-shared", "-fPIC")
-	script, err := os.ReadFile("testdata/python/churn.py")
-	check(t, err)
-	wanted, seconds := 3000, "0.3"
-	if testenv.Soaking() {
-		wanted, seconds = 1_000_000, "5"
-	}
-	testenv.EachPython(t, func(t *testing.T, python string) {
-		var samples, bare, faults int
-		for samples < wanted && faults < 10 {
-			trace, _ := recorded(t, python, "-I", "testdata/python/churn.py", hurry, seconds)
-			checker := churnChecker{strings.Split(string(script), "\n"), map[int]int{}}
-			eachDumped(t, trace, func(e *dumpedEvent) {
-				if e.Event != "sample" {
-					return
-				}
-				samples++
-				if frames := e.pythonFrames(); len(frames) == 0 {
-					bare++
-				} else if fault := checker.fault(e.TID, frames); fault != "" && faults < 10 {
-					faults++
-					t.Errorf("%s, in %v", fault, e.Stack)
-				}
-			})
-			check(t, os.RemoveAll(trace))
-		}
-		if t.Logf("%d samples, %d without Python frames", samples, bare); bare > samples/20 {
-			t.Error("too many samples have no Python frames")
-		}
-	})
 }

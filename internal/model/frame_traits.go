@@ -26,6 +26,9 @@ func nativeTraits(frame Frame) traits {
 	if !t.system {
 		t.standing = nativeStanding
 	}
+	if symbol.StartsOrEndsPython(frame.Function) {
+		t.standing++ // It says more than the interpreter's functions inside it.
+	}
 	return t
 }
 

@@ -13,6 +13,11 @@ func IsGPURuntime(module string) bool { return gpuModule().MatchString(module) }
 // IsEvaluationLoop reports whether a function is the one that runs Python's bytecode.
 func IsEvaluationLoop(function string) bool { return strings.HasPrefix(function, "_PyEval_EvalFrame") }
 
+// StartsOrEndsPython reports whether a function is the one that sets the interpreter up, or tears it down.
+func StartsOrEndsPython(function string) bool {
+	return function == "Py_InitializeFromConfig" || function == "Py_FinalizeEx"
+}
+
 // IsPython reports whether a frame is CPython's own.
 func IsPython(module, function string) bool {
 	return IsEvaluationLoop(function) || pythonModule().MatchString(module)

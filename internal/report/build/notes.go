@@ -85,7 +85,11 @@ func serialNote(detail *blame.Detail) []string {
 func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string {
 	doing := activity(detail)
 	waiter := b.codeAt(detail.Waiter)
-	switch kind.Rule() {
+	rule := kind.Rule()
+	if kind == format.WaitThreadJoin {
+		rule = spec.Join // though it is linked as a signal
+	}
+	switch rule {
 	case spec.Join, spec.Child:
 		if detail.WakeUp {
 			return []string{"starting and ending"}

@@ -24,6 +24,7 @@ func TestPythonBlameLandsOnTheUsersCode(t *testing.T) {
 		{inThread + ">" + installed + "torch/utils/pin.py:pin>" + standard + "copy.py:copy", "pin", "", "in copy's copy"},
 		{inThread + ">" + standard + "logging/handlers.py:monitor>" + standard + "queue.py:Queue.get", "monitor", "", "in queue's Queue.get"},
 		{script + ">" + importing + ">" + installed + "numpy/__init__.py:(module)>" + importing + ">" + installed + "numpy/lib/x.py:(module)", "<import>", "", "importing numpy"},
+		{"python:Py_RunMain>python:Py_FinalizeEx>python:collect>libc:free", "Py_FinalizeEx", "", ""},
 		{script + ">" + importing + ">/app/tables.py:(module)>/app/tables.py:fill", "fill", "", ""},
 	} {
 		run, main := tracetest.New(64)
