@@ -140,9 +140,20 @@ func (c *cluster) buildStuck() {
 	c.succeed(c.command(compiler, "-g", "-o", "stuck", source))
 }
 
+// awaitDeaths waits until no rank runs, since a launcher may end before the ranks that it has killed.
+func (c *cluster) awaitDeaths() {
+	c.t.Helper()
+	for start := time.Now(); strings.Contains(c.succeed(c.command("holdup", "report", "--json", "trace")), `"running": true`); time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > deadline {
+			c.t.Fatal("some rank is still running")
+		}
+	}
+}
+
 // expectCutShort also has a job finish the trace.
 func (c *cluster) expectCutShort() {
 	c.t.Helper()
+	c.awaitDeaths()
 	report := c.succeed(c.command("holdup", "report", "--json", "trace"))
 	if !strings.Contains(report, `"complete": false`) || !strings.Contains(report, "stuck.c") {
 		c.t.Errorf("the report is %s", report)
