@@ -88,7 +88,7 @@ func TestGompTailCallsReachTheirOwnRuntime(t *testing.T) {
 
 func TestGompSaysThatItMissesCallsThroughDlsym(t *testing.T) {
 	host := compile(t, "gcc", "ompt_host.c", "-ldl")
-	launch{}.unharmed(t, host, "host", libraryOf(t, "libgomp.so.1", "gcc"))[0].wantOmptExcuse(t, "as through dlsym")
+	launch{}.unharmed(t, host, "host", libraryOf(t, "libgomp.so.1", "gcc"))[0].wantOmptReason(t, "as through dlsym")
 }
 
 func TestGompRoutesAreUsedAgain(t *testing.T) {

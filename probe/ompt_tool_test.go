@@ -16,7 +16,7 @@ func omptTool(t *testing.T) string {
 	return compile(t, "clang", "ompt_tool.c", "-shared", "-fPIC")
 }
 
-func (im *image) wantOmptExcuse(t *testing.T, phrase string) {
+func (im *image) wantOmptReason(t *testing.T, phrase string) {
 	t.Helper()
 	if len(im.gaveUp) != 1 || !strings.Contains(im.gaveUp[0], phrase) {
 		t.Errorf("gave up with %q, not once with %q", im.gaveUp, phrase)
@@ -129,9 +129,9 @@ func TestOmptGoesOnAfterTheRuntimeShutDown(t *testing.T) {
 func TestOmptSaysWhatKeepsItOut(t *testing.T) {
 	host, runtime := compile(t, "gcc", "ompt_host.c", "-ldl"), libompPath(t)
 	bare := compile(t, "gcc", "ompt_host.c", "-shared", "-fPIC", "-DBARE_RUNTIME")
-	omptRun(t, launch{}, "OMP_TOOL=disabled", omptProgram(t, "clang"), "regions")[0].wantOmptExcuse(t, "unset OMP_TOOL")
-	omptRun(t, launch{}, "OMP_TOOL=disabled", host, "host", runtime)[0].wantOmptExcuse(t, "unset OMP_TOOL")
-	omptRun(t, launch{after: bare}, host, "host")[0].wantOmptExcuse(t, "no tools interface")
+	omptRun(t, launch{}, "OMP_TOOL=disabled", omptProgram(t, "clang"), "regions")[0].wantOmptReason(t, "unset OMP_TOOL")
+	omptRun(t, launch{}, "OMP_TOOL=disabled", host, "host", runtime)[0].wantOmptReason(t, "unset OMP_TOOL")
+	omptRun(t, launch{after: bare}, host, "host")[0].wantOmptReason(t, "no tools interface")
 	if reasons := omptRun(t, launch{}, "OMP_TOOL=disabled", host, "host")[0].gaveUp; len(reasons) > 0 {
 		t.Errorf("without a runtime it gave up: %q", reasons)
 	}

@@ -18,7 +18,7 @@ type MPI struct {
 	Matrix      []Cell `json:"matrix"`
 	MatrixBlock int    `json:"matrix_block"`
 	// Unfinished says where each rank was at the end, unless all reached MPI_Finalize.
-	Unfinished []Whereabouts `json:"unfinished"`
+	Unfinished []FinalState `json:"unfinished"`
 }
 
 // CallTimes divide the time inside MPI.
@@ -78,8 +78,8 @@ type Cell struct {
 	Volume
 }
 
-// Whereabouts is the ranks that were in one place at the end.
-type Whereabouts struct {
+// FinalState is the ranks that were in one place at the end.
+type FinalState struct {
 	Ranks []int   `json:"ranks"`
 	State string  `json:"state"`
 	Call  string  `json:"call"`

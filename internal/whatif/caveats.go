@@ -14,8 +14,8 @@ func (a *Answer) warn(kind, text string, args ...any) {
 	a.Caveats = append(a.Caveats, Caveat{kind, fmt.Sprintf(text, args...)})
 }
 
-// doubt adds the reasons not to trust an answer.
-func (q *question) doubt(a *Answer, outcome replay.Outcome) {
+// addCaveats adds the reasons not to trust an answer.
+func (q *question) addCaveats(a *Answer, outcome replay.Outcome) {
 	if outcome.Pressed != 0 {
 		a.UpperBound, a.High = true, max(a.High, min(a.Wall, outcome.Held.Seconds()))
 		a.warn("contention", "The lock %q would be held for %s of the shorter run, so threads may wait for it where they did not before",
@@ -29,14 +29,14 @@ func (q *question) doubt(a *Answer, outcome replay.Outcome) {
 	for _, cut := range q.unsampled {
 		a.warn(FewSamples, "%s has only %s, so its time is uncertain. Record a longer run", cut.Name, human.Plural(cut.Samples, "sample"))
 	}
-	q.doubtOrder(a)
-	q.doubtEdges(a)
-	q.doubtCores(a, outcome)
-	q.doubtTrace(a)
+	q.warnOfOrder(a)
+	q.warnOfEdges(a)
+	q.warnOfCores(a, outcome)
+	q.warnOfTrace(a)
 }
 
-// doubtOrder is for work that goes to whoever is free. The replay leaves it with the thread that did it.
-func (q *question) doubtOrder(a *Answer) {
+// warnOfOrder is for work that goes to whoever is free. The replay leaves it with the thread that did it.
+func (q *question) warnOfOrder(a *Answer) {
 	if loops := q.dynamicLoops(); len(loops) > 0 {
 		a.warn("dynamic-schedule", "Loops in %s hand out their iterations as threads become free. The replay leaves each with the thread that ran it", listed(loops, "and"))
 	}
@@ -59,8 +59,8 @@ func (q *question) doubtOrder(a *Answer) {
 // matters reports whether a time could move a prediction by more than its usual error.
 func (q *question) matters(time model.Nanos) bool { return time > q.ix.Length/20 }
 
-// doubtEdges is for waits whose causes the trace lacks.
-func (q *question) doubtEdges(a *Answer) {
+// warnOfEdges is for waits whose causes the trace lacks.
+func (q *question) warnOfEdges(a *Answer) {
 	for _, each := range []struct {
 		time       model.Nanos
 		kind, text string
@@ -76,8 +76,8 @@ func (q *question) doubtEdges(a *Answer) {
 	}
 }
 
-// doubtCores is for threads that had work and no core.
-func (q *question) doubtCores(a *Answer, outcome replay.Outcome) {
+// warnOfCores is for threads that had work and no core.
+func (q *question) warnOfCores(a *Answer, outcome replay.Outcome) {
 	if q.matters(outcome.Oversubscribed) {
 		a.warn("oversubscribed", "For %s more threads have work than there are cores. The replay shares the cores equally and lets no thread spin, which a real run only comes near",
 			human.Seconds(outcome.Oversubscribed.Seconds()))
@@ -88,7 +88,7 @@ func (q *question) doubtCores(a *Answer, outcome replay.Outcome) {
 	}
 }
 
-func (q *question) doubtTrace(a *Answer) {
+func (q *question) warnOfTrace(a *Answer) {
 	if time := q.recording.Unrecorded; time > q.ix.Length/100 {
 		a.warn("unrecorded", "%s of the threads' time was paused or dropped. The replay changes nothing in it", human.Seconds(time.Seconds()))
 	}

@@ -54,7 +54,7 @@ func (p *Predictor) Predict(changes Changes) (*Answer, error) {
 		Predicted: outcome.Length.Seconds(), Low: outcome.Low.Seconds(), High: outcome.High.Seconds(),
 		Saving: (p.ix.Length - outcome.Length).Seconds(), Changes: q.changes, Caveats: []Caveat{},
 	}
-	q.doubt(a, outcome)
+	q.addCaveats(a, outcome)
 	return a, nil
 }
 

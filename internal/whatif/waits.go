@@ -31,7 +31,7 @@ func (p *Predictor) objectAliases(id model.ObjectID, kind format.WaitKind) []str
 	return aliases
 }
 
-func (p *Predictor) meetingAliases(m replay.SyncPoint) []string {
+func (p *Predictor) syncPointAliases(m replay.SyncPoint) []string {
 	switch {
 	case m.Kind == format.WaitInit:
 		return nil
@@ -54,7 +54,7 @@ func (known names) offer(aliases []string, time model.Nanos) {
 func (q *question) balance(text string) error {
 	known, syncPoints := names{}, q.recording.SyncPoints[1:]
 	for _, m := range syncPoints {
-		known.offer(q.meetingAliases(m.SyncPoint), max(1, m.Waited))
+		known.offer(q.syncPointAliases(m.SyncPoint), max(1, m.Waited))
 	}
 	name, err := known.find(text, "barrier, parallel region or collective")
 	if err != nil {
@@ -62,7 +62,7 @@ func (q *question) balance(text string) error {
 	}
 	change := Change{Kind: "balance", Name: name}
 	for _, m := range syncPoints {
-		if slices.Contains(q.meetingAliases(m.SyncPoint), name) {
+		if slices.Contains(q.syncPointAliases(m.SyncPoint), name) {
 			q.syncPoints[m.SyncPoint], change.Seconds = true, change.Seconds+m.Waited.Seconds()
 		}
 	}

@@ -1,4 +1,4 @@
-/* What include/holdup.h and its kin ask of the probe. Compiled programs hold these numbers, so none ever changes. */
+/* What the headers in include/ ask of the probe. Compiled programs hold these numbers, so none ever changes. */
 #pragma once
 #include "core/base.h"
 

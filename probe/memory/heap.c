@@ -62,8 +62,8 @@ static void image_begins(struct thread *thread, bool forked) {
   (void)forked;
   uint64_t step = setting_number("heap-step=", 0);
   if (likely(!step)) return;
-  const char *obstacle = connect_library(thread, step);
-  if (obstacle) emit_gave_up(&thread->definitions, ticks_now(), text_of(obstacle));
+  const char *reason = connect_library(thread, step);
+  if (reason) emit_gave_up(&thread->definitions, ticks_now(), text_of(reason));
 }
 
 AREA(.image_start = image_begins, .thread_resume = thread_resume);

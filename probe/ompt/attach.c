@@ -52,8 +52,8 @@ static void attach_to_runtimes(const struct load *load) {
     image_start();
     if (!image_recording()) return;
     has_runtime = true;
-    const char *obstacle = attach(map);
-    if (obstacle) give_up(obstacle);
+    const char *reason = attach(map);
+    if (reason) give_up(reason);
   }
 }
 ON_LOAD(LOAD_REFERENCES, attach_to_runtimes);

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// side is a channel's sends, or its receives.
-type side struct {
+// endpoint is a channel's sends, or its receives.
+type endpoint struct {
 	channel
 	receives bool
 }
@@ -19,17 +19,17 @@ type pending struct {
 
 // matcher keeps the halves that wait for their other, oldest first for each tag.
 type matcher struct {
-	queues   map[side]map[uint64][]pending
+	queues   map[endpoint]map[uint64][]pending
 	arrivals int
 }
 
 // match joins a half to the oldest that fits it, or else keeps it.
 func (m *matcher) match(on channel, half Message) (Message, bool) {
 	receives := half.Receive.Thread != nil
-	other, found := m.takeOldest(side{on, !receives}, half.Tag)
+	other, found := m.takeOldest(endpoint{on, !receives}, half.Tag)
 	switch {
 	case !found:
-		m.keep(side{on, receives}, half)
+		m.keep(endpoint{on, receives}, half)
 		return Message{}, false
 	case receives:
 		half.Send = other.Send
@@ -39,7 +39,7 @@ func (m *matcher) match(on channel, half Message) (Message, bool) {
 	return other, true
 }
 
-func (m *matcher) keep(at side, half Message) {
+func (m *matcher) keep(at endpoint, half Message) {
 	if m.queues[at] == nil {
 		m.queues[at] = map[uint64][]pending{}
 	}
@@ -47,7 +47,7 @@ func (m *matcher) keep(at side, half Message) {
 	m.queues[at][half.Tag] = append(m.queues[at][half.Tag], pending{half, m.arrivals})
 }
 
-func (m *matcher) takeOldest(from side, tag uint64) (Message, bool) {
+func (m *matcher) takeOldest(from endpoint, tag uint64) (Message, bool) {
 	byTag, fitting := m.queues[from], []uint64{tag}
 	if from.receives {
 		fitting = append(fitting, anyTag)

@@ -103,7 +103,7 @@ func All(ix *index.Index) iter.Seq[Message] {
 				}
 			}
 		}
-		waiting := matcher{queues: map[side]map[uint64][]pending{}}
+		waiting := matcher{queues: map[endpoint]map[uint64][]pending{}}
 		for queue.Len() > 0 {
 			_, c := queue.First()
 			if message, whole := waiting.match(c.half()); whole && !yield(message) {

@@ -20,8 +20,8 @@ type Call struct {
 func (c *Call) IsRoot() bool { return int(c.Peer) == c.Process.Rank }
 
 // EachInstance visits a communicator's collectives in order, each with the calls of the members that were recorded.
-func (t *Traffic) EachInstance(communicator model.ObjectID, visit func(round int32, calls []Call)) {
-	// Each member gives several rounds at a time, since thousands of members do not fit the processor's caches.
+func (t *Traffic) EachInstance(communicator model.ObjectID, visit func(sequence int32, calls []Call)) {
+	// Each member gives several instances at a time, since thousands of members do not fit the processor's caches.
 	var batch [16][]Call
 	members := t.members[communicator]
 	cursors, next := make([]store.Cursor[model.Transfer], len(members)), make([]int, len(members))
@@ -40,7 +40,7 @@ func (t *Traffic) EachInstance(communicator model.ObjectID, visit func(round int
 					following = min(following, int64(call.Tag))
 					break
 				}
-				if at >= 0 { // In a damaged trace, rounds may run backwards.
+				if at >= 0 { // In a damaged trace, sequence numbers may run backwards.
 					batch[at] = append(batch[at], Call{*call, members[i].process})
 				}
 			}
@@ -106,8 +106,8 @@ func (t *Traffic) Gather(id model.ObjectID) Collectives {
 		}
 	}
 
-	t.EachInstance(id, func(round int32, calls []Call) {
-		instance := Instance{Round: int64(round), First: int64(arrivals.Len()), Count: int32(len(calls)), Root: -1}
+	t.EachInstance(id, func(sequence int32, calls []Call) {
+		instance := Instance{Round: int64(sequence), First: int64(arrivals.Len()), Count: int32(len(calls)), Root: -1}
 		add(calls, func(call *Call) int64 { return int64(call.Begin) })
 		last := arrivalOf(&calls[order[len(order)-1].call], communicator)
 		instance.LastTime, instance.LastThread, instance.LastStack = last.Time, last.Thread, last.Stack

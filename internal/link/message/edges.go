@@ -17,7 +17,7 @@ const usualEagerLimit = 8 << 10
 func (l *Linker) addEdges(w *wait.Waiter, r *rank, latest *dependency) {
 	span := &w.Span
 	waited := min(latest.time, span.End) - span.Begin
-	l.needs = l.needs[:0]
+	l.dependencies = l.dependencies[:0]
 	// A receive may be posted during a send that had no need of it.
 	needsLatest := latest.exists() && (latest.kind != format.WaitLateReceiver || waited > graph.QuickWait/4)
 
@@ -33,24 +33,24 @@ func (l *Linker) addEdges(w *wait.Waiter, r *rank, latest *dependency) {
 			w.Depend(&edge)
 			needsLatest = needsLatest && (edge.Count == 0 || edge.Time != latest.time)
 			if s.Shape == model.OneToN && instance.hasRoot() {
-				l.needs = append(l.needs, instance.arrival(int(instance.Root)))
+				l.dependencies = append(l.dependencies, instance.arrival(int(instance.Root)))
 			}
 		case s.Role == model.Sends:
-			l.needReceive(r, s, span, latest)
+			l.dependOnReceive(r, s, span, latest)
 		case partner != nil:
-			l.needs = append(l.needs, dependency{partner.Begin, partner.Starter, partner.Stack, format.WaitLateSender})
+			l.dependencies = append(l.dependencies, dependency{partner.Begin, partner.Starter, partner.Stack, format.WaitLateSender})
 		}
 	}
 	if needsLatest {
-		l.needs = append(l.needs, *latest)
+		l.dependencies = append(l.dependencies, *latest)
 	}
 
 	// Of several calls of one thread, the latest implies the others.
-	if len(l.needs) > 1 {
-		slices.SortFunc(l.needs, func(a, b dependency) int { return cmp.Or(cmp.Compare(a.thread, b.thread), cmp.Compare(b.time, a.time)) })
+	if len(l.dependencies) > 1 {
+		slices.SortFunc(l.dependencies, func(a, b dependency) int { return cmp.Or(cmp.Compare(a.thread, b.thread), cmp.Compare(b.time, a.time)) })
 	}
-	for i := range l.needs {
-		if needed := &l.needs[i]; needed.thread != w.Thread.ID && (i == 0 || needed.thread != l.needs[i-1].thread) {
+	for i := range l.dependencies {
+		if needed := &l.dependencies[i]; needed.thread != w.Thread.ID && (i == 0 || needed.thread != l.dependencies[i-1].thread) {
 			w.Depend(&model.Edge{Class: model.FromMessage, Time: needed.time, Source: needed.thread, Stack: needed.stack})
 		}
 	}
@@ -58,7 +58,7 @@ func (l *Linker) addEdges(w *wait.Waiter, r *rank, latest *dependency) {
 
 // needReceive makes a send depend on its receive, unless messages of its size are sent eagerly. The limit for that
 // follows what the rank's latest sends were seen to do.
-func (l *Linker) needReceive(r *rank, send *side, span *model.Span, latest *dependency) {
+func (l *Linker) dependOnReceive(r *rank, send *matchedEndpoint, span *model.Span, latest *dependency) {
 	receive := &send.partner
 	if !receive.Found || receive.Begin > span.End {
 		r.eagerLimit = max(r.eagerLimit, send.Bytes)
@@ -75,5 +75,5 @@ func (l *Linker) needReceive(r *rank, send *side, span *model.Span, latest *depe
 	if receive.Closing.Begin <= span.End {
 		needed.time, needed.thread, needed.stack = receive.Closing.Begin, receive.Closer, receive.ClosingStack
 	}
-	l.needs = append(l.needs, needed)
+	l.dependencies = append(l.dependencies, needed)
 }

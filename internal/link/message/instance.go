@@ -69,7 +69,7 @@ func (i *seenInstance) hasRoot() bool { return i.Root >= 0 && i.RootTime <= i.un
 func (r *rank) isRoot(x *model.Transfer) bool { return int(x.Peer) == r.Rank }
 
 // dependencyOf returns the arrival that a call waited for, and whether all that it may have waited for is known.
-func (i *seenInstance) dependencyOf(r *rank, s *side, span *model.Span) (needed dependency, known bool) {
+func (i *seenInstance) dependencyOf(r *rank, s *matchedEndpoint, span *model.Span) (needed dependency, known bool) {
 	switch {
 	case s.Shape == model.NToN, s.Shape == model.NToOne && r.isRoot(&s.Transfer):
 		needed, known = i.arrival(i.came()-1), i.came() == i.communicator.Size()
@@ -106,7 +106,7 @@ func (i *seenInstance) lastBy(time model.Nanos) (last dependency) {
 }
 
 // edgeTo returns a call's dependency on the instance, whether or not it had to wait.
-func (i *seenInstance) edgeTo(r *rank, s *side, span *model.Span) model.Edge {
+func (i *seenInstance) edgeTo(r *rank, s *matchedEndpoint, span *model.Span) model.Edge {
 	edge := model.Edge{Class: model.FromSomeRanks, Object: s.Communicator, First: i.First, Closed: i.LastTime, Party: int32(i.communicator.Traced)}
 	switch {
 	case s.Shape == model.OneToN, s.Shape == model.NToOne && !r.isRoot(&s.Transfer):

@@ -23,9 +23,9 @@ type Linker struct {
 	matched   *Matched
 	ranks     graph.Slots[model.ProcessID, rank]
 	callers   []caller // by the waiters' Index
-	// closed are the endpoints that the present call has seen end, and needs the ranks that those depend on.
-	closed []side
-	needs  []dependency
+	// closed are the endpoints that the present call has seen end, and dependencies the calls that they need.
+	closed       []matchedEndpoint
+	dependencies []dependency
 }
 
 // rank is one process's progress through its transfers.
@@ -35,15 +35,15 @@ type rank struct {
 	partners  store.Cursor[model.Partner]
 	next      int
 	// open has, by the place of the thread that will see them end, the transfers that have begun.
-	open          []eventqueue.Queue[side]
+	open          []eventqueue.Queue[matchedEndpoint]
 	communicators wait.States[model.ObjectID, collectives]
 	points        points
 	// eagerLimit is the largest message that is believed to be sent before its receive is posted.
 	eagerLimit int64
 }
 
-// side is one of a rank's transfers with its partner.
-type side struct {
+// matchedEndpoint is one of a rank's transfers, together with the partner that it was matched to.
+type matchedEndpoint struct {
 	model.Transfer
 	partner model.Partner
 }
@@ -80,7 +80,7 @@ func (l *Linker) callerOf(w *wait.Waiter) *caller {
 		c.rank = l.ranks.Ensure(p.ID, func() *rank {
 			return &rank{
 				Process: p, transfers: l.partition.Transfers(p), partners: l.partition.Partners(p),
-				open: make([]eventqueue.Queue[side], len(p.Threads)), eagerLimit: usualEagerLimit,
+				open: make([]eventqueue.Queue[matchedEndpoint], len(p.Threads)), eagerLimit: usualEagerLimit,
 			}
 		})
 	}
@@ -115,7 +115,7 @@ func (l *Linker) End(w *wait.Waiter) {
 	} else {
 		l.cut(w, c, &latest, explained)
 		for i := range l.closed {
-			l.meet(c.rank, &l.closed[i], span)
+			l.noteSyncPoints(c.rank, &l.closed[i], span)
 		}
 	}
 	if len(l.closed) > 0 && !l.partition.SegmentsOnly {
@@ -147,9 +147,9 @@ func (l *Linker) collect(c *caller, span *model.Span) {
 		switch {
 		case !x.Closed || x.Void:
 		case x.Closer != c.place || x.Closing.End > span.End:
-			r.open[x.Closer].Add(x.Closing.End, 0, side{*x, *partner})
+			r.open[x.Closer].Add(x.Closing.End, 0, matchedEndpoint{*x, *partner})
 		case x.Closing.Begin >= span.Begin || x.Closing.End > span.Begin:
-			l.closed = append(l.closed, side{*x, *partner})
+			l.closed = append(l.closed, matchedEndpoint{*x, *partner})
 		}
 	}
 }
@@ -217,7 +217,7 @@ func (c *caller) explainPolls(w *wait.Waiter, cause *model.Segment) {
 }
 
 // partnerOf returns a message's other endpoint, if that had begun by the end of a call. It allows for the clocks' error.
-func (l *Linker) partnerOf(s *side, span *model.Span) *model.Partner {
+func (l *Linker) partnerOf(s *matchedEndpoint, span *model.Span) *model.Partner {
 	if s.partner.Found && s.partner.Begin <= span.End+l.matched.tolerance {
 		return &s.partner
 	}
@@ -225,7 +225,7 @@ func (l *Linker) partnerOf(s *side, span *model.Span) *model.Partner {
 }
 
 // dependencyOf returns what a call may have waited for on account of one transfer, and whether all of that is known.
-func (l *Linker) dependencyOf(r *rank, s *side, span *model.Span) (needed dependency, known bool) {
+func (l *Linker) dependencyOf(r *rank, s *matchedEndpoint, span *model.Span) (needed dependency, known bool) {
 	if s.Role == model.Collective {
 		if instance, found := l.instanceOf(r, &s.Transfer, span); found {
 			return instance.dependencyOf(r, s, span)
@@ -253,13 +253,13 @@ func (l *Linker) dependencyOf(r *rank, s *side, span *model.Span) (needed depend
 
 // stalled reports whether a call, which could have ended from one time on, seems to have waited for a later one: it ended
 // soon after that, and the delay is more than moving its bytes explains.
-func stalled(s *side, span *model.Span, could, did model.Nanos) bool {
+func stalled(s *matchedEndpoint, span *model.Span, could, did model.Nanos) bool {
 	delay := did - max(could, span.Begin)
 	return did < span.End && delay > longestMove(s) && span.End-did < delay
 }
 
 // longestMove is how long moving a transfer's bytes may take.
-func longestMove(s *side) model.Nanos {
+func longestMove(s *matchedEndpoint) model.Nanos {
 	const slowestNanosPerByte = 1
 	return graph.QuickWait/4 + model.Nanos(s.Bytes)*slowestNanosPerByte
 }

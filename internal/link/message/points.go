@@ -8,7 +8,7 @@ import (
 // points is a rank's last synchronisation points with the others.
 //
 // A wait is explained by what two ranks did since they last met, and they meet at every message and collective. But where
-// one came later than the other and neither waited, its lag is older than that meeting. So the rank keeps, for each other
+// one came later than the other and neither waited, its lag is older than that point. So the rank keeps, for each other
 // rank, the last point at which that one was not behind.
 type points struct {
 	byRank wait.States[int32, point]
@@ -73,8 +73,8 @@ func (l *Linker) noteArrival(r *rank, x *model.Transfer, partner *model.Partner)
 	}
 }
 
-// meet notes the synchronisation points of a transfer that a call has seen end.
-func (l *Linker) meet(r *rank, s *side, span *model.Span) {
+// noteSyncPoints notes the synchronisation points of a transfer that a call has seen end.
+func (l *Linker) noteSyncPoints(r *rank, s *matchedEndpoint, span *model.Span) {
 	// needed says that the call depended on one of another rank.
 	needed := func(other int, came model.Nanos) {
 		came = min(came, span.End)

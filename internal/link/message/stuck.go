@@ -29,10 +29,10 @@ type finalState struct {
 	span    model.Span
 	waits   bool
 	inCalls bool // of its runtime
-	// rounds counts the collectives that it had begun on each communicator.
-	rounds map[model.ObjectID]int32
+	// begunCollectives counts the collectives that it had begun on each communicator.
+	begunCollectives map[model.ObjectID]int32
 	// open are its requests that never ended, and underway counts its sends without a receive.
-	open     []side
+	open     []matchedEndpoint
 	underway map[destination]int
 }
 
@@ -45,7 +45,7 @@ type destination struct {
 // a non-blocking one.
 type instanceCall struct {
 	communicator model.ObjectID
-	round        int32
+	sequence     int32
 	name         model.NameID
 }
 
@@ -97,19 +97,19 @@ func FindStuck(ctx context.Context, g *graph.Graph) (map[model.ThreadID]*graph.M
 
 func finalStateOf(g *graph.Graph, p *model.Process) *finalState {
 	t := g.Representative(p)
-	state := &finalState{thread: t.Thread.ID, stack: t.LastStack(), inCalls: t.IsStuckInRuntime(), rounds: map[model.ObjectID]int32{}, underway: map[destination]int{}}
+	state := &finalState{thread: t.Thread.ID, stack: t.LastStack(), inCalls: t.IsStuckInRuntime(), begunCollectives: map[model.ObjectID]int32{}, underway: map[destination]int{}}
 	state.span, state.waits = t.FinalWait()
 	transfers, partners := g.Transfers(p), g.Partners(p)
 	for i := range transfers.Len() {
 		x, partner := transfers.At(i), partners.At(i)
 		if x.Role == model.Collective && !x.Void {
-			state.rounds[x.Communicator] = x.Tag + 1
+			state.begunCollectives[x.Communicator] = x.Tag + 1
 		}
 		if x.Role == model.Sends && !x.Void && !partner.Found && p.World != nil && p.World.Process(x.Peer) != nil {
 			state.underway[destination{x.Communicator, x.Peer}]++
 		}
 		if !x.Closed && x.ClosingStack == x.Stack && x.Closing.Begin == x.Begin { // It was not freed either.
-			state.open = append(state.open, side{*x, *partner})
+			state.open = append(state.open, matchedEndpoint{*x, *partner})
 		}
 	}
 	return state
@@ -119,7 +119,7 @@ func (e *ending) missingFor(p *model.Process, span *model.Span) *graph.MissingPe
 	communicator := e.Objects[span.Object].Communicator
 	switch {
 	case communicator != nil && (span.Kind == format.WaitCollective || span.Kind == format.WaitFinalize):
-		return e.missingFrom(instanceCall{span.Object, e.states[p.ID].rounds[span.Object], span.Name})
+		return e.missingFrom(instanceCall{span.Object, e.states[p.ID].begunCollectives[span.Object], span.Name})
 	case span.Peer > 0:
 		return &graph.MissingPeers{Ranks: []int{int(span.Peer - 1)}}
 	case span.Kind != format.WaitMessage:
@@ -138,7 +138,7 @@ func (e *ending) missingForRequests(p *model.Process) *graph.MissingPeers {
 		peer := p.World.Process(s.Peer)
 		switch {
 		case s.Role == model.Collective && !s.Void && e.Objects[s.Communicator].Communicator != nil:
-			missing.Ranks = append(missing.Ranks, e.missingFrom(instanceCall{communicator: s.Communicator, round: s.Tag}).Ranks...)
+			missing.Ranks = append(missing.Ranks, e.missingFrom(instanceCall{communicator: s.Communicator, sequence: s.Tag}).Ranks...)
 		case s.Peer == model.NoPeer:
 			missing.Any = true
 		case s.Role == model.Sends && !s.partner.Found && (peer == nil || !e.awaits(peer, p, s.Communicator)):
@@ -162,7 +162,7 @@ func (e *ending) missingForRequests(p *model.Process) *graph.MissingPeers {
 
 // awaits reports whether a rank has posted a receive that may be for a sender's message.
 func (e *ending) awaits(receiver, sender *model.Process, communicator model.ObjectID) bool {
-	return slices.ContainsFunc(e.states[receiver.ID].open, func(s side) bool {
+	return slices.ContainsFunc(e.states[receiver.ID].open, func(s matchedEndpoint) bool {
 		return s.Role == model.Receives && s.Communicator == communicator && (s.Peer == model.NoPeer || int(s.Peer) == sender.Rank)
 	})
 }
@@ -177,11 +177,11 @@ func (e *ending) missingFrom(call instanceCall) *graph.MissingPeers {
 	for _, rank := range communicator.Members() {
 		if p := communicator.World.Process(rank); p != nil {
 			state := e.states[p.ID]
-			begun := state.rounds[call.communicator]
+			begun := state.begunCollectives[call.communicator]
 			if state.waits && state.span.Object == call.communicator && state.span.Name == call.name {
 				begun++
 			}
-			if begun > call.round {
+			if begun > call.sequence {
 				continue
 			}
 		}

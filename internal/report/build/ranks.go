@@ -63,7 +63,7 @@ func (b *builder) mpi(world *ranks.Result) *report.MPI {
 		Library: world.Library, Size: world.Size, Seconds: world.Within.Length().Seconds(), MatrixBlock: traffic.Block,
 		Startup:  b.within.Within(model.Interval{End: session.Begin}).Length().Seconds(),
 		Shutdown: b.within.Within(model.Interval{Begin: max(session.Begin, session.End), End: b.within.End}).Length().Seconds(),
-		Calls:    []report.Call{}, Matrix: []report.Cell{}, Unfinished: []report.Whereabouts{},
+		Calls:    []report.Call{}, Matrix: []report.Cell{}, Unfinished: []report.FinalState{},
 	}
 	var all ranks.Times
 	hosts := map[string]bool{}
@@ -86,7 +86,7 @@ func (b *builder) mpi(world *ranks.Result) *report.MPI {
 		m.Matrix = append(m.Matrix, report.Cell{From: cell.From, To: cell.To, Volume: report.Volume(cell.Volume)})
 	}
 	for _, place := range ranks.FinalStates(b.ix, world.World) {
-		m.Unfinished = append(m.Unfinished, report.Whereabouts{
+		m.Unfinished = append(m.Unfinished, report.FinalState{
 			Ranks: place.Ranks, State: string(place.State), Call: place.Call, Code: b.codeAt(place.Stack), Since: place.Since.Seconds(), WaitsFor: append([]int{}, place.For.Ranks...), WaitsForAny: place.For.Any,
 		})
 	}

@@ -94,7 +94,7 @@ func TestLaunchersAndRuntimesThreadsStayOut(t *testing.T) {
 	equal(t, "processes and cores", []float64{float64(len(r.Processes)), r.Cores, float64(*r.Processes[1].Rank)}, []float64{2, 2, 1})
 }
 
-func whereabouts(r *report.Report) (lines []string) {
+func finalStates(r *report.Report) (lines []string) {
 	for _, place := range r.MPI.Unfinished {
 		lines = append(lines, fmt.Sprint(place.Ranks, " ", place.State, " ", place.Call, " in ", place.Code.Function, " for ", place.WaitsFor))
 	}
@@ -114,7 +114,7 @@ func TestHungJobSaysWhoWaitsForWhom(t *testing.T) {
 		rank.Stuck(format.WaitCollective, "MPI_Barrier", "main>sync", -1).Die(500)
 	}
 	r := analyze(t, run)
-	equal(t, "whereabouts", whereabouts(r), []string{
+	equal(t, "final states", finalStates(r), []string{
 		"[0] working  in endless for []", "[1] waiting MPI_Recv in fetch for [0]",
 		"[2] waiting MPI_Waitall in finish for [1]", "[3 4 5] waiting MPI_Barrier in sync for [0 1 2]",
 	})
@@ -130,7 +130,7 @@ func TestRanksThatWaitForEachOtherAreADeadlockOnlyAfterAWhile(t *testing.T) {
 		ranks[1].Stuck(format.WaitFinalize, "MPI_Finalize", "main", -1).Die(milliseconds)
 		r := analyze(t, run)
 		equal(t, "deadlocks", len(r.Deadlocks), want)
-		equal(t, "whereabouts", whereabouts(r), []string{"[0] waiting MPI_Recv in main for [1]", "[1] waiting MPI_Finalize in main for [0]"})
+		equal(t, "final states", finalStates(r), []string{"[0] waiting MPI_Recv in main for [1]", "[1] waiting MPI_Finalize in main for [0]"})
 	}
 }
 
@@ -199,7 +199,7 @@ func TestHungWaitallLacksThoseThatSentTooFewOrElseTheWrongTag(t *testing.T) {
 	post(ranks[3], 2, 1).Stuck(format.WaitMessage, "MPI_Waitall", "main>tag", -1).Die(500)
 	ranks[1].Send(0, 0, "main", 0).Work("main>endless", 500)
 	ranks[2].Send(0, 0, "main", 0).Send(3, 9, "main", 0).Work("main>endless", 500)
-	equal(t, "whereabouts", whereabouts(analyze(t, run)), []string{
+	equal(t, "final states", finalStates(analyze(t, run)), []string{
 		"[1 2] working  in endless for []", "[0] waiting MPI_Waitall in few for [1]", "[3] waiting MPI_Waitall in tag for [2]",
 	})
 }
@@ -210,7 +210,7 @@ func TestRanksInDifferentCollectivesAreADeadlock(t *testing.T) {
 		ranks[i].Stuck(format.WaitCollective, name, "main", -1).Die(500)
 	}
 	r := analyze(t, run)
-	equal(t, "whereabouts", whereabouts(r), []string{"[1] waiting MPI_Barrier in main for [0 2]", "[0 2] waiting MPI_Allreduce in main for [1]"})
+	equal(t, "final states", finalStates(r), []string{"[1] waiting MPI_Barrier in main for [0 2]", "[0 2] waiting MPI_Allreduce in main for [1]"})
 	equal(t, "deadlocks", len(r.Deadlocks), 1)
 }
 
@@ -236,7 +236,7 @@ func TestRankThatCrashedOrAbortedIsNamedSo(t *testing.T) {
 	ranks[2].Emit(format.End{})
 	ranks[2].Stuck(format.WaitMessage, "MPI_Recv", "main>fetch", 1).Die(50)
 	r := analyze(t, run)
-	equal(t, "whereabouts", whereabouts(r), []string{
+	equal(t, "final states", finalStates(r), []string{
 		"[0] killed SIGSEGV in solve for []", "[1] ended MPI_Abort in check for []", "[2] waiting MPI_Recv in fetch for [1]",
 	})
 	equal(t, "idle", r.Idle, 0)

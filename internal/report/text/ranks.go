@@ -42,14 +42,14 @@ func (p *page) unfinished(r *report.Report) bool {
 	return lastMove < r.Run-r.MPI.Shutdown-r.MPI.Seconds/2
 }
 
-func doing(place report.Whereabouts) string {
+func doing(place report.FinalState) string {
 	if place.State == "killed" {
 		return "killed by " + place.Call
 	}
 	return cmp.Or(place.Call, place.State)
 }
 
-func awaited(place report.Whereabouts) string {
+func awaited(place report.FinalState) string {
 	var whom []string
 	if len(place.WaitsFor) > 0 {
 		whom = append(whom, human.Ranks(place.WaitsFor))

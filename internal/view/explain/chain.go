@@ -52,10 +52,10 @@ func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) []Link {
 		if !found {
 			break
 		}
-		cause, during, excused := ix.Threads[segment.Cause], segment.Interval, model.Nanos(0)
+		cause, during, slack := ix.Threads[segment.Cause], segment.Interval, model.Nanos(0)
 		if segment.Reason == model.Late {
 			// Waiting that both sides did since they met made neither late.
-			during.Begin, excused = segment.CauseMet, stalledTime(ix.Timeline(wait.Thread), model.Interval{Begin: segment.Met, End: wait.Begin})
+			during.Begin, slack = segment.CauseMet, stalledTime(ix.Timeline(wait.Thread), model.Interval{Begin: segment.Met, End: wait.Begin})
 		}
 		link := Link{
 			Thread: cause.ID, How: hows[segment.Reason], Begin: during.Begin.Seconds(), End: during.End.Seconds(), Resumed: wait.End.Seconds(),
@@ -66,7 +66,7 @@ func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) []Link {
 			break
 		}
 		stall := longestSegment(ix.Timeline(cause), during)
-		if stall.Length() == 0 || stalledTime(ix.Timeline(cause), during)-excused <= segment.Length()/2 {
+		if stall.Length() == 0 || stalledTime(ix.Timeline(cause), during)-slack <= segment.Length()/2 {
 			return append(chain, link)
 		}
 		wait, _ = waitAt(ix, cause, middle(stall.Interval))
