@@ -16,6 +16,7 @@
 package blame
 
 import (
+	"fmt"
 	"sync"
 
 	"holdup/internal/analysis/capacity"
@@ -159,8 +160,9 @@ func sweepAll(ix *index.Index, hosts []capacity.Host, options Options) (total *l
 		batches = newBatches()
 	}
 	observers := make([]Observer, len(parts))
+	name := fmt.Sprint("blame-", options.Windows.Share()) // One report may try several plans.
 	workspaces := sync.Pool{New: func() any { return &workspace{} }}
-	_ = stage.Shared(ix.Context(), options.Exchange, "blame", len(parts), func(task int) *ledger { // ix.Err tells of a failure
+	_ = stage.Shared(ix.Context(), options.Exchange, name, len(parts), func(task int) *ledger { // ix.Err tells of a failure
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)
 		s := newSweep(ix, &parts[task], &options, w)

@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/capacity"
@@ -50,9 +49,6 @@ type builder struct {
 
 func newBuilder(ix *index.Index, options Options, within model.Interval) *builder {
 	b := &builder{ix: ix, options: options, within: within, counted: within.Within(ix.Session()), hosts: capacity.Analyze(ix, options.Cores)}
-	if !options.Exact {
-		b.windows = windows.Choose(ix, within, cmp.Or(options.Allowance, windows.Allowance(within.Length())))
-	}
 	return b
 }
 
@@ -68,11 +64,6 @@ func (b *builder) analyze() (err error) {
 	bar := progress.New(b.options.Progress, "analysing", total)
 	defer bar.Done()
 	b.blame(bar.Part(length, length))
-	countStates := sync.OnceFunc(func() { b.states = states.OfAll(ix, b.within) })
-	if b.windows != nil {
-		countStates()
-		b.calibrate()
-	}
 
 	var recording *replay.Recording
 	if hasSavings {
@@ -92,7 +83,7 @@ func (b *builder) analyze() (err error) {
 				b.path = critical.Analyze(ix, b.within)
 			}
 		},
-		countStates,
+		b.countStates,
 		func() { b.objects = contention.Objects(ix, b.within, objectsPerRule) },
 		func() { b.regions = parallel.Analyze(ix, b.within) },
 		func() { b.cpu = profile.Analyze(ix, ix.Threads, b.within) },
@@ -108,7 +99,32 @@ func (b *builder) analyze() (err error) {
 	return cmp.Or(ix.Err(), err)
 }
 
+func (b *builder) countStates() {
+	if b.states == nil {
+		b.states = states.OfAll(b.ix, b.within)
+	}
+}
+
+// blame estimates a dense run from windows. While the estimate's error is too great, it tries again with four times as
+// much of the run, and in the end with all: a right answer matters more than a quick one.
 func (b *builder) blame(bar *progress.Part) {
+	const mostError = 0.03
+	for allowance := cmp.Or(b.options.Allowance, windows.Allowance(b.within.Length())); !b.ix.IsCancelled(); allowance *= 4 {
+		if !b.options.Exact {
+			b.windows = windows.Choose(b.ix, b.within, allowance)
+		}
+		b.blameWindows(bar)
+		if b.windows == nil {
+			return
+		}
+		b.countStates()
+		if b.calibrate(); b.blamed.Error <= mostError {
+			return
+		}
+	}
+}
+
+func (b *builder) blameWindows(bar *progress.Part) {
 	b.blamed = blame.Analyze(b.ix, b.hosts, blame.Options{
 		Within: b.within, Counted: b.counted, Windows: b.windows, Exchange: b.options.Exchange, Progress: bar, Observe: b.options.Observe,
 	})

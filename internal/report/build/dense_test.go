@@ -46,7 +46,7 @@ func indexOf(t testing.TB, dir string) *index.Index {
 }
 
 func TestAnEstimateHasTheLeadingRowsAndTheExactTotals(t *testing.T) {
-	const allowance = 10_000
+	const allowance = 2500
 	for name, run := range longRuns() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -58,7 +58,7 @@ func TestAnEstimateHasTheLeadingRowsAndTheExactTotals(t *testing.T) {
 			equal(t, "regions", estimate.ParallelRegions, exact.ParallelRegions)
 			equal(t, "ranks", estimate.MPI, exact.MPI)
 			equal(t, "totals", []float64{ms(estimate.Wait), ms(estimate.Lost)}, []float64{ms(exact.Wait), ms(exact.Lost)})
-			if estimate.Analysed > 0.2 || estimate.Error <= 0 || estimate.Error > 0.1 {
+			if estimate.Analysed > 0.4 || estimate.Error <= 0 || estimate.Error > 0.03 {
 				t.Errorf("%v of the run is analysed, with an error of %v", estimate.Analysed, estimate.Error)
 			}
 			for i, want := range exact.Blame[:2] {
@@ -100,6 +100,31 @@ func TestTheStatedErrorCoversAStallThatNoWindowSaw(t *testing.T) {
 	missed := (size - 1) * (stall - late) / ms(exact.Lost)
 	if math.Abs(estimate.Error-missed) > 0.01 {
 		t.Errorf("the stated error is %v, and the stall is %v of the lost time", estimate.Error, missed)
+	}
+}
+
+// A few windows would see each stall whole or not at all.
+func TestAnEstimateThatWouldBePoorIsNotGiven(t *testing.T) {
+	run, main := tracetest.New(2)
+	other := main.Create("worker")
+	for round := range 10_000 {
+		late := 0.05
+		other.Unsampled(0.025).Sample("worker>solve").Unsampled(0.025)
+		if round%997 == 0 {
+			other.Work("worker>checkpoint", 3)
+			late += 3
+		}
+		main.Wait(barrier, "gate", "main>sync", late+0.001)
+		other.Wait(barrier, "gate", "worker>sync", 0.001)
+	}
+	other.Finish()
+	main.Exit()
+	ix := indexOf(t, run.Write(t, t.TempDir()))
+	exact, usual := reportFrom(t, ix, build.Options{Exact: true}), reportFrom(t, ix, build.Options{Allowance: 1000})
+	for i, want := range exact.Blame[:2] {
+		if got := usual.Blame[i]; got.Function != want.Function || math.Abs(got.Lost-want.Lost) > 0.03*exact.Lost || usual.Error > 0.03 {
+			t.Errorf("row %d is %s with %v s and an error of %v, not %s with %v s", i, got.Function, got.Lost, usual.Error, want.Function, want.Lost)
+		}
 	}
 }
 

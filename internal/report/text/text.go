@@ -82,7 +82,7 @@ func (p *page) estimate(r *report.Report) {
 		return
 	}
 	p.line("Blame is an estimate from %s of this dense run: a leading row may be off by %s of the lost time.", human.Percent(r.Analysed), margin)
-	p.line("Totals and counts are exact; --exact blames every wait.")
+	p.line("Threads' totals and all counts are exact; --exact blames every wait.")
 }
 
 func incomplete(warning string) string {
