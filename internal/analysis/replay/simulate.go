@@ -33,7 +33,7 @@ func (v *variant) takesTurns(list *taskList) bool {
 // run gives each variant its results.
 func (r *Recording) run(variants []*variant) {
 	var unchanged *variant
-	if r.unchanged == 0 && slices.ContainsFunc(r.hosts, func(h *host) bool { return h.total.full > 0 }) {
+	if r.unchanged == 0 && slices.ContainsFunc(r.hosts, func(h *host) bool { return float64(h.threads) > h.cores }) {
 		unchanged = &variant{plan: r.plan(Scenario{}), scale: 1}
 		variants = append(slices.Clip(variants), unchanged)
 	}

@@ -52,7 +52,8 @@ func checkUnscaled(t *rapid.T, ix *index.Index) {
 	}
 	recording := replay.Prepare(ix, hosts, nil, nil)
 	defer func() { _ = recording.Close() }()
-	if got := recording.Unscaled(); got != ix.Length {
+	const rounding = 2 // of a time between two points of a history
+	if got := recording.Unscaled(); max(got-ix.Length, ix.Length-got) > rounding {
 		t.Fatalf("a run of %d ns replays in %d ns", ix.Length, got)
 	}
 }
