@@ -16,7 +16,6 @@ func TestBlockedCalls(t *testing.T) {
 		"socket":   "socket recv",
 		"terminal": "terminal",
 		"file":     "open",
-		"call":     "flock",
 		"pipe":     "pipe getc fgets getline fread fscanf fputs fwrite fprintf fflush",
 	} {
 		for call := range strings.FieldsSeq(calls) {
@@ -43,5 +42,12 @@ func TestCallsThatDoNotBlockLeaveNothing(t *testing.T) {
 		if count := len(im.all(format.KindBegin)); count > pageFaults {
 			t.Errorf("%s has %d blocked calls", name, count)
 		}
+		if count := len(im.all(format.KindRelease)); count > 0 {
+			t.Errorf("%s has %d releases, though nobody waits", name, count)
+		}
 	}
+}
+
+func TestInterruptedWaitForAFileLock(t *testing.T) {
+	runCase(t, "blocked.c", "in_flock")[0].wantPhrase(t, "file-lock in in_flock = EINTR")
 }

@@ -33,7 +33,7 @@ func (im *image) story() []string {
 
 func (im *image) tell(event *format.Event) string {
 	switch event.Kind {
-	case format.KindStart, format.KindSample, format.KindWithin, format.KindExpired:
+	case format.KindStart, format.KindSample, format.KindWithin, format.KindExpired, format.KindWoken:
 		return ""
 	case format.KindCreate:
 		return "create " + im.threadName(event.Create().Thread) + im.site(event.Create().Stack)
@@ -45,6 +45,9 @@ func (im *image) tell(event *format.Event) string {
 		return im.tellWait(event.Begin())
 	case format.KindRelease:
 		release := event.Release()
+		if slices.Contains(im.channels, release.Object) {
+			return "" // Whether a write finds its reader waiting is up to the scheduler.
+		}
 		return fmt.Sprintf("release%s%s wakes %d", im.objectName(release.Object), im.site(release.Stack), release.Wakes)
 	case format.KindFork:
 		return "fork" + im.site(event.Fork().Stack)
@@ -86,6 +89,9 @@ func (im *image) threadName(id uint64) string {
 }
 
 func (im *image) objectName(id uint64) string {
+	if slices.Contains(im.channels, id) {
+		return ""
+	}
 	if id == 0 {
 		return ""
 	}

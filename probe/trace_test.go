@@ -16,6 +16,7 @@ import (
 type trace []*image
 
 type image struct {
+	channels []uint64
 	format.Process
 	started uint64
 	stop    uint64
@@ -85,6 +86,8 @@ func (im *image) define(event *format.Event) {
 		im.threads[event.Thread().ID] = event.Thread()
 	case format.KindObject:
 		im.objects[event.Object().ID] = event.Object()
+	case format.KindChannel:
+		im.channels = append(im.channels, event.Channel().ID)
 	case format.KindRank, format.KindGroup, format.KindName:
 		im.messageDefinitions = append(im.messageDefinitions, keep(event))
 	}

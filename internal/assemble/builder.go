@@ -88,7 +88,9 @@ func (b *Builder) addObjects(p *model.Process, summary *ingest.Summary) {
 		if object.IsShared() {
 			b.sharedObjects[place] = id
 		}
-		t.Objects[id].Variable = cmp.Or(object.Variable, t.Objects[id].Variable)
+		known := &t.Objects[id]
+		known.Variable = cmp.Or(object.Variable, known.Variable)
+		known.Channel, known.Served = max(known.Channel, object.Channel), known.Served || object.Served
 		p.Translation.Objects[local] = id
 	}
 }

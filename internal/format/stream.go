@@ -119,3 +119,6 @@ func (s *Stream) Definitions(visit func(*Event)) {
 		}
 	})
 }
+
+// Knows reports whether the stream's writer knew a kind of event, so that the lack of one means something.
+func (s *Stream) Knows(kind Kind) bool { return int(kind) < len(s.header.signatures()) }

@@ -105,6 +105,8 @@ const (
 	KindGoModule         Kind = 99
 	KindPythonFrame      Kind = 100
 	KindLoopGap          Kind = 101
+	KindChannel          Kind = 102
+	KindWoken            Kind = 103
 )
 
 // The kinds of wait.
@@ -155,6 +157,8 @@ const (
 	WaitEvent        WaitKind = 43
 	WaitFuture       WaitKind = 44
 	WaitThreadJoin   WaitKind = 45
+	WaitFileLock     WaitKind = 46
+	WaitSysvLock     WaitKind = 47
 )
 
 // HeaderRecord opens a stream.
@@ -2199,5 +2203,45 @@ func (e *Event) LoopGap() LoopGap {
 func (a LoopGap) At(ticks uint64) *Event {
 	e := &Event{Kind: KindLoopGap, Ticks: ticks}
 	e.Numbers[0] = a.Micros
+	return e
+}
+
+// Channel is the event channel. An object that the kernel keeps, such as one direction of a pipe or connection. All processes of a host give it the same `key`. Writers wait for space on `key` + 1. Its `sort` says who can end a wait: 1 one peer, 2 only the program, 3 anyone, 4 a signal, 5 a lock's holder or a semaphore's post. A `release` is stamped as its call begins, and wakes 0 if it is a close.
+type Channel struct {
+	ID   uint64
+	Key  uint64
+	Sort uint64
+	Name string
+}
+
+// Channel returns the arguments of an event of KindChannel.
+func (e *Event) Channel() Channel {
+	return Channel{e.Numbers[0], e.Numbers[1], e.Numbers[2], string(e.Blobs[3])}
+}
+
+// At returns the event with these arguments.
+func (a Channel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindChannel, Ticks: ticks}
+	e.Numbers[0] = a.ID
+	e.Numbers[1] = a.Key
+	e.Numbers[2] = a.Sort
+	e.Blobs[3] = []byte(a.Name)
+	return e
+}
+
+// Woken is the event woken. The innermost call was waiting on this channel, which was not known when its `begin` was written.
+type Woken struct {
+	Object uint64
+}
+
+// Woken returns the arguments of an event of KindWoken.
+func (e *Event) Woken() Woken {
+	return Woken{e.Numbers[0]}
+}
+
+// At returns the event with these arguments.
+func (a Woken) At(ticks uint64) *Event {
+	e := &Event{Kind: KindWoken, Ticks: ticks}
+	e.Numbers[0] = a.Object
 	return e
 }

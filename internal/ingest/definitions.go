@@ -21,6 +21,7 @@ type definitions struct {
 	pythonFrames               map[uint64]format.PythonFrame // by address
 	frames                     map[loadedPlace][]model.FrameID
 	objects                    []format.Object
+	channels                   []format.Channel
 	groups                     []format.Group
 	variables                  []format.Variable
 	names                      []format.Name
@@ -53,6 +54,8 @@ func (r *reader) define(d *definitions, event *format.Event) {
 		d.stacks[stack.ID] = timedStack{stack, event.Ticks}
 	case format.KindObject:
 		d.objects = append(d.objects, event.Object())
+	case format.KindChannel:
+		d.channels = append(d.channels, event.Channel())
 	case format.KindGroup:
 		d.groups = append(d.groups, event.Group())
 	case format.KindRank:
@@ -118,6 +121,7 @@ func (r *reader) describeProcess(d *definitions) {
 	r.PID, r.ParentPID = int(p.PID), int(p.Parent)
 	r.Forked = p.Forked != 0
 	r.Host = p.Host
+	r.LacksChannels = !r.file.Knows(format.KindChannel)
 	r.Executable = p.Executable
 	r.CPUs = []byte(p.CPUs)
 	r.Command = strings.Split(strings.TrimSuffix(p.Command, "\x00"), "\x00")
@@ -147,6 +151,7 @@ func (r *reader) intern(d *definitions) {
 		r.names.set(name.ID, r.tables.InternName(name.Text))
 	}
 	r.internObjects(d)
+	r.internChannels(d.channels)
 	r.internCommunicators(d.groups)
 	r.internRegions(&d.regions)
 	for i := range r.Notes {

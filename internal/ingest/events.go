@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/model"
 )
 
@@ -85,9 +86,11 @@ func (t *Thread) apply(e *format.Event) {
 			wait.Expired = t.Now
 		}
 	case format.KindRelease:
-		release := e.Release()
-		t.addRelease(t.stackHere(release.Stack), r.ObjectOf(release.Object), int32(release.Wakes), model.Wake)
-		t.Releases++
+		t.applyRelease(e.Release())
+	case format.KindWoken:
+		if wait := t.innermostWait(); wait != nil {
+			wait.Object = r.ObjectOf(e.Woken().Object)
+		}
 	case format.KindHold:
 		if lock := r.objectAt[e.Hold().Address]; lock != 0 {
 			t.Holds = append(t.Holds, lock)
@@ -106,6 +109,17 @@ func (t *Thread) apply(e *format.Event) {
 		if !t.applyRegion(e) && !t.applyLifecycle(e) {
 			t.addNote(e, t.currentScope())
 		}
+	}
+}
+
+func (t *Thread) applyRelease(release format.Release) {
+	id := t.reader.ObjectOf(release.Object)
+	t.addRelease(t.stackHere(release.Stack), id, int32(release.Wakes), model.Wake)
+	if object := &t.reader.Objects[id]; object.Channel == spec.NoChannel {
+		t.Releases++
+	} else if release.Wakes != 0 { // A close hands nobody any work.
+		t.Releases++
+		object.Served = true
 	}
 }
 

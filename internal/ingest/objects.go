@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/model"
 	"holdup/internal/symbol"
 )
@@ -14,6 +15,8 @@ type Object struct {
 	Address  uint64
 	Variable string
 	Place    FilePlace
+	Channel  spec.ChannelSort
+	Served   bool
 }
 
 // FilePlace is where an object lies in a shared mapping. Device is 0 for an object in private memory.
@@ -49,6 +52,24 @@ func (r *reader) internObjects(d *definitions) {
 		if id := r.ObjectOf(variable.Object); id != 0 {
 			r.Objects[id].Variable = variable.Name
 		}
+	}
+}
+
+// internChannels makes one object for each key. Its place is on a device that no file has, so that processes share it.
+func (r *reader) internChannels(channels []format.Channel) {
+	const kernel = ^uint64(0)
+	byKey := make(map[uint64]model.ObjectID, len(channels))
+	for _, channel := range channels {
+		id, known := byKey[channel.Key]
+		if !known {
+			id = model.ObjectID(len(r.Objects))
+			r.Objects = append(r.Objects, Object{Address: channel.Key, Place: FilePlace{Device: kernel, Offset: channel.Key}})
+			byKey[channel.Key] = id
+		}
+		object := &r.Objects[id]
+		object.Variable = cmp.Or(channel.Name, object.Variable)
+		object.Channel = max(object.Channel, spec.ChannelSort(min(channel.Sort, uint64(spec.LockChannel))))
+		r.objects.set(channel.ID, id)
 	}
 }
 

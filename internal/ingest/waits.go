@@ -112,7 +112,7 @@ func (r *reader) classifyWait(wait *model.Span) {
 		if wait.Object != 0 {
 			r.Objects[wait.Object].Variable = "the interpreter's lock"
 		}
-	case format.WaitOrdered, format.WaitLock, format.WaitRlock, format.WaitProcessLock, format.WaitObjectLock:
+	case format.WaitOrdered, format.WaitLock, format.WaitRlock, format.WaitProcessLock, format.WaitObjectLock, format.WaitFileLock, format.WaitSysvLock:
 		wait.Untracked = true
 	}
 	if wait.Name != 0 {

@@ -7,10 +7,12 @@ import (
 	"holdup/internal/format/spec"
 	"holdup/internal/graph"
 	"holdup/internal/link/barrier"
+	"holdup/internal/link/channel"
 	"holdup/internal/link/join"
 	"holdup/internal/link/lock"
 	"holdup/internal/link/message"
 	"holdup/internal/link/signal"
+	"holdup/internal/link/sleep"
 	"holdup/internal/link/wait"
 	"holdup/internal/model"
 	"holdup/internal/store"
@@ -30,13 +32,15 @@ type player struct {
 	locks     *lock.Linker
 	signals   *signal.Linker
 	barriers  *barrier.Linker
+	channels  *channel.Linker
 	byRule    [spec.RuleCount]wait.Linker
 }
 
 // newPlayer has the table of linkers. A new rule needs a package for its linker, and a line here.
-func newPlayer(p *wait.Partition, matched *message.Matched) *player {
+func newPlayer(p *wait.Partition, waiters []*wait.Waiter, matched *message.Matched) *player {
 	locks, signals, barriers, joins := lock.New(p), signal.New(p), barrier.New(p), join.New(p)
-	return &player{p, locks, signals, barriers, [spec.RuleCount]wait.Linker{
+	channels := channel.New(p)
+	return &player{p, locks, signals, barriers, channels, [spec.RuleCount]wait.Linker{
 		spec.Lock:    locks,
 		spec.Signal:  signals,
 		spec.Barrier: barriers,
@@ -45,9 +49,9 @@ func newPlayer(p *wait.Partition, matched *message.Matched) *player {
 		spec.Join:    joins,
 		spec.Child:   joins,
 		spec.Message: message.New(p, matched),
-		spec.Idle:    causeless(model.Blocked),
+		spec.Idle:    channels,
 		spec.Storage: causeless(model.Blocked),
-		spec.Outside: causeless(model.Blocked),
+		spec.Outside: sleep.New(waiters, channels),
 		spec.Unseen:  causeless(model.Unrecorded),
 		spec.Work:    causeless(model.Known),
 	}}
@@ -85,8 +89,8 @@ type linkedPartition struct {
 
 func linkPartition(ctx context.Context, p *wait.Partition, matched *message.Matched) *linkedPartition {
 	const stepsPerCheck = 1 << 16
-	pl := newPlayer(p, matched)
 	waiters := make([]*wait.Waiter, len(p.Threads))
+	pl := newPlayer(p, waiters, matched)
 	var queue eventqueue.Queue[*cursor]
 	for i, thread := range p.Threads {
 		t := p.Timeline(thread)
@@ -153,7 +157,8 @@ func (pl *player) begin(c *cursor) {
 
 func (pl *player) playRelease(c *cursor, queue *eventqueue.Queue[*cursor]) {
 	release := wait.Release{Release: *c.releases.At(c.next), By: c.waiter.Thread.ID}
-	if release.Object != 0 && !pl.barriers.Release(c.waiter.Index, &release) {
+	c.waiter.LastRelease = release.Time
+	if release.Object != 0 && !pl.channels.Release(&release) && !pl.barriers.Release(c.waiter.Index, &release) {
 		pl.signals.Release(&release)
 		pl.locks.Release(&release)
 	}

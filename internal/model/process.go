@@ -63,6 +63,8 @@ type ProcessFacts struct {
 	Notes []Definition
 	// Session is a rank's time from the return of MPI_Init to the call of MPI_Finalize.
 	Session Interval
+	// LacksChannels says that its probe was too old to tell who ended a blocked call.
+	LacksChannels bool
 }
 
 // Recording says which parts of a process's life were recorded.

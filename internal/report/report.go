@@ -24,6 +24,8 @@ type Report struct {
 	Wait        float64 `json:"wait_seconds"`
 	Lost        float64 `json:"lost_seconds"`
 	Idle        float64 `json:"idle_seconds"`
+	// Unexplained is the part of Lost that has no known cause.
+	Unexplained float64 `json:"unexplained_seconds"`
 	Complete    bool    `json:"complete"`
 	// Estimated says that some blame comes from a part of the run. Error is then how far a leading row's lost time
 	// may be off, as a share of all lost time.

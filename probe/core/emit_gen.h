@@ -780,3 +780,20 @@ static inline void emit_loop_gap(struct stream *out, uint64_t ticks, uint64_t mi
   at = put_number(at, micros);
   stream_commit(out, 101, at);
 }
+
+static inline void emit_channel(struct stream *out, uint64_t ticks, uint64_t id, uint64_t key, uint64_t sort, struct text name) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4 + name.size);
+  if (!at) return;
+  at = put_number(at, id);
+  at = put_number(at, key);
+  at = put_number(at, sort);
+  at = put_text(at, name);
+  stream_commit(out, 102, at);
+}
+
+static inline void emit_woken(struct stream *out, uint64_t ticks, uint64_t object) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
+  if (!at) return;
+  at = put_number(at, object);
+  stream_commit(out, 103, at);
+}

@@ -6,7 +6,7 @@
 #define RAW_MAGIC "holdup-r"
 #define ROOM_FILE ".room"
 #define PYTHON_FRAMES 0x1000000000000000ULL
-#define SIGNATURES ",nnnbbbb,n,nnnnbbnn,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n,bn,nnn,nnn,nnn,nnn,nnn,b,nnnnn,b,nbbnn,n"
+#define SIGNATURES ",nnnbbbb,n,nnnnbbnn,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n,bn,nnn,nnn,nnn,nnn,nnn,b,nnnnn,b,nbbnn,n,nnnb,n"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
@@ -20,6 +20,13 @@ enum {
   PAUSED_BY_PROGRAM = 1,
   PAUSED_BY_USER = 2,
   PAUSED_FOR_ROOM = 4,
+  CHANNEL_TABLE_START = 4096,
+  CHANNEL_TABLE_SIZE = 28672,
+  CHANNEL_STREAM = 1,
+  CHANNEL_PRIVATE = 2,
+  CHANNEL_PUBLIC = 3,
+  CHANNEL_SIGNALS = 4,
+  CHANNEL_LOCK = 5,
   REASON_BITS = 3,
 };
 
@@ -70,6 +77,8 @@ enum wait_kind {
   KIND_EVENT = 43,
   KIND_FUTURE = 44,
   KIND_THREAD_JOIN = 45,
+  KIND_FILE_LOCK = 46,
+  KIND_SYSV_LOCK = 47,
 };
 
 struct header {

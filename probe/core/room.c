@@ -2,11 +2,13 @@
 #include "image.h"
 #include "system.h"
 #include <linux/limits.h>
+#include <unistd.h>
 
 static struct room unlimited = {
     .pause_at = UINT64_MAX, .stop_at = UINT64_MAX, .forget_after = UINT64_MAX, .largest_chunk = MAX_CHUNK};
 
 struct room *room = &unlimited;
+void *room_channel_table;
 
 void room_start(const char *directory) {
   static char path[PATH_MAX];
@@ -15,9 +17,12 @@ void room_start(const char *directory) {
   append(&out, "/" ROOM_FILE);
   long fd = KERNEL(openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
   if (failed(fd)) return;
-  long shared = KERNEL(mmap, 0, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd);
+  long shared = KERNEL(mmap, 0, CHANNEL_TABLE_START + CHANNEL_TABLE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd);
+  long size = KERNEL(lseek, fd, 0, SEEK_END);
   KERNEL(close, fd);
-  if (!failed(shared) && word_is_readable(shared)) room = (struct room *)shared;
+  if (failed(shared) || !word_is_readable(shared)) return;
+  room = (struct room *)shared;
+  if (size >= CHANNEL_TABLE_START + CHANNEL_TABLE_SIZE) room_channel_table = (char *)shared + CHANNEL_TABLE_START;
 }
 
 bool room_take(uint64_t size) {

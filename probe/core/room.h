@@ -9,6 +9,9 @@
 /* Without a recorder's file, this is one that sets no limit. */
 extern HIDDEN struct room *room;
 
+/* The table of channel/table.h, which follows in the same file, or NULL. */
+extern HIDDEN void *room_channel_table;
+
 void room_start(const char *directory);
 
 /* Counts space as used. Returns false if even the margin is spent. */

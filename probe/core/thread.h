@@ -2,6 +2,7 @@
  * just below it. */
 #pragma once
 #include "area.h"
+#include "channel/state.h"
 #include "image.h"
 #include "pause.h"
 #include "put_off.h"
@@ -65,6 +66,7 @@ struct thread {
   } handler;               /* while call.in_handler */
   long voluntary_switches; /* negative if the thread has waited since it was read */
   uint64_t switches_read_at;
+  struct channel_state channels;
   struct {
     uintptr_t low, high;
     uint64_t until;

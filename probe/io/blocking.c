@@ -1,35 +1,19 @@
 #include "blocking.h"
+#include "channel/descriptor.h"
+#include "core/emit_gen.h"
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 /* A shorter call cannot have slept for long enough to matter, and is not worth asking the kernel about. */
 enum { SHORTEST_SLEEP_MICROS = 10 };
 
+/* A shorter call cannot have slept at all. */
+enum { SHORTEST_WAIT_MICROS = 2 };
+
 /* A thread also sleeps unseen, in page faults and libc's locks, so an old count would blame the wrong call. */
 enum { OLDEST_COUNT_MICROS = 100 };
 
-/* Only a call that never ends relies on these: one that ends asks again. */
-static uint8_t descriptor_kinds[1 << 16];
-
-static uint8_t *remembered_kind(int fd) { return &descriptor_kinds[(unsigned)fd % COUNT(descriptor_kinds)]; }
-
-void descriptor_forget(int fd) {
-  if (PEEK(*remembered_kind(fd))) POKE(*remembered_kind(fd), 0);
-}
-
-enum wait_kind kind_of_mode(mode_t mode) {
-  if (S_ISREG(mode) || S_ISBLK(mode) || S_ISDIR(mode)) return KIND_FILE;
-  if (S_ISSOCK(mode)) return KIND_SOCKET;
-  if (S_ISFIFO(mode)) return KIND_PIPE;
-  return S_ISCHR(mode) ? KIND_TERMINAL : KIND_POLL; /* eventfd, timerfd, inotify and their like */
-}
-
-static NOINLINE enum wait_kind ask_kind(int fd) {
-  struct stat info = {0};
-  enum wait_kind kind = KERNEL(fstat, fd, &info) ? KIND_CALL : kind_of_mode(info.st_mode);
-  POKE(*remembered_kind(fd), kind);
-  return kind;
-}
+/* A longer call has probably slept. */
+enum { LONGEST_COPY_MICROS = 1000 };
 
 /* Preemption is counted apart, so this tells sleeping from being slow. */
 static NOINLINE long voluntary_switches(void) {
@@ -38,31 +22,91 @@ static NOINLINE long voluntary_switches(void) {
   return usage.ru_nvcsw;
 }
 
-void blocking_begin(struct blocking *blocking, int kind, int fd, const void *site) {
-  struct thread *thread = followed_thread();
-  blocking->call.thread = NULL;
-  if (!thread) return;
-  blocking->fd = kind == BY_DESCRIPTOR ? fd : -1;
-  if (kind == BY_DESCRIPTOR && unlikely(!(kind = PEEK(*remembered_kind(fd))))) kind = ask_kind(fd);
-  blocking->call = (struct call){.kind = kind, .site = site};
+static ALWAYS_INLINE void begin(struct blocking *blocking) {
   call_begin(&blocking->call);
-  if (!blocking->call.thread) return;
+  struct thread *thread = blocking->call.thread;
+  if (!thread) return;
   uint64_t now = thread->status->ticks;
   if (unlikely(thread->voluntary_switches < 0 || now - thread->switches_read_at > microseconds(OLDEST_COUNT_MICROS))) {
     thread->voluntary_switches = voluntary_switches();
     thread->switches_read_at = now;
+    thread->channels.switches_guessed = false;
   }
 }
 
+/* A socket that is not connected yet has no lasting entry. */
+static enum wait_kind kind_of(int fd) {
+  enum wait_kind kind = PEEK(descriptor_of(fd)->kind);
+  return likely(kind) ? kind : KIND_SOCKET;
+}
+
+void blocking_begin(struct blocking *blocking, int kind, int fd, const void *site) {
+  *blocking = (struct blocking){.call = {.kind = kind, .site = site}, .fd = kind == BY_DESCRIPTOR ? fd : -1};
+  if (!followed_thread()) return;
+  if (kind == BY_DESCRIPTOR) blocking->call.kind = kind_of(fd);
+  begin(blocking);
+}
+
+void blocking_begin_wait(struct blocking *blocking, const struct call *call, uint64_t key) {
+  *blocking = (struct blocking){.call = *call, .fd = -1};
+  blocking_count(blocking, &slot_for(key)->waiters);
+  begin(blocking);
+}
+
+bool blocking_may_have_slept(const struct blocking *blocking) {
+  struct thread *thread = blocking->call.thread;
+  return thread && thread == followed_thread() &&
+         ticks_now() - thread->status->ticks >= microseconds(SHORTEST_WAIT_MICROS);
+}
+
+/* A channel that only the outside serves is left unnamed, so that a server's connections cost no definitions. */
+static void name_channel(struct blocking *blocking) {
+  struct channel channel = blocking->awaited;
+  if (!channel.key || (!PEEK(slot_for(channel.key)->released) && !is_inside(channel))) return;
+  struct thread *thread = call_enter_to_close(&blocking->call);
+  if (!thread) return;
+  if (unlikely(thread->call.written)) emit_woken(&thread->events, ticks_now(), define_channel(thread, channel));
+  else if (!blocking->call.in_poll && !is_paused(thread)) thread->status->object = define_channel(thread, channel);
+  thread_leave(thread);
+}
+
+/* Records a call that a traced thread has ended, without a system call of the probe's. */
+static NOINLINE void end_released(struct thread *thread, struct blocking *blocking, int code) {
+  long switches = thread->voluntary_switches;
+  name_channel(blocking);
+  call_end(&blocking->call, code);
+  thread->voluntary_switches = switches < 0 ? switches : switches + 1;
+  thread->channels.switches_guessed = true;
+}
+
+static NOINLINE void end_long(struct thread *thread, struct blocking *blocking, int code, uint64_t now) {
+  long switches = voluntary_switches();
+  /* If the guess was one too high, a sleep does not show. */
+  bool in_doubt = thread->channels.switches_guessed && now - thread->status->ticks > microseconds(LONGEST_COPY_MICROS);
+  bool slept = switches > thread->voluntary_switches || (in_doubt && switches == thread->voluntary_switches);
+  thread->switches_read_at = now;
+  thread->channels.switches_guessed = false;
+  if (slept) {
+    if (blocking->fd >= 0 && !descriptor_confirm(blocking->fd)) {
+      blocking->awaited.key = 0;
+      if (thread->status->kind) thread->status->kind = kind_of(blocking->fd);
+    }
+    name_channel(blocking);
+    call_end(&blocking->call, code);
+  } else {
+    call_discard(&blocking->call);
+  }
+  thread->voluntary_switches = switches;
+}
+
 void blocking_end(struct blocking *blocking, int code) {
+  if (blocking->count) __atomic_sub_fetch(blocking->count, 1, __ATOMIC_RELAXED);
   struct thread *thread = blocking->call.thread;
   if (!thread || thread != followed_thread()) return;
-  uint64_t now = ticks_now();
-  if (likely(now - thread->status->ticks < microseconds(SHORTEST_SLEEP_MICROS))) return call_discard(&blocking->call);
-  long switches = voluntary_switches();
-  thread->switches_read_at = now;
-  if (switches == thread->voluntary_switches) return call_discard(&blocking->call);
-  if (blocking->fd >= 0 && thread->status->kind) thread->status->kind = ask_kind(blocking->fd);
-  call_end(&blocking->call, code);
-  thread->voluntary_switches = switches;
+  uint64_t now = ticks_now(), length = now - thread->status->ticks;
+  if (likely(length < microseconds(SHORTEST_WAIT_MICROS))) return call_discard(&blocking->call);
+  if (blocking->was_quick && blocking->awaited.key && blocking_saw_release(blocking, blocking->awaited.key))
+    return end_released(thread, blocking, code);
+  if (length < microseconds(SHORTEST_SLEEP_MICROS)) return call_discard(&blocking->call);
+  end_long(thread, blocking, code, now);
 }

@@ -1,4 +1,4 @@
-#include "blocking.h"
+#include "channel/file_lock.h"
 #include "flow.h"
 #include "python/event_loop.h"
 #include "words.h"
@@ -16,6 +16,7 @@ struct blocking_function {
   int kind;
   enum how how;
   enum flow flow;
+  enum use use;
 };
 
 static ALWAYS_INLINE int kind_of_call(const struct blocking_function *function, int first_argument) {
@@ -30,13 +31,15 @@ static ALWAYS_INLINE long attempt(WORDS, struct blocking_function *function, con
   int kind = kind_of_call(function, (int)a);
   bool in_python_loop = unlikely(function->kind == EVENT_LOOP) && PEEK(python.loaded);
   if (in_python_loop) event_loop_polls();
-  blocking_begin(&blocking, kind, (int)a, site);
+  enum use use = kind == KIND_SLEEP ? SLEEPS : function->use;
+  const long arguments[] = {PASS};
+  if (use != SLEEPS || !file_lock_backs_off(&blocking, site)) blocking_begin(&blocking, kind, (int)a, site);
+  if (use) use_begin(&blocking, use, arguments, site);
   if (flowing) flow_time(flowing);
   long result = function->how == RETRY ? UNINTERRUPTED(&blocking.call, real(PASS)) : real(PASS);
   if (flowing) flow_time(flowing);
-  blocking_end(&blocking, kind == KIND_POLL && !(int)result ? ETIMEDOUT : 0);
+  blocking_end(&blocking, use ? use_end(&blocking, use, arguments, result) : 0);
   if (in_python_loop) event_loop_has_polled();
-  if (function->flow == CLOSES) descriptor_forget((int)a);
   return result;
 }
 
@@ -52,13 +55,12 @@ static NOINLINE long account(WORDS, struct blocking_function *function, const vo
   return result;
 }
 
-#define BODY(name, kind, how, flow, ...)                                                                               \
+#define BODY(name, kind, how, flow, use, ...)                                                                          \
   {                                                                                                                    \
-    static struct blocking_function function = {{NULL, #name, NULL}, kind, how, flow};                                 \
+    static struct blocking_function function = {{NULL, #name, NULL}, kind, how, flow, use};                            \
     return ((flow) != NO_FLOW && unlikely(io_watched) ? account : forward)(PASS, &function, SITE);                     \
   }
-#define CALL(name, ...) WORD_WRAPPER(name) BODY(name, __VA_ARGS__, NO_FLOW, )
+#define CALL(name, ...) WORD_WRAPPER(name) BODY(name, __VA_ARGS__, 0, 0, )
 #define CALL_SINCE(name, version, ...)                                                                                 \
-  static long wrap_##name(WORDS) BODY(name, __VA_ARGS__, NO_FLOW, )                                                    \
-      EXPORT_VERSION(wrap_##name, name, "@GLIBC_" version);
+  static long wrap_##name(WORDS) BODY(name, __VA_ARGS__, 0, 0, ) EXPORT_VERSION(wrap_##name, name, "@GLIBC_" version);
 #include "calls.def"

@@ -1,7 +1,7 @@
 /* Descriptors change in too many ways to follow: by dup2, close_range, inheritance, or inside libc. So the kernel
  * is asked for the inode at every call, and only that inode's name is remembered. */
 #include "identity.h"
-#include "blocking.h"
+#include "channel/descriptor.h"
 #include "core/define.h"
 #include "core/system.h"
 #include "unseen.h"

@@ -1,4 +1,5 @@
 /* Calls by which a program goes round libc, or changes what the probe is allowed to do. */
+#include "channel/use.h"
 #include "core/altstack.h"
 #include "core/call.h"
 #include "core/file.h"
@@ -57,6 +58,10 @@ long wrap_syscall(long number, ...) {
   syscall_function real = REAL_AS(syscall_function, syscall, NULL);
   switch (number) {
   case SYS_futex: return traced_futex((const long[]){PASS}, SITE);
+  case SYS_close: /* as libuv does, to avoid a cancellation point */
+    descriptor_closing(&(struct releaser){followed_thread(), NULL, SITE}, (int)a);
+    descriptor_forget((int)a);
+    break;
   case SYS_clone:
     if (a & (CLONE_VM | CLONE_SETTLS | CLONE_FILES) || b) break;
 #ifdef SYS_fork

@@ -1,4 +1,5 @@
 /* system, popen and wordexp start their shell behind any wrapper's back, with `environ`. */
+#include "channel/use.h"
 #include "core/call.h"
 #include "core/emit_gen.h"
 #include "core/real.h"
@@ -82,8 +83,11 @@ EXPORT int wordexp(const char *words, wordexp_t *result, int flags) {
 
 EXPORT int pclose(FILE *stream) {
   struct call call = {.kind = KIND_CHILD, .site = SITE};
+  int fd = stream ? stream->_fileno : -1;
+  if (stream) descriptor_closing(&(struct releaser){followed_thread(), NULL, SITE}, fd);
   call_begin(&call);
   int status = REAL(pclose)(stream);
+  descriptor_forget(fd);
   call_end(&call, 0);
   return status;
 }

@@ -33,9 +33,10 @@ type Kind uint8
 
 // The kinds that are no wait.
 const (
-	Serial Kind = 255 - iota // too few threads had work
-	OffCPU                   // looked like work, but used no CPU
-	Idle                     // had nothing to do, which is no loss
+	Serial      Kind = 255 - iota // too few threads had work
+	OffCPU                        // looked like work, but used no CPU
+	Unexplained                   // something that the trace does not show ended the wait
+	Idle                          // had nothing to do, which is no loss
 )
 
 func (k Kind) String() string {
@@ -44,6 +45,8 @@ func (k Kind) String() string {
 		return "serial"
 	case OffCPU:
 		return "off-cpu"
+	case Unexplained:
+		return "unexplained"
 	case Idle:
 		return "idle"
 	}
@@ -99,6 +102,8 @@ type Result struct {
 	Wait, Lost float64
 	// Idle is core time that was free because there was nothing to do.
 	Idle float64
+	// Unexplained is the part of Lost that has no known cause.
+	Unexplained float64
 	// Denied is core time that was free while threads that had work were off the CPU.
 	Denied float64
 	// Unrecorded is core time that nothing is known of.

@@ -3,6 +3,7 @@ package blame
 import (
 	"slices"
 
+	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/graph"
 	"holdup/internal/model"
@@ -79,12 +80,16 @@ func (f *follower) direct(waiter model.ThreadID, segment *model.Segment) *bucket
 		return f.ledger.bucket(bucketKey{Stack: segment.Stack, Blocked: segment.Kind})
 	case model.WakeUp:
 		return f.wakeUp(segment.Stack)
+	case model.Unexplained:
+		if segment.Kind.Rule() != spec.Message { // That is known to be for another rank, whose code is unknown.
+			return f.ledger.bucket(bucketKey{Purpose: forUnexplained, Stack: segment.Site})
+		}
 	case model.Late:
 		return f.ledger.bucket(bucketKey{Purpose: forLateness, Stack: f.Stacks.Plain(segment.Stack), Other: f.Stacks.Plain(segment.Site)})
 	case model.Anyone:
 		key := bucketKey{Purpose: forUnattributed, Process: f.Threads[waiter].Process.ID}
 		// If all threads only yield to each other, the loops themselves are all there is to name.
-		if rule := segment.Kind.Rule(); rule == spec.Spin || rule == spec.Barrier || rule == spec.Message {
+		if rule := segment.Kind.Rule(); rule == spec.Spin || rule == spec.Barrier || rule == spec.Message || segment.Kind == format.WaitSleep {
 			key.Stack = segment.Site
 		}
 		return f.ledger.bucket(key)

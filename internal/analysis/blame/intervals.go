@@ -12,7 +12,7 @@ import (
 type role uint8
 
 const (
-	contending role = iota // waits on a lock, barrier or message
+	contending role = iota // waits on a lock, barrier, message or channel
 	idle                   // has nothing to do
 	waiting                // waits in any other way
 	stalled                // blocked on a regular file; the off-cpu part of work counts here too
@@ -69,6 +69,9 @@ func (a *attributed) describe(during model.Interval, segment *model.Segment, cau
 	if rule == spec.Pool {
 		a.kind = Serial
 	}
+	if cause.Key.Purpose == forUnexplained {
+		a.kind = Unexplained
+	}
 	switch {
 	case segment.Reason == model.Known:
 		a.role, a.running = working, whole
@@ -83,9 +86,17 @@ func (a *attributed) describe(during model.Interval, segment *model.Segment, cau
 	case rule == spec.Child && cause.Key.Blocked == format.WaitPipe:
 		// A shell that waits for a pipeline must not blame the stages that wait for the slowest.
 		a.role = outside
+	case isOnChannel(segment) && (!cause.isBlocked() || blockedRole(cause.Key.Blocked) == stalled):
+		// It has a request under way, so a server's idle connections must not take its core first.
+		a.role = contending
 	default:
 		a.role = waiting
 	}
+}
+
+// isOnChannel reports whether a wait is a read, write or poll that a traced thread has ended.
+func isOnChannel(segment *model.Segment) bool {
+	return model.IsBlocked(segment.Kind) && (segment.Reason == model.Awaited || segment.Reason == model.WakeUp)
 }
 
 // batchSize is how many intervals a runner prepares at a time, which makes switching between threads cheap.

@@ -166,10 +166,13 @@ func (l *ledger) close(trace *model.Trace) Result {
 		wait, lost, key := seconds(sum.Wait), seconds(sum.Lost), &cause.Key
 		result.Wait += wait
 		result.Lost += lost
+		if kind == Unexplained {
+			result.Unexplained += lost
+		}
 		detail := &Detail{
 			Object: largest.Object, Waiter: largest.Site, Region: largest.Region, Waited: wait > 0, Objects: len(sum.objects),
 			Blocked: key.Blocked, WakeUp: key.Purpose == forWakeUp, Phase: key.Phase,
-			TimedOut: key.Purpose == forProcess, Sampled: key.Purpose != forStack && key.Purpose != forWakeUp,
+			TimedOut: key.Purpose == forProcess, Sampled: key.Purpose > forUnexplained,
 		}
 		// A long wait may idle a core only near its end, and then that is the code that lost it.
 		if len(cause.LossSamples) > 0 {

@@ -33,7 +33,7 @@ const mostDescribed = 4096
 // out the locks.
 func Objects(ix *index.Index, within model.Interval, count int) []*Object {
 	threads := slices.DeleteFunc(slices.Clone(ix.Threads), func(t *model.Thread) bool {
-		return !t.Kinds.Has(spec.Lock) && !t.Kinds.Has(spec.Signal) && !t.Kinds.Has(spec.Barrier)
+		return !t.Kinds.Has(spec.Lock) && !t.Kinds.Has(spec.Signal) && !t.Kinds.Has(spec.Barrier) && !t.Kinds.Has(spec.Idle) && !t.Kinds.Has(spec.Outside)
 	})
 	isDescribed := func(model.ObjectID) bool { return true }
 	if len(ix.Objects) > mostDescribed {

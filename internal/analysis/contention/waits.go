@@ -38,9 +38,6 @@ func Waits(ix *index.Index, thread *model.Thread, within model.Interval) iter.Se
 		// tries are the waits that timed out, and may yet be followed by one on the same object.
 		var own, retake, tries Wait
 		for span, segments := range ix.Timeline(thread).SpansIn(model.Interval{Begin: within.Begin - 1, End: within.End}) {
-			if model.IsBlocked(span.Kind) {
-				continue
-			}
 			own.measure(ix, thread, span, segments, within, &retake)
 			if own.Time == 0 && !own.Last {
 				continue

@@ -84,7 +84,7 @@ func (w *writer) awaitCause(s *spanState, segment *model.Segment) {
 		w.region = segment.Stack
 	case spec.Lock:
 		what = aLock
-	case spec.Signal:
+	case spec.Signal, spec.Idle, spec.Outside:
 		what = aSignal
 		ensure(w.signals, segment.Object).merge(signal{waited: segment.Length(), waiter: w.Thread})
 	}

@@ -13,7 +13,7 @@ type awaits uint8
 const (
 	nothing awaits = iota
 	aThread
-	aSignal // a thread's release of a condition, semaphore or futex
+	aSignal // a thread's release of a condition, semaphore, futex or channel
 	aLock
 	aBarrier
 	allRanks  // the arrivals at a collective that every member waits for

@@ -51,7 +51,7 @@ func addWait(r *rows[waitRow], e *events.Event) {
 	row.Rank = r.rank
 	row.Cut = r.wait.cut || e.Cut
 	row.Kind = e.Why.String()
-	row.Blocked = model.IsBlocked(e.Why)
+	row.Blocked = e.Reason == model.Blocked && model.IsBlocked(e.Why)
 	row.Call = r.name(e.Name)
 	row.Object = r.object(e.Object)
 	row.Function = site.Function

@@ -57,7 +57,7 @@ func (ids *IDs) Has(id uint64) bool { return ids.used[id] }
 // HasID reports whether definitions of this kind give an id, as their first argument.
 func HasID(kind format.Kind) bool {
 	return kind == format.KindStack || kind == format.KindObject || kind == format.KindName || kind == format.KindRegion ||
-		kind == format.KindPythonFrame
+		kind == format.KindPythonFrame || kind == format.KindChannel
 }
 
 // Needed returns the definitions that must stay: those that are not optional, and the optional ones that an

@@ -71,6 +71,8 @@ var tables = map[string]any{
 	"ChunkMagic": spec.ChunkMagic, "ChunkAlign": spec.ChunkAlign, "MaxChunk": spec.MaxChunk, "MaxHeld": spec.MaxHeld,
 	"AgainSlots": spec.AgainSlots, "ReasonBits": spec.ReasonBits, "RoomFile": spec.RoomFile, "PythonFrames": uint64(spec.PythonFrames),
 	"PausedByProgram": spec.PausedByProgram, "PausedByUser": spec.PausedByUser, "PausedForRoom": spec.PausedForRoom,
+	"ChannelTableStart": spec.ChannelTableStart, "ChannelTableSize": spec.ChannelTableSize, "StreamChannel": spec.StreamChannel,
+	"PrivateChannel": spec.PrivateChannel, "PublicChannel": spec.PublicChannel, "SignalChannel": spec.SignalChannel, "LockChannel": spec.LockChannel,
 	"RoleEvents": spec.RoleEvents, "RoleDefinitions": spec.RoleDefinitions, "RoleStatus": spec.RoleStatus,
 }
 

@@ -20,7 +20,7 @@ var Lifetimes = map[string]Lifetime{
 	"detach": Instant, "killed": Instant, "gap": Instant,
 
 	"begin": Paired, "expired": Paired, "end": Paired,
-	"release": Instant, "again": Instant, "within": Instant, "hold": Instant, "spinning": Instant,
+	"release": Instant, "woken": Instant, "again": Instant, "within": Instant, "hold": Instant, "spinning": Instant,
 
 	"team_begin": Paired, "team_end": Paired, "team_enter": Latest,
 

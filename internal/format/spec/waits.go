@@ -83,4 +83,6 @@ var Waits = []WaitKind{
 	{"event", Signal},
 	{"future", Signal},
 	{"thread-join", Signal},
+	{"file-lock", Lock},
+	{"sysv-lock", Lock},
 }

@@ -20,9 +20,9 @@ func (v *validator) define(event *format.Event) {
 		v.processes++
 	case format.KindStop:
 		v.stopped = true
-	case format.KindModule, format.KindStack, format.KindObject, format.KindGroup, format.KindThread, format.KindName, format.KindRegion, format.KindPythonFrame:
+	case format.KindModule, format.KindStack, format.KindObject, format.KindGroup, format.KindChannel, format.KindThread, format.KindName, format.KindRegion, format.KindPythonFrame:
 		key := definition{event.Kind, event.Numbers[0]}
-		if key.kind == format.KindGroup {
+		if key.kind == format.KindGroup || key.kind == format.KindChannel {
 			key.kind = format.KindObject
 		}
 		v.require(key.id != 0, "it has no id")

@@ -15,12 +15,8 @@ import (
 	"holdup/internal/store"
 )
 
-const (
-	// brief is the longest wait that may be nothing but the cost of its call.
-	brief = 50 * model.Microsecond
-	// atOnce is how soon one thing has to follow another to be taken for its effect.
-	atOnce = 5 * model.Millisecond
-)
+// brief is the longest wait that may be nothing but the cost of its call.
+const brief = 50 * model.Microsecond
 
 // question is a segment that lacks an edge. One without a cause or a child may have followed some thread that worked
 // meanwhile: of its own process, or of others on its host.
@@ -107,7 +103,7 @@ func questionsOf(g *graph.Graph, table *wait.ProcessTable, thread *model.Thread)
 			q.Class, q.Source, q.Stack = model.FromProgress, segment.Cause, segment.Stack
 		case segment.Reason == model.Anyone:
 			q.Own = true
-		case segment.Reason == model.Blocked:
+		case segment.Reason == model.Blocked, segment.Reason == model.Unexplained && model.IsBlocked(segment.Kind):
 			q.askOfBlocked(t, segment.Kind, table)
 		}
 		if q.Class != model.GuessedPace || q.Own || q.Others {
@@ -124,14 +120,13 @@ func (q *question) askOfBlocked(t *graph.Timeline, kind format.WaitKind, table *
 	isParent := table.IsParent(p)
 	// As timeout and make do, it may wait for a child by its signal, or by the end of its output.
 	if isParent && listens {
-		child := table.AwaitedChild(p, &model.Span{Interval: q.Interval})
-		if child != nil && child.End > q.Begin && q.End-child.End <= atOnce+q.Length()/10 {
+		if child := table.ChildEndingWith(p, q.Interval); child != nil {
 			q.Class, q.Source, q.ChildEnd = model.GuessedChildEnd, child.Last.ID, child.End
 			return
 		}
 	}
 	// A helper that ends as soon as it wakes was told to.
-	stopped := listens && thread.Finished && thread != p.Threads[0] && thread.End-q.End <= min(atOnce, q.Length()/10)
+	stopped := listens && thread.Finished && thread != p.Threads[0] && thread.End-q.End <= min(wait.AtOnce, q.Length()/10)
 	// A thread that polls only looks now and then if the others are done. One long sleep is a deadline for them instead.
 	timed := kind == format.WaitSleep || kind == format.WaitPoll
 	polls := thread.Background && (kind == format.WaitSignal || timed && q.Length() <= thread.Length()/2)

@@ -122,6 +122,12 @@ func (l *Linker) End(w *wait.Waiter) {
 	} else {
 		state.fresh = slices.DeleteFunc(state.fresh, func(other *wait.Waiter) bool { return other == w })
 	}
+	// A timed wait for a file lock is the sleep between two tries. It ends by the clock, however long the lock has been free.
+	backsOff := span.Kind == format.WaitFileLock && span.Timed
+	if released && backsOff {
+		w.Finish(&model.Segment{Reason: model.WakeUp, Stack: span.Stack})
+		return
+	}
 	if released && span.Outcome == model.Done {
 		w.Finish(&model.Segment{Reason: model.WakeUp, Stack: state.last.Stack})
 		return
@@ -139,7 +145,9 @@ func (l *Linker) End(w *wait.Waiter) {
 	switch {
 	case holder != nil:
 		w.Finish(&model.Segment{Reason: model.Held, Cause: holder.ID, Stack: cmp.Or(likelyStack, span.Stack), Tracked: !span.Untracked})
-	case span.Outcome == model.Done:
+	case span.Kind == format.WaitFileLock && span.Outcome == model.Unfinished:
+		w.Finish(&model.Segment{Reason: model.Blocked, Kind: format.WaitCall, Stack: span.Stack}) // Its holder may be outside.
+	case span.Outcome == model.Done && !backsOff:
 		w.FinishUnreleased(likelyStack)
 	default:
 		w.AddTimedOut(span.End)

@@ -208,7 +208,7 @@ func (c *caller) explainPolls(w *wait.Waiter, cause *model.Segment) {
 	if c.polls == 0 {
 		return
 	}
-	w.Revise(c.pollsFrom, func(poll *model.Segment) {
+	w.Revise(c.pollsFrom, model.Anyone, func(poll *model.Segment) {
 		if poll.Site == w.Span.Stack {
 			poll.Reason, poll.Cause, poll.Stack, poll.Kind = cause.Reason, cause.Cause, cause.Stack, cause.Kind
 			poll.FailedPoll, poll.Unreleased = true, cause.HasCause()

@@ -95,3 +95,15 @@ func (t *ProcessTable) AwaitedChild(parent *model.Process, span *model.Span) *mo
 	}
 	return child
 }
+
+// AtOnce is how soon one thing has to follow another to be taken for its effect.
+const AtOnce = 5 * model.Millisecond
+
+// ChildEndingWith returns the child that ended during a blocked call and just before its end, or nil.
+func (t *ProcessTable) ChildEndingWith(parent *model.Process, call model.Interval) *model.Process {
+	child := t.AwaitedChild(parent, &model.Span{Interval: call})
+	if child == nil || child.End <= call.Begin || call.End-child.End > AtOnce+call.Length()/10 {
+		return nil
+	}
+	return child
+}

@@ -31,6 +31,8 @@ type Waiter struct {
 	Region model.StackID
 	// From is where the span's next segment begins.
 	From model.Nanos
+	// WorkedSince is when the span before ended, and LastRelease when the thread last made a release.
+	WorkedSince, LastRelease model.Nanos
 
 	place    int64 // of the span
 	segments store.Builder[model.Segment]
@@ -52,6 +54,7 @@ func NewWaiter(thread *model.Thread, index int, s *store.Store) *Waiter {
 
 // Turn moves on to the span at a place.
 func (w *Waiter) Turn(place int, span *model.Span) {
+	w.WorkedSince = w.Span.End
 	w.place, w.Span = int64(place), *span
 	w.From, w.Region, w.last = span.Begin, model.UnknownStack, nil
 }
@@ -124,7 +127,7 @@ func (w *Waiter) AddTimedOut(end model.Nanos) {
 // explainRetries gives the waits that timed out on an object the cause of the one that followed them.
 func (w *Waiter) explainRetries(cause *model.Segment) {
 	if w.retryObject == cause.Object {
-		w.Revise(w.retryFrom, func(try *model.Segment) {
+		w.Revise(w.retryFrom, model.Anyone, func(try *model.Segment) {
 			if try.Object == cause.Object {
 				try.Reason, try.Cause, try.Stack = cause.Reason, cause.Cause, cause.Stack
 				try.Tracked, try.Unreleased = cause.Tracked, true
@@ -139,10 +142,10 @@ func (w *Waiter) explainRetries(cause *model.Segment) {
 // Count is the number of segments so far.
 func (w *Waiter) Count() int { return w.segments.Len() }
 
-// Revise offers the segments from a place on that are for nobody in particular, so that they can be given a cause.
-func (w *Waiter) Revise(from int, revise func(*model.Segment)) {
+// Revise offers the segments from a place on that have a reason, so that they can be given a better one.
+func (w *Waiter) Revise(from int, reason model.Reason, revise func(*model.Segment)) {
 	for i := from; i < w.segments.Len(); i++ {
-		if segment := w.segments.Edit(i); segment.Reason == model.Anyone {
+		if segment := w.segments.Edit(i); segment.Reason == reason {
 			revise(segment)
 		}
 	}

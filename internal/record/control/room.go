@@ -38,6 +38,9 @@ func NewRoom(dir string) (*Room, error) {
 		_ = os.Remove(path)
 		return nil, err
 	}
+	// The table is written, not just sized, so that a full disk cannot fault a process that counts in it. Without room for
+	// it, a wait that another process ends has no cause.
+	_, _ = file.WriteAt(make([]byte, spec.ChannelTableSize), spec.ChannelTableStart)
 	const never = ^uint64(0)
 	room.RoomRecord = (*format.RoomRecord)(unsafe.Pointer(&room.memory[0]))
 	*room.RoomRecord = format.RoomRecord{PauseAt: never, StopAt: never, ForgetAfter: never, LargestChunk: spec.MaxChunk}

@@ -23,8 +23,10 @@ var probeCalls = []struct {
 	{"close", unix.SYS_CLOSE, [6]uintptr{none}},
 	{"faccessat", unix.SYS_FACCESSAT, [6]uintptr{}},
 	{"fchmod", unix.SYS_FCHMOD, [6]uintptr{none, 0o600}},
+	{"fcntl", unix.SYS_FCNTL, [6]uintptr{none, unix.F_GETFL}},
 	{"flock", unix.SYS_FLOCK, [6]uintptr{none, unix.LOCK_SH}},
 	{"fstat", unix.SYS_FSTAT, [6]uintptr{none}},
+	{"fstatfs", unix.SYS_FSTATFS, [6]uintptr{none}},
 	{"futex", unix.SYS_FUTEX, [6]uintptr{0, futexWakePrivate}},
 	{"getcwd", unix.SYS_GETCWD, [6]uintptr{}},
 	{"geteuid", unix.SYS_GETEUID, [6]uintptr{}},
@@ -33,6 +35,7 @@ var probeCalls = []struct {
 	{"getrlimit", unix.SYS_GETRLIMIT, [6]uintptr{}},
 	{"getrusage", unix.SYS_GETRUSAGE, [6]uintptr{unix.RUSAGE_THREAD}},
 	{"gettid", unix.SYS_GETTID, [6]uintptr{}},
+	{"lseek", unix.SYS_LSEEK, [6]uintptr{none}},
 	{"madvise", unix.SYS_MADVISE, [6]uintptr{0, 0, unix.MADV_DONTNEED}},
 	{"madvise", unix.SYS_MADVISE, [6]uintptr{0, 0, unix.MADV_POPULATE_WRITE}},
 	{"madvise", unix.SYS_MADVISE, [6]uintptr{0, 0, unix.MADV_WIPEONFORK}},
@@ -74,19 +77,22 @@ func forbiddenCall() string {
 	return ""
 }
 
-// socketCalls are the system calls by which the probe hands a file to the recorder. A recording can do without
-// them.
+// socketCalls are the system calls by which the probe hands a file to the recorder, and finds a socket's other side.
+// A recording can do without them.
 var socketCalls = map[string]inherit.Call{
-	"socket":     {Number: unix.SYS_SOCKET, Args: [6]uintptr{unix.AF_UNIX, unix.SOCK_SEQPACKET | unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK}},
-	"connect":    {Number: unix.SYS_CONNECT, Args: [6]uintptr{none}},
-	"getsockopt": {Number: unix.SYS_GETSOCKOPT, Args: [6]uintptr{none, unix.SOL_SOCKET, unix.SO_PEERCRED}},
-	"sendmsg":    {Number: unix.SYS_SENDMSG, Args: [6]uintptr{none, 0, unix.MSG_NOSIGNAL}},
-	"bind":       {Number: unix.SYS_BIND, Args: [6]uintptr{none}},
-	"listen":     {Number: unix.SYS_LISTEN, Args: [6]uintptr{none}},
-	"accept4":    {Number: unix.SYS_ACCEPT4, Args: [6]uintptr{none}},
-	"setsockopt": {Number: unix.SYS_SETSOCKOPT, Args: [6]uintptr{none, unix.SOL_SOCKET, unix.SO_RCVTIMEO}},
-	"recvmsg":    {Number: unix.SYS_RECVMSG, Args: [6]uintptr{none}},
-	"shutdown":   {Number: unix.SYS_SHUTDOWN, Args: [6]uintptr{none}},
+	"socket":      {Number: unix.SYS_SOCKET, Args: [6]uintptr{unix.AF_UNIX, unix.SOCK_SEQPACKET | unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK}},
+	"netlink":     {Number: unix.SYS_SOCKET, Args: [6]uintptr{unix.AF_NETLINK, unix.SOCK_DGRAM | unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK, unix.NETLINK_SOCK_DIAG}},
+	"getsockname": {Number: unix.SYS_GETSOCKNAME, Args: [6]uintptr{none}},
+	"getpeername": {Number: unix.SYS_GETPEERNAME, Args: [6]uintptr{none}},
+	"connect":     {Number: unix.SYS_CONNECT, Args: [6]uintptr{none}},
+	"getsockopt":  {Number: unix.SYS_GETSOCKOPT, Args: [6]uintptr{none, unix.SOL_SOCKET, unix.SO_PEERCRED}},
+	"sendmsg":     {Number: unix.SYS_SENDMSG, Args: [6]uintptr{none, 0, unix.MSG_NOSIGNAL}},
+	"bind":        {Number: unix.SYS_BIND, Args: [6]uintptr{none}},
+	"listen":      {Number: unix.SYS_LISTEN, Args: [6]uintptr{none}},
+	"accept4":     {Number: unix.SYS_ACCEPT4, Args: [6]uintptr{none}},
+	"setsockopt":  {Number: unix.SYS_SETSOCKOPT, Args: [6]uintptr{none, unix.SOL_SOCKET, unix.SO_RCVTIMEO}},
+	"recvmsg":     {Number: unix.SYS_RECVMSG, Args: [6]uintptr{none}},
+	"shutdown":    {Number: unix.SYS_SHUTDOWN, Args: [6]uintptr{none}},
 }
 
 // SocketsAreForbidden reports whether an inherited seccomp filter kills the caller for one of socketCalls.

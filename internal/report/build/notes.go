@@ -50,6 +50,8 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 		parts = append(parts, serialNote(detail)...)
 	case blame.OffCPU:
 		parts = append(parts, "not running: preempted, paging or in an untraced system call")
+	case blame.Unexplained:
+		parts = append(parts, b.ix.Objects[detail.Object].SourceName(), "waited here, and nothing in the trace ended the wait")
 	case blame.Idle:
 		parts = append(parts, "threads wait for work")
 	default:
@@ -99,12 +101,21 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 		return messageNote(kind, detail, waiter)
 	case spec.Spin:
 		return []string{doing, fmt.Sprintf("others wait in %v", waiter)}
+	case spec.Idle, spec.Outside:
+		if detail.Waited && kind == format.WaitSleep && detail.Object == 0 {
+			return []string{doing, fmt.Sprintf("others sleep in a loop in %v", waiter)}
+		} else if detail.Waited {
+			return []string{doing, b.ix.Objects[detail.Object].SourceName(), fmt.Sprintf("others wait in %v", waiter)}
+		}
 	case spec.Lock, spec.Signal:
+		if kind == format.WaitFileLock && detail.WakeUp {
+			doing = "the lock was free, and its waiter not awake yet"
+		}
 		if detail.TimedOut {
 			return []string{fmt.Sprintf("ran while threads that nobody woke sat in %v", waiter)}
 		}
 		name := b.ix.Objects[detail.Object].SourceName()
-		if detail.Objects > 1 {
+		if detail.Objects > 1 && kind != format.WaitFileLock { // A file's ranges all have its name.
 			name = "across " + human.Plural(detail.Objects, "object")
 		}
 		return []string{doing, name, fmt.Sprintf("others wait in %v", waiter)}

@@ -115,11 +115,11 @@ func TestWaitThatNeverEndsGoesToTheWorkingThreads(t *testing.T) {
 	equal(t, "note", r.Blame[0].Note, "ran while threads that nobody woke sat in helper, app.c:6")
 }
 
-func TestWaitWithNoReleaseIsUnknown(t *testing.T) {
+func TestWaitWithNoReleaseIsUnexplained(t *testing.T) {
 	run, main := tracetest.New(2)
 	main.Create("consumer").Wait(semaphore, "ready", "consumer", 20).Finish()
 	main.Work("main>innocent", 20).Exit()
-	wantBlame(t, analyze(t, run), rows{"semaphore <unknown>": {20, 20}})
+	wantBlame(t, analyze(t, run), rows{"unexplained consumer": {20, 20}})
 }
 
 func TestJoinGoesToTheJoinedThread(t *testing.T) {

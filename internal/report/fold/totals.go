@@ -14,7 +14,7 @@ import (
 func Totals(r *report.Report, warnings []string) *report.Report {
 	sum := &report.Report{
 		Schema: r.Schema, Cores: r.Cores, UsableCores: r.UsableCores, Width: r.Width, CoreSeconds: r.CoreSeconds,
-		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Estimated: r.Estimated, Error: r.Error,
+		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Unexplained: r.Unexplained, Estimated: r.Estimated, Error: r.Error,
 		Warnings: warnings, Processes: r.Processes, Threads: r.Threads,
 		Profile: r.Profile, Idleness: r.Idleness, ParallelRegions: r.ParallelRegions, Objects: r.Objects,
 		Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
@@ -70,6 +70,7 @@ func addTables(r, other *report.Report) {
 	r.Wait += other.Wait
 	r.Lost += other.Lost
 	r.Idle += other.Idle
+	r.Unexplained += other.Unexplained
 	r.Warnings = sumRows(r.Warnings, other.Warnings, func(warning *string) string { return *warning }, func(_, _ *string) {})
 	r.Processes = sumProcesses(r.Processes, other.Processes)
 	r.Threads = sumRows(other.Threads, r.Threads, keyOfThread, addThread)

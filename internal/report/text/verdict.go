@@ -63,6 +63,9 @@ func (p *page) verdict(r *report.Report) {
 			p.line("It had only %d threads that could work at once. %s", r.Width, freeCores(free, r.UsableCores))
 		}
 	}
+	if share := r.Unexplained / r.CoreSeconds; share >= 0.01 {
+		p.line("%s of the core time is unexplained: threads waited, and the trace does not show for whom. The rows of that kind say where.", human.Percent(share))
+	}
 	if share := r.Idle / r.CoreSeconds; share >= 0.05 {
 		p.line("%s of the core time was idle for want of requests or input, which is not counted as lost.", human.Percent(share))
 	}
