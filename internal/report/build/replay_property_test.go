@@ -27,7 +27,7 @@ func checkReplays(outer *testing.T, draw func(*rapid.T) *tracetest.Run) {
 		checkUnscaled(t, ix)
 		recording := replay.Prepare(ix, capacity.Analyze(ix, 0), nil, nil)
 		defer func() { _ = recording.Close() }()
-		if got := recording.Replay(replay.Scenario{}); got.Length != ix.Length || got.Low != ix.Length || got.High != ix.Length {
+		if got := recording.Replay(replay.Scenario{}); !isLengthOf(ix, got.Length) || !isLengthOf(ix, got.Low) || !isLengthOf(ix, got.High) {
 			t.Fatalf("a run of %d ns replays as %+v", ix.Length, got)
 		}
 		unlocked := map[model.ObjectID]bool{}
@@ -44,6 +44,11 @@ func checkReplays(outer *testing.T, draw func(*rapid.T) *tracetest.Run) {
 	})
 }
 
+// isLengthOf allows for the rounding of a time that lies between two points of a history.
+func isLengthOf(ix *index.Index, length model.Nanos) bool {
+	return max(length-ix.Length, ix.Length-length) <= 2
+}
+
 // checkUnscaled gives each thread a core, in the recording too. Nothing is then left for the scaling to make up for.
 func checkUnscaled(t *rapid.T, ix *index.Index) {
 	hosts := capacity.Analyze(ix, 0)
@@ -52,8 +57,7 @@ func checkUnscaled(t *rapid.T, ix *index.Index) {
 	}
 	recording := replay.Prepare(ix, hosts, nil, nil)
 	defer func() { _ = recording.Close() }()
-	const rounding = 2 // of a time between two points of a history
-	if got := recording.Unscaled(); max(got-ix.Length, ix.Length-got) > rounding {
+	if got := recording.Unscaled(); !isLengthOf(ix, got) {
 		t.Fatalf("a run of %d ns replays in %d ns", ix.Length, got)
 	}
 }
