@@ -118,7 +118,7 @@ func checkChurn(t *testing.T, trace string, lines []string) (samples, bare int) 
 	return samples, bare
 }
 
-// TestPythonSamplesHaveOnlyTrueFrames samples 25,000 times a second, to land where frames are half linked and
+// TestPythonSamplesHaveOnlyTrueFrames samples 20,000 times a second, to land where frames are half linked and
 // where freed code objects' addresses are used again.
 func TestPythonSamplesHaveOnlyTrueFrames(t *testing.T) {
 	hurry := compile(t, filepath.Join(t.TempDir(), "hurry.so"), "gcc", "testdata/python/hurry.c", "-shared", "-fPIC")

@@ -37,6 +37,10 @@ def recurse(depth):
     return depth and recurse(depth - 1)
 
 
+# Large frames keep the stack short. A sample that outlasted the timer's period would stop the thread for good.
+recurse.__code__ = recurse.__code__.replace(co_stacksize=500)
+
+
 def play(n):
     names = {"Caller": Caller}
     text = source_of(n)
@@ -44,12 +48,12 @@ def play(n):
     for _ in range(20):
         names[f"step_{n}_0"]()
         sorted(count_up(), key=identity)
-    recurse(n % 8 * 40)  # far enough to need another chunk of the frame stack
+    recurse(n % 8)  # far enough to need another chunk of the frame stack
     names.clear()
 
 
 def work(first):
-    timer = library.hurry(40_000)
+    timer = library.hurry(50_000)
     for n in range(first, first + 40):
         play(n)
     library.relent(timer)
