@@ -60,12 +60,26 @@ static void add_frame(struct python_thread *own, uintptr_t frame, bool of_genera
   own->frames[own->count++] = (struct python_frame){frame, code, key, .offset = offset};
 }
 
+/* Stale links can form a circle. Brent's method finds one within two rounds. */
+struct circle_check {
+  uintptr_t mark;
+  uint32_t steps;
+};
+
+static bool closes_circle(struct circle_check *check, uintptr_t link) {
+  if (link == check->mark) return true;
+  check->steps++;
+  if (!(check->steps & (check->steps - 1))) check->mark = link;
+  return false;
+}
+
 struct walk {
   struct python_thread *own;
   uintptr_t frame;
   uintptr_t cframe;            /* that of the call of the evaluation loop which runs `frame`, in 3.11 and 3.12 */
   uintptr_t last_anchor;       /* of the call that was passed last */
   struct address_range unused; /* the part of the frame stack above its top */
+  struct circle_check frames, cframes;
 };
 
 /* Ends the frames of one call of the evaluation loop. */
@@ -84,6 +98,7 @@ static bool pass_cframes(struct walk *walk) {
     uintptr_t outer = read_word(reader, walk->cframe + layout->cframe.outer);
     if (!outer) return true;
     if (read_word(reader, outer + layout->cframe.frame) != walk->frame) break;
+    if (closes_circle(&walk->cframes, outer)) reader->failed = true;
     anchor_frames(walk, walk->cframe);
     walk->cframe = outer;
   }
@@ -99,7 +114,7 @@ static bool follow(struct walk *walk, uint32_t most) {
   for (uint32_t steps = 0; !reader->failed && steps < 4 * MAX_PYTHON_DEPTH; steps++) {
     if (walk->cframe) may_end = pass_cframes(walk);
     if (!walk->frame || own->count == most) return !reader->failed && (may_end || walk->frame);
-    if (in_range(walk->unused, walk->frame)) return false;
+    if (in_range(walk->unused, walk->frame) || closes_circle(&walk->frames, walk->frame)) return false;
     unsigned owner = layout->frame.owner ? read_byte(reader, walk->frame + layout->frame.owner) : OWNED_BY_THREAD;
     bool is_entry = owner >= OWNED_BY_INTERPRETER;
     if (!is_entry) add_frame(own, walk->frame, owner == OWNED_BY_GENERATOR);
