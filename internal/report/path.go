@@ -21,6 +21,8 @@ type Path struct {
 	CriticalPath []PathCost   `json:"critical_path"`
 	PathRegions  []PathRegion `json:"critical_path_regions"`
 	PathThreads  []PathThread `json:"critical_path_threads"`
+	// PathGuessed is the part of the path that follows a guess at what a wait was for.
+	PathGuessed float64 `json:"critical_path_guessed_seconds"`
 }
 
 // PathCost is a function's time on the path. Blocked and HandOver are parts of it.

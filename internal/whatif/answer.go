@@ -16,11 +16,14 @@ type Answer struct {
 	// Low and High are the range of Predicted.
 	Low  float64 `json:"predicted_low_seconds"`
 	High float64 `json:"predicted_high_seconds"`
-	// Saving is Wall less Predicted. UpperBound says that the real one may well be smaller than the range allows.
-	Saving     float64  `json:"saving_seconds"`
-	UpperBound bool     `json:"upper_bound"`
-	Changes    []Change `json:"changes"`
-	Caveats    []Caveat `json:"caveats"`
+	// Saving is Wall less Predicted. UpperBound says that the real one may well be smaller than the range allows, and that
+	// nothing in the trace suggests a larger one.
+	Saving     float64 `json:"saving_seconds"`
+	UpperBound bool    `json:"upper_bound"`
+	// Unpredictable says that Predicted is of no use, since the trace leaves most of the run open. The range still holds.
+	Unpredictable bool     `json:"unpredictable"`
+	Changes       []Change `json:"changes"`
+	Caveats       []Caveat `json:"caveats"`
 }
 
 // Change is one of the changes, with what it was found to cover.
@@ -36,8 +39,11 @@ type Change struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// FewSamples is the kind of caveat for a cut whose own time is uncertain.
-const FewSamples = "few-samples"
+// Two kinds of caveat.
+const (
+	FewSamples  = "few-samples"  // a cut's own time is uncertain
+	UnseenCause = "unseen-cause" // waits without a known cause may have been for the changed code
+)
 
 // Caveat is a reason not to trust the prediction.
 type Caveat struct {

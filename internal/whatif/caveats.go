@@ -14,8 +14,16 @@ func (a *Answer) warn(kind, text string, args ...any) {
 	a.Caveats = append(a.Caveats, Caveat{kind, fmt.Sprintf(text, args...)})
 }
 
-// addCaveats adds the reasons not to trust an answer.
-func (q *question) addCaveats(a *Answer, outcome replay.Outcome) {
+// addCaveats adds the reasons not to trust an answer, and widens its range by them. unseen is the most that waits without a known
+// cause could add to the saving.
+func (q *question) addCaveats(a *Answer, outcome replay.Outcome, unseen model.Nanos) {
+	a.Low = max(0, min(a.Low, a.Predicted-unseen.Seconds()))
+	if q.matters(unseen) {
+		a.Unpredictable = unseen > q.ix.Length/2
+		a.warn(UnseenCause, "For %s of the critical path, the trace does not show what a thread waited for, and the changed code ran meanwhile. "+
+			"If it waited for that code, the saving is larger by up to that much", human.Seconds(unseen.Seconds()))
+	}
+	others := len(a.Caveats)
 	if outcome.Pressed != 0 {
 		a.UpperBound, a.High = true, max(a.High, min(a.Wall, outcome.Held.Seconds()))
 		a.warn("contention", "The lock %q would be held for %s of the shorter run, so threads may wait for it where they did not before",
@@ -26,6 +34,7 @@ func (q *question) addCaveats(a *Answer, outcome replay.Outcome) {
 		a.warn("starved-queue", "The queue behind %q may run empty or fill up. Where a thread did not have to wait for it, the trace does not show whom it needed",
 			q.namer.Object(outcome.Starved))
 	}
+	smaller := len(a.Caveats) - others
 	for _, cut := range q.unsampled {
 		a.warn(FewSamples, "%s has only %s, so its time is uncertain. Record a longer run", cut.Name, human.Plural(cut.Samples, "sample"))
 	}
@@ -33,6 +42,10 @@ func (q *question) addCaveats(a *Answer, outcome replay.Outcome) {
 	q.warnOfEdges(a)
 	q.warnOfCores(a, outcome)
 	q.warnOfTrace(a)
+	// Each further caveat can err either way. The saving is then no bound, and the range takes in that there may be none.
+	if a.UpperBound && len(a.Caveats) > smaller {
+		a.UpperBound, a.High = false, max(a.High, a.Wall)
+	}
 }
 
 // warnOfOrder is for work that goes to whoever is free. The replay leaves it with the thread that did it.

@@ -23,7 +23,7 @@ func TestADeadlineDoes(t *testing.T) {
 	first, second := main.Create("worker").Work("worker>solve", 100).Finish(), main.Create("worker").Work("worker>solve", 100).Finish()
 	main.Block(format.WaitSleep, "main", 100).Join(first).Join(second).Exit()
 	tr := try(t, run)
-	tr.wantCaveats(tr.want(cut("solve", 50), 100))
+	tr.wantCaveats(tr.want(cut("solve", 50), 100), "unseen-cause")
 }
 
 func TestASleeperThatNobodyJoinsDoesNot(t *testing.T) {
@@ -78,6 +78,6 @@ func TestAPipeKeepsPaceOnlyWithAnotherProcess(t *testing.T) {
 		}
 		main.Block(format.WaitPipe, "main", 100).Work("main>use", 40).Exit()
 		tr := try(t, run)
-		tr.wantCaveats(tr.want(cut("solve", 50), want), caveat)
+		tr.wantCaveats(tr.want(cut("solve", 50), want), "unseen-cause", caveat)
 	}
 }

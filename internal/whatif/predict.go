@@ -18,6 +18,8 @@ type Predictor struct {
 	recording   *replay.Recording
 	namer       *build.Namer
 	regionForms map[string]model.Form
+	// doubtful is nil until a question has needed it.
+	doubtful []doubtful
 }
 
 // New reads a run's dependencies, with a bar on out, which may be nil. The index must stay open.
@@ -25,7 +27,7 @@ func New(ix *index.Index, out io.Writer) *Predictor {
 	bar := progress.New(out, "replaying", int64(ix.Length))
 	defer bar.Done()
 	recording := replay.Prepare(ix, capacity.Analyze(ix, 0), nil, bar.Part(int64(ix.Length), int64(ix.Length)))
-	return &Predictor{ix, recording, build.NewNamer(ix), regionForms(ix.Trace)}
+	return &Predictor{ix: ix, recording: recording, namer: build.NewNamer(ix), regionForms: regionForms(ix.Trace)}
 }
 
 // Close frees it. An error means that its answers are not to be trusted.
@@ -54,7 +56,7 @@ func (p *Predictor) Predict(changes Changes) (*Answer, error) {
 		Predicted: outcome.Length.Seconds(), Low: outcome.Low.Seconds(), High: outcome.High.Seconds(),
 		Saving: (p.ix.Length - outcome.Length).Seconds(), Changes: q.changes, Caveats: []Caveat{},
 	}
-	q.addCaveats(a, outcome)
+	q.addCaveats(a, outcome, q.unseenSaving(changes))
 	return a, nil
 }
 

@@ -31,6 +31,8 @@ type Path struct {
 	Outside, Unrecorded model.Nanos
 	// Starting and Ending are the time that ranks' runtimes took for that, which is no fault of the calling code.
 	Starting, Ending model.Nanos
+	// Guessed is the time that is on the path only by a guess.
+	Guessed model.Nanos
 }
 
 // bucket is the time on the path that belongs to one stack.
@@ -92,6 +94,7 @@ func (s *sums) addStep(step *Step) {
 		return
 	}
 	s.ByThread[step.Thread.ID] += length
+	s.Guessed += step.Guessed
 	switch {
 	case segment.Reason == model.Working:
 		b := s.bucketOf(segment.Stack)

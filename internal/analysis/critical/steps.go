@@ -22,6 +22,8 @@ type Step struct {
 	Segment model.Segment
 	// Outside says that no traced process had begun yet, or that all had ended.
 	Outside bool
+	// Guessed is the part of it that is on the path only by a guess at what a wait was for.
+	Guessed model.Nanos
 
 	timeline *graph.Timeline
 }
@@ -40,6 +42,7 @@ func Steps(ix *index.Index, within model.Interval) iter.Seq[*Step] {
 			w.step.Interval = model.Interval{}
 			w.advance()
 			w.step.Interval = w.step.Within(within)
+			w.step.Guessed = w.step.Within(w.guessed).Length()
 			if w.step.Length() > 0 && !yield(&w.step) {
 				return
 			}
@@ -59,6 +62,8 @@ type walker struct {
 	// guesser waited for nobody in particular from guessFrom on. A guess holds only for that long.
 	guesser   *model.Thread
 	guessFrom model.Nanos
+	// guessed is the time that the latest guesses cover.
+	guessed model.Interval
 	// step is the latest.
 	step Step
 }
@@ -94,6 +99,7 @@ func (w *walker) withinLife() {
 		}
 	default:
 		if edge := timeline.InferredFor(place); edge != nil && w.followGuess(&segment, edge) {
+			w.noteGuess(model.Interval{Begin: segment.Begin, End: min(edge.Time, segment.End)}, edge)
 			return
 		}
 	}
@@ -125,6 +131,17 @@ func (w *walker) followGuess(segment *model.Segment, edge *model.Edge) bool {
 	}
 	w.thread, w.heading = source, source.Entry
 	return true
+}
+
+// noteGuess notes that the path has followed an inferred edge for an interval. Guesses may lie inside each other.
+func (w *walker) noteGuess(during model.Interval, edge *model.Edge) {
+	if !edge.IsGuess() {
+		return
+	}
+	if w.guessed.Length() > 0 && w.guessed.Begin <= during.End {
+		during = model.Interval{Begin: min(during.Begin, w.guessed.Begin), End: max(during.End, w.guessed.End)}
+	}
+	w.guessed = during
 }
 
 // back takes a step to an earlier time.

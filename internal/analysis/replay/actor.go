@@ -173,6 +173,10 @@ func (s *simulation) lookUp(thread model.ThreadID, recorded model.Nanos, later t
 func (s *simulation) wait(a *actor) bool {
 	step := a.step
 	switch {
+	case step.flags&guessed != 0:
+		if !s.waitForGuess(a) {
+			return false
+		}
 	case step.Awaits == aLock:
 		if !s.waitForLock(a) {
 			return false
@@ -197,6 +201,20 @@ func (s *simulation) wait(a *actor) bool {
 		}
 	}
 	a.waited = a.waited || step.flags&waited != 0
+	return true
+}
+
+// waitForGuess sets met as lookUp does, except in the variants that go by the clock.
+func (s *simulation) waitForGuess(a *actor) bool {
+	// An actor that takes turns must not sleep until a source that it does not wait for.
+	if (!a.takesTurns || !s.variants[0].byClock) && !s.lookUp(a.step.Source, a.step.Met, a.ticket()) {
+		return false
+	}
+	for k, v := range s.variants {
+		if v.byClock {
+			s.met[k] = a.lanes[k].now + a.recorded
+		}
+	}
 	return true
 }
 

@@ -39,7 +39,8 @@ func (p Place) IsTransfer() bool { return p.HandOff && p.Kind == format.WaitTran
 // Outcome is what a replay found.
 type Outcome struct {
 	Length model.Nanos
-	// Low and High bound it, by the error of sampling and of sharing cores.
+	// Low and High bound it, by the error of sampling and of sharing cores, and by what it would be if the guessed waits
+	// went by the clock.
 	Low, High model.Nanos
 	// Pressed is a lock that would be busier than it was, and for most of the time, or 0. Held is for how long in all.
 	Pressed model.ObjectID
@@ -116,6 +117,9 @@ func (r *Recording) Replay(scenario Scenario) Outcome {
 	variants := []*variant{likely}
 	if p.uncertainty > 0 {
 		variants = append(variants, &variant{plan: p, scale: 1 + p.uncertainty}, &variant{plan: p, scale: max(0, 1-p.uncertainty)})
+	}
+	if r.Polling+r.Piped > r.ix.Length/100 {
+		variants = append(variants, &variant{plan: p, scale: 1, byClock: true})
 	}
 	r.run(variants)
 

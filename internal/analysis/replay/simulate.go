@@ -14,6 +14,8 @@ import (
 type variant struct {
 	*plan
 	scale float64
+	// byClock makes the guessed waits keep their recorded lengths.
+	byClock bool
 	// watchesQueues asks for starved. Only the first variant of a traversal may.
 	watchesQueues bool
 

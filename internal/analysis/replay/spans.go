@@ -169,13 +169,15 @@ func (w *writer) writeDelay(s *spanState, segment *model.Segment) {
 
 // keepPace makes a segment last until the thread that it seems to have followed has got as far as it had.
 func (w *writer) keepPace(s *spanState, segment *model.Segment, edge *model.Edge) {
-	w.await(aThread, edge.Source, min(edge.Time, segment.End))
+	step := w.await(aThread, edge.Source, min(edge.Time, segment.End))
 	switch followed := edge.Time - segment.Begin; {
 	case edge.Class != model.GuessedPace:
 	case segment.Kind == format.WaitPipe:
 		w.Piped += followed
+		step.flags |= guessed
 	case s.Outcome != model.Unfinished && s.Outcome != model.Paused && lastsOut(w.Thread):
 		w.Polling += followed
+		step.flags |= guessed
 	}
 }
 

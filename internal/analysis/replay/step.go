@@ -58,6 +58,8 @@ const (
 	forks
 	// isPoint says that other threads may depend on the step's end.
 	isPoint
+	// guessed says that the thread only seems to have waited for the source, and may have gone by the clock.
+	guessed
 )
 
 // share is a part of a whole, in a byte, since there is one for every step.

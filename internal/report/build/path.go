@@ -20,7 +20,7 @@ func (b *builder) addPath(r *report.Report) {
 		work[b.ix.Stacks.Scope(stack)] += time.Work
 		other[b.ix.Stacks.Scope(stack)] += time.Blocked + time.HandOver
 	}
-	r.Path = report.Path{CriticalPath: []report.PathCost{}, PathRegions: []report.PathRegion{}, PathThreads: []report.PathThread{}}
+	r.Path = report.Path{CriticalPath: []report.PathCost{}, PathRegions: []report.PathRegion{}, PathThreads: []report.PathThread{}, PathGuessed: path.Guessed.Seconds()}
 	for _, cost := range b.costs(totals) {
 		part := parts[model.Function{Name: cost.Function, Module: cost.Module}]
 		r.CriticalPath = append(r.CriticalPath, report.PathCost{Cost: cost, Blocked: part.Blocked, HandOver: part.HandOver})

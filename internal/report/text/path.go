@@ -30,6 +30,13 @@ func (p *page) pathSummary(r *report.Report) {
 	if len(parts) > 0 {
 		p.gap()
 		p.line("Critical path: %s. --path has all of it.", strings.Join(parts, ", "))
+		p.pathGuessed(r)
+	}
+}
+
+func (p *page) pathGuessed(r *report.Report) {
+	if share := r.PathGuessed / r.Wall; share >= 0.05 {
+		p.line("%s of that path is a guess, because the trace does not show what some waits were for.", human.Percent(share))
 	}
 }
 
@@ -59,6 +66,7 @@ func (p *page) path(r *report.Report) {
 	}
 	p.table(3, []string{"on the path", "of the run", "of all cpu", "code", "", ""}, rows)
 	p.more(len(r.CriticalPath)-functions, "function")
+	p.pathGuessed(r)
 	rows = nil
 	for _, row := range r.PathRegions[:min(regions, len(r.PathRegions))] {
 		rows = append(rows, timed(row.Seconds, short(row.Name)))

@@ -15,7 +15,7 @@ import (
 func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 	p := newPage(out)
 	p.styled(p.strong, "%s", PredictionVerdict(a))
-	if low, high := human.Seconds(a.Low), human.Seconds(a.High); low != high {
+	if low, high := human.Seconds(a.Low), human.Seconds(a.High); low != high && !a.Unpredictable {
 		p.line("The likely range is %s to %s.", low, high)
 	}
 	var rows [][]string
@@ -26,9 +26,8 @@ func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 		p.table(1, []string{"recorded", "", "change"}, rows)
 	}
 	p.gap()
-	fewSamples := slices.ContainsFunc(a.Caveats, func(c whatif.Caveat) bool { return c.Kind == whatif.FewSamples })
 	changed := slices.ContainsFunc(a.Changes, func(c whatif.Change) bool { return c.Kind != "cut" || c.Percent > 0 })
-	if isNoGain(a) && changed && !fewSamples {
+	if isNoGain(a) && changed && !hasCaveat(a, whatif.FewSamples) && !hasCaveat(a, whatif.UnseenCause) {
 		p.line("Something else sets the run's length. The critical path shows what.")
 		p.gap()
 	}
@@ -39,13 +38,17 @@ func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 	switch {
 	case !changed:
 		p.line("Next: holdup whatif --cut FUNCTION=50%% %s", pathWord(dir))
-	case isNoGain(a):
+	case isNoGain(a) && !hasCaveat(a, whatif.UnseenCause):
 		p.line("Next: holdup report --path %s", pathWord(dir))
 	default:
 		p.line("Next: make the change, record again, and run holdup diff %s NEW.trace", pathWord(dir))
 	}
 	_, err := io.WriteString(out, p.out.String())
 	return err
+}
+
+func hasCaveat(a *whatif.Answer, kind string) bool {
+	return slices.ContainsFunc(a.Caveats, func(c whatif.Caveat) bool { return c.Kind == kind })
 }
 
 func isNoGain(a *whatif.Answer) bool { return math.Abs(a.Saving) <= a.Wall/500 }
@@ -56,16 +59,22 @@ func PredictionVerdict(a *whatif.Answer) string {
 	if len(a.Command) > 0 && a.Command[0] != "" {
 		program = short(a.Command[0])
 	}
-	if isNoGain(a) {
+	switch {
+	case a.Unpredictable:
+		return fmt.Sprintf("%s took %s, and the trace cannot tell what the change would save.", program, human.Seconds(a.Wall))
+	case a.UpperBound && a.Saving > 0:
+		return fmt.Sprintf("%s would take at least %s on %s, instead of %s. That saves at most %s, or %s.", program, human.Seconds(a.Low), cores(a.Cores),
+			human.Seconds(a.Wall), human.Seconds(a.Wall-a.Low), human.Percent(1-a.Low/a.Wall))
+	case isNoGain(a) && hasCaveat(a, whatif.UnseenCause):
+		return fmt.Sprintf("%s took %s on %s. The change saves nothing that the trace shows, but the trace lacks some causes.", program, human.Seconds(a.Wall), cores(a.Cores))
+	case isNoGain(a):
 		return fmt.Sprintf("%s would still take %s on %s.", program, human.Seconds(a.Wall), cores(a.Cores))
 	}
-	least, verb := "", "saves"
+	verb := "saves"
 	if a.Saving < 0 {
 		verb = "costs"
-	} else if a.UpperBound {
-		least, verb = "at least ", "saves at most"
 	}
-	return fmt.Sprintf("%s would take %s%s on %s, instead of %s. That %s %s, or %s.", program, least, human.Seconds(a.Predicted), cores(a.Cores),
+	return fmt.Sprintf("%s would take %s on %s, instead of %s. That %s %s, or %s.", program, human.Seconds(a.Predicted), cores(a.Cores),
 		human.Seconds(a.Wall), verb, human.Seconds(math.Abs(a.Saving)), human.Percent(math.Abs(a.Saving)/a.Wall))
 }
 

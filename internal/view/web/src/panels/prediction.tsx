@@ -31,7 +31,7 @@ function Result({ prediction }: { prediction: Prediction }) {
   return (
     <div class="outcome">
       <h2 aria-live="polite">{prediction.verdict}</h2>
-      <div class="lengths">
+      <div class="lengths" style={{ display: prediction.unpredictable ? "none" : undefined }}>
         <span class="muted">recorded</span>
         <span class="length">
           <span style={{ width: share(wall), background: "var(--work)" }} />

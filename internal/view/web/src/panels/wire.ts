@@ -88,6 +88,7 @@ export interface Prediction {
   predicted_wall_seconds: number;
   predicted_low_seconds: number;
   predicted_high_seconds: number;
+  unpredictable: boolean;
   caveats: { kind: string; text: string }[];
 }
 
