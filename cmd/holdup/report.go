@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdup/internal/distribute"
+	"holdup/internal/export/part"
 	"holdup/internal/record/launcher"
 	"holdup/internal/report"
 	"holdup/internal/report/build"
@@ -24,6 +25,7 @@ func newReportCommand() *cobra.Command {
 	var span timeSpan
 	var asJSON bool
 	var show text.Options
+	choice := part.All()
 	cmd := &cobra.Command{
 		Use:   "report [flags] [DIR]",
 		Short: "Say what held a recorded program up",
@@ -31,13 +33,14 @@ func newReportCommand() *cobra.Command {
 		Example: `  holdup report
   holdup report --callers cache_insert
   holdup report --slowest 5 --from 2s --to 3s
+  holdup report --process postgres
   holdup report --json app.trace
   srun holdup report job.trace`,
 		Args:              atMostOneTrace,
 		ValidArgsFunction: completeDirectory,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			rank := launcher.Identify(os.Getenv)
-			options.From, options.To = span.Begin, span.End
+			options.From, options.To, options.Choose = span.Begin, span.End, choice.Choose
 			// Most of a large index holds no pointers, so collecting often costs little.
 			debug.SetGCPercent(50)
 			if rank.Number > 0 {
@@ -57,7 +60,7 @@ func newReportCommand() *cobra.Command {
 				return err
 			}
 			if !asJSON {
-				show.Dir = dir
+				show.Dir, show.Choice = dir, choice.Flags()
 				return text.Write(cmd.OutOrStdout(), answer, show)
 			}
 			return writeJSON(cmd.OutOrStdout(), answer)
@@ -75,6 +78,9 @@ func newReportCommand() *cobra.Command {
 	flags.BoolVar(&show.Memory, "memory", false, "show the heap's curve, and what filled it at its peak")
 	flags.StringVar(&options.Callers, "callers", "", "show the paths by which `FUNCTION` was reached")
 	flags.IntVar(&options.Slowest, "slowest", 0, "explain the `N` longest single waits")
+	flags.Var(&choice.Processes, "process", "keep only the processes in `LIST`: pids, program names or parts of commands")
+	flags.Var(&choice.Threads, "thread", "keep only the threads in `LIST`: numbers from 1 within each process, tids, names or start routines")
+	flags.BoolVar(&options.AllPools, "all-pools", false, "count also the threads that had next to no work, and blame their waits")
 	addExactFlag(cmd, &options.Exact)
 	addCoresFlag(cmd, &options.Cores)
 	span.addFlags(cmd)

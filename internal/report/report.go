@@ -19,6 +19,8 @@ type Report struct {
 	Cores       float64 `json:"cores"`
 	UsableCores float64 `json:"usable_cores"`
 	Width       int     `json:"width"`
+	// OmittedThreads is how many of the run's threads the report was asked to leave out.
+	OmittedThreads int `json:"omitted_threads,omitempty"`
 	// CoreSeconds is the core time in which loss is counted.
 	CoreSeconds float64 `json:"core_seconds"`
 	Wait        float64 `json:"wait_seconds"`
@@ -44,6 +46,7 @@ type Report struct {
 	Hints           []string         `json:"hints"`
 	Processes       []Process        `json:"processes"`
 	Threads         []Thread         `json:"threads"`
+	Parked          []ParkedPool     `json:"parked,omitempty"`
 	Blame           []Blame          `json:"blame"`
 	Profile         []Cost           `json:"profile"`
 	Idleness        []Cost           `json:"idleness"`
@@ -108,6 +111,15 @@ type Thread struct {
 	Blocked    float64 `json:"blocked_seconds"`
 	OffCPU     float64 `json:"off_cpu_seconds"`
 	Unrecorded float64 `json:"unrecorded_seconds"`
+	// Parked says that it belongs to a ParkedPool. Its waits for work then count as Blocked, unless it is a main thread.
+	Parked bool `json:"parked,omitempty"`
+}
+
+// ParkedPool is threads that had next to no work, and so claim no core. Its Code is where they wait for some.
+type ParkedPool struct {
+	Code
+	Threads int     `json:"threads"`
+	Work    float64 `json:"work_seconds"`
 }
 
 // Blame is the time charged to one function for one reason. Its line is the one with the largest share.

@@ -126,6 +126,8 @@ type Options struct {
 	Windows windows.Plan
 	// Only, if set, leaves out all charges but those for the time of the threads that it accepts.
 	Only func(*model.Thread) bool
+	// Partial says that the hosts have only some of the run's threads.
+	Partial bool
 	// Exchange, if set, shares the sweeps with other ranks.
 	Exchange stage.Exchange
 	// Progress, if set, gets the length of the run in all.

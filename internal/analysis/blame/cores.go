@@ -55,6 +55,7 @@ func (c *cores) add(a *attributed, sign int) {
 	switch {
 	case a.role == working:
 		c.running += int64(sign) * int64(a.running)
+	case a.role == parked, a.role == parkedIdle:
 	case a.waits:
 		c.waiters += sign
 		if a.isUnattributed() {
@@ -99,7 +100,7 @@ func (c *cores) advance(now model.Nanos) {
 
 // shareOut hands out the free cores for some time. It returns how many they were, and the capacity that was recorded.
 func (c *cores) shareOut(running, nanos float64) (free, capacity float64) {
-	isEmpty := c.count[working]+c.waiters+c.blocked == 0
+	isEmpty := c.isEmpty()
 	capacity = c.capacity
 	if c.count[unrecorded] > 0 {
 		capacity = max(0, capacity-float64(c.count[unrecorded]))
@@ -139,10 +140,19 @@ func (c *cores) shareOut(running, nanos float64) (free, capacity float64) {
 	case c.blocked > 0:
 		c.current.blocked = left / float64(c.blocked)
 		c.integral.blocked += c.current.blocked * nanos
+	case c.count[parked]+c.count[parkedIdle] > 0:
+		rate := left / float64(c.count[parked]+c.count[parkedIdle])
+		c.setRate(parked, rate, nanos)
+		c.setRate(parkedIdle, rate, nanos)
 	default:
 		c.unclaimed += left * nanos
 	}
 	return free, capacity
+}
+
+// isEmpty reports whether no thread is known to be there.
+func (c *cores) isEmpty() bool {
+	return c.count[working]+c.waiters+c.blocked+c.count[parked]+c.count[parkedIdle] == 0
 }
 
 func (c *cores) setRate(role role, rate, nanos float64) {

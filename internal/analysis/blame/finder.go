@@ -121,7 +121,7 @@ func (f *finder) spreadShared(part *partition) {
 	}
 	for _, thread := range part.host.Threads {
 		f.Timeline(thread).Walk(part.during, func(during model.Interval, segment *model.Segment) bool {
-			if isShared(segment) && f.common[sharedKey(segment)] != nil {
+			if isShared(segment, part.parked[thread.ID]) && f.common[sharedKey(segment)] != nil {
 				for part, share := range f.common[sharedKey(segment)].Read().Parts(during, mostParts) {
 					f.found(Occurrence{part, float32(share), thread.ID, false})
 				}

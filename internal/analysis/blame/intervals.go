@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"holdup/internal/analysis/capacity"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/graph"
@@ -18,6 +19,8 @@ const (
 	stalled                // blocked on a regular file; the off-cpu part of work counts here too
 	spare                  // idle, but not counted in the width: no claim
 	outside                // blocked in any other way: no claim
+	parked                 // of a parked pool, and blocked: no claim, and blamed only if no other thread can be
+	parkedIdle             // the same, with nothing to do
 	working
 	unrecorded // takes its core out of the capacity
 	absent     // between shared segments, or a thread that one stands for
@@ -107,6 +110,10 @@ type runner struct {
 	thread  *model.Thread
 	id      model.ThreadID
 	process *processState
+	// parked says that the thread belongs to a parked pool, and rests that its waits for work are charged to nobody.
+	parked, rests bool
+	// A bystander is no part of what is reported on, but unattributed waits of its process may be for it.
+	bystander bool
 	// key is that of the shared segments.
 	key *model.Segment
 
@@ -167,7 +174,7 @@ func (s *sweep) cutSegment(r *runner, segment *model.Segment) {
 	s.comparer.allowance += earnedSegments
 	switch cause := s.follower.direct(r.id, segment); {
 	case during.Length() == 0:
-	case r.thread != nil && s.options.Only == nil && isShared(segment):
+	case r.thread != nil && s.sharesSegments() && isShared(segment, r.parked), r.sitsOut(segment):
 		*r.extend() = attributed{Interval: during, role: absent}
 	case cause == nil:
 		s.follower.weight = float64(segment.Waiters)
@@ -213,5 +220,33 @@ func (s *sweep) attribute(part model.Interval, cause *bucket) bool {
 			a.role = spare
 		}
 	}
+	if r.parked {
+		a.role = parkedRole(a.role, a.waits)
+	} else if a.role == waiting && s.segment.Kind.Rule() == spec.Join && s.segment.HasCause() && s.part.parked[s.segment.Cause] {
+		// The joiner of a parked thread has no more claim than that has. Else the JVM's launcher would share its workers' loss.
+		a.role = outside
+	}
 	return len(r.batch) < batchSize
+}
+
+// sitsOut reports whether a segment is a wait that is charged to nobody, and claims no core.
+func (r *runner) sitsOut(segment *model.Segment) bool {
+	return (r.bystander || r.rests && capacity.Parks(r.thread, segment)) && segment.Waits()
+}
+
+// parkedRole takes away the claims of a parked pool's thread, unless it contends with others.
+func parkedRole(own role, waits bool) role {
+	switch {
+	case waits && own == idle:
+		return spare
+	case waits && own != contending && own != spare:
+		return outside
+	case own == idle:
+		return parkedIdle
+	case own == stalled, own == outside:
+		return parked
+	case own == unrecorded:
+		return absent
+	}
+	return own
 }

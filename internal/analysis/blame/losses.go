@@ -25,7 +25,7 @@ func (c *cores) claim(change claimants) {
 }
 
 func (c *cores) claimByKind(change claimants) {
-	if change.role == working || change.role == idle || change.role == spare {
+	if change.role == working || change.role == idle || change.role == spare || change.role == parkedIdle {
 		return
 	}
 	for i := range c.claims {
@@ -41,9 +41,10 @@ func (c *cores) claimByKind(change claimants) {
 func (c *cores) tellObserver(step model.Interval, running, free, capacity float64) {
 	counted := step.Within(c.counted)
 	use := Use{Unrecorded: c.capacity - capacity}
-	if c.count[working]+c.waiters+c.blocked > 0 {
+	if !c.isEmpty() {
 		use.Working = capacity - free
-		use.Idle = c.current.byRole[idle]*float64(c.count[idle]) + c.current.blocked*float64(c.resting)
+		use.Idle = c.current.byRole[idle]*float64(c.count[idle]) + c.current.blocked*float64(c.resting) +
+			c.current.byRole[parkedIdle]*float64(c.count[parkedIdle])
 		use.Lost = free - use.Idle
 	}
 	use.Losses = c.losses(use.Lost)
@@ -68,7 +69,7 @@ func (c *cores) losses(lost float64) []Loss {
 	}
 	for _, those := range c.claims {
 		rate := c.current.byRole[those.role]
-		if !those.waits {
+		if !those.waits && those.role != parked {
 			rate += c.current.blocked
 		}
 		add(those.kind, rate*float64(those.threads))

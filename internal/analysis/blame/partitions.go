@@ -21,6 +21,9 @@ const (
 type partition struct {
 	host   *capacity.Host
 	during model.Interval
+	parked capacity.Parked
+	// bystanders are the threads that the host lacks, of the processes that it has.
+	bystanders []*model.Thread
 	// locks are the host's that had a queue.
 	locks []model.ObjectID
 	// weight is how many times its own length it stands for. If that is more than 1, window counts the windows like it.
@@ -33,7 +36,10 @@ type partition struct {
 func partitionsOf(ix *index.Index, hosts []capacity.Host, options Options) (parts []partition) {
 	locks := locksByHost(ix)
 	for i := range hosts {
-		part := partition{host: &hosts[i], locks: locks[hosts[i].Name], weight: 1}
+		part := partition{host: &hosts[i], parked: capacity.ParkedOn(hosts[i]), locks: locks[hosts[i].Name], weight: 1}
+		if options.Partial {
+			part.bystanders = siblingsOf(hosts[i].Threads)
+		}
 		if options.Windows == nil {
 			parts = append(parts, part.slices(ix, options.Within)...)
 		}
@@ -52,6 +58,21 @@ func partitionsOf(ix *index.Index, hosts []capacity.Host, options Options) (part
 		parts[i].allowance = max(freeSegments/len(parts), freeSegments/64)
 	}
 	return parts
+}
+
+// siblingsOf returns the other threads of some threads' processes.
+func siblingsOf(threads []*model.Thread) (siblings []*model.Thread) {
+	chosen, seen := map[*model.Thread]bool{}, map[*model.Process]bool{}
+	for _, thread := range threads {
+		chosen[thread] = true
+	}
+	for _, thread := range threads {
+		if p := thread.Process; !seen[p] {
+			seen[p] = true
+			siblings = append(siblings, slices.DeleteFunc(slices.Clone(p.Threads), func(t *model.Thread) bool { return chosen[t] })...)
+		}
+	}
+	return siblings
 }
 
 func locksByHost(ix *index.Index) map[string][]model.ObjectID {

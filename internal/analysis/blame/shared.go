@@ -16,8 +16,10 @@ const longSegment = 10 * model.Millisecond
 
 // isShared reports whether a segment is followed together with others', and not by its own thread. Otherwise a thousand
 // parked threads would each go through all that their waker did.
-func isShared(segment *model.Segment) bool {
-	return segment.Reason == model.Queued || (segment.Reason == model.Held || segment.Reason == model.Awaited) && segment.Length() >= longSegment
+//
+// A thread of a parked pool has other claims than the rest, so it shares only what a lock's holds have counted already.
+func isShared(segment *model.Segment, parked bool) bool {
+	return segment.Reason == model.Queued || !parked && (segment.Reason == model.Held || segment.Reason == model.Awaited) && segment.Length() >= longSegment
 }
 
 // sharedKey is the same for the segments that are followed together.
@@ -43,7 +45,7 @@ func sharedRunners(ix *index.Index, part *partition) (runners []*runner) {
 		segments := ix.Linked[thread.ID].Segments.Cursor(ix.Store, nil)
 		for i := range segments.Longer(longSegment-1, part.during) {
 			segment := segments.At(i)
-			if segment.Reason == model.Queued || !isShared(segment) {
+			if segment.Reason == model.Queued || !isShared(segment, part.parked[thread.ID]) {
 				continue
 			}
 			at, known := places[sharedKey(segment)]

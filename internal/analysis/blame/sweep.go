@@ -60,6 +60,14 @@ func (s *sweep) counts(thread *model.Thread) bool {
 	return s.options.Only == nil || s.options.Only(thread)
 }
 
+// sharesSegments reports whether like waits are followed once for all their threads. If only some threads are charged,
+// each one's share is found by following it alone.
+func (s *sweep) sharesSegments() bool { return s.options.Only == nil && !s.options.Partial }
+
+func (s *sweep) newRunner(t *graph.Timeline, life model.Interval) *runner {
+	return &runner{thread: t.Thread, id: t.Thread.ID, process: s.stateOf(t.Thread.Process.ID), segments: &t.Segments, sampler: t.Sampler(), life: life}
+}
+
 func (s *sweep) runners() (queue eventqueue.Queue[*runner]) {
 	add := func(r *runner) {
 		r.rest, r.next = r.life, r.segments.After(r.life.Begin)
@@ -77,9 +85,19 @@ func (s *sweep) runners() (queue eventqueue.Queue[*runner]) {
 			w.batches[i] = make([]attributed, 0, min(2*w.timelines[i].Segments.Len()+1, batchSize))
 		}
 		t := w.timelines[i]
-		add(&runner{thread: thread, id: thread.ID, process: s.stateOf(thread.Process.ID), segments: &t.Segments, sampler: t.Sampler(), life: life, batch: w.batches[i]})
+		r := s.newRunner(t, life)
+		r.parked, r.rests = s.part.parked[thread.ID], s.part.parked.Rests(thread)
+		r.batch = w.batches[i]
+		add(r)
 	}
-	if s.options.Only == nil { // One thread's share is found by following it alone.
+	for _, thread := range s.part.bystanders {
+		if life := thread.Within(s.part.during); life.Length() > 0 {
+			r := s.newRunner(s.ix.Timeline(thread), life)
+			r.bystander = true
+			add(r)
+		}
+	}
+	if s.sharesSegments() {
 		for _, r := range sharedRunners(s.ix, s.part) {
 			r.life.Begin = r.segments.At(0).Begin
 			r.life.End = r.segments.Last().End
@@ -130,9 +148,14 @@ func (s *sweep) open(r *runner, a *attributed) {
 
 // count counts an interval in, or with a sign of -1 out.
 func (s *sweep) count(r *runner, a *attributed, sign int) {
-	if a.role == unrecorded {
+	switch {
+	case r.bystander:
+		if a.role < unrecorded {
+			s.countInProcess(r, a, sign)
+		}
+	case a.role == unrecorded:
 		s.cores.count[unrecorded] += sign
-	} else if a.role != absent {
+	case a.role != absent:
 		s.cores.add(a, sign)
 		s.countInProcess(r, a, sign)
 	}
@@ -144,7 +167,7 @@ func (s *sweep) close(r *runner, a *attributed) {
 		s.sampleProcess(r.process, a)
 	}
 	s.count(r, a, -1)
-	if a.role >= unrecorded || a.isUnattributed() || !s.counts(r.thread) {
+	if a.role >= unrecorded || a.isUnattributed() || r.bystander || !s.counts(r.thread) {
 		return
 	}
 	if a.role == working {
@@ -155,7 +178,9 @@ func (s *sweep) close(r *runner, a *attributed) {
 	lost := s.cores.integral.byRole[a.role] - r.opened.own
 	var wait float64
 	if !a.waits {
-		lost += s.cores.integral.blocked - r.opened.blocked
+		if a.role < parked {
+			lost += s.cores.integral.blocked - r.opened.blocked
+		}
 	} else if wait = float64(a.Length()); a.weight > 0 {
 		a.cause.LossSamples.add(a.after, float64(a.weight)*threads*s.cores.lossRate(a.role))
 	}
@@ -164,7 +189,7 @@ func (s *sweep) close(r *runner, a *attributed) {
 
 // charge enters a thread's time. What a thread with nothing to do leaves free is idle, and no loss.
 func (s *sweep) charge(e entry, role role, wait, lost float64) {
-	if role == idle || role == spare {
+	if role == idle || role == spare || role == parkedIdle {
 		s.cores.idle += lost
 		e.Kind, lost = Idle, 0
 	}

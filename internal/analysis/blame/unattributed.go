@@ -103,7 +103,7 @@ func (s *sweep) countInProcess(r *runner, a *attributed, sign int) {
 }
 
 func (state *processState) countWaiters(a *attributed, change int, counted bool) {
-	at := slices.IndexFunc(state.groups, func(g waiterGroup) bool { return g.Kind == a.kind && g.Cause == a.cause.id })
+	at := slices.IndexFunc(state.groups, func(g waiterGroup) bool { return g.Kind == a.kind && g.Cause == a.cause.id && g.role == a.role })
 	if at < 0 {
 		at = len(state.groups)
 		state.groups = append(state.groups, waiterGroup{entry: a.entry(), role: a.role})
@@ -125,7 +125,7 @@ func (state *processState) countBlocked(a *attributed, sign int) {
 		delete(state.blocked, a.cause.id)
 	}
 	switch a.role {
-	case idle:
+	case idle, parkedIdle:
 		state.idle += sign
 	case spare:
 		state.spare += sign

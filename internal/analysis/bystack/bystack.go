@@ -67,7 +67,7 @@ func Analyze(ix *index.Index, hosts []capacity.Host, within model.Interval, thre
 	for _, stack := range slices.Sorted(maps.Keys(cpu)) { // sums of seconds come out the same only in the same order
 		add(stack, 0, Times{CPU: cpu[stack]})
 	}
-	for key, waited := range waiting(ix, threads, within) {
+	for key, waited := range waiting(ix, threads, capacity.ParkedOn(hosts...), within) {
 		add(key.Stack, key.Kind, Times{Waited: waited.Seconds()})
 	}
 	sums := make([]Sum, 0, len(times))
@@ -78,11 +78,11 @@ func Analyze(ix *index.Index, hosts []capacity.Host, within model.Interval, thre
 	return sums
 }
 
-func waiting(ix *index.Index, threads []*model.Thread, within model.Interval) map[Key]model.Nanos {
+func waiting(ix *index.Index, threads []*model.Thread, parked capacity.Parked, within model.Interval) map[Key]model.Nanos {
 	waited := map[Key]model.Nanos{}
 	for _, thread := range threads {
 		ix.Timeline(thread).Walk(within, func(during model.Interval, segment *model.Segment) bool {
-			if segment.Waits() {
+			if segment.Waits() && !parked.Covers(thread, segment) {
 				waited[Key{ix.Stacks.Plain(segment.Site), blame.Kind(segment.Kind)}] += during.Length()
 			}
 			return true

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -18,7 +19,10 @@ type Host struct {
 	Threads  []*model.Thread
 	// Usable is the cores that affinity and quota allow.
 	Usable float64
-	// Width is the most threads that could work at once for a tenth of the multi-threaded time.
+	// Parked are the pools among Threads that had next to no work.
+	Parked []Pool
+	// Width is how many threads the program tried to keep busy. With 8 workers and a logger, it is 8. A brief burst of
+	// further threads, for under a tenth of the multi-threaded time, does not raise it.
 	Width int
 	// Cores is the capacity that lost time is counted against.
 	Cores float64
@@ -26,9 +30,22 @@ type Host struct {
 
 // Analyze returns the hosts in the order of their first processes. A positive override is each one's capacity.
 func Analyze(ix *index.Index, override float64) []Host {
+	return Of(ix, ix.Threads, Options{Cores: override})
+}
+
+// Options overrides what the trace suggests.
+type Options struct {
+	// Cores is each host's capacity, if it is positive.
+	Cores float64
+	// AllPools makes every pool count, however little work it had.
+	AllPools bool
+}
+
+// Of is Analyze for some threads, as if they were the whole program.
+func Of(ix *index.Index, threads []*model.Thread, options Options) []Host {
 	var hosts []Host
 	places := map[model.Resource]int{}
-	for _, thread := range ix.Threads {
+	for _, thread := range threads {
 		resource := thread.Resource()
 		at, known := places[resource]
 		if !known {
@@ -40,12 +57,15 @@ func Analyze(ix *index.Index, override float64) []Host {
 	}
 	for i := range hosts {
 		host := &hosts[i]
-		host.Width = width(ix, host.Threads)
+		if !options.AllPools {
+			host.Parked = parkedPools(ix, host.Threads)
+		}
+		host.Width = width(ix, host.Threads, ParkedOn(*host))
 		host.Usable = float64(cmp.Or(affinity(host.Threads), host.Width))
 		if ix.Quota > 0 {
 			host.Usable = min(host.Usable, ix.Quota)
 		}
-		host.Cores = cmp.Or(override, min(host.Usable, float64(host.Width)))
+		host.Cores = cmp.Or(options.Cores, min(host.Usable, float64(host.Width)))
 	}
 	return hosts
 }
@@ -103,18 +123,18 @@ type change struct {
 	live, able int32
 }
 
-func width(ix *index.Index, threads []*model.Thread) int {
+func width(ix *index.Index, threads []*model.Thread, parked Parked) int {
 	var changes []change
 	for _, thread := range threads {
-		if thread.Background {
+		if thread.Background || parked[thread.ID] {
 			continue
 		}
 		changes = append(changes, change{thread.Begin, 1, 1}, change{thread.End, -1, -1})
-		if !thread.Kinds.Has(spec.Join) && !thread.Kinds.Has(spec.Child) {
+		if !thread.Kinds.Has(spec.Join) && !thread.Kinds.Has(spec.Child) && thread.Kinds&(1<<format.WaitThreadJoin) == 0 {
 			continue
 		}
 		for span := range ix.Timeline(thread).Spans.All() {
-			if span.Kind.Rule() == spec.Join || span.Kind.Rule() == spec.Child {
+			if AwaitsEnd(span.Kind) {
 				changes = append(changes, change{span.Begin, 0, -1}, change{span.End, 0, 1})
 			} else if span.Kind.Rule() == spec.Unseen {
 				changes = append(changes, change{span.Begin, -1, -1}, change{span.End, 1, 1})

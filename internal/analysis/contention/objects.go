@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"holdup/internal/analysis/capacity"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
@@ -31,19 +32,19 @@ const mostDescribed = 4096
 
 // Objects returns the objects with the most waiting, up to a count of each rule: a pool's idle conditions must not crowd
 // out the locks.
-func Objects(ix *index.Index, within model.Interval, count int) []*Object {
-	threads := slices.DeleteFunc(slices.Clone(ix.Threads), func(t *model.Thread) bool {
+func Objects(ix *index.Index, threads []*model.Thread, parked capacity.Parked, within model.Interval, count int) []*Object {
+	threads = slices.DeleteFunc(slices.Clone(threads), func(t *model.Thread) bool {
 		return !t.Kinds.Has(spec.Lock) && !t.Kinds.Has(spec.Signal) && !t.Kinds.Has(spec.Barrier) && !t.Kinds.Has(spec.Idle) && !t.Kinds.Has(spec.Outside)
 	})
 	isDescribed := func(model.ObjectID) bool { return true }
 	if len(ix.Objects) > mostDescribed {
 		chosen := map[model.ObjectID]bool{}
-		for _, o := range leading(sum(ix, threads, within, func(model.ObjectID) bool { return false }), count) {
+		for _, o := range leading(sum(ix, threads, parked, within, func(model.ObjectID) bool { return false }), count) {
 			chosen[o.ID] = true
 		}
 		isDescribed = func(id model.ObjectID) bool { return chosen[id] }
 	}
-	objects := leading(sum(ix, threads, within, isDescribed), count)
+	objects := leading(sum(ix, threads, parked, within, isDescribed), count)
 	for _, o := range objects {
 		o.Median, o.P99 = o.lengths.RoundedPercentile(50), o.lengths.RoundedPercentile(99)
 	}
@@ -63,11 +64,11 @@ func leading(all map[model.ObjectID]*Object, count int) (objects []*Object) {
 }
 
 // sum totals the waits on each object. Those that are not described get only their Kind and Total.
-func sum(ix *index.Index, threads []*model.Thread, within model.Interval, isDescribed func(model.ObjectID) bool) map[model.ObjectID]*Object {
+func sum(ix *index.Index, threads []*model.Thread, parked capacity.Parked, within model.Interval, isDescribed func(model.ObjectID) bool) map[model.ObjectID]*Object {
 	all := map[model.ObjectID]*Object{}
 	_ = stage.Run(ix.Context(), len(threads), func(i int) map[model.ObjectID]*Object { // ix.Err tells of a failure
 		var own memo.Map[model.ObjectID, *Object]
-		for wait := range Waits(ix, threads[i], within) {
+		for wait := range countedWaits(ix, threads[i], parked, within) {
 			if !isContended(wait) {
 				continue
 			}

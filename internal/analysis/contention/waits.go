@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"holdup/internal/analysis/capacity"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/index"
@@ -63,6 +64,22 @@ func Waits(ix *index.Index, thread *model.Thread, within model.Interval) iter.Se
 	}
 }
 
+// countedWaits is Waits without those in which a thread of a parked pool waits for work.
+func countedWaits(ix *index.Index, thread *model.Thread, parked capacity.Parked, within model.Interval) iter.Seq[*Wait] {
+	if !parked.Rests(thread) {
+		return Waits(ix, thread, within)
+	}
+	return func(yield func(*Wait) bool) {
+		timeline := ix.Timeline(thread)
+		for wait := range Waits(ix, thread, within) {
+			last, _ := timeline.SegmentBefore(wait.End)
+			if !capacity.Parks(thread, &last) && !yield(wait) {
+				return
+			}
+		}
+	}
+}
+
 // WaitOf returns the wait that one span of a thread makes by itself.
 func WaitOf(ix *index.Index, thread *model.Thread, span *model.Span, segments []model.Segment, within model.Interval) (wait Wait) {
 	wait.measure(ix, thread, span, segments, within, &Wait{})
@@ -104,13 +121,13 @@ func (w *Wait) measure(ix *index.Index, thread *model.Thread, span *model.Span, 
 
 // Slowest returns the longest single waits. It leaves out those that are long by design: joins, and waits for work from a
 // thread that has none.
-func Slowest(ix *index.Index, within model.Interval, count int, isIdle func(*Wait) bool) []Wait {
+func Slowest(ix *index.Index, threads []*model.Thread, parked capacity.Parked, within model.Interval, count int, isIdle func(*Wait) bool) []Wait {
 	var slowest []Wait
-	for _, thread := range ix.Threads {
+	for _, thread := range threads {
 		if ix.IsCancelled() {
 			break
 		}
-		for wait := range Waits(ix, thread, within) {
+		for wait := range countedWaits(ix, thread, parked, within) {
 			if rule := wait.Kind.Rule(); wait.Time == 0 || rule == spec.Join || rule == spec.Child {
 				continue
 			}

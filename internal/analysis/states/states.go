@@ -2,6 +2,7 @@
 package states
 
 import (
+	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/stage"
@@ -17,11 +18,11 @@ func (t *Totals) Add(other Totals) {
 	*t = Totals{t.Work + other.Work, t.OffCPU + other.OffCPU, t.Wait + other.Wait, t.Blocked + other.Blocked, t.Unrecorded + other.Unrecorded}
 }
 
-// OfAll returns each thread's totals within an interval, by ThreadID.
-func OfAll(ix *index.Index, within model.Interval) []Totals {
+// OfAll returns some threads' totals within an interval, by ThreadID. A parked pool's waits for work count as blocked.
+func OfAll(ix *index.Index, threads []*model.Thread, parked capacity.Parked, within model.Interval) []Totals {
 	all := make([]Totals, len(ix.Threads))
-	_ = stage.Each(ix.Context(), len(all), func(i int) error { // ix.Err tells of a failure
-		all[i] = Of(ix, ix.Threads[i], within)
+	_ = stage.Each(ix.Context(), len(threads), func(i int) error { // ix.Err tells of a failure
+		all[threads[i].ID] = totalsOf(ix, threads[i], parked.Rests(threads[i]), within)
 		return nil
 	})
 	return all
@@ -29,6 +30,10 @@ func OfAll(ix *index.Index, within model.Interval) []Totals {
 
 // Of totals a thread's states within an interval.
 func Of(ix *index.Index, thread *model.Thread, within model.Interval) Totals {
+	return totalsOf(ix, thread, false, within)
+}
+
+func totalsOf(ix *index.Index, thread *model.Thread, rests bool, within model.Interval) Totals {
 	var totals Totals
 	var working model.Nanos
 	var offCPU float64
@@ -39,6 +44,8 @@ func Of(ix *index.Index, thread *model.Thread, within model.Interval) Totals {
 		case segment.Reason == model.Working:
 			working += during.Length()
 			offCPU += sampler.OffCPU(during)
+		case rests && capacity.Parks(thread, segment):
+			totals.Blocked += during.Length()
 		case segment.Waits():
 			totals.Wait += during.Length()
 		case segment.Reason == model.Unrecorded:

@@ -30,7 +30,10 @@ type builder struct {
 	options Options
 	// within is the part of the run to report, and counted the part of that in which time can be lost.
 	within, counted model.Interval
-	hosts           []capacity.Host
+	// chosen are the threads to report on. hosts has just those, and parked those of them that had next to no work.
+	chosen []*model.Thread
+	hosts  []capacity.Host
+	parked capacity.Parked
 	// windows stand for all of within in blame and in replays, if there are any.
 	windows windows.Plan
 
@@ -48,7 +51,12 @@ type builder struct {
 }
 
 func newBuilder(ix *index.Index, options Options, within model.Interval) *builder {
-	b := &builder{ix: ix, options: options, within: within, counted: within.Within(ix.Session()), hosts: capacity.Analyze(ix, options.Cores)}
+	b := &builder{ix: ix, options: options, within: within, counted: within.Within(ix.Session()), chosen: ix.Threads}
+	if options.chosen != nil {
+		b.chosen = options.chosen
+	}
+	b.hosts = capacity.Of(ix, b.chosen, capacity.Options{Cores: options.Cores, AllPools: options.AllPools})
+	b.parked = capacity.ParkedOn(b.hosts...)
 	return b
 }
 
@@ -84,9 +92,9 @@ func (b *builder) analyze() (err error) {
 			}
 		},
 		b.countStates,
-		func() { b.objects = contention.Objects(ix, b.within, objectsPerRule) },
+		func() { b.objects = contention.Objects(ix, b.chosen, b.parked, b.within, objectsPerRule) },
 		func() { b.regions = parallel.Analyze(ix, b.within) },
-		func() { b.cpu = profile.Analyze(ix, ix.Threads, b.within) },
+		func() { b.cpu = profile.Analyze(ix, b.chosen, b.within) },
 		func() {
 			if largest != nil {
 				b.world, b.traffic = ranks.Analyze(ix, largest, b.within), ranks.TrafficOf(ix, largest, b.within)
@@ -99,9 +107,16 @@ func (b *builder) analyze() (err error) {
 	return cmp.Or(ix.Err(), err)
 }
 
+// isPartial reports whether some of the run's threads are left out.
+func (b *builder) isPartial() bool { return len(b.chosen) < len(b.ix.Threads) }
+
+func (b *builder) statesIn(during model.Interval) []states.Totals {
+	return states.OfAll(b.ix, b.chosen, b.parked, during)
+}
+
 func (b *builder) countStates() {
 	if b.states == nil {
-		b.states = states.OfAll(b.ix, b.within)
+		b.states = b.statesIn(b.within)
 	}
 }
 
@@ -126,7 +141,8 @@ func (b *builder) blame(bar *progress.Part) {
 
 func (b *builder) blameWindows(bar *progress.Part) {
 	b.blamed = blame.Analyze(b.ix, b.hosts, blame.Options{
-		Within: b.within, Counted: b.counted, Windows: b.windows, Exchange: b.options.Exchange, Progress: bar, Observe: b.options.Observe,
+		Within: b.within, Counted: b.counted, Windows: b.windows, Partial: b.isPartial(),
+		Exchange: b.options.Exchange, Progress: bar, Observe: b.options.Observe,
 	})
 }
 
@@ -138,7 +154,7 @@ func (b *builder) calibrate() {
 	for _, totals := range b.states {
 		all.Add(totals)
 	}
-	for _, totals := range slices.Concat(states.OfAll(b.ix, before), states.OfAll(b.ix, after)) {
+	for _, totals := range slices.Concat(b.statesIn(before), b.statesIn(after)) {
 		uncounted.Add(totals)
 	}
 	b.blamed.Calibrate(all.Wait.Seconds(), (all.Work - uncounted.Work).Seconds())

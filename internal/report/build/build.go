@@ -20,10 +20,14 @@ import (
 type Options struct {
 	// From and To cut out a part of the run. A To of 0 is its end.
 	From, To model.Nanos
+	// Choose, if set, picks the threads to report on, as if they were the whole program. They are in the trace's order.
+	Choose func(*model.Trace) ([]*model.Thread, error)
 	// Cores overrides each host's capacity if it is positive.
-	Cores   float64
-	Callers string
-	Slowest int
+	Cores float64
+	// AllPools counts the pools that had next to no work too.
+	AllPools bool
+	Callers  string
+	Slowest  int
 	// Progress shows a bar, if it is a terminal.
 	Progress io.Writer
 	// Continues says that what is open at From has been counted already, in totals.
@@ -40,6 +44,9 @@ type Options struct {
 	Exchange stage.Exchange
 	// Observe, if set, follows how the cores were used over time. It needs Exact.
 	Observe func(during model.Interval) blame.Observer
+
+	// chosen is what Choose gave, unless that is all threads.
+	chosen []*model.Thread
 }
 
 // FromDir reads and analyses the trace in dir.
@@ -59,8 +66,11 @@ func FromIndex(ix *index.Index, options Options) (*report.Report, error) {
 	if err := options.check(cut, end); err != nil {
 		return nil, err
 	}
+	if err := options.choose(ix.Trace); err != nil {
+		return nil, err
+	}
 	var totals *report.Report
-	if options.From == 0 && options.To == 0 && cut > 0 {
+	if options.From == 0 && options.To == 0 && options.chosen == nil && cut > 0 {
 		var err error
 		if totals, err = totalsUntil(ix, pasts, cut); err != nil {
 			return nil, err
@@ -95,6 +105,17 @@ func (o Options) check(begin, end model.Nanos) error {
 	return nil
 }
 
+func (o *Options) choose(trace *model.Trace) error {
+	if o.Choose == nil {
+		return nil
+	}
+	threads, err := o.Choose(trace)
+	if len(threads) < len(trace.Threads) {
+		o.chosen = threads
+	}
+	return err
+}
+
 // part takes the same times, and returns what is to be reported.
 func (o Options) part(begin, end model.Nanos) model.Interval {
 	return model.Interval{Begin: min(max(o.From, begin), max(end-1, 0)), End: min(cmp.Or(o.To, end), end)}
@@ -103,7 +124,7 @@ func (o Options) part(begin, end model.Nanos) model.Interval {
 // Assist does this process's share of a report that another makes with the same options, as far as their exchange shares it.
 func Assist(ix *index.Index, options Options) {
 	_, cut, _ := readPasts(ix)
-	if end := lastSeen(ix); options.check(cut, end) == nil {
+	if end := lastSeen(ix); options.check(cut, end) == nil && options.choose(ix.Trace) == nil {
 		newBuilder(ix, options, options.part(cut, end)).blame(nil)
 	}
 }
@@ -133,7 +154,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 		Warnings:  append([]string{}, ix.Warnings...),
 		Processes: b.processes(), Threads: b.threads(), Blame: b.blameRows(blamed.Charges),
 		Profile: b.costs(cpu), Idleness: b.costs(blamed.Idleness), Objects: b.objectRows(),
-		ParallelRegions: b.parallelRows(),
+		ParallelRegions: b.parallelRows(), Parked: b.parkedRows(), OmittedThreads: len(ix.Threads) - len(b.chosen),
 	}
 	for _, host := range b.hosts {
 		r.Cores, r.UsableCores, r.Width = r.Cores+host.Cores, r.UsableCores+host.Usable, r.Width+host.Width
@@ -146,6 +167,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	b.addMarkers(r)
 	b.addResources(r)
 	b.addPauses(r)
+	r.Hints = append(r.Hints, partialHint(r)...)
 	if b.windows != nil {
 		r.Estimated, r.Error, r.Analysed = true, blamed.Error, b.windows.Share()
 	}
@@ -164,8 +186,10 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 
 func (b *builder) processes() []report.Process {
 	processes := []report.Process{}
-	for _, p := range b.ix.Processes {
-		if b.overlaps(p.Interval) {
+	var last *model.Process
+	for _, thread := range b.chosen {
+		if p := thread.Process; p != last && b.overlaps(p.Interval) {
+			last = p
 			processes = append(processes, report.Process{PID: p.PID, Parent: p.ParentPID, Host: p.Host, Command: strings.Join(p.Command, " "), Start: p.Begin.Seconds(), End: p.End.Seconds(), Rank: rankOf(p)})
 		}
 	}
@@ -178,13 +202,13 @@ func (b *builder) overlaps(life model.Interval) bool {
 
 func (b *builder) threads() []report.Thread {
 	threads := []report.Thread{}
-	for _, thread := range b.ix.Threads {
+	for _, thread := range b.chosen {
 		if !b.overlaps(thread.Interval) {
 			continue
 		}
 		totals := b.states[thread.ID]
 		row := report.Thread{
-			ThreadName: nameOf(thread), Work: totals.Work.Seconds(), Wait: totals.Wait.Seconds(),
+			ThreadName: nameOf(thread), Parked: b.parked[thread.ID], Work: totals.Work.Seconds(), Wait: totals.Wait.Seconds(),
 			Blocked: totals.Blocked.Seconds(), OffCPU: totals.OffCPU.Seconds(), Unrecorded: totals.Unrecorded.Seconds(),
 		}
 		if entry := b.ix.Stacks.Site(thread.Entry).Function; entry != model.Unknown {

@@ -25,9 +25,18 @@ func (b *builder) hints(r *report.Report, denied float64) (hints []string) {
 	return append(hints, namingHint(r, goModules)...)
 }
 
+// partialHint names the parts of a report on some threads that still cover all.
+func partialHint(r *report.Report) []string {
+	hasOthers := r.MPI != nil || len(r.ParallelRegions) > 0 || len(r.Regions) > 0 || r.Counters != nil || r.IO != nil || r.Memory != nil
+	if r.OmittedThreads == 0 || !hasOthers {
+		return nil
+	}
+	return []string{"The tables of ranks, regions, counters, I/O and memory cover all threads, not only the chosen ones"}
+}
+
 // inLibcLocks is the off-cpu time that other programs are not to blame for.
 func (b *builder) inLibcLocks() (seconds float64) {
-	for _, thread := range b.ix.Threads {
+	for _, thread := range b.chosen {
 		seconds += thread.InLibcLocks.Seconds()
 	}
 	return seconds

@@ -125,3 +125,14 @@ func TestPathKeepsUnsampledWorkBehindAPipeWithItsOwnThread(t *testing.T) {
 	main.Block(format.WaitPipe, "main>fetch", 32).Work("main>use", 20).Exit()
 	wantPath(t, analyze(t, run), map[string]float64{"filler": 30, "fetch": 2, "use": 20})
 }
+
+func TestPathSaysHowMuchOfItIsGuessed(t *testing.T) {
+	run, main := tracetest.New(64)
+	main.Work("main>prepare", 60)
+	main.Create("worker").Work("worker>solve", 40).Finish()
+	main.Block(format.WaitYield, "main>spin", 40).Exit()
+	r := analyze(t, run)
+	equal(t, "guessed", ms(r.PathGuessed), 40)
+	wantText(t, r, "40% of that path is a guess")
+	equal(t, "guessed of a run without guesses", analyze(t, forkJoin(64, 4, 20, 50, 10)).PathGuessed, 0)
+}

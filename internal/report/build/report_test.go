@@ -22,7 +22,16 @@ const (
 	barrier   = format.WaitBarrier
 )
 
+// analyze counts all pools, so that a script need not give work to a thread that is only there to wait.
 func analyze(t *testing.T, run *tracetest.Run, options ...build.Options) *report.Report {
+	t.Helper()
+	chosen := append(options, build.Options{})[0]
+	chosen.AllPools = true
+	return analyzeAsUsual(t, run, chosen)
+}
+
+// analyzeAsUsual leaves parked pools out, as the command does.
+func analyzeAsUsual(t *testing.T, run *tracetest.Run, options ...build.Options) *report.Report {
 	t.Helper()
 	r, err := build.FromDir(context.Background(), run.Write(t, t.TempDir()), append(options, build.Options{})[0])
 	if err != nil {

@@ -36,9 +36,9 @@ func (b *builder) stuckRows(waits []deadlock.Stuck) []report.Stuck {
 func (b *builder) slowest(count int) []report.SlowWait {
 	isIdle := func(wait *contention.Wait) bool { return blame.MostlyIdle(b.ix, wait.Thread, wait.Interval) }
 	rows := []report.SlowWait{}
-	for _, wait := range contention.Slowest(b.ix, b.within, count, isIdle) {
+	for _, wait := range contention.Slowest(b.ix, b.chosen, b.parked, b.within, count, isIdle) {
 		causes := map[model.StackID]float64{}
-		for _, charge := range blame.Analyze(b.ix, b.hosts, blame.Options{Within: wait.Interval, Only: wait.Thread.Is}).Charges {
+		for _, charge := range blame.Analyze(b.ix, b.hosts, blame.Options{Within: wait.Interval, Only: wait.Thread.Is, Partial: b.isPartial()}).Charges {
 			if charge.Wait > 0 {
 				causes[charge.Stack] += charge.Wait
 			}

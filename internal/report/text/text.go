@@ -11,16 +11,16 @@ import (
 
 // Options says what to show besides what the report's own options chose.
 type Options struct {
-	// Dir is the trace, for the next command.
-	Dir     string
-	Threads bool
+	// Dir is the trace, and Choice the flags that chose its processes and threads. Both are for the next command.
+	Dir, Choice string
+	Threads     bool
 	// These ask for a part in full, in place of the overview.
 	Path, Ranks, Regions, Tree, Counters, IO, Memory bool
 }
 
 // detailed reports whether some part was asked for, so that the others stay out.
 func (o Options) detailed(r *report.Report) bool {
-	return o != Options{Dir: o.Dir} || r.Callers != nil || r.Slowest != nil
+	return o != Options{Dir: o.Dir, Choice: o.Choice} || r.Callers != nil || r.Slowest != nil
 }
 
 // Write prints the report.
@@ -105,7 +105,7 @@ func pathWord(path string) string {
 }
 
 func nextCommand(r *report.Report, options Options, detailed bool) string {
-	command := func(words string) string { return "holdup " + words + " " + pathWord(options.Dir) }
+	command := func(words string) string { return "holdup " + words + options.Choice + " " + pathWord(options.Dir) }
 	if function := leadingFunction(r); function != "" && !detailed && r.MPI == nil {
 		return command("report --callers " + human.ShellWord(function))
 	}
@@ -117,7 +117,7 @@ func nextCommand(r *report.Report, options Options, detailed bool) string {
 	case !options.Threads && len(r.Threads) > 0:
 		return command("report --threads")
 	}
-	return command("dump")
+	return "holdup dump " + pathWord(options.Dir)
 }
 
 // leadingFunction is the one that the reader most wants to know more of, or "".

@@ -63,6 +63,8 @@ func (p *page) verdict(r *report.Report) {
 			p.line("It had only %d threads that could work at once. %s", r.Width, freeCores(free, r.UsableCores))
 		}
 	}
+	p.omitted(r)
+	p.parked(r)
 	if share := r.Unexplained / r.CoreSeconds; share >= 0.01 {
 		p.line("%s of the core time is unexplained: threads waited, and the trace does not show for whom. The rows of that kind say where.", human.Percent(share))
 	}

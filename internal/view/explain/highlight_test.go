@@ -78,8 +78,8 @@ func TestQueuedWaitersAndYieldLoopsAreLit(t *testing.T) {
 		main.Create("worker").Wait(format.WaitMutex, "lock", "worker", float64(5*turn)).Take("lock").Work(stack, 5).Release("lock", "worker").Finish()
 	}
 	main.Work("main>decoy", 30)
-	main.Create("spinner").Wait(format.WaitYield, "", "spinner", 10).Finish()
-	main.Work("main>publish", 10).Exit()
+	main.Create("spinner").Wait(format.WaitYield, "", "spinner", 10).Work("spinner", 10).Finish()
+	main.Work("main>publish", 10).Work("main", 10).Exit()
 	s := serve(t, run)
 	s.equal("a queue", lit(s, "mutex", "second"), []string{"2 causes 5-10 at 100", "3 waits 5-10 at 100", "4 waits 5-10 at 100"})
 	s.equal("a yield loop", lit(s, "yield", "publish"), []string{"0 causes 30-40 at 100", "5 waits 30-40 at 100"})
