@@ -221,7 +221,7 @@ func (s *sweep) attribute(part model.Interval, cause *bucket) bool {
 		}
 	}
 	if r.parked {
-		a.role = parkedRole(a.role, a.waits)
+		a.role = parkedRole(a.role, s.segment)
 	} else if a.role == waiting && s.segment.Kind.Rule() == spec.Join && s.segment.HasCause() && s.part.parked[s.segment.Cause] {
 		// The joiner of a parked thread has no more claim than that has. Else the JVM's launcher would share its workers' loss.
 		a.role = outside
@@ -235,11 +235,11 @@ func (r *runner) sitsOut(segment *model.Segment) bool {
 }
 
 // parkedRole takes away the claims of a parked pool's thread, unless it contends with others.
-func parkedRole(own role, waits bool) role {
-	switch {
+func parkedRole(own role, segment *model.Segment) role {
+	switch waits := segment.Waits(); {
 	case waits && own == idle:
 		return spare
-	case waits && own != contending && own != spare:
+	case waits && own != spare && !segment.Kind.IsContended():
 		return outside
 	case own == idle:
 		return parkedIdle
