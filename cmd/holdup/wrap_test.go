@@ -196,6 +196,13 @@ func TestWrapPassesOnAllStackArguments(t *testing.T) {
 	t.Run("without room for a copy", func(t *testing.T) {
 		expectWarning(t, reportOf(t, wrapUnharmed(t, flags, filepath.Join(dir, "app"), "tight").dir), "no room for a copy")
 	})
+	t.Run("without unwind tables", func(t *testing.T) {
+		program := compile(t, filepath.Join(dir, "app"), "gcc", wrapSource("arguments.c"),
+			"-O2", "-fno-asynchronous-unwind-tables", "-pthread", "-L"+dir, "-Wl,-rpath,$ORIGIN", "-larguments")
+		delete(want, "stack_position")
+		wrapUnharmed(t, flags, program, "arguments").expectCalls(t, want)
+		expectWarning(t, reportOf(t, wrapUnharmed(t, flags, program, "tight").dir), "no room for a copy")
+	})
 }
 
 func TestWrapWarnsOfASanitizer(t *testing.T) {

@@ -16,7 +16,9 @@ enum {
   COPY_UNIT = 128,           /* that the trampoline copies fastest */
   SMALL_COPY = 512,          /* compilers may store this much in a loop, and any stack has room for it */
   FIBER_COPY = 4 << 10,      /* the most on a stack of unknown size */
-  UNKNOWN_CALLER = 16 << 10, /* for a caller without unwind tables */
+  UNKNOWN_CALLER = 16 << 10, /* for a caller without unwind tables that copies no block */
+  NO_LIMIT = INT32_MAX,
+  BLOCK_WINDOW = 4096, /* how much code before a call is searched for a block copy */
 };
 
 size_t readable_bytes(const struct thread *thread, uintptr_t address, size_t size) {
@@ -51,9 +53,9 @@ static bool calls_through(const struct module *module, const uint8_t *code, cons
 
 /* Whether the code shortly before a call has `rep movs`, or calls memcpy. It may be wrong only in saying so. */
 static bool copies_block(const struct module *module, uintptr_t function, uintptr_t returns_to) {
-  enum { WINDOW = 4096, LONGEST_MATCH = 6 };
+  enum { LONGEST_MATCH = 6 };
   const uintptr_t *memcpy_slot = import_slot(object_at((const void *)function), "memcpy");
-  for (uintptr_t at = larger(function, returns_to - WINDOW); at + LONGEST_MATCH <= returns_to; at++) {
+  for (uintptr_t at = larger(function, returns_to - BLOCK_WINDOW); at + LONGEST_MATCH <= returns_to; at++) {
     const uint8_t *code = (const uint8_t *)at;
     uint8_t operation = code[1] == 0x48 ? code[2] : code[1];
     if (code[0] == 0xf3 && (operation == 0xa4 || operation == 0xa5)) return true;
@@ -77,22 +79,31 @@ union call_site {
   struct {
     uint32_t tag;
     uint32_t units : 30; /* the limit, in COPY_UNITs */
-    uint32_t has_frame_pointer : 1, unknown : 1;
+    uint32_t has_frame_pointer : 1;
   };
 };
+
+static uint32_t units_for(size_t bytes) { return round_up(bytes, COPY_UNIT) / COPY_UNIT; }
+
+/* Without unwind tables, neither the frame's size nor the function's start is known. */
+static size_t limit_without_tables(const struct module *module, uintptr_t returns_to) {
+  uintptr_t start = returns_to - BLOCK_WINDOW;
+  while (module_readable_end(module, start) < returns_to && start < returns_to) start++;
+  return copies_block(module, start, returns_to) ? NO_LIMIT : UNKNOWN_CALLER;
+}
 
 static NOINLINE union call_site study_call_site(uintptr_t returns_to, uint32_t tag) {
   struct module module;
   struct frame_description frame;
-  struct rule rule = {.step = STEP_NONE};
-  if (module_find(NULL, returns_to - 1, &module) == MODULE_FOUND) rule = rule_at(&module, returns_to - 1);
+  if (module_find(NULL, returns_to - 1, &module) != MODULE_FOUND)
+    return (union call_site){.tag = tag, .units = units_for(UNKNOWN_CALLER)};
+  struct rule rule = rule_at(&module, returns_to - 1);
   if (rule.step != STEP_CALL || !eh_frame_find(&module, returns_to - 1, &frame))
-    return (union call_site){.tag = tag, .units = UNKNOWN_CALLER / COPY_UNIT, .unknown = true};
-  size_t in_frame = rule.cfa_from_fp || rule.cfa_indirect ? INT32_MAX : (uint32_t)rule.cfa_offset;
+    return (union call_site){.tag = tag, .units = units_for(limit_without_tables(&module, returns_to))};
+  size_t in_frame = rule.cfa_from_fp || rule.cfa_indirect ? NO_LIMIT : (uint32_t)rule.cfa_offset;
   size_t stored = larger(SMALL_COPY, (returns_to - frame.start) * sizeof(long));
   size_t limit = in_frame <= stored || copies_block(&module, frame.start, returns_to) ? in_frame : stored;
-  return (union call_site){
-      .tag = tag, .units = round_up(limit, COPY_UNIT) / COPY_UNIT, .has_frame_pointer = rule.cfa_from_fp};
+  return (union call_site){.tag = tag, .units = units_for(limit), .has_frame_pointer = rule.cfa_from_fp};
 }
 
 static ALWAYS_INLINE union call_site call_site_of(uintptr_t returns_to) {
@@ -143,8 +154,9 @@ long argument_bytes(struct thread *thread, uintptr_t base, size_t stated) {
   size_t limit = (size_t)site.units * COPY_UNIT;
   if (site.has_frame_pointer) limit = smaller(limit, round_up(frame_pointer - base, COPY_UNIT));
   if (unlikely(limit > SMALL_COPY && !has_room(thread, base, limit))) {
-    if (!site.unknown) return report_no_room();
-    limit = SMALL_COPY;
+    /* No frame reaches past the top of its stack. */
+    if (on_own_stack(thread, base)) limit = smaller(limit, round_up(thread->stack_high - base, COPY_UNIT));
+    if (!has_room(thread, base, limit)) return report_no_room();
   }
   return (long)cut_to_stack(thread, base, limit);
 }

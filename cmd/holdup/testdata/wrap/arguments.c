@@ -76,7 +76,8 @@ int main(int argc, char **argv) {
     pthread_attr_setstacksize(&attributes, 512 << 10);
     return pthread_create(&thread, &attributes, on_tight_stack, NULL) || pthread_join(thread, NULL);
   }
-  pass_table100(), pass_table900(), pass_table40000(), pass_list(argc), call_beside_buffer();
+  pass_table100(), pass_table900(), pass_table40000(), pass_list(argc);
+  if (argc == 1) call_beside_buffer();
 }
 
 #endif
