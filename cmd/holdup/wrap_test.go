@@ -205,6 +205,11 @@ func TestWrapPassesOnAllStackArguments(t *testing.T) {
 	})
 }
 
+func TestWrapLeavesLockedMemoryToTheProgram(t *testing.T) {
+	program := buildForWrap(t, t.TempDir(), "app", "locked.c")
+	wrapUnharmed(t, []string{"--wrap", "libc.so.6:puts"}, program).expectCalls(t, map[string]int{"puts": 1})
+}
+
 func TestWrapWarnsOfASanitizer(t *testing.T) {
 	program := buildForWrap(t, t.TempDir(), "app", "libc.c", "-fno-builtin", "-fsanitize=address")
 	t.Setenv("ASAN_OPTIONS", "detect_leaks=0")

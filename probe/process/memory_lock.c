@@ -1,5 +1,6 @@
 /* mlockall locks the program's memory and leaves the probe's out. Otherwise the probe's and the trace would use up
  * `ulimit -l`, and the whole trace would stay resident. */
+#include "memory_lock.h"
 #include "core/altstack.h"
 #include "core/maps.h"
 #include "core/real.h"
@@ -8,9 +9,7 @@
 
 enum { LOCK_ALL_ON_FAULT = 4, LOCK_ON_FAULT = 1 };
 
-struct range {
-  uintptr_t low, high;
-};
+struct range wrap_table_pages;
 
 #ifdef HOLDUP_STATIC
 /* Its code and data are the program's, traced or not. */
@@ -20,16 +19,22 @@ extern HIDDEN const char __ehdr_start[], _end[]; // NOLINT(bugprone-reserved-ide
 static struct range probe_library(void) { return (struct range){(uintptr_t)__ehdr_start, page_above((uintptr_t)_end)}; }
 #endif
 
+/* The part of `own` that lies within a range, if that starts below `first`; otherwise `first`. */
+static struct range lower_of(struct range first, struct range own, struct range within) {
+  if (own.high <= within.low || own.low >= first.low) return first;
+  return (struct range){larger(own.low, within.low), smaller(own.high, within.high)};
+}
+
 /* The lowest part of `within` that is the probe's. If there is none, it is empty and lies at the end. Allocations of
  * a few pages are not kept track of. */
 static struct range first_of_probe(struct range within) {
-  struct range first = {within.high, within.high}, own = probe_library();
-  for (const struct thread *thread = threads_first();; thread = thread->next) {
-    if (own.high > within.low && own.low < first.low)
-      first = (struct range){larger(own.low, within.low), smaller(own.high, within.high)};
-    if (!thread) return first;
-    own = (struct range){(uintptr_t)thread - SIGNAL_STACK_SIZE, page_above((uintptr_t)(thread + 1))};
+  struct range first = lower_of((struct range){within.high, within.high}, probe_library(), within);
+  first = lower_of(first, wrap_table_pages, within);
+  for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
+    struct range own = {(uintptr_t)thread - SIGNAL_STACK_SIZE, page_above((uintptr_t)(thread + 1))};
+    first = lower_of(first, own, within);
   }
+  return first;
 }
 
 struct pass {

@@ -1,6 +1,7 @@
 #include "function.h"
 #include "core/real.h"
 #include "core/system.h"
+#include "process/memory_lock.h"
 #include <dlfcn.h>
 
 enum { SLOTS = 2 * STUB_COUNT, NAMES_SIZE = 64 << 10 };
@@ -15,7 +16,9 @@ static void *real_behind(void *address) {
 }
 
 bool wrapped_start(void) {
-  if (!(slots = allocate_pages(SLOTS * sizeof(void *) + STUB_COUNT * sizeof *wrapped_functions))) return false;
+  size_t size = SLOTS * sizeof(void *) + STUB_COUNT * sizeof *wrapped_functions;
+  if (!(slots = allocate_pages(size))) return false;
+  wrap_table_pages = (struct range){(uintptr_t)slots, page_above((uintptr_t)slots + size)};
   wrapped_functions = (struct wrapped *)(slots + SLOTS);
   behind_stub = real_behind;
   return true;
