@@ -92,9 +92,10 @@ func checkChurn(t *testing.T, trace string, lines []string) (samples, bare int) 
 	defer stream.Close()
 	c := churnChecker{lines, map[uint64]format.PythonFrame{}, map[uint64]format.Stack{}, map[uint64]churnStack{}}
 	stream.Definitions(func(event *format.Event) {
-		if event.Kind == format.KindPythonFrame {
+		switch event.Kind {
+		case format.KindPythonFrame:
 			c.frames[event.PythonFrame().ID] = event.PythonFrame()
-		} else if event.Kind == format.KindStack {
+		case format.KindStack:
 			c.stacks[event.Stack().ID] = event.Stack()
 		}
 	})

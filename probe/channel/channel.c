@@ -82,7 +82,7 @@ uint32_t channel_object(struct thread *thread, struct channel channel) {
 
 void channel_release(const struct releaser *by, struct channel channel, enum wakes wakes) {
   struct thread *thread = by->thread;
-  if (thread != traced_thread()) return;
+  if (!thread || thread != traced_thread()) return;
   uint64_t ticks;
   uint32_t stack;
   if (likely(by->call && !by->call->in_poll && !thread->call.written)) {

@@ -137,7 +137,7 @@ static long perform(WORDS, struct thread *thread, struct request *request) {
 
 WORD_WRAPPER(flock) {
   struct thread *thread = followed_thread();
-  short type = b & LOCK_UN ? F_UNLCK : b & LOCK_EX ? F_WRLCK : F_RDLCK;
+  short type = (short)(b & LOCK_UN ? F_UNLCK : b & LOCK_EX ? F_WRLCK : F_RDLCK);
   struct request request = {{0, WHOLE_FILE, WHOLE_FILE, (int)a, type}, !(b & LOCK_NB), 0, NULL, SITE};
   request.real = REAL_AS(word_function, flock, NULL);
   return thread ? perform(PASS, thread, &request) : request.real(PASS);

@@ -30,7 +30,7 @@ void gil_before_wait(struct thread *thread, const pthread_cond_t *condition, boo
 }
 
 void gil_after_wait(struct thread *thread, const pthread_cond_t *condition, bool timed) {
-  if (thread != followed_thread()) return;
+  if (!thread || thread != followed_thread()) return;
   if (timed) held_add(thread->status, condition + 1);
   else unframed_end(thread, gil_of(condition, true), 0);
 }

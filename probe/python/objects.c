@@ -41,7 +41,7 @@ bool string_is(struct reader *reader, uintptr_t string, const char *text) {
   size_t size = text_of(text).size;
   if (field_of(reader, string, 0) != size) return false;
   struct characters own = characters_of(reader, string, size);
-  return own.data.size == size && after_prefix(own.data.bytes, text);
+  return own.data.bytes && own.data.size == size && after_prefix(own.data.bytes, text);
 }
 
 struct text bytes_of(struct reader *reader, uintptr_t bytes, size_t most) {

@@ -74,7 +74,7 @@ int main(int count, char **words) {
     return 0;
   }
   pthread_t other;
-  pthread_create(&other, NULL, take_turns, &other);
+  pthread_create(&other, NULL, take_turns, words);
   take_turns(NULL);
   return pthread_join(other, NULL);
 }

@@ -79,7 +79,7 @@ func TestAnEstimateHasTheLeadingRowsAndTheExactTotals(t *testing.T) {
 }
 
 // The stall is too short to be taken whole, and most places for it lie between two windows.
-func TestTheStatedErrorCoversAStallThatNoWindowSaw(t *testing.T) {
+func TestAStallThatNoWindowSawIsFoundByTakingMore(t *testing.T) {
 	const size, steps, step, late, latency, stall = 8, 2000, 0.05, 0.002, 0.001, 0.4
 	run, ranks := tracetest.NewJob(size, size)
 	for at := range steps {
@@ -97,10 +97,7 @@ func TestTheStatedErrorCoversAStallThatNoWindowSaw(t *testing.T) {
 	tracetest.Finalize(ranks)
 	ix := indexOf(t, run.Write(t, t.TempDir()))
 	exact, estimate := reportFrom(t, ix, build.Options{NoSavings: true}), reportFrom(t, ix, build.Options{NoSavings: true, Allowance: 3000})
-	missed := (size - 1) * (stall - late) / ms(exact.Lost)
-	if math.Abs(estimate.Error-missed) > 0.01 {
-		t.Errorf("the stated error is %v, and the stall is %v of the lost time", estimate.Error, missed)
-	}
+	equal(t, "blame", estimate.Blame, exact.Blame)
 }
 
 // A few windows would see each stall whole or not at all.
