@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"holdup/internal/format"
 	"holdup/internal/model"
@@ -118,10 +119,12 @@ func (r *Recording) Replay(scenario Scenario) Outcome {
 	if p.uncertainty > 0 {
 		variants = append(variants, &variant{plan: p, scale: 1 + p.uncertainty}, &variant{plan: p, scale: max(0, 1-p.uncertainty)})
 	}
+	// Going by the clock changes how threads share cores, so that replay is scaled by an unchanged one of its own.
+	var clocked []*variant
 	if r.Polling+r.Piped > r.ix.Length/100 {
-		variants = append(variants, &variant{plan: p, scale: 1, byClock: true})
+		clocked = []*variant{{plan: p, scale: 1, byClock: true}, {plan: r.plan(Scenario{}), scale: 1, byClock: true}}
 	}
-	r.run(variants)
+	r.run(slices.Concat(variants, clocked))
 
 	o := Outcome{Length: r.calibrated(likely.length), Starved: likely.starved, Oversubscribed: likely.oversubscribed}
 	for _, h := range r.hosts {
@@ -130,6 +133,10 @@ func (r *Recording) Replay(scenario Scenario) Outcome {
 	shortest, longest := o.Length, o.Length
 	for _, v := range variants {
 		shortest, longest = min(shortest, r.calibrated(v.length)), max(longest, r.calibrated(v.length))
+	}
+	if clocked != nil && clocked[1].length > 0 {
+		length := model.Nanos(math.Round(float64(r.ix.Length) * (float64(clocked[0].length) / float64(clocked[1].length))))
+		shortest, longest = min(shortest, length), max(longest, length)
 	}
 	// What the sharing of cores missed in the recorded run may be more or less in another, the more that differs.
 	wall := float64(max(1, r.ix.Length))
