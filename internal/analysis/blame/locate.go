@@ -52,7 +52,7 @@ func (l *Locator) Locate(ix *index.Index, hosts []capacity.Host, row Row, found 
 	}
 	locks := locksByHost(ix)
 	for i := 0; len(f.charged) > 0 && i < len(hosts); i++ {
-		part := &partition{host: &hosts[i], during: l.options.Within, locks: locks[hosts[i].Name], allowance: freeSegments}
+		part := &partition{host: &hosts[i], during: l.options.Within, parked: capacity.ParkedOn(hosts[i]), locks: locks[hosts[i].Name], allowance: freeSegments}
 		s := newSweep(ix, part, &l.options, &workspace{})
 		s.finder, s.comparer.finder = f, f
 		f.common, f.grouped = map[any]*store.Cover{}, map[*processState]model.Interval{}
