@@ -150,7 +150,7 @@ bench-python: build
 	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/py-spy py-spy
 	@go run ./bench/python -py-spy $(XDG_CACHE_HOME)/holdup-tools/py-spy/bin/py-spy $(BENCH_FLAGS)
 
-# Real programs with known bottlenecks and real fixes. It takes 3 minutes. For one: BENCH_FLAGS='-only postgres -runs 1'
+# Real programs with known bottlenecks and real fixes. It takes 2 minutes. For one: BENCH_FLAGS='-only postgres -runs 1'
 bench-real: build
 	@go run ./bench/real -packages $(BENCH_FLAGS) | xargs bash .ci/install-packages.sh
 	@go run ./bench/real $(BENCH_FLAGS)

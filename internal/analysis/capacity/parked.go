@@ -187,7 +187,9 @@ func addCredit(ix *index.Index, threads []*model.Thread, pools []*Pool, enough m
 			if seen == nil {
 				seen = placesOf(ix, ix.Timeline(thread))
 			}
-			if seen.parking[pool.Stack] || seen.waking[ix.Stacks.Function(pool.Stack)] {
+			// A forked worker's stacks go on with its parent's functions, so only waking within the process tells.
+			wakes := thread.Process == pool.Threads[0].Process && seen.waking[ix.Stacks.Function(pool.Stack)]
+			if seen.parking[pool.Stack] || wakes {
 				pool.credit += thread.Work
 			}
 		}
