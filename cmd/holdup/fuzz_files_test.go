@@ -141,7 +141,7 @@ func FuzzStoredIndex(f *testing.F) {
 	want, err := inProcess("report", "--json", dir)
 	must(f, err)
 	place := cache.Of(dir)
-	ix, err := index.New(context.Background(), dir, index.Options{Store: store.New(0)})
+	ix, err := index.New(context.Background(), dir, index.Options{Store: store.New(0), Savable: true})
 	must(f, err)
 	_, err = ix.Save(f.Context(), place)
 	must(f, err)

@@ -153,7 +153,6 @@ func (c *cluster) awaitDeaths() {
 // expectCutShort also has a job finish the trace.
 func (c *cluster) expectCutShort() {
 	c.t.Helper()
-	c.awaitDeaths()
 	report := c.succeed(c.command("holdup", "report", "--json", "trace"))
 	if !strings.Contains(report, `"complete": false`) || !strings.Contains(report, "stuck.c") {
 		c.t.Errorf("the report is %s", report)
@@ -216,6 +215,7 @@ func TestAbortedJobKeepsEachRanksStatus(t *testing.T) {
 			c.t.Errorf("the job ended with %v", err)
 		}
 		c.awaitStuck(1)
+		c.awaitDeaths()
 		c.expectCutShort()
 	})
 }

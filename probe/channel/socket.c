@@ -118,7 +118,9 @@ static NOINLINE int64_t peer_inode(uint32_t inode) {
   } answer = {0};
   long fd = KERNEL(socket, AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_SOCK_DIAG);
   if (failed(fd)) return -1;
-  if (!failed(KERNEL(write, fd, &question, sizeof question))) KERNEL(read, fd, &answer, sizeof answer);
+  /* The kernel would count a write and a read as the program's own I/O. */
+  if (!failed(KERNEL(sendto, fd, &question, sizeof question, MSG_NOSIGNAL, 0, 0)))
+    KERNEL(recvfrom, fd, &answer, sizeof answer, 0, 0, 0);
   KERNEL(close, fd);
   if (answer.header.nlmsg_type != SOCK_DIAG_BY_FAMILY) return -1;
   return answer.first.nla_type == UNIX_DIAG_PEER ? answer.peer : 0;

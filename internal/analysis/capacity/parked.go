@@ -75,14 +75,15 @@ func (p Parked) Covers(thread *model.Thread, segment *model.Segment) bool {
 }
 
 // Parks reports whether a thread has nothing to do in one of its segments. That is so unless it contends with others, waits
-// for a thread's end or for a file, or is not recorded.
+// for a thread's end or for a file, is in a wait that the program has marked as one, or is not recorded.
 func Parks(thread *model.Thread, segment *model.Segment) bool {
 	switch rule := segment.Kind.Rule(); {
 	case rule == spec.Lock:
-		// Some programs park a thread on a mutex that is never unlocked, as Redis does its I/O threads.
+		// Some programs park a thread on a mutex that is never unlocked, as Redis does its I/O threads. That is not known
+		// while the program runs.
 		neverEnded := segment.End >= thread.End && (segment.Unreleased || segment.Reason == model.Anyone)
-		return neverEnded && segment.Reason != model.Queued && !segment.Holding
-	case segment.Kind.IsContended(), AwaitsEnd(segment.Kind):
+		return neverEnded && thread.Process.Recording.Alive == 0 && segment.Reason != model.Queued && !segment.Holding
+	case segment.Kind.IsContended(), AwaitsEnd(segment.Kind), segment.Kind == format.WaitCustom:
 		return false
 	default:
 		return rule != spec.Work && rule != spec.Storage && rule != spec.Unseen

@@ -86,6 +86,8 @@ var socketCalls = map[string]inherit.Call{
 	"getpeername": {Number: unix.SYS_GETPEERNAME, Args: [6]uintptr{none}},
 	"connect":     {Number: unix.SYS_CONNECT, Args: [6]uintptr{none}},
 	"getsockopt":  {Number: unix.SYS_GETSOCKOPT, Args: [6]uintptr{none, unix.SOL_SOCKET, unix.SO_PEERCRED}},
+	"sendto":      {Number: unix.SYS_SENDTO, Args: [6]uintptr{none, 0, 0, unix.MSG_NOSIGNAL}},
+	"recvfrom":    {Number: unix.SYS_RECVFROM, Args: [6]uintptr{none}},
 	"sendmsg":     {Number: unix.SYS_SENDMSG, Args: [6]uintptr{none, 0, unix.MSG_NOSIGNAL}},
 	"bind":        {Number: unix.SYS_BIND, Args: [6]uintptr{none}},
 	"listen":      {Number: unix.SYS_LISTEN, Args: [6]uintptr{none}},

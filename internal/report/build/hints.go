@@ -14,7 +14,7 @@ import (
 func (b *builder) hints(r *report.Report, denied float64) (hints []string) {
 	goModules := b.goModules() // Their threads sleep unseen, and their frames cannot be unwound.
 	busy := slices.IndexFunc(r.Threads, func(t report.Thread) bool { return t.Work > r.Wall*2/3 })
-	if busy >= 0 && r.Idle > r.Cores*r.Wall/10 {
+	if busy >= 0 && len(r.Threads) > 1 && r.Idle > r.Cores*r.Wall/10 {
 		hints = append(hints, fmt.Sprintf("The thread with tid %d worked for %s of the run while others polled. If they waited for it, their idle time is lost too",
 			r.Threads[busy].TID, human.Percent(r.Threads[busy].Work/r.Wall)))
 	}

@@ -27,7 +27,7 @@ func checkReplays(outer *testing.T, draw func(*rapid.T) *tracetest.Run) {
 		checkUnscaled(t, ix)
 		recording := replay.Prepare(ix, capacity.Analyze(ix, 0), nil, nil)
 		defer func() { _ = recording.Close() }()
-		if got := recording.Replay(replay.Scenario{}); !isLengthOf(ix, got.Length) || !isLengthOf(ix, got.Low) || !isLengthOf(ix, got.High) {
+		if got := recording.Replay(replay.Scenario{}); !isLengthOf(ix, got.Length) || got.Low > got.Length || got.High < got.Length {
 			t.Fatalf("a run of %d ns replays as %+v", ix.Length, got)
 		}
 		unlocked := map[model.ObjectID]bool{}

@@ -9,7 +9,8 @@ import threading
 import time
 
 WAITER = os.environ.setdefault("WAITER", str(os.getpid()))
-locks = []  # A lock is known by its address, which a later one must not get.
+# A lock is known by its address, so these are made before any other has been freed.
+LOCK, RLOCK, SIMPLE_QUEUE = threading.Lock(), threading.RLock(), queue.SimpleQueue()
 
 
 def cause(release):
@@ -30,7 +31,6 @@ def later(release):
 
 def held_by_another(guard):
     taken = []
-    locks.append(guard)
 
     def hold():
         guard.acquire()
@@ -44,12 +44,12 @@ def held_by_another(guard):
 
 
 def lock():
-    with held_by_another(threading.Lock()):
+    with held_by_another(LOCK):
         pass
 
 
 def rlock():
-    held_by_another(threading.RLock()).acquire()
+    held_by_another(RLOCK).acquire()
 
 
 def condition():
@@ -83,8 +83,7 @@ def queue_of_python():
 
 
 def queue_of_c():
-    items = queue.SimpleQueue()
-    locks.append(items)
+    items = SIMPLE_QUEUE
     later(lambda: items.put(1))
     items.get()
 
