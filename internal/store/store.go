@@ -35,7 +35,9 @@ type Store struct {
 	// chunks has each full chunk, or nil for one that is in the file. The chunk being filled is open.
 	chunks [][]byte
 	open   []byte
-	file   *os.File
+	// spare has the memory of chunks that have moved to the file.
+	spare [][]byte
+	file  *os.File
 	// diskFull says that a write has failed, after which all chunks stay in memory.
 	diskFull bool
 	err      error
@@ -56,9 +58,9 @@ func (s *Store) Put(data []byte) Page {
 	padded := (size + alignment - 1) / alignment * alignment
 
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
+	var leaving []int
 	if len(s.open)+padded > chunkSize {
-		s.closeChunk()
+		leaving = s.closeChunk()
 	}
 	start := len(s.open)
 	if start+padded > cap(s.open) { // Many stores stay small, but growing in append's steps would copy too much.
@@ -66,42 +68,62 @@ func (s *Store) Put(data []byte) Page {
 	}
 	s.open = binary.LittleEndian.AppendUint32(append(s.open, data...), checksum)
 	s.open = append(s.open, make([]byte, padded-size)...)
-	return pageAt(s.number, s.openOffset()+int64(start), size)
+	page := pageAt(s.number, s.openOffset()+int64(start), size)
+	s.mutex.Unlock()
+
+	for _, number := range leaving {
+		s.spill(number)
+	}
+	return page
 }
 
 func (s *Store) openOffset() int64 { return int64(len(s.chunks)) * chunkSize }
 
-func (s *Store) openStaysInMemory() bool { return s.openOffset() < s.budget || s.diskFull }
+// isResident reports whether a chunk is one of the first, whose memory is never used for another.
+func (s *Store) isResident(number int) bool { return int64(number)*chunkSize < s.budget }
 
-func (s *Store) closeChunk() {
-	if !s.openStaysInMemory() && s.spill(len(s.chunks), s.open) {
-		s.chunks = append(s.chunks, nil)
-		s.open = s.open[:0]
-		s.evictOne()
-		return
-	}
-	s.chunks = append(s.chunks, s.open)
-	s.open = make([]byte, 0, chunkSize)
-}
-
-// evictOne moves a chunk from memory to the file once most of the store is there, since the few in memory then save little.
-func (s *Store) evictOne() {
+// closeChunk starts a new chunk, and returns those that are to move to the file. Once most of the store is there, the
+// first chunks follow one by one, since they then save little.
+func (s *Store) closeChunk() (leaving []int) {
 	const most = 3 // times the budget
-	if number := len(s.chunks) - 1 - int(most*s.budget/chunkSize); number >= 0 && s.chunks[number] != nil && s.spill(number, s.chunks[number]) {
-		s.chunks[number] = nil
+	closed := len(s.chunks)
+	s.chunks = append(s.chunks, s.open)
+	if last := len(s.spare) - 1; last >= 0 {
+		s.open, s.spare = s.spare[last][:0], s.spare[:last]
+	} else {
+		s.open = make([]byte, 0, chunkSize)
 	}
-}
-
-// spill writes a chunk to the file, and reports whether that worked.
-func (s *Store) spill(number int, chunk []byte) bool {
+	if s.isResident(closed) || s.diskFull {
+		return nil
+	}
 	if s.file == nil {
 		if s.file, _ = os.CreateTemp("", "holdup-index-"); s.file != nil {
 			_ = os.Remove(s.file.Name())
 		}
 	}
-	_, err := s.file.WriteAt(chunk, int64(number)*chunkSize) // fails too if there is no file
-	s.diskFull = err != nil
-	return err == nil
+	if first := closed - int(most*s.budget/chunkSize); first >= 0 && first != closed && s.isResident(first) {
+		return []int{closed, first}
+	}
+	return []int{closed}
+}
+
+// spill moves a chunk to the file. Others may use the store while it is being written.
+func (s *Store) spill(number int) {
+	s.mutex.Lock()
+	chunk, file := s.chunks[number], s.file
+	s.mutex.Unlock()
+	_, err := file.WriteAt(chunk, int64(number)*chunkSize) // fails too if there is no file
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if err != nil {
+		s.diskFull = true
+		return
+	}
+	s.chunks[number] = nil
+	if !s.isResident(number) {
+		s.spare = append(s.spare, chunk)
+	}
 }
 
 // Get returns a page's data, which the caller must not change. It may lie in buffer, which Get grows as needed.
@@ -115,21 +137,21 @@ func (s *Store) Get(page Page, buffer *[]byte) []byte {
 	start := int(page.offset() % chunkSize)
 	end := start + page.size() - checksumSize
 	s.mutex.Lock()
-	var data []byte
-	switch {
-	case chunk < len(s.chunks) && s.chunks[chunk] != nil:
-		data = s.chunks[chunk][start:end]
-	case chunk == len(s.chunks) && s.openStaysInMemory():
-		data = s.open[start:end]
-	case chunk == len(s.chunks):
-		*buffer = append((*buffer)[:0], s.open[start:end]...) // the open chunk will be overwritten
-		data = *buffer
-	default:
-		s.mutex.Unlock()
-		return s.read(s.file, page, buffer)
+	data := s.open
+	if chunk < len(s.chunks) {
+		data = s.chunks[chunk]
 	}
-	s.mutex.Unlock()
-	return data
+	if data == nil {
+		file := s.file
+		s.mutex.Unlock()
+		return s.read(file, page, buffer)
+	}
+	defer s.mutex.Unlock()
+	if s.isResident(chunk) {
+		return data[start:end]
+	}
+	*buffer = append((*buffer)[:0], data[start:end]...) // The chunk's memory will be used again.
+	return *buffer
 }
 
 func (s *Store) read(file io.ReaderAt, page Page, buffer *[]byte) []byte {
