@@ -41,6 +41,8 @@ type Recorded struct {
 	// Parallels are the regions that it was the master of, in the order of their ends.
 	Parallels store.Table[model.Parallel]
 	Notes     store.Table[model.Note]
+	// Calls is the longest run of spans that are all calls to other ranks. Whoever looks for other waits can skip it.
+	Calls struct{ First, Count int }
 }
 
 // Linked is what linking has found out about a thread.

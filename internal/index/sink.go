@@ -1,6 +1,7 @@
 package index
 
 import (
+	"holdup/internal/format/spec"
 	"holdup/internal/graph"
 	"holdup/internal/ingest"
 	"holdup/internal/model"
@@ -15,6 +16,9 @@ type sink struct {
 	releases  store.Builder[model.Release]
 	parallels store.Builder[model.Parallel]
 	notes     store.Builder[model.Note]
+	// recorded has the longest run of calls to other ranks so far, and firstCall the place at which the present one began.
+	recorded  graph.Recorded
+	firstCall int
 	// addStep takes its steps.
 	addStep func(*model.Step)
 }
@@ -31,7 +35,15 @@ func newSink(s *store.Store, addStep func(*model.Step)) *sink {
 	}
 }
 
-func (s *sink) AddSpan(span *model.Span)          { *s.spans.Next() = *span }
+func (s *sink) AddSpan(span *model.Span) {
+	*s.spans.Next() = *span
+	if span.Kind.Rule() != spec.Message {
+		s.firstCall = s.spans.Len()
+	} else if count := s.spans.Len() - s.firstCall; count > s.recorded.Calls.Count {
+		s.recorded.Calls.First, s.recorded.Calls.Count = s.firstCall, count
+	}
+}
+
 func (s *sink) AddSample(sample *model.Sample)    { *s.samples.Next() = *sample }
 func (s *sink) AddRelease(release *model.Release) { *s.releases.Next() = *release }
 func (s *sink) AddParallel(run *model.Parallel)   { *s.parallels.Next() = *run }
@@ -59,7 +71,7 @@ func rewrite[T any](s *store.Store, b *store.Builder[T], change func(*T)) {
 func (s *sink) finish() graph.Recorded {
 	return graph.Recorded{
 		Spans: s.spans.Finish(), Samples: s.samples.Finish(), Releases: s.releases.Finish(),
-		Parallels: s.parallels.Finish(), Notes: s.notes.Finish(),
+		Parallels: s.parallels.Finish(), Notes: s.notes.Finish(), Calls: s.recorded.Calls,
 	}
 }
 

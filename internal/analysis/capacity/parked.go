@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"holdup/internal/format"
@@ -125,13 +126,14 @@ func quietPools(ix *index.Index, threads []*model.Thread, enough model.Nanos) (p
 		stack model.StackID
 	}
 	known := map[key]*Pool{}
+	relays := sync.OnceValue(func() map[model.ThreadID]bool { return relaysAmong(ix, threads) })
 	for _, thread := range threads {
 		isRank := thread.Process.World != nil && thread == thread.Process.Threads[0]
 		if isRank || thread.IsHelper() || thread.Work >= enough || thread.Work > thread.Length()/2 {
 			continue
 		}
 		stack, mostly := usualParking(ix, thread)
-		if !mostly {
+		if !mostly || relays()[thread.ID] {
 			continue
 		}
 		k := key{roleOf(thread), stack}
@@ -143,6 +145,39 @@ func quietPools(ix *index.Index, threads []*model.Thread, enough model.Nanos) (p
 		known[k].Work += thread.Work
 	}
 	return pools
+}
+
+// relaysAmong finds the threads that pass each result on: time after time another thread waits for one of them, while that
+// itself waits for a third of its own process. However little they do, they are a stage of the work and no housekeeping.
+func relaysAmong(ix *index.Index, threads []*model.Thread) map[model.ThreadID]bool {
+	const often = 4
+	type wait struct {
+		count  int
+		length model.Nanos
+	}
+	waitsFor := map[model.ThreadID]model.ThreadID{} // for most of its life
+	for _, thread := range threads {
+		if !thread.Kinds.Has(spec.Signal) {
+			continue
+		}
+		byCause := map[model.ThreadID]wait{}
+		for segment, length := range survey(ix.Timeline(thread)) {
+			if segment.Reason == model.Awaited && segment.Kind.Rule() == spec.Signal && ix.Threads[segment.Cause].Process == thread.Process {
+				w := wait{byCause[segment.Cause].count + 1, byCause[segment.Cause].length + length}
+				byCause[segment.Cause] = w
+				if w.count >= often && w.length > thread.Length()/2 {
+					waitsFor[thread.ID] = segment.Cause
+				}
+			}
+		}
+	}
+	relays := map[model.ThreadID]bool{}
+	for waiter, relay := range waitsFor {
+		if source, waits := waitsFor[relay]; waits && source != waiter {
+			relays[relay] = true
+		}
+	}
+	return relays
 }
 
 // usualParking returns the stack in which a thread is parked longest. It also reports whether the thread is parked for most

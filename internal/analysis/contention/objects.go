@@ -2,6 +2,7 @@ package contention
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
@@ -68,7 +69,7 @@ func sum(ix *index.Index, threads []*model.Thread, parked capacity.Parked, withi
 	all := map[model.ObjectID]*Object{}
 	_ = stage.Run(ix.Context(), len(threads), func(i int) map[model.ObjectID]*Object { // ix.Err tells of a failure
 		var own memo.Map[model.ObjectID, *Object]
-		for wait := range countedWaits(ix, threads[i], parked, within) {
+		for wait := range waitsOnObjects(ix, threads[i], parked, within) {
 			if !isContended(wait) {
 				continue
 			}
@@ -93,6 +94,27 @@ func sum(ix *index.Index, threads []*model.Thread, parked capacity.Parked, withi
 		}
 	})
 	return all
+}
+
+// waitsOnObjects is countedWaits, but may leave out calls to other ranks.
+func waitsOnObjects(ix *index.Index, thread *model.Thread, parked capacity.Parked, within model.Interval) iter.Seq[*Wait] {
+	const worthSkipping = 1000
+	calls := ix.Recorded[thread.ID].Calls
+	if calls.Count < worthSkipping {
+		return countedWaits(ix, thread, parked, within)
+	}
+	spans := &ix.Timeline(thread).Spans
+	before := within.Within(model.Interval{End: spans.At(calls.First).End})
+	after := within.Within(model.Interval{Begin: spans.At(calls.First + calls.Count - 1).Begin, End: within.End})
+	return func(yield func(*Wait) bool) {
+		for _, part := range []model.Interval{before, after} {
+			for wait := range countedWaits(ix, thread, parked, part) {
+				if !yield(wait) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // isContended leaves out a team's barriers, which one object stands for in many regions.

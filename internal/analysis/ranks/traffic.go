@@ -69,11 +69,10 @@ type rankTraffic struct {
 func trafficOfRank(ix *index.Index, p *model.Process, within model.Interval) *rankTraffic {
 	t := &rankTraffic{}
 	transfers := ix.Transfers(p)
-	for i := transfers.After(within.Begin - 1); i < transfers.Len(); i++ {
+	first, end := transfers.After(within.Begin-1), transfers.After(within.End)
+	transfers = ix.Messages[p.ID].Transfers.Cursor(ix.Store, nil) // What is counted needs no translating.
+	for i := first; i < end; i++ {
 		transfer := transfers.At(i)
-		if transfer.Begin > within.End {
-			break
-		}
 		one := Volume{1, transfer.Bytes}
 		switch peer := int(transfer.Peer); {
 		case transfer.Void:

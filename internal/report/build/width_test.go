@@ -201,3 +201,18 @@ func TestChoiceThatMatchesNothingSaysWhatWould(t *testing.T) {
 		}
 	}
 }
+
+func TestAThreadThatPassesEachResultOnCounts(t *testing.T) {
+	run, main := tracetest.New(64)
+	relay, root := main.Create("relay"), main.Create("root")
+	for range 5 {
+		root.Work("root>compute", 10).Release("computed", "root")
+		relay.Wait(semaphore, "computed", "relay", 10).Release("relayed", "relay")
+		main.Wait(semaphore, "relayed", "main", 10)
+	}
+	relay.Finish()
+	root.Finish()
+	main.Exit()
+	r := analyze(t, run)
+	equal(t, "whether it is parked, and the waiting", []any{r.Threads[1].Parked, r.Blame[0].Function, ms(r.Blame[0].Wait)}, []any{false, "compute", 100.0})
+}
