@@ -10,6 +10,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -71,13 +72,18 @@ func Lead(ctx context.Context, dir string, rank launcher.Rank, options build.Opt
 	}
 	e := newExchange(filepath.Join(work, word), rank)
 	defer e.close()
-	ix, err := index.Build(ctx, run, index.Options{Store: e.store, Exchange: e, Progress: options.Progress})
+	ix, err := index.Build(ctx, run, index.Options{Store: e.store, Exchange: e, Sparse: options.Sparse, Progress: options.Progress})
 	if err != nil {
 		return nil, err
 	}
 	options.Exchange = e
 	r, err := build.FromIndex(ix, options)
-	return r, cmp.Or(ix.Close(), err)
+	if err = cmp.Or(ix.Close(), err); errors.Is(err, build.ErrTooSparse) {
+		release()
+		options.Exchange = nil
+		return build.FromDir(ctx, dir, options)
+	}
+	return r, err
 }
 
 func writePlan(work, plan string) error {
@@ -146,7 +152,7 @@ func Assist(ctx context.Context, dir string, rank launcher.Rank, options build.O
 	}
 	e := newExchange(filepath.Join(work, word), rank)
 	defer e.close()
-	if ix, err := index.Build(ctx, run, index.Options{Store: e.store, Exchange: e}); err == nil {
+	if ix, err := index.Build(ctx, run, index.Options{Store: e.store, Exchange: e, Sparse: options.Sparse}); err == nil {
 		options.Exchange = e
 		build.Assist(ix, options)
 		_ = ix.Close()
@@ -183,7 +189,7 @@ func sleep(ctx context.Context) bool {
 func fingerprint(run *assemble.Builder, options build.Options) string {
 	hash := sha256.New()
 	info, _ := debug.ReadBuildInfo()
-	_, _ = fmt.Fprintln(hash, info, options.From, options.To, options.Cores, options.Exact, options.Allowance, run.Trace.StreamSizes)
+	_, _ = fmt.Fprintln(hash, info, options.From, options.To, options.Cores, options.Exact, options.Slowest, options.Allowance, run.Trace.StreamSizes)
 	for _, stream := range run.Trace.Streams {
 		_, _ = fmt.Fprintln(hash, filepath.Base(stream))
 	}

@@ -31,6 +31,8 @@ type Graph struct {
 	// MissingPeers says which ranks each thread that is stuck in a call of its runtime was waiting for.
 	MissingPeers map[model.ThreadID]*MissingPeers
 	Alignment    Alignment
+	// LinkedOnly is nil unless the graph is sparse. Outside these intervals, brief calls to other ranks are then unlinked.
+	LinkedOnly []model.Interval
 }
 
 // Recorded is what a thread's stream says that it did, with the stream's own ids and times.

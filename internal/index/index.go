@@ -52,6 +52,8 @@ type Options struct {
 	Unlinked bool
 	// SegmentsOnly leaves out the edges, which only the critical path and the replay read.
 	SegmentsOnly bool
+	// Sparse, if set, is shown the index before linking, and returns its LinkedOnly.
+	Sparse func(*Index) []model.Interval
 }
 
 // Open returns the index of the trace in dir, and holds its streams until Close. It takes a saved index if there is one.
@@ -114,6 +116,9 @@ func (ix *Index) build(run *assemble.Builder, options Options) error {
 	}
 	run.Settle(options.Unlinked)
 	ix.adopt(streams)
+	if options.Sparse != nil {
+		ix.LinkedOnly = options.Sparse(ix)
+	}
 	if !options.Unlinked {
 		traffic := message.NewTraffic(ix.Trace, ix.Store, routes, ix.Alignment)
 		err = link.Link(ix.ctx, ix.Graph, traffic, link.Options{Exchange: options.Exchange, SegmentsOnly: options.SegmentsOnly, Progress: bar, Share: size})

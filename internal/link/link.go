@@ -61,7 +61,7 @@ func matchMessages(ctx context.Context, g *graph.Graph, traffic *message.Traffic
 		if task < len(communicators) {
 			return &matchedPart{Collectives: traffic.Gather(communicators[task])}
 		}
-		return &matchedPart{Partners: traffic.Match(g.Processes[task-len(communicators)])}
+		return &matchedPart{Partners: traffic.Match(g.Processes[task-len(communicators)], g.NewSkipper())}
 	}, func(task int, part *matchedPart) {
 		if task < len(communicators) {
 			matched.Instances[communicators[task]] = part.Collectives.Instances

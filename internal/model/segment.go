@@ -53,5 +53,10 @@ type Segment struct {
 // Waits reports whether the thread waits for another during the segment.
 func (s *Segment) Waits() bool { return s.Reason > Blocked }
 
+// IsUnlinked reports whether it is a whole call to other ranks, in which a sparse graph does not tell waiting from transfer.
+func (s *Segment) IsUnlinked() bool {
+	return s.Reason == WakeUp && (s.Kind == format.WaitMessage || s.Kind == format.WaitCollective)
+}
+
 // HasCause reports whether Cause names a thread.
 func (s *Segment) HasCause() bool { return s.Reason >= Held && s.Reason <= Late }

@@ -1,6 +1,7 @@
 package critical
 
 import (
+	"holdup/internal/analysis/windows"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/memo"
@@ -51,11 +52,27 @@ type sums struct {
 	order   []model.StackID
 }
 
-// Analyze sums up the path within an interval. Its parts add up to the interval's length.
-func Analyze(ix *index.Index, within model.Interval) Path {
+// Analyze sums up the path within an interval. Its parts add up to the interval's length. With a plan, it goes
+// by the windows alone.
+func Analyze(ix *index.Index, within model.Interval, plan windows.Plan) Path {
 	s := sums{Path: Path{ByStack: map[model.StackID]Time{}, ByThread: make([]model.Nanos, len(ix.Threads))}}
-	for step := range Steps(ix, within) {
-		s.addStep(step)
+	if plan == nil {
+		plan = windows.Plan{{Interval: within, Stratum: within}}
+	}
+	var intervals []model.Interval
+	for _, window := range plan {
+		intervals = append(intervals, window.Interval)
+	}
+	for step := range stepsIn(ix, intervals) {
+		for step.Begin < plan[len(plan)-1].Begin {
+			plan = plan[:len(plan)-1]
+		}
+		length := step.Length()
+		if window := plan[len(plan)-1]; window.Interval != window.Stratum {
+			length = window.At(step.End) - window.At(step.Begin)
+			step.Guessed = model.Nanos(float64(step.Guessed) * window.Weight())
+		}
+		s.addStep(step, length)
 	}
 	for _, stack := range s.order {
 		b := s.bucketOf(stack)
@@ -87,8 +104,8 @@ func (s *sums) bucketOf(stack model.StackID) *bucket {
 	return b
 }
 
-func (s *sums) addStep(step *Step) {
-	length, segment := step.Length(), &step.Segment
+func (s *sums) addStep(step *Step, length model.Nanos) {
+	segment := &step.Segment
 	if step.Outside {
 		s.Outside += length
 		return

@@ -31,6 +31,11 @@ type Step struct {
 // Steps yields the part of the whole run's path that lies in an interval, from its end backwards. The steps leave no gap
 // and do not overlap, and each lasts for one turn.
 func Steps(ix *index.Index, within model.Interval) iter.Seq[*Step] {
+	return stepsIn(ix, []model.Interval{within})
+}
+
+// stepsIn is Steps for several intervals in order. It passes over the time between them, and goes on from the same thread.
+func stepsIn(ix *index.Index, intervals []model.Interval) iter.Seq[*Step] {
 	const stepsPerCheck = 1 << 14
 	return func(yield func(*Step) bool) {
 		if len(ix.Processes) == 0 {
@@ -38,13 +43,18 @@ func Steps(ix *index.Index, within model.Interval) iter.Seq[*Step] {
 		}
 		last := slices.MaxFunc(ix.Processes, func(a, b *model.Process) int { return cmp.Compare(a.End, b.End) })
 		w := &walker{Reader: ix.NewReader(), thread: last.Last, now: max(ix.Length, last.End), heading: last.Last.Entry, runEnd: last.End}
-		for count := 1; w.now > within.Begin && (count%stepsPerCheck != 0 || !ix.IsCancelled()); count++ {
-			w.step.Interval = model.Interval{}
-			w.advance()
-			w.step.Interval = w.step.Within(within)
-			w.step.Guessed = w.step.Within(w.guessed).Length()
-			if w.step.Length() > 0 && !yield(&w.step) {
-				return
+		for i, within := range slices.Backward(intervals) {
+			if i < len(intervals)-1 {
+				w.now = within.End
+			}
+			for count := 1; w.now > within.Begin && (count%stepsPerCheck != 0 || !ix.IsCancelled()); count++ {
+				w.step.Interval = model.Interval{}
+				w.advance()
+				w.step.Interval = w.step.Within(within)
+				w.step.Guessed = w.step.Within(w.guessed).Length()
+				if w.step.Length() > 0 && !yield(&w.step) {
+					return
+				}
 			}
 		}
 	}

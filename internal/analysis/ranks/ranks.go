@@ -33,6 +33,16 @@ func (t *Times) Add(other Times) {
 	}
 }
 
+// scaledTo divides a total as these times are divided. Transfer takes what is left.
+func (t Times) scaledTo(total model.Nanos) Times {
+	part := func(time model.Nanos) model.Nanos {
+		return model.Nanos(float64(total) * float64(time) / float64(max(1, t.Total())))
+	}
+	scaled := Times{LateSender: part(t.LateSender), LateReceiver: part(t.LateReceiver), Collective: part(t.Collective), Other: part(t.Other)}
+	scaled.Transfer = total - scaled.Total()
+	return scaled
+}
+
 func (t *Times) of(kind format.WaitKind) *model.Nanos {
 	switch kind {
 	case format.WaitLateSender:
@@ -70,6 +80,10 @@ type Call struct {
 	Name  model.NameID
 	Count int
 	Times
+
+	// unlinked is one thread's time in the calls that a sparse graph leaves unlinked, and brief that in others as brief.
+	unlinked model.Nanos
+	brief    Times
 }
 
 // Result covers one world.
@@ -173,11 +187,24 @@ func timesOf(timeline *graph.Timeline, session model.Interval, calls *callTable)
 			if segment.Reason == model.Blocked {
 				blocked[segment.Stack] += length
 			}
-			if call != nil {
+			switch {
+			case call == nil:
+			case segment.IsUnlinked():
+				call.unlinked += length
+			default:
 				*call.of(segment.Kind) += length
 				*total.of(segment.Kind) += length
+				if span.Length() <= graph.QuickWait {
+					*call.brief.of(segment.Kind) += length
+				}
 			}
 		}
+	}
+	for _, call := range *calls {
+		estimate := call.brief.scaledTo(call.unlinked)
+		call.Add(estimate)
+		total.Add(estimate)
+		call.unlinked, call.brief = 0, Times{}
 	}
 	return total, blocked
 }

@@ -53,6 +53,26 @@ func (p Plan) Share() float64 {
 	return float64(covered) / float64(p[len(p)-1].Stratum.End-p[0].Stratum.Begin)
 }
 
+// At returns the time of its stratum that a time in the window stands for.
+func (w Window) At(time model.Nanos) model.Nanos {
+	if time >= w.End {
+		return w.Stratum.End
+	}
+	return w.Stratum.Begin + model.Nanos(float64(time-w.Begin)*w.Weight())
+}
+
+// WithLeadIns returns the windows with some time before each, since a wait is explained by what led up to it.
+func (p Plan) WithLeadIns() (intervals []model.Interval) {
+	for _, w := range p {
+		var leadIn model.Nanos
+		if w.Weight() > 1 {
+			leadIn = w.Length() / 2
+		}
+		intervals = append(intervals, model.Interval{Begin: w.Begin - leadIn, End: w.End})
+	}
+	return model.Union(intervals)
+}
+
 // Allowance is how many spans a part of a run may have and still be analysed exactly.
 func Allowance(length model.Nanos) int { return int(spansPerSecond * (length + grace).Seconds()) }
 

@@ -54,6 +54,9 @@ type caller struct {
 	// place is the thread's among its process's.
 	place            int32
 	polls, pollsFrom int
+	// skipped says that its present call is left unlinked.
+	skipped bool
+	skipper graph.Skipper
 }
 
 // dependency is a call on another rank that had to start before this call could return.
@@ -76,6 +79,7 @@ func (l *Linker) callerOf(w *wait.Waiter) *caller {
 	c := &l.callers[w.Index]
 	if c.rank == nil {
 		p := w.Thread.Process
+		c.skipper = l.partition.NewSkipper()
 		c.place = int32(w.Thread.ID - p.Threads[0].ID)
 		c.rank = l.ranks.Ensure(p.ID, func() *rank {
 			return &rank{
@@ -97,7 +101,11 @@ func (l *Linker) End(w *wait.Waiter) {
 		l.endStuck(w, c)
 		return
 	}
-	l.collect(c, span)
+	if l.collect(c, span); c.skipped {
+		w.Finish(&model.Segment{Reason: model.WakeUp, Stack: span.Stack})
+		c.polls = 0
+		return
+	}
 
 	// The call waited for whichever of its dependencies came last.
 	latest, explained := dependency{time: span.Begin}, true
@@ -127,6 +135,7 @@ func (l *Linker) End(w *wait.Waiter) {
 func (l *Linker) collect(c *caller, span *model.Span) {
 	r := c.rank
 	l.closed = l.closed[:0]
+	c.skipped = c.skipper.Skips(span.Interval) && !span.OnFile && span.Kind != format.WaitFinalize && span.Kind != format.WaitWindow
 	open := &r.open[c.place]
 	for open.Len() > 0 {
 		end, s := open.First()
@@ -141,6 +150,9 @@ func (l *Linker) collect(c *caller, span *model.Span) {
 		x := r.transfers.At(r.next)
 		if x.Begin >= span.End && x.Begin > span.Begin {
 			break
+		}
+		if c.skipped && x.Closed && x.Closer == c.place && x.Closing.End <= span.End {
+			continue
 		}
 		partner := r.partners.At(r.next)
 		l.noteArrival(r, x, partner)

@@ -227,7 +227,7 @@ func (m *matcher) finish(f *feed) {
 }
 
 // Match returns the partner of each of a rank's transfers. The trace must be settled.
-func (t *Traffic) Match(p *model.Process) store.Table[model.Partner] {
+func (t *Traffic) Match(p *model.Process, skipper graph.Skipper) store.Table[model.Partner] {
 	partners := store.NewBuilder[model.Partner](t.store, graph.PartnerLayout)
 	if p.World == nil {
 		for range t.routes[p].All.Len() {
@@ -236,9 +236,16 @@ func (t *Traffic) Match(p *model.Process) store.Table[model.Partner] {
 		return partners.Finish()
 	}
 	t.EachMessage(p, func(own *model.Transfer) bool {
-		partners.Append(model.Partner{Begin: own.Begin, Closing: own.Closing})
+		if own.Closed && skipper.Skips(own.Closing) {
+			*partners.Next() = model.Partner{}
+		} else {
+			partners.Append(model.Partner{Begin: own.Begin, Closing: own.Closing})
+		}
 		return true
 	}, func(place int, own, other *model.Transfer, peer *model.Process) {
+		if own.Closed && skipper.Skips(own.Closing) {
+			return
+		}
 		partner := partners.Edit(place)
 		waited := other.Closed && other.Closing.Begin < own.Begin && (own.Role == model.Sends || own.Begin < other.Closing.End)
 		partner.Waited = partner.Waited || waited && own.Role != model.Probes

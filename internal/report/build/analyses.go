@@ -71,7 +71,9 @@ func (b *builder) analyze() (err error) {
 	}
 	bar := progress.New(b.options.Progress, "analysing", total)
 	defer bar.Done()
-	b.blame(bar.Part(length, length))
+	if err := b.blame(bar.Part(length, length)); err != nil {
+		return err
+	}
 
 	var recording *replay.Recording
 	if hasSavings {
@@ -88,7 +90,7 @@ func (b *builder) analyze() (err error) {
 		func() { b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, b.options.Continues) },
 		func() {
 			if !b.options.noPath {
-				b.path = critical.Analyze(ix, b.within)
+				b.path = critical.Analyze(ix, b.within, b.pathWindows())
 			}
 		},
 		b.countStates,
@@ -122,21 +124,33 @@ func (b *builder) countStates() {
 
 // blame estimates a dense run from windows. While the estimate's error is too great, it tries again with four times as
 // much of the run, and in the end with all: a right answer matters more than a quick one.
-func (b *builder) blame(bar *progress.Part) {
+func (b *builder) blame(bar *progress.Part) error {
 	const mostError = 0.03
-	for allowance := cmp.Or(b.options.Allowance, windows.Allowance(b.within.Length())); !b.ix.IsCancelled(); allowance *= 4 {
+	for allowance := b.options.allowance(b.within); !b.ix.IsCancelled(); allowance *= 4 {
 		if !b.options.Exact {
 			b.windows = windows.Choose(b.ix, b.within, allowance)
 		}
 		b.blameWindows(bar)
 		if b.windows == nil {
-			return
+			break
 		}
 		b.countStates()
 		if b.calibrate(); b.blamed.Error <= mostError {
-			return
+			break
+		}
+		if b.ix.LinkedOnly != nil {
+			return ErrTooSparse
 		}
 	}
+	return nil
+}
+
+// pathWindows has the critical path go by windows only if the graph has no others linked.
+func (b *builder) pathWindows() windows.Plan {
+	if b.ix.LinkedOnly == nil {
+		return nil
+	}
+	return b.windows
 }
 
 func (b *builder) blameWindows(bar *progress.Part) {

@@ -4,11 +4,13 @@ package build
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"holdup/internal/analysis/blame"
+	"holdup/internal/analysis/windows"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
@@ -49,9 +51,35 @@ type Options struct {
 	chosen []*model.Thread
 }
 
+// ErrTooSparse means that the windows of an index which was linked for Options.Sparse gave a poor estimate.
+var ErrTooSparse = errors.New("more of the trace must be linked")
+
+// Sparse is for index.Options. It has only the windows of a dense job linked, if the report can do with those.
+func (o Options) Sparse(ix *index.Index) []model.Interval {
+	_, cut, _ := readPasts(ix)
+	end := lastSeen(ix)
+	if o.Exact || o.Slowest > 0 || len(ix.Worlds) == 0 || o.check(cut, end) != nil {
+		return nil
+	}
+	within := o.part(cut, end)
+	return windows.Choose(ix, within, o.allowance(within)).WithLeadIns()
+}
+
+func (o Options) allowance(within model.Interval) int {
+	return cmp.Or(o.Allowance, windows.Allowance(within.Length()))
+}
+
 // FromDir reads and analyses the trace in dir.
 func FromDir(ctx context.Context, dir string, options Options) (*report.Report, error) {
-	ix, err := index.Open(ctx, dir, index.Options{Progress: options.Progress})
+	r, err := fromDir(ctx, dir, options, options.Sparse)
+	if errors.Is(err, ErrTooSparse) {
+		return fromDir(ctx, dir, options, nil)
+	}
+	return r, err
+}
+
+func fromDir(ctx context.Context, dir string, options Options, sparse func(*index.Index) []model.Interval) (*report.Report, error) {
+	ix, err := index.Open(ctx, dir, index.Options{Sparse: sparse, Progress: options.Progress})
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +153,7 @@ func (o Options) part(begin, end model.Nanos) model.Interval {
 func Assist(ix *index.Index, options Options) {
 	_, cut, _ := readPasts(ix)
 	if end := lastSeen(ix); options.check(cut, end) == nil && options.choose(ix.Trace) == nil {
-		newBuilder(ix, options, options.part(cut, end)).blame(nil)
+		_ = newBuilder(ix, options, options.part(cut, end)).blame(nil) // the other finds the same
 	}
 }
 

@@ -125,6 +125,29 @@ func TestAnEstimateThatWouldBePoorIsNotGiven(t *testing.T) {
 	}
 }
 
+func TestAJobThatIsLinkedInWindowsKeepsItsTotalsAndItsPath(t *testing.T) {
+	run := tracetest.LongJob(6, 3, 6000)
+	exact, sparse := analyze(t, run, build.Options{Exact: true}), analyze(t, run, build.Options{Allowance: 40_000})
+	equal(t, "estimated", sparse.Estimated, true)
+	equal(t, "threads", sparse.Threads, exact.Threads)
+	equal(t, "totals", []any{ms(sparse.Lost), ms(sparse.MPI.MPI), sparse.MPI.Matrix}, []any{ms(exact.Lost), ms(exact.MPI.MPI), exact.MPI.Matrix})
+	near := func(what string, got, want, all float64) {
+		if math.Abs(got-want) > 0.03*all {
+			t.Errorf("%s is %v, not %v", what, got, want)
+		}
+	}
+	near("the time for late senders", sparse.MPI.LateSender, exact.MPI.LateSender, exact.MPI.MPI)
+	if sparse.MPI.LateSender == exact.MPI.LateSender {
+		t.Error("every call was linked")
+	}
+	for i := range 2 {
+		equal(t, "the functions", []string{sparse.Blame[i].Function, sparse.CriticalPath[i].Function}, []string{exact.Blame[i].Function, exact.CriticalPath[i].Function})
+		near("a row's loss", sparse.Blame[i].Lost, exact.Blame[i].Lost, exact.Lost)
+		near("its saving", *sparse.Blame[i].Saving, *exact.Blame[i].Saving, exact.Wall)
+		near("a part of the path", sparse.CriticalPath[i].Seconds, exact.CriticalPath[i].Seconds, exact.Wall)
+	}
+}
+
 func TestSlicesOfALongRunAddUpAsTheWholeDoes(t *testing.T) {
 	ix := indexOf(t, tracetest.LongJob(4, 4, 12_000).Write(t, t.TempDir())) // two slices
 	encoded := func(cores int) string {
