@@ -47,6 +47,7 @@ type Report struct {
 	Processes       []Process        `json:"processes"`
 	Threads         []Thread         `json:"threads"`
 	Parked          []ParkedPool     `json:"parked,omitempty"`
+	Causes          []Cause          `json:"causes"`
 	Blame           []Blame          `json:"blame"`
 	Profile         []Cost           `json:"profile"`
 	Idleness        []Cost           `json:"idleness"`
