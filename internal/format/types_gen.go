@@ -107,6 +107,17 @@ const (
 	KindLoopGap          Kind = 101
 	KindChannel          Kind = 102
 	KindWoken            Kind = 103
+	KindGPUDevice        Kind = 104
+	KindGPUContext       Kind = 105
+	KindGPUStream        Kind = 106
+	KindGPUState         Kind = 107
+	KindGPULost          Kind = 108
+	KindGPUCall          Kind = 109
+	KindGPUKernel        Kind = 110
+	KindGPUCopy          Kind = 111
+	KindGPUSet           Kind = 112
+	KindGPUEvent         Kind = 113
+	KindGPUAwait         Kind = 114
 )
 
 // The kinds of wait.
@@ -159,6 +170,8 @@ const (
 	WaitThreadJoin   WaitKind = 45
 	WaitFileLock     WaitKind = 46
 	WaitSysvLock     WaitKind = 47
+	WaitGPU          WaitKind = 48
+	WaitLaunch       WaitKind = 49
 )
 
 // HeaderRecord opens a stream.
@@ -2243,5 +2256,258 @@ func (e *Event) Woken() Woken {
 func (a Woken) At(ticks uint64) *Event {
 	e := &Event{Kind: KindWoken, Ticks: ticks}
 	e.Numbers[0] = a.Object
+	return e
+}
+
+// GPUDevice is the event gpu_device. A GPU, by the process's own number for it. Processes share it if they give the same `uuid`, which is empty if unknown.
+type GPUDevice struct {
+	Device uint64
+	UUID   string
+	Name   string
+}
+
+// GPUDevice returns the arguments of an event of KindGPUDevice.
+func (e *Event) GPUDevice() GPUDevice {
+	return GPUDevice{e.Numbers[0], string(e.Blobs[1]), string(e.Blobs[2])}
+}
+
+// At returns the event with these arguments.
+func (a GPUDevice) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUDevice, Ticks: ticks}
+	e.Numbers[0] = a.Device
+	e.Blobs[1] = []byte(a.UUID)
+	e.Blobs[2] = []byte(a.Name)
+	return e
+}
+
+// GPUContext is the event gpu_context. The GPU of a context, which is a set of streams. One that never ran an operation may lack this.
+type GPUContext struct {
+	Context uint64
+	Device  uint64
+}
+
+// GPUContext returns the arguments of an event of KindGPUContext.
+func (e *Event) GPUContext() GPUContext {
+	return GPUContext{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a GPUContext) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUContext, Ticks: ticks}
+	e.Numbers[0] = a.Context
+	e.Numbers[1] = a.Device
+	return e
+}
+
+// GPUStream is the event gpu_stream. A queue of operations. Events refer to it by `stream`, which counts from 1; `number` is what the vendor's tools call it.
+type GPUStream struct {
+	Stream  uint64
+	Context uint64
+	Number  uint64
+}
+
+// GPUStream returns the arguments of an event of KindGPUStream.
+func (e *Event) GPUStream() GPUStream {
+	return GPUStream{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a GPUStream) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUStream, Ticks: ticks}
+	e.Numbers[0] = a.Stream
+	e.Numbers[1] = a.Context
+	e.Numbers[2] = a.Number
+	return e
+}
+
+// GPUState is the event gpu_state. Of the calls from this `CLOCK_MONOTONIC` on: 1 all are recorded with their operations, 2 only waits are recorded and launches counted, 3 nothing is recorded, 4 there are none, as the process exits with all its records collected. `launches` counts those of a state 2 that ends here.
+type GPUState struct {
+	Nanos    uint64
+	State    uint64
+	Launches uint64
+}
+
+// GPUState returns the arguments of an event of KindGPUState.
+func (e *Event) GPUState() GPUState {
+	return GPUState{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a GPUState) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUState, Ticks: ticks}
+	e.Numbers[0] = a.Nanos
+	e.Numbers[1] = a.State
+	e.Numbers[2] = a.Launches
+	return e
+}
+
+// GPULost is the event gpu_lost. The runtime dropped this many records of calls that were made between these two times of `CLOCK_MONOTONIC`.
+type GPULost struct {
+	From    uint64
+	To      uint64
+	Records uint64
+}
+
+// GPULost returns the arguments of an event of KindGPULost.
+func (e *Event) GPULost() GPULost {
+	return GPULost{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a GPULost) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPULost, Ticks: ticks}
+	e.Numbers[0] = a.From
+	e.Numbers[1] = a.To
+	e.Numbers[2] = a.Records
+	return e
+}
+
+// GPUCall is the event gpu_call. A call to a GPU's runtime, which began `length` ticks ago, has succeeded. If it was a wait of the kind `gpu`, this follows its `end` at the same tick. A process's `call` numbers rise in the order in which the calls began. The `action` is 1 to launch the `kernel`, 2 to launch a graph, 3 to copy or set memory, 4 to record an event, 5 to make a stream wait, 6 to synchronise, 7 to allocate or free, or 8 a launch while a graph was captured.
+type GPUCall struct {
+	Length   uint64
+	Call     uint64
+	Action   uint64
+	Function uint64
+	Kernel   uint64
+	Stack    uint64
+}
+
+// GPUCall returns the arguments of an event of KindGPUCall.
+func (e *Event) GPUCall() GPUCall {
+	return GPUCall{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4], e.Numbers[5]}
+}
+
+// At returns the event with these arguments.
+func (a GPUCall) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUCall, Ticks: ticks}
+	e.Numbers[0] = a.Length
+	e.Numbers[1] = a.Call
+	e.Numbers[2] = a.Action
+	e.Numbers[3] = a.Function
+	e.Numbers[4] = a.Kernel
+	e.Numbers[5] = a.Stack
+	return e
+}
+
+// GPUKernel is the event gpu_kernel. A kernel that this `call` queued ran for `length` nanoseconds from `start`, in `CLOCK_MONOTONIC` as the runtime estimates it. Its `name` may be mangled. This event and the next four are those of the thread 2^31, which is none of the program's. They are stamped when they were collected.
+type GPUKernel struct {
+	Start  uint64
+	Length uint64
+	Call   uint64
+	Stream uint64
+	Name   uint64
+}
+
+// GPUKernel returns the arguments of an event of KindGPUKernel.
+func (e *Event) GPUKernel() GPUKernel {
+	return GPUKernel{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4]}
+}
+
+// At returns the event with these arguments.
+func (a GPUKernel) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUKernel, Ticks: ticks}
+	e.Numbers[0] = a.Start
+	e.Numbers[1] = a.Length
+	e.Numbers[2] = a.Call
+	e.Numbers[3] = a.Stream
+	e.Numbers[4] = a.Name
+	return e
+}
+
+// GPUCopy is the event gpu_copy. Likewise for a copy. The memory on each side is 0 unknown, 1 pageable, 2 pinned, 3 a GPU's or 4 managed.
+type GPUCopy struct {
+	Start  uint64
+	Length uint64
+	Call   uint64
+	Stream uint64
+	Bytes  uint64
+	From   uint64
+	To     uint64
+}
+
+// GPUCopy returns the arguments of an event of KindGPUCopy.
+func (e *Event) GPUCopy() GPUCopy {
+	return GPUCopy{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4], e.Numbers[5], e.Numbers[6]}
+}
+
+// At returns the event with these arguments.
+func (a GPUCopy) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUCopy, Ticks: ticks}
+	e.Numbers[0] = a.Start
+	e.Numbers[1] = a.Length
+	e.Numbers[2] = a.Call
+	e.Numbers[3] = a.Stream
+	e.Numbers[4] = a.Bytes
+	e.Numbers[5] = a.From
+	e.Numbers[6] = a.To
+	return e
+}
+
+// GPUSet is the event gpu_set. Likewise for filling memory.
+type GPUSet struct {
+	Start  uint64
+	Length uint64
+	Call   uint64
+	Stream uint64
+	Bytes  uint64
+}
+
+// GPUSet returns the arguments of an event of KindGPUSet.
+func (e *Event) GPUSet() GPUSet {
+	return GPUSet{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3], e.Numbers[4]}
+}
+
+// At returns the event with these arguments.
+func (a GPUSet) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUSet, Ticks: ticks}
+	e.Numbers[0] = a.Start
+	e.Numbers[1] = a.Length
+	e.Numbers[2] = a.Call
+	e.Numbers[3] = a.Stream
+	e.Numbers[4] = a.Bytes
+	return e
+}
+
+// GPUEvent is the event gpu_event. From this `call` until it is recorded again, the `event` stands for all that earlier calls queued on the `stream`. Events count from 1.
+type GPUEvent struct {
+	Call   uint64
+	Stream uint64
+	Event  uint64
+}
+
+// GPUEvent returns the arguments of an event of KindGPUEvent.
+func (e *Event) GPUEvent() GPUEvent {
+	return GPUEvent{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a GPUEvent) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUEvent, Ticks: ticks}
+	e.Numbers[0] = a.Call
+	e.Numbers[1] = a.Stream
+	e.Numbers[2] = a.Event
+	return e
+}
+
+// GPUAwait is the event gpu_await. What a `call` waited for. With both a `stream` and an `event`, it is the stream's later operations that wait for the event. Otherwise the host waited: for the `event`, for the `stream`, or with neither for the whole `context`.
+type GPUAwait struct {
+	Call    uint64
+	Context uint64
+	Stream  uint64
+	Event   uint64
+}
+
+// GPUAwait returns the arguments of an event of KindGPUAwait.
+func (e *Event) GPUAwait() GPUAwait {
+	return GPUAwait{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a GPUAwait) At(ticks uint64) *Event {
+	e := &Event{Kind: KindGPUAwait, Ticks: ticks}
+	e.Numbers[0] = a.Call
+	e.Numbers[1] = a.Context
+	e.Numbers[2] = a.Stream
+	e.Numbers[3] = a.Event
 	return e
 }

@@ -53,6 +53,7 @@ func newPlayer(p *wait.Partition, waiters []*wait.Waiter, matched *message.Match
 		spec.Storage: causeless(model.Blocked),
 		spec.Outside: sleep.New(waiters, channels),
 		spec.Unseen:  causeless(model.Unrecorded),
+		spec.Device:  causeless(model.Blocked),
 		spec.Work:    causeless(model.Known),
 	}}
 }

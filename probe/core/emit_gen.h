@@ -797,3 +797,113 @@ static inline void emit_woken(struct stream *out, uint64_t ticks, uint64_t objec
   at = put_number(at, object);
   stream_commit(out, 103, at);
 }
+
+static inline void emit_gpu_device(struct stream *out, uint64_t ticks, uint64_t device, struct text uuid, struct text name) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3 + uuid.size + name.size);
+  if (!at) return;
+  at = put_number(at, device);
+  at = put_text(at, uuid);
+  at = put_text(at, name);
+  stream_commit(out, 104, at);
+}
+
+static inline void emit_gpu_context(struct stream *out, uint64_t ticks, uint64_t context, uint64_t device) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, context);
+  at = put_number(at, device);
+  stream_commit(out, 105, at);
+}
+
+static inline void emit_gpu_stream(struct stream *out, uint64_t ticks, uint64_t stream, uint64_t context, uint64_t number) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, stream);
+  at = put_number(at, context);
+  at = put_number(at, number);
+  stream_commit(out, 106, at);
+}
+
+static inline void emit_gpu_state(struct stream *out, uint64_t ticks, uint64_t nanos, uint64_t state, uint64_t launches) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, nanos);
+  at = put_number(at, state);
+  at = put_number(at, launches);
+  stream_commit(out, 107, at);
+}
+
+static inline void emit_gpu_lost(struct stream *out, uint64_t ticks, uint64_t from, uint64_t to, uint64_t records) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, from);
+  at = put_number(at, to);
+  at = put_number(at, records);
+  stream_commit(out, 108, at);
+}
+
+static inline void emit_gpu_call(struct stream *out, uint64_t ticks, uint64_t length, uint64_t call, uint64_t action, uint64_t function, uint64_t kernel, uint64_t stack) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)6);
+  if (!at) return;
+  at = put_number(at, length);
+  at = put_number(at, call);
+  at = put_number(at, action);
+  at = put_number(at, function);
+  at = put_number(at, kernel);
+  at = put_number(at, stack);
+  stream_commit(out, 109, at);
+}
+
+static inline void emit_gpu_kernel(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t name) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
+  if (!at) return;
+  at = put_number(at, start);
+  at = put_number(at, length);
+  at = put_number(at, call);
+  at = put_number(at, stream);
+  at = put_number(at, name);
+  stream_commit(out, 110, at);
+}
+
+static inline void emit_gpu_copy(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t bytes, uint64_t from, uint64_t to) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)7);
+  if (!at) return;
+  at = put_number(at, start);
+  at = put_number(at, length);
+  at = put_number(at, call);
+  at = put_number(at, stream);
+  at = put_number(at, bytes);
+  at = put_number(at, from);
+  at = put_number(at, to);
+  stream_commit(out, 111, at);
+}
+
+static inline void emit_gpu_set(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t bytes) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
+  if (!at) return;
+  at = put_number(at, start);
+  at = put_number(at, length);
+  at = put_number(at, call);
+  at = put_number(at, stream);
+  at = put_number(at, bytes);
+  stream_commit(out, 112, at);
+}
+
+static inline void emit_gpu_event(struct stream *out, uint64_t ticks, uint64_t call, uint64_t stream, uint64_t event) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, call);
+  at = put_number(at, stream);
+  at = put_number(at, event);
+  stream_commit(out, 113, at);
+}
+
+static inline void emit_gpu_await(struct stream *out, uint64_t ticks, uint64_t call, uint64_t context, uint64_t stream, uint64_t event) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4);
+  if (!at) return;
+  at = put_number(at, call);
+  at = put_number(at, context);
+  at = put_number(at, stream);
+  at = put_number(at, event);
+  stream_commit(out, 114, at);
+}

@@ -6,7 +6,8 @@
 #define RAW_MAGIC "holdup-r"
 #define ROOM_FILE ".room"
 #define PYTHON_FRAMES 0x1000000000000000ULL
-#define SIGNATURES ",nnnbbbb,n,nnnnbbnn,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n,bn,nnn,nnn,nnn,nnn,nnn,b,nnnnn,b,nbbnn,n,nnnb,n"
+#define DEVICE_THREAD 0x80000000U
+#define SIGNATURES ",nnnbbbb,n,nnnnbbnn,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n,bn,nnn,nnn,nnn,nnn,nnn,b,nnnnn,b,nbbnn,n,nnnb,n,nbb,nn,nnn,nnn,nnn,nnnnnn,nnnnn,nnnnnnn,nnnnn,nnn,nnnn"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,
@@ -28,6 +29,26 @@ enum {
   CHANNEL_SIGNALS = 4,
   CHANNEL_LOCK = 5,
   REASON_BITS = 3,
+};
+
+enum {
+  GPU_LAUNCH = 1,
+  GPU_LAUNCH_GRAPH = 2,
+  GPU_TRANSFER = 3,
+  GPU_RECORD_EVENT = 4,
+  GPU_STREAM_WAIT = 5,
+  GPU_SYNCHRONIZE = 6,
+  GPU_MANAGE = 7,
+  GPU_CAPTURE = 8,
+  UNKNOWN_MEMORY = 0,
+  PAGEABLE_MEMORY = 1,
+  PINNED_MEMORY = 2,
+  DEVICE_MEMORY = 3,
+  MANAGED_MEMORY = 4,
+  GPU_TIMED = 1,
+  GPU_COUNTED = 2,
+  GPU_UNRECORDED = 3,
+  GPU_FINISHED = 4,
 };
 
 enum wait_kind {
@@ -79,6 +100,8 @@ enum wait_kind {
   KIND_THREAD_JOIN = 45,
   KIND_FILE_LOCK = 46,
   KIND_SYSV_LOCK = 47,
+  KIND_GPU = 48,
+  KIND_LAUNCH = 49,
 };
 
 struct header {

@@ -73,7 +73,20 @@ var tables = map[string]any{
 	"PausedByProgram": spec.PausedByProgram, "PausedByUser": spec.PausedByUser, "PausedForRoom": spec.PausedForRoom,
 	"ChannelTableStart": spec.ChannelTableStart, "ChannelTableSize": spec.ChannelTableSize, "StreamChannel": spec.StreamChannel,
 	"PrivateChannel": spec.PrivateChannel, "PublicChannel": spec.PublicChannel, "SignalChannel": spec.SignalChannel, "LockChannel": spec.LockChannel,
+	"DeviceThread": spec.DeviceThread, "GPUConstants": gpuConstants,
 	"RoleEvents": spec.RoleEvents, "RoleDefinitions": spec.RoleDefinitions, "RoleStatus": spec.RoleStatus,
+}
+
+var gpuConstants = []struct {
+	Name  string
+	Value any
+}{
+	{"GPU_LAUNCH", spec.GPULaunch}, {"GPU_LAUNCH_GRAPH", spec.GPULaunchGraph}, {"GPU_TRANSFER", spec.GPUTransfer},
+	{"GPU_RECORD_EVENT", spec.GPURecordEvent}, {"GPU_STREAM_WAIT", spec.GPUStreamWait}, {"GPU_SYNCHRONIZE", spec.GPUSynchronize},
+	{"GPU_MANAGE", spec.GPUManage}, {"GPU_CAPTURE", spec.GPUCapture},
+	{"UNKNOWN_MEMORY", spec.UnknownMemory}, {"PAGEABLE_MEMORY", spec.PageableMemory}, {"PINNED_MEMORY", spec.PinnedMemory},
+	{"DEVICE_MEMORY", spec.DeviceMemory}, {"MANAGED_MEMORY", spec.ManagedMemory},
+	{"GPU_TIMED", spec.GPUTimed}, {"GPU_COUNTED", spec.GPUCounted}, {"GPU_UNRECORDED", spec.GPUUnrecorded}, {"GPU_FINISHED", spec.GPUFinished},
 }
 
 var functions = template.FuncMap{
@@ -94,7 +107,7 @@ var typeNames = map[spec.Type]string{
 	spec.Float: "float", spec.Signed: "signed",
 }
 
-var initialisms = map[string]string{"io": "IO", "id": "ID", "pid": "PID", "tid": "TID", "cpu": "CPU", "cpus": "CPUs", "pc": "PC", "pcs": "PCs", "gil": "GIL"}
+var initialisms = map[string]string{"io": "IO", "id": "ID", "pid": "PID", "tid": "TID", "cpu": "CPU", "cpus": "CPUs", "pc": "PC", "pcs": "PCs", "gil": "GIL", "gpu": "GPU", "uuid": "UUID"}
 
 func camel(snake string) string {
 	var name strings.Builder

@@ -38,4 +38,7 @@ var Lifetimes = map[string]Lifetime{
 	"reading": Instant, "io": Instant, "allocate": Instant, "free": Instant, "loop_gap": Instant,
 
 	"argument": Instant, "argument_unsigned": Instant, "argument_real": Instant, "argument_address": Instant, "argument_text": Instant,
+
+	// An operation may outlive the call that queued it, and then has none.
+	"gpu_call": Instant, "gpu_kernel": Instant, "gpu_copy": Instant, "gpu_set": Instant, "gpu_event": Instant, "gpu_await": Instant,
 }

@@ -18,12 +18,13 @@ const (
 	Storage             // blocked on a regular file
 	Unseen              // nothing is known of the thread
 	Outside             // blocked on anything else
+	Device              // the work that was queued on a GPU
 	RuleCount
 )
 
 var ruleNames = [RuleCount]string{
 	Lock: "lock", Signal: "signal", Barrier: "barrier", Join: "join", Child: "child", Pool: "pool", Message: "message",
-	Spin: "spin", Idle: "idle", Storage: "storage", Unseen: "unseen", Outside: "outside",
+	Spin: "spin", Idle: "idle", Storage: "storage", Unseen: "unseen", Outside: "outside", Device: "device",
 }
 
 // String returns the rule's name. Work has none.
@@ -85,4 +86,6 @@ var Waits = []WaitKind{
 	{"thread-join", Signal},
 	{"file-lock", Lock},
 	{"sysv-lock", Lock},
+	{"gpu", Device},
+	{"launch", Device}, // a GPU's stream that waits for its next operation
 }

@@ -15,6 +15,11 @@ type thread struct {
 
 func (v *validator) checkEvent(id uint32, event *format.Event) {
 	v.event, v.thread = event, id
+	v.require(isDeviceRecord(event.Kind) == (id == spec.DeviceThread), "a GPU's records, and only those, belong to the thread 2^31")
+	if id == spec.DeviceThread {
+		v.checkReferences(event)
+		return
+	}
 	t := v.threads[id]
 	if t == nil {
 		t = &thread{}
@@ -77,6 +82,11 @@ func (v *validator) checkTeams(t *thread, event *format.Event) {
 		v.require(t.teams > 0 || t.unsure, "the thread is no team's master")
 		t.teams = max(t.teams-1, 0)
 	}
+}
+
+func isDeviceRecord(kind format.Kind) bool {
+	return kind == format.KindGPUKernel || kind == format.KindGPUCopy || kind == format.KindGPUSet ||
+		kind == format.KindGPUEvent || kind == format.KindGPUAwait
 }
 
 func needsObject(kind format.WaitKind) bool {
