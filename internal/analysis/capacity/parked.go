@@ -23,6 +23,8 @@ const (
 	// mostLeftOut bounds the share of the work that all parked pools have together. Without it, a pipeline of thirty even
 	// stages would have no thread that counts.
 	mostLeftOut = 1.0 / 5
+	// startCost is the CPU time that starting a thread may take. In a server without clients, that alone can be over leastWork.
+	startCost = model.Millisecond
 )
 
 // Pool is some threads that have the same role, and park in the same stack.
@@ -33,8 +35,18 @@ type Pool struct {
 	Work model.Nanos
 
 	role role
+	// own is Work without the cost of starting the threads.
+	own model.Nanos
 	// credit is the work of the role's other threads that also park in Stack, such as the one worker that got a long task.
 	credit model.Nanos
+}
+
+// ownWork is a thread's work without the cost of starting it. A main thread's start is the program's own.
+func ownWork(thread *model.Thread) model.Nanos {
+	if thread == thread.Process.Threads[0] {
+		return thread.Work
+	}
+	return max(0, thread.Work-min(startCost, thread.Length()/200))
 }
 
 // role is what threads have in common that were started for one purpose.
@@ -106,11 +118,11 @@ func parkedPools(ix *index.Index, threads []*model.Thread) []Pool {
 	pools := quietPools(ix, threads, enough)
 	addCredit(ix, threads, pools, enough)
 
-	slices.SortStableFunc(pools, func(a, b *Pool) int { return cmp.Compare(a.Work+a.credit, b.Work+b.credit) })
+	slices.SortStableFunc(pools, func(a, b *Pool) int { return cmp.Compare(a.own+a.credit, b.own+b.credit) })
 	var parked []Pool
 	room := model.Nanos(mostLeftOut * float64(total))
 	for _, pool := range pools {
-		if room -= pool.Work; room < 0 || pool.Work+pool.credit >= enough {
+		if room -= pool.own; room < 0 || pool.own+pool.credit >= enough {
 			break
 		}
 		parked = append(parked, *pool)
@@ -129,7 +141,7 @@ func quietPools(ix *index.Index, threads []*model.Thread, enough model.Nanos) (p
 	relays := sync.OnceValue(func() map[model.ThreadID]bool { return relaysAmong(ix, threads) })
 	for _, thread := range threads {
 		isRank := thread.Process.World != nil && thread == thread.Process.Threads[0]
-		if isRank || thread.IsHelper() || thread.Work >= enough || thread.Work > thread.Length()/2 {
+		if isRank || thread.IsHelper() || ownWork(thread) >= enough || thread.Work > thread.Length()/2 {
 			continue
 		}
 		stack, mostly := usualParking(ix, thread)
@@ -143,6 +155,7 @@ func quietPools(ix *index.Index, threads []*model.Thread, enough model.Nanos) (p
 		}
 		known[k].Threads = append(known[k].Threads, thread)
 		known[k].Work += thread.Work
+		known[k].own += ownWork(thread)
 	}
 	return pools
 }
@@ -204,7 +217,7 @@ func usualParking(ix *index.Index, thread *model.Thread) (stack model.StackID, m
 func addCredit(ix *index.Index, threads []*model.Thread, pools []*Pool, enough model.Nanos) {
 	byRole, poolOf := map[role][]*Pool{}, map[*model.Thread]*Pool{}
 	for _, pool := range pools {
-		if pool.Work < enough {
+		if pool.own < enough {
 			byRole[pool.role] = append(byRole[pool.role], pool)
 		}
 		for _, thread := range pool.Threads {
@@ -217,7 +230,7 @@ func addCredit(ix *index.Index, threads []*model.Thread, pools []*Pool, enough m
 		}
 		var seen *places
 		for _, pool := range byRole[roleOf(thread)] {
-			if pool == poolOf[thread] || pool.Work+pool.credit >= enough {
+			if pool == poolOf[thread] || pool.own+pool.credit >= enough {
 				continue
 			}
 			if seen == nil {
@@ -226,7 +239,7 @@ func addCredit(ix *index.Index, threads []*model.Thread, pools []*Pool, enough m
 			// A forked worker's stacks go on with its parent's functions, so only waking within the process tells.
 			wakes := thread.Process == pool.Threads[0].Process && seen.waking[ix.Stacks.Function(pool.Stack)]
 			if seen.parking[pool.Stack] || wakes {
-				pool.credit += thread.Work
+				pool.credit += ownWork(thread)
 			}
 		}
 	}

@@ -102,11 +102,14 @@ func TestThreadsAtABarrierCountHoweverLittleTheyDo(t *testing.T) {
 }
 
 func TestThreadParkedOnAMutexForGoodDoesNotCount(t *testing.T) {
-	run, main := tracetest.New(64)
-	main.Take("gate").Create("io").Begin(tracetest.Wait{Kind: mutex, On: "gate", In: "io", Holder: main})
-	main.Work("main", 1).Block(format.WaitPoll, "main>serve", 100).Exit()
-	r := analyzeAsUsual(t, run)
-	equal(t, "cores and lost", [2]float64{r.Cores, r.Lost}, [2]float64{1, 0})
+	// Without clients, the thread's start is a large share of all work.
+	for _, start := range []float64{0, 0.1, 0.6} {
+		run, main := tracetest.New(64)
+		main.Take("gate").Create("io").Unsampled(start).Begin(tracetest.Wait{Kind: mutex, On: "gate", In: "io", Holder: main})
+		main.Work("main", 1).Block(format.WaitPoll, "main>serve", 200).Exit()
+		r := analyzeAsUsual(t, run)
+		equal(t, fmt.Sprint("cores and lost after a start of ", start), [2]float64{r.Cores, r.Lost}, [2]float64{1, 0})
+	}
 }
 
 func TestJoinerOfAParkedThreadLeavesTheLossToTheWorkers(t *testing.T) {
@@ -213,6 +216,8 @@ func TestAThreadThatPassesEachResultOnCounts(t *testing.T) {
 	relay.Finish()
 	root.Finish()
 	main.Exit()
-	r := analyze(t, run)
-	equal(t, "whether it is parked, and the waiting", []any{r.Threads[1].Parked, r.Blame[0].Function, ms(r.Blame[0].Wait)}, []any{false, "compute", 100.0})
+	r := analyzeAsUsual(t, run)
+	// The main thread only awaits the results, so the relay and the root are the two that count.
+	equal(t, "whether main and the relay are parked, and the width", []any{r.Threads[0].Parked, r.Threads[1].Parked, r.Width}, []any{true, false, 2})
+	equal(t, "leading row", []any{r.Blame[0].Function, ms(r.Blame[0].Wait)}, []any{"compute", 100.0})
 }
