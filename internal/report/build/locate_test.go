@@ -47,7 +47,8 @@ func TestAllWaitingOfAKindIsLocatedOnce(outer *testing.T) {
 				}
 			}))
 		}
-		if err != nil || math.Abs(located-charged) > 1e-7 {
+		// A share is a float32, so the error grows with the waits, and those of a job that hangs last for minutes.
+		if err != nil || math.Abs(located-charged) > 1e-7*max(1, charged) {
 			t.Errorf("of %v s of %s, %v are located: %v", charged, kind, located, err)
 		}
 	})
