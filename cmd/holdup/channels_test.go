@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"holdup/internal/report"
+	"holdup/internal/testenv"
 )
 
 func TestWaitsThroughChannels(t *testing.T) {
@@ -19,6 +20,8 @@ func TestWaitsThroughChannels(t *testing.T) {
 		"tcp read": {"socket", "127.0.0.1:"}, "tcp epoll": {"poll", "127.0.0.1:"}, "tcp accept": {"socket", "127.0.0.1:"},
 		"udp poll": {"poll", "127.0.0.1:"}, "eventfd edge": {"poll", "eventfd"},
 		"signal epoll": {"poll", "signals to process"}, "signal sigwait": {"signal", "signals to process"},
+		"group epoll": {"poll", "signals to process group"}, "group sigwait": {"signal", "signals to process group"},
+		"pipe high-select": {"poll", "pipe:["}, "pipe select-all": {"poll", "pipe:["},
 		"mq read": {"pipe", "/holdup-test-"}, "mq poll": {"poll", "/holdup-test-"}, "msg read": {"pipe", "message queue"},
 		"flock wait": {"file-lock", "/data"}, "fcntl wait": {"file-lock", "/data"}, "fcntl retry": {"file-lock", "/data"},
 		"sysv-lock wait": {"sysv-lock", "semaphore set"},
@@ -41,4 +44,30 @@ func TestWaitsThroughChannels(t *testing.T) {
 			t.Errorf("the wait is not unexplained: %+v", r.Blame)
 		}
 	})
+}
+
+// The process that takes the lock ends at once. The shell and its children hold it, through the descriptor that they share.
+func TestScriptHoldsTheLockThatFlockTook(t *testing.T) {
+	testenv.Tool(t, "flock", "util-linux")
+	const waiter = `flock lock true 9>&- & until grep -q -- "-> FLOCK.* $! " /proc/locks; do :; done`
+	const work = `awk 'BEGIN { for (i = 0; i < 2000000; i++) sum += i }'`
+	for name, script := range map[string]string{
+		"exit":    `(flock 9; ` + waiter + `; ` + work + `; :) 9>lock; flock lock true`,
+		"close":   `exec 9>lock; flock 9; ` + waiter + `; ` + work + ` 9>&-; exec 9>&-; wait`,
+		"replace": `exec 9>lock; flock 9; ` + waiter + `; ` + work + ` 9>&-; exec 9>/dev/null; wait`,
+		"unlock":  `exec 9>lock; flock 9; ` + waiter + `; ` + work + ` 9>&-; flock -u 9; wait`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := analyzed(t, "sh", "-c", `cd "$0"; `+script, t.TempDir())
+			waited := map[bool]float64{}
+			for _, row := range r.Blame {
+				if row.Kind == "file-lock" || row.Kind == "unexplained" {
+					waited[row.Kind == "file-lock" && strings.Contains(row.Module, "awk")] += row.Wait
+				}
+			}
+			if waited[true] <= waited[false] {
+				t.Errorf("the wait for the lock is not blamed on awk: %+v", r.Blame)
+			}
+		})
+	}
 }

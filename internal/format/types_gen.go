@@ -2219,7 +2219,7 @@ func (a LoopGap) At(ticks uint64) *Event {
 	return e
 }
 
-// Channel is the event channel. An object that the kernel keeps, such as one direction of a pipe or connection. All processes of a host give it the same `key`. Writers wait for space on `key` + 1. Its `sort` says who can end a wait: 1 one peer, 2 only the program, 3 anyone, 4 a signal, 5 a lock's holder or a semaphore's post. A `release` is stamped as its call begins, and wakes 0 if it is a close.
+// Channel is the event channel. An object that the kernel keeps, such as one direction of a pipe or connection. All processes of a host give it the same `key`. Writers wait for space on `key` + 1. Its `sort` says who can end a wait: 1 one peer, 2 only the program, 3 anyone, 4 a signal, 5 a lock's holder or a semaphore's post, 6 a server's client. One channel of sort 6 stands for all of a process's listeners and accepted connections that no traced thread served. A `release` is stamped as its call begins, and wakes 0 if it is a close.
 type Channel struct {
 	ID   uint64
 	Key  uint64

@@ -68,7 +68,7 @@ func (r *reader) internChannels(channels []format.Channel) {
 		}
 		object := &r.Objects[id]
 		object.Variable = cmp.Or(channel.Name, object.Variable)
-		object.Channel = max(object.Channel, spec.ChannelSort(min(channel.Sort, uint64(spec.LockChannel))))
+		object.Channel = max(object.Channel, spec.ChannelSort(min(channel.Sort, uint64(spec.RequestChannel))))
 		r.objects.set(channel.ID, id)
 	}
 }

@@ -1,12 +1,16 @@
 /* The calls that never block, but change what a descriptor stands for. */
+#include "file_lock.h"
 #include "io/words.h"
 #include "use.h"
 #include <limits.h>
+#include <netinet/in.h>
 
 #define FORWARD(name) REAL_AS(word_function, name, NULL)(PASS)
 
 #define REPLACES(name)                                                                                                 \
   WORD_WRAPPER(name) {                                                                                                 \
+    struct releaser by = {followed_thread(), NULL, SITE};                                                              \
+    if (by.thread && (int)a != (int)b) file_locks_closing(&by, (int)b);                                                \
     long result = FORWARD(name);                                                                                       \
     descriptor_forget((int)b);                                                                                         \
     return result;                                                                                                     \
@@ -14,14 +18,23 @@
 REPLACES(dup2)
 REPLACES(dup3)
 
-#define GIVES_ADDRESS(name)                                                                                            \
-  WORD_WRAPPER(name) {                                                                                                 \
-    long result = FORWARD(name);                                                                                       \
-    if (!(int)result && followed_thread()) descriptor_changed((int)a, INHERITED);                                      \
-    return result;                                                                                                     \
-  }
-GIVES_ADDRESS(bind)
-GIVES_ADDRESS(listen)
+/* Only for an address that the kernel has taken. An IPv6 address has its port in the same place. */
+static bool names_port(const struct sockaddr_in *address, socklen_t size) {
+  return size >= sizeof *address && (address->sin_family == AF_INET || address->sin_family == AF_INET6) &&
+         address->sin_port;
+}
+
+WORD_WRAPPER(bind) {
+  long result = FORWARD(bind);
+  if (!(int)result && followed_thread()) descriptor_changed((int)a, names_port((const void *)b, c) ? BOUND : INHERITED);
+  return result;
+}
+
+WORD_WRAPPER(listen) {
+  long result = FORWARD(listen);
+  if (!(int)result && followed_thread()) descriptor_changed((int)a, INHERITED);
+  return result;
+}
 
 static long wrap_close_range(WORDS) {
   long result = FORWARD(close_range);

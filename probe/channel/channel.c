@@ -30,9 +30,22 @@ static void append_name(struct builder *out, struct channel channel) {
   case UNIX_DATAGRAMS: return append_socket_name(out, channel);
   case SYSTEM_V_QUEUE: return append_numbered(out, "message queue ", channel.handle);
   case SYSTEM_V_SEMAPHORE: return append_numbered(out, "semaphore set ", channel.handle);
-  case SIGNALS: return append_numbered(out, "signals to process ", channel.handle);
+  case SIGNALS:
+    if (channel.handle < 0) return append_numbered(out, "signals to process group ", -channel.handle);
+    return append_numbered(out, "signals to process ", channel.handle);
+  case REQUESTS: return append(out, "requests from outside");
   case UNKNOWN_CHANNEL: return append(out, "a descriptor that cannot be followed");
   default: return append_path(out, channel.handle);
+  }
+}
+
+bool brings_requests(struct channel channel) {
+  if (channel.key & FOR_SPACE) return false;
+  switch (type_of(channel.key)) {
+  case LISTENER: return true;
+  case CONNECTION: return PEEK(place_of(channel.handle)->origin) == ACCEPTED;
+  case UDP_PORT: return PEEK(place_of(channel.handle)->origin) == BOUND;
+  default: return false;
   }
 }
 
@@ -40,7 +53,8 @@ static unsigned sort_of(struct channel channel) {
   switch (type_of(channel.key)) {
   /* A pipe from the outside is one of the standard streams. */
   case PIPE: return channel.handle > STDERR_FILENO ? CHANNEL_PRIVATE : CHANNEL_STREAM;
-  case CONNECTION: return CHANNEL_STREAM;
+  case CONNECTION: return brings_requests(channel) ? CHANNEL_REQUESTS : CHANNEL_STREAM;
+  case REQUESTS: return CHANNEL_REQUESTS;
   case EVENT_FD:
   case SOCKET_PAIR:
   case UNKNOWN_CHANNEL: return CHANNEL_PRIVATE;

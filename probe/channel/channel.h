@@ -18,6 +18,7 @@ enum channel_type {
   SYSTEM_V_SEMAPHORE,
   SIGNALS,
   LOCKED_FILE,
+  REQUESTS,        /* stands for all of a process's listeners and accepted connections that only the outside serves */
   UNKNOWN_CHANNEL, /* something that traced threads may serve, in a way that the probe cannot follow */
 };
 
@@ -42,8 +43,10 @@ static inline bool fills_up(uint64_t key) {
   return types >> type_of(key) & 1;
 }
 
-/* All signals to a process are one channel. */
+/* All signals to a process are one channel. So are those to a process group, whose id is negative as for `kill`. */
 static inline struct channel signals_to(pid_t pid) { return (struct channel){channel_key(SIGNALS, pid, 0), pid}; }
+
+struct channel signals_to_own_group(void);
 
 /* Returns the channel's id as an object. Call it inside the probe. */
 uint32_t define_channel(struct thread *thread, struct channel channel);
@@ -53,6 +56,9 @@ uint32_t channel_object(struct thread *thread, struct channel channel);
 
 /* Whether a wait that no traced thread was seen to end is still worth its channel's name. */
 bool is_inside(struct channel channel);
+
+/* Whether a channel brings a server its requests: a listener, a connection from one, or a UDP port that it chose. */
+bool brings_requests(struct channel channel);
 
 /* The thread that may end waits, and where. `call` is the call that it has just opened for that, or NULL. */
 struct releaser {

@@ -22,16 +22,18 @@ static void name_in_proc(char *path, size_t size, const char *folder, int fd) {
   append_number(&out, fd, 10);
 }
 
+const char *descriptor_info(int fd, char *buffer, size_t size) {
+  char path[48];
+  name_in_proc(path, sizeof path, "fdinfo/", fd);
+  return read_start(path, buffer, size).bytes;
+}
+
 /* All eventfds have one inode. Before Linux 5.2 they have no id either, and then only threads can be matched. */
 static NOINLINE uint64_t eventfd_key(int fd) {
-  char path[48], info[192];
-  name_in_proc(path, sizeof path, "fdinfo/", fd);
-  for (const char *at = read_start(path, info, sizeof info).bytes; *at; at++) {
+  char info[192];
+  for (const char *at = descriptor_info(fd, info, sizeof info); *at; at++) {
     const char *digits = after_prefix(at, "eventfd-id: ");
-    if (!digits) continue;
-    uint64_t id = 0;
-    for (; *digits >= '0' && *digits <= '9'; digits++) id = id * 10 + (*digits - '0');
-    return channel_key(EVENT_FD, 0, id);
+    if (digits) return channel_key(EVENT_FD, 0, number_at(digits));
   }
   return channel_key(EVENT_FD, image.pid, fd);
 }

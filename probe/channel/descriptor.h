@@ -3,8 +3,8 @@
 #pragma once
 #include "channel.h"
 
-/* How the process came by a descriptor, if the probe saw it. */
-enum origin { INHERITED, OPENED, CONNECTED, ACCEPTED };
+/* How the process came by a descriptor, if the probe saw it. BOUND is a socket with a port of the program's choice. */
+enum origin { INHERITED, OPENED, CONNECTED, ACCEPTED, BOUND };
 
 enum watched { WATCHES_INPUT = 1, WATCHES_OUTPUT = 2 };
 
@@ -64,5 +64,8 @@ bool descriptor_confirm(int fd);
 /* Makes the process's epolls count as waiting on a descriptor. They are one poller, which a child inherits. */
 void descriptor_watch(int fd, enum watched watched);
 extern HIDDEN uint8_t epoll_poller;
+
+/* Reads the start of what /proc says of a descriptor. */
+const char *descriptor_info(int fd, char *buffer, size_t size);
 
 enum wait_kind kind_of_mode(mode_t mode);

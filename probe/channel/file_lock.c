@@ -32,22 +32,59 @@ static uint64_t queue_for(const struct range *range) {
   return lock_of(range).key | (range->type == F_WRLCK ? FOR_SPACE : 0);
 }
 
-static void release(const struct releaser *by, const struct range *range) {
-  struct channel lock = lock_of(range);
-  if (has_waiters(lock.key | FOR_SPACE) || (range->type == F_WRLCK && has_waiters(lock.key)))
-    channel_release(by, lock, WAKES_ONE);
+static bool keeps_out_waiters(const struct range *range) {
+  uint64_t key = lock_of(range).key;
+  return has_waiters(key | FOR_SPACE) || (range->type == F_WRLCK && has_waiters(key));
 }
 
-/* Lets go of what a request unlocks, or makes shared. */
-static void release_within(const struct releaser *by, const struct range *request) {
+static void release(const struct releaser *by, const struct range *range) {
+  if (keeps_out_waiters(range)) channel_release(by, lock_of(range), WAKES_ONE);
+}
+
+/* flock's lock belongs to the open file, which other processes may share. After `flock 9` in a script, the shell and
+ * its children hold a lock that none of them took, so the kernel is asked. Each of them ends a hold as it closes the
+ * file. */
+static NOINLINE void release_if_locked(const struct releaser *by, int fd) {
+  struct range range = {PEEK(descriptor_of(fd)->in), WHOLE_FILE, WHOLE_FILE, fd, F_WRLCK};
+  if (type_of(range.file) != LOCKED_FILE || !keeps_out_waiters(&range)) return;
+  char buffer[192];
+  const char *info = descriptor_info(fd, buffer, sizeof buffer);
+  if (contains(info, " READ ")) range.type = F_RDLCK;
+  if (contains(info, " FLOCK ")) release(by, &range);
+}
+
+static NOINLINE void release_all_locked(const struct releaser *by) {
+  struct entry { /* the kernel's linux_dirent64 */
+    uint64_t inode, offset;
+    uint16_t size;
+    char type, name[];
+  };
+  uint64_t entries[32];
+  long folder = open_to_read("/proc/thread-self/fd"), size;
+  if (failed(folder)) return;
+  while ((size = KERNEL(getdents64, folder, entries, sizeof entries)) > 0)
+    for (const char *at = (const char *)entries; at < (const char *)entries + size;
+         at += ((const struct entry *)at)->size) {
+      const char *name = ((const struct entry *)at)->name;
+      int fd = (int)number_at(name);
+      if (*name != '.' && fd != folder) release_if_locked(by, fd);
+    }
+  KERNEL(close, folder);
+}
+
+/* Lets go of what a request unlocks, or makes shared. Reports whether the process was known to hold any of it. */
+static bool release_within(const struct releaser *by, const struct range *request) {
+  bool found = false;
   for (struct range *range = held; range < held + PEEK(held_limit); range++) {
     if (PEEK(range->file) != request->file || range->start < request->start || range->start > request->last ||
         range->type == request->type)
       continue;
     release(by, range);
+    found = true;
     if (request->type == F_UNLCK) POKE(range->file, 0);
     else range->type = F_RDLCK;
   }
+  return found;
 }
 
 static void note_held(const struct range *taken) {
@@ -62,12 +99,17 @@ static void note_held(const struct range *taken) {
 }
 
 void file_locks_closing(const struct releaser *by, int fd) {
+  bool found = false;
   for (struct range *range = held; range < held + PEEK(held_limit); range++) {
     if (!PEEK(range->file) || (fd != ALL_DESCRIPTORS && range->fd != fd)) continue;
-    /* flock's lock on an inherited descriptor lives on in the parent, as after `flock 9` in a script. */
-    if (range->start != WHOLE_FILE || PEEK(place_of(range->fd)->origin) == OPENED) release(by, range);
+    /* flock's lock on an inherited descriptor lives on in the parent, so a sleep between two tries has not seen its
+     * end. */
+    if (range->start != WHOLE_FILE || PEEK(place_of(range->fd)->origin) == OPENED) release(by, range), found = true;
     POKE(range->file, 0);
   }
+  if (likely(!PEEK(channel_table->flock_waiters))) return;
+  if (fd == ALL_DESCRIPTORS) release_all_locked(by);
+  else if (!found) release_if_locked(by, fd);
 }
 
 /* Moves a request to the start of the range that is in its way, and returns the pid that holds that, or 0. */
@@ -95,7 +137,10 @@ static long wait_for(WORDS, struct thread *thread, const struct request *request
   call.object_id = channel_object(thread, lock_of(&obstacle));
   struct blocking blocking;
   blocking_begin_wait(&blocking, &call, queue_for(&obstacle));
+  bool is_flock = obstacle.start == WHOLE_FILE;
+  if (is_flock) __atomic_add_fetch(&channel_table->flock_waiters, 1, __ATOMIC_SEQ_CST);
   long result = request->real(PASS);
+  if (is_flock) __atomic_sub_fetch(&channel_table->flock_waiters, 1, __ATOMIC_RELAXED);
   blocking_end(&blocking, (int)result ? errno : 0);
   return result;
 }
@@ -122,7 +167,9 @@ static long perform(WORDS, struct thread *thread, struct request *request) {
   struct range *range = &request->range;
   range->file = PEEK(descriptor_of(range->fd)->in);
   if (!range->file) return request->real(PASS);
-  if (range->type != F_WRLCK) release_within(&(struct releaser){thread, NULL, request->site}, range);
+  struct releaser by = {thread, NULL, request->site};
+  bool was_held = range->type != F_WRLCK && release_within(&by, range);
+  if (!was_held && range->type == F_UNLCK && range->start == WHOLE_FILE) release_if_locked(&by, range->fd);
   if (range->type == F_UNLCK) return request->real(PASS);
   long result = request->waits ? wait_for(PASS, thread, request) : request->real(PASS);
   if (thread != followed_thread()) return result;

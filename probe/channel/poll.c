@@ -55,6 +55,7 @@ struct visit {
   struct blocking *blocking;
   uint8_t poller; /* 0 afterwards */
   uint64_t earliest;
+  int visited; /* how many members of a select's sets */
 };
 
 /* The channel that was released first has woken the poll. Without any, one that the program itself serves comes
@@ -62,6 +63,7 @@ struct visit {
 static bool consider(struct visit *visit, struct channel channel) {
   struct blocking *blocking = visit->blocking;
   if (!channel.key) return false;
+  if (unlikely(type_of(channel.key) == SIGNALS)) channel = blocking_signals(blocking);
   if (!blocking_saw_release(blocking, channel.key)) {
     if (!visit->earliest && (!blocking->awaited.key || is_inside(channel))) blocking->awaited = channel;
     return false;
@@ -94,18 +96,30 @@ static void visit_array(struct visit *visit, const struct pollfd *array, size_t 
 }
 
 static void visit_set(struct visit *visit, const uint64_t *set, int count, enum watched way) {
-  size_t words = set && count > 0 ? (smaller(count, FD_SETSIZE) + WORD_BITS - 1) / WORD_BITS : 0;
+  size_t words = set && count > 0 ? ((size_t)count + WORD_BITS - 1) / WORD_BITS : 0;
   if (!can_inspect(visit->blocking->call.thread, set, words * sizeof *set)) return;
   for (size_t i = 0; i < words; i++)
     for (uint64_t bits = set[i]; bits; bits &= bits - 1) {
       int fd = (int)i * WORD_BITS + __builtin_ctzll(bits);
-      if (fd < count) visit_descriptor(visit, fd, way);
+      if (fd < count) visit->visited++, visit_descriptor(visit, fd, way);
     }
 }
 
-static void visit_sets(struct visit *visit, const long arguments[6]) {
-  visit_set(visit, (const uint64_t *)arguments[1], (int)arguments[0], WATCHES_INPUT);
-  visit_set(visit, (const uint64_t *)arguments[2], (int)arguments[0], WATCHES_OUTPUT);
+/* How many bits of a select's sets may be read. Some programs pass their limit on descriptors with sets of the usual
+ * size, which works as the kernel reads no further than its table goes. That covers each number that was ever open. */
+static int length_of_sets(int count) {
+  if (likely(count <= FD_SETSIZE)) return count;
+  if (count > PEEK(descriptor_limit)) descriptor_of(count - 1); /* It raises the limit if it is open. */
+  int limit = PEEK(descriptor_limit);
+  return limit >= count ? count : limit > FD_SETSIZE ? limit : FD_SETSIZE;
+}
+
+/* Reports whether it has gone through the whole sets. */
+static bool visit_sets(struct visit *visit, const long arguments[6]) {
+  int length = length_of_sets((int)arguments[0]);
+  visit_set(visit, (const uint64_t *)arguments[1], length, WATCHES_INPUT);
+  visit_set(visit, (const uint64_t *)arguments[2], length, WATCHES_OUTPUT);
+  return length == (int)arguments[0];
 }
 
 static void consider_unknown(struct visit *visit) {
@@ -143,6 +157,5 @@ void poll_end(struct blocking *blocking, enum use use, const long arguments[6], 
   if (use == POLLS_EPOLL) return visit_events(&visit, (int)arguments[0], (const void *)arguments[1], ready);
   if (use != SELECTS)
     return visit_array(&visit, (const void *)arguments[0], smaller((unsigned)arguments[1], MOST_POLLED));
-  visit_sets(&visit, arguments);
-  if ((int)arguments[0] > FD_SETSIZE) consider_unknown(&visit);
+  if (!visit_sets(&visit, arguments) && visit.visited < ready) consider_unknown(&visit);
 }

@@ -15,7 +15,10 @@ struct channel_slot {
 
 struct channel_table {
   uint32_t asleep[POLLER_BITS]; /* the threads that are in a poll, by their poller's bit */
-  uint32_t next_poller, padding[31];
+  uint32_t next_poller;
+  uint32_t flock_waiters;    /* the threads that wait in `flock`, on any file */
+  uint32_t groups_signalled; /* whether any signal has gone to a process group */
+  uint32_t padding[29];
   struct channel_slot slots[];
 };
 

@@ -113,7 +113,7 @@ int use_end(struct blocking *blocking, enum use use, const long arguments[6], lo
   case OPENS_FILE_STREAM: return descriptor_reset(result ? ((FILE *)result)->_fileno : -1, OPENED), 0;
   case SLEEPS:
     /* Each function has its own way to say that it was interrupted, but none is 0. */
-    if (value && blocking->call.kind == KIND_SLEEP && blocking_saw_release(blocking, signals_to(image.pid).key))
+    if (value && blocking->call.kind == KIND_SLEEP && blocking_saw_release(blocking, blocking_signals(blocking).key))
       blocking->awaited = signals_to(image.pid);
     return 0;
   case POLLS:

@@ -31,6 +31,13 @@ static inline bool contains(const char *string, const char *part) {
   return false;
 }
 
+/* The decimal number that a string starts with, or 0. */
+static inline uint64_t number_at(const char *digits) {
+  uint64_t number = 0;
+  for (; *digits >= '0' && *digits <= '9'; digits++) number = number * 10 + (*digits - '0');
+  return number;
+}
+
 static inline uint64_t fnv1a(const char *text) {
   uint64_t hash = 0xcbf29ce484222325;
   for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001b3;

@@ -59,10 +59,29 @@ bool blocking_may_have_slept(const struct blocking *blocking) {
          ticks_now() - thread->status->ticks >= microseconds(SHORTEST_WAIT_MICROS);
 }
 
-/* A channel that only the outside serves is left unnamed, so that a server's connections cost no definitions. */
-static void name_channel(struct blocking *blocking) {
+struct channel blocking_signals(const struct blocking *blocking) {
+  struct channel own = signals_to(image.pid);
+  if (likely(!PEEK(channel_table->groups_signalled)) || blocking_saw_release(blocking, own.key)) return own;
+  struct channel group = signals_to_own_group();
+  return blocking_saw_release(blocking, group.key) ? group : own;
+}
+
+/* A channel that only the outside serves has no name of its own, so that a server's connections cost no definitions.
+ * Anyone may send to a listener or a port, so there only a release during the call counts. */
+static struct channel channel_to_name(const struct blocking *blocking) {
   struct channel channel = blocking->awaited;
-  if (!channel.key || (!PEEK(slot_for(channel.key)->released) && !is_inside(channel))) return;
+  enum channel_type type = type_of(channel.key);
+  if (type == NO_CHANNEL) return channel;
+  if (type == SIGNALS) return blocking_signals(blocking);
+  bool is_served = type == LISTENER || type == UDP_PORT ? blocking_saw_release(blocking, channel.key)
+                                                        : PEEK(slot_for(channel.key)->released) != 0;
+  if (is_served || is_inside(channel)) return channel;
+  return (struct channel){brings_requests(channel) ? channel_key(REQUESTS, image.pid, 0) : 0, -1};
+}
+
+static void name_channel(struct blocking *blocking) {
+  struct channel channel = channel_to_name(blocking);
+  if (!channel.key) return;
   struct thread *thread = call_enter_to_close(&blocking->call);
   if (!thread) return;
   if (unlikely(thread->call.written)) emit_woken(&thread->events, ticks_now(), define_channel(thread, channel));

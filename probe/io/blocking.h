@@ -37,5 +37,8 @@ static inline bool blocking_saw_release(const struct blocking *blocking, uint64_
   return thread && thread == followed_thread() && PEEK(slot_for(key)->released) >= thread->status->ticks;
 }
 
+/* The channel of the signals that may have ended the call: the process's own, or else its group's. */
+struct channel blocking_signals(const struct blocking *blocking);
+
 /* Whether the call has lasted long enough to have slept, and will be recorded if it did. */
 bool blocking_may_have_slept(const struct blocking *blocking);

@@ -73,6 +73,7 @@ var tables = map[string]any{
 	"PausedByProgram": spec.PausedByProgram, "PausedByUser": spec.PausedByUser, "PausedForRoom": spec.PausedForRoom,
 	"ChannelTableStart": spec.ChannelTableStart, "ChannelTableSize": spec.ChannelTableSize, "StreamChannel": spec.StreamChannel,
 	"PrivateChannel": spec.PrivateChannel, "PublicChannel": spec.PublicChannel, "SignalChannel": spec.SignalChannel, "LockChannel": spec.LockChannel,
+	"RequestChannel": spec.RequestChannel,
 	"DeviceThread": spec.DeviceThread, "GPUConstants": gpuConstants,
 	"RoleEvents": spec.RoleEvents, "RoleDefinitions": spec.RoleDefinitions, "RoleStatus": spec.RoleStatus,
 }

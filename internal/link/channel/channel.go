@@ -80,7 +80,7 @@ func (l *Linker) End(w *wait.Waiter) {
 		return
 	}
 
-	isInside := object.Channel == spec.PrivateChannel || object.Channel == spec.StreamChannel && object.Served
+	isInside := object.Channel == spec.PrivateChannel || hasOnePeer(object) && object.Served
 	release := waker(c.Since(span.Begin), w, object)
 	if release != nil && release.By != w.Thread.ID {
 		release.Woken++
@@ -102,6 +102,10 @@ func (l *Linker) End(w *wait.Waiter) {
 		return
 	}
 	l.endUnserved(w, isInside)
+}
+
+func hasOnePeer(channel *model.Object) bool {
+	return channel.Channel == spec.StreamChannel || channel.Channel == spec.RequestChannel
 }
 
 // standsBy reports whether a thread only listens in the background, as an MPI library's do. Nothing is held up meanwhile.
@@ -129,7 +133,7 @@ func waker(releases []wait.KeptRelease, w *wait.Waiter, object *model.Object) *w
 	if chosen == nil {
 		return nil
 	}
-	hasOneSource := object.Channel == spec.StreamChannel || object.Channel == spec.PrivateChannel
+	hasOneSource := hasOnePeer(object) || object.Channel == spec.PrivateChannel
 	if isSure := hasOneSource && chosen.Wakes != 0 && !chosen.UsedUp(); !isSure && span.End-chosen.Time > wait.LongestWakeUp+span.Length()/10 {
 		return nil
 	}

@@ -14,6 +14,7 @@
 #include <sys/eventfd.h>
 #include <sys/file.h>
 #include <sys/msg.h>
+#include <sys/resource.h>
 #include <sys/sem.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -24,6 +25,8 @@
 #include <unistd.h>
 
 #define CHECK(holds) ((holds) ? (void)0 : (perror(#holds), exit(1)))
+
+enum { HIGH = 1500 }; /* a descriptor that no fd_set has room for */
 
 static const char *channel, *how;
 static int in = -1, out = -1, id;
@@ -84,7 +87,13 @@ static void prepare(void) {
   if (over("pipe")) CHECK(!pipe(ends));
   if (over("pair")) CHECK(!socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
   if (over("eventfd")) ends[0] = ends[1] = eventfd(0, 0);
-  if (over("signal")) ends[0] = signalfd(-1, &urgent, 0);
+  if (over("signal") || over("group")) ends[0] = signalfd(-1, &urgent, 0);
+  if (over("group")) CHECK(!setpgid(0, 0)); /* The signals reach nobody but the two. */
+  if (by("high-select")) {
+    struct rlimit limit;
+    CHECK(!getrlimit(RLIMIT_NOFILE, &limit) && (limit.rlim_cur = limit.rlim_max, !setrlimit(RLIMIT_NOFILE, &limit)));
+    CHECK((ends[0] = dup2(ends[0], HIGH)) == HIGH);
+  }
   if (over("mq")) {
     snprintf(bytes, sizeof bytes, "/holdup-test-%d", getpid());
     ends[0] = ends[1] = mq_open(bytes, O_RDWR | O_CREAT, 0600, &(struct mq_attr){.mq_maxmsg = 1, .mq_msgsize = 8});
@@ -109,6 +118,7 @@ static void answer(void) {
   else if (by("stdio")) CHECK(dup2(out, 1) == 1 && printf("%s\n", "done") > 0 && !fflush(stdout));
   else if (by("unseen")) CHECK(syscall(SYS_write, out, &message.word, 8) == 8);
   else if (over("signal")) CHECK(!kill(getppid(), SIGURG));
+  else if (over("group")) CHECK(!(by("epoll") ? killpg(getpgrp(), SIGURG) : kill(0, SIGURG)));
   else if (over("mq")) CHECK(!mq_send(out, bytes, 8, 0));
   else if (over("msg")) CHECK(!msgsnd(id, &message, 8, 0));
   else if (over("udp")) CHECK(sendto(out, bytes, 8, 0, (void *)&address, address_size) == 8);
@@ -123,11 +133,14 @@ static void await_epoll(unsigned flags) {
 
 __attribute__((noinline)) static void await(void) {
   fd_set set = {0};
+  unsigned long large_set[HIGH / 64 + 1] = {[HIGH / 64] = 1UL << HIGH % 64};
   if (by("retry"))
     while (lock(1, 0)) usleep(5000);
   else if (is_lock()) CHECK(!lock(1, 1));
   else if (by("poll") || by("exit")) CHECK(poll(&(struct pollfd){in, POLLIN, 0}, 1, -1) == 1);
   else if (by("select")) CHECK((FD_SET(in, &set), select(in + 1, &set, NULL, NULL, NULL)) == 1);
+  else if (by("high-select")) CHECK(select(HIGH + 1, (fd_set *)large_set, NULL, NULL, NULL) == 1);
+  else if (by("select-all")) CHECK((FD_SET(in, &set), select(1 << 20, &set, NULL, NULL, NULL)) == 1);
   else if (by("epoll") || by("edge")) await_epoll(by("edge") ? EPOLLET : 0);
   else if (by("accept")) CHECK(accept(in, NULL, NULL) >= 0);
   else if (by("write")) CHECK(write(out, bytes, sizeof bytes) == sizeof bytes && !close(out));
