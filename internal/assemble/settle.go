@@ -31,6 +31,7 @@ func (b *Builder) Settle(keepLaunchers bool) *model.Trace {
 		b.markLaunchers()
 	}
 	b.assignIDs()
+	labelCommands(t)
 	b.warnOfLosses(tree)
 	*b = Builder{Trace: t} // frees the summaries, even if the caller keeps the builder
 	return t

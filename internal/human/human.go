@@ -108,3 +108,11 @@ func ShellLine(words []string) string {
 
 // outsideQuotes has what single quotes do not protect in every shell: fish reads \ in them, and csh reads !.
 var outsideQuotes = strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`, `!`, `'\!'`)
+
+// WithArticle puts "a" or "an" before a noun.
+func WithArticle(noun string) string {
+	if strings.IndexAny(noun, "aeiou") == 0 && !strings.HasPrefix(noun, "one") {
+		return "an " + noun
+	}
+	return "a " + noun
+}

@@ -27,8 +27,10 @@ type Trace struct {
 	Threads   []*Thread  // indexed by ThreadID
 	Objects   []Object   // indexed by ObjectID
 	Tables
-	Worlds []*World
-	Clocks []*Clock
+	// Commands is indexed by CommandID. It is empty if the run had only one.
+	Commands []Command
+	Worlds   []*World
+	Clocks   []*Clock
 	// Launchers are the processes that are left out of Processes, because they only started the ranks.
 	Launchers []*Process
 

@@ -21,6 +21,8 @@ type Translation struct {
 	Names   []NameID
 	Regions []RegionID
 	Scopes  []ScopeID
+	// CommandStacks replaces Stacks for samples and blocked calls, if the run had several commands.
+	CommandStacks []StackID
 }
 
 func lookUp[T any](table []T, id uint64) (value T) {
@@ -65,7 +67,11 @@ func (t *Translation) Span(s *Span) {
 		s.Expired = t.Time(s.Expired)
 	}
 	s.Interval = t.Interval(s.Interval)
-	s.Stack = t.Stack(s.Stack)
+	if t.CommandStacks != nil && IsBlocked(s.Kind) {
+		s.Stack = lookUp(t.CommandStacks, uint64(s.Stack))
+	} else {
+		s.Stack = t.Stack(s.Stack)
+	}
 	s.Name = t.NameOf(uint64(s.Name))
 	s.Object = t.Object(s.Object)
 	s.Team = t.Object(s.Team)
@@ -75,7 +81,11 @@ func (t *Translation) Span(s *Span) {
 // Sample translates a sample in place.
 func (t *Translation) Sample(s *Sample) {
 	s.Time = t.Time(s.Time)
-	s.Stack = t.Stack(s.Stack)
+	if t.CommandStacks != nil {
+		s.Stack = lookUp(t.CommandStacks, uint64(s.Stack))
+	} else {
+		s.Stack = t.Stack(s.Stack)
+	}
 }
 
 // Release translates a release in place.

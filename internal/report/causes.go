@@ -1,13 +1,23 @@
 package report
 
-import "holdup/internal/model"
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"holdup/internal/human"
+	"holdup/internal/model"
+)
 
 // Cause is one thing to fix: a function with all that it calls, a command, or a lock that is held across a wait.
 // Causes do not overlap, so their lost times add up to no more than the report's.
 type Cause struct {
 	// Name is what the text shows, and what whatif takes: "refine_mesh", "xfree called from flush" or "gcc -O2 -c big.c".
 	Name string `json:"name"`
-	// Code is the function. It is empty if the cause is a whole command.
+	// Code is the function, with a Caller if it is a helper. It is empty if the cause is a whole command.
 	Code
 	// Command is the one that ran the code, if the run had several.
 	Command string `json:"command"`
@@ -19,6 +29,8 @@ type Cause struct {
 	Saving *float64 `json:"saving_seconds,omitempty"`
 	// Object names the lock, condition or barrier that was waited for most, if it has a name in the source.
 	Object string `json:"object,omitempty"`
+	// HeldAcross is set for a lock whose holder was itself waiting: to a kind of blocked call, or to AnotherThread.
+	HeldAcross string `json:"held_across,omitempty"`
 	// Region is the instrumented region around the code, if it is in one.
 	Region string `json:"region,omitempty"`
 	// Ranks are those that spend clearly longer in it than the others, if it made ranks wait.
@@ -42,3 +54,129 @@ type CausePart struct {
 
 // IsUnknown reports whether the cause has neither code nor a command to show.
 func (c *Cause) IsUnknown() bool { return c.Name == model.Unknown }
+
+// mostCauses is how many causes a finished report lists.
+const mostCauses = 12
+
+// LeastLoss is the lost time that is too small to be a cause, beside all lost time and all core time that was not idle.
+func LeastLoss(lost, busy float64) float64 { return max(lost/50, busy/200) }
+
+// CauseKey is the same for the causes of two reports that are the same thing to fix.
+type CauseKey struct {
+	Function, Module, Command string
+	Family                    Family
+	Held                      bool
+}
+
+// Key identifies the cause. A function stays the same cause whichever command or caller it mostly had.
+func (c *Cause) Key() CauseKey {
+	key := CauseKey{Function: c.Function, Module: c.Module, Family: KindOf(c.Kind).Family, Held: c.HeldAcross != ""}
+	if c.Function == "" {
+		key.Command = cmp.Or(c.Command, c.Name)
+	}
+	return key
+}
+
+// FunctionName is the Name of a cause that is a function.
+func (c *Cause) FunctionName() string {
+	name := c.Function
+	if c.Caller != "" {
+		name += " called from " + c.Caller
+	}
+	switch lock := cmp.Or(c.Object, "a lock"); c.HeldAcross {
+	case "":
+		return name
+	case AnotherThread:
+		return lock + " held while waiting for " + name
+	default:
+		return lock + " held across a wait in " + name
+	}
+}
+
+// ShortCommand cuts the middle out of a long command. Its program comes first, and its files mostly last.
+func ShortCommand(line string) string {
+	const longest = 64
+	if utf8.RuneCountInString(line) <= longest {
+		return line
+	}
+	words := strings.Fields(line)
+	head, tail := filepath.Base(words[0]), ""
+	for _, word := range slices.Backward(words[1:]) {
+		if utf8.RuneCountInString(head+tail+word)+3 > longest {
+			if tail == "" {
+				runes := []rune(word)
+				return head + " …" + string(runes[max(0, len(runes)-longest/2):])
+			}
+			return head + " …" + tail
+		}
+		tail = " " + word + tail
+	}
+	return head + tail
+}
+
+// CausesOf makes a cause of each blame row, for time whose stacks are gone.
+func CausesOf(rows []Blame) []Cause {
+	causes := []Cause{}
+	for _, row := range rows {
+		if row.Lost <= 0 {
+			continue
+		}
+		words := KindOf(row.Kind)
+		if row.Function == model.Unknown && words.Family != Family(row.Kind) {
+			words = WithoutCode(words)
+		}
+		fill := strings.NewReplacer("{code}", "this code", "{object}", human.WithArticle(words.Noun))
+		cause := Cause{
+			Code: row.Code, Kind: row.Kind, Wait: row.Wait, Lost: row.Lost, Region: row.Region, Ranks: row.Ranks, Figures: row.Figures,
+			Note: fill.Replace(words.Happened), Advice: fill.Replace(words.Advice), Rows: []CausePart{{row.Function, row.Module, row.Kind, row.Lost}},
+		}
+		cause.Name = cause.FunctionName()
+		causes = append(causes, cause)
+	}
+	return causes
+}
+
+// finishCauses keeps the causes that matter, puts the best fix first, and writes each note's figures into its text.
+func (r *Report) finishCauses() {
+	least := LeastLoss(r.Lost, r.CoreSeconds-r.Idle)
+	r.Causes = slices.DeleteFunc(r.Causes, func(c Cause) bool { return c.Lost <= least })
+	// A cause without a saving is ranked by the run time that its lost core time amounts to, unless it is too small to
+	// have been replayed.
+	smallestPriced := r.Lost
+	for _, c := range r.Causes {
+		if c.Saving != nil {
+			smallestPriced = min(smallestPriced, c.Lost)
+		}
+	}
+	worth := func(c Cause) float64 {
+		switch {
+		case c.Saving != nil:
+			return *c.Saving
+		case c.Lost < smallestPriced:
+			return 0
+		}
+		return c.Lost / max(r.Cores, 1)
+	}
+	slices.SortStableFunc(r.Causes, func(a, b Cause) int { return cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(b.Lost, a.Lost)) })
+	r.Causes = r.Causes[:min(mostCauses, len(r.Causes))]
+	for i := range r.Causes {
+		c := &r.Causes[i]
+		c.Note = JoinSentences(c.Note, c.lateRanks(), Sentence(c.Figures.lastArrival("arrived")))
+		c.Figures = NoteFigures{}
+	}
+}
+
+func (c *Cause) lateRanks() string {
+	switch late := c.Figures.Lateness; {
+	case late == nil:
+		return ""
+	case len(c.Ranks) == 0:
+		return "The late rank was not always the same."
+	default:
+		upTo := ""
+		if len(c.Ranks) > 1 {
+			upTo = "up to "
+		}
+		return Sentence(fmt.Sprintf("%s spent %s%s in it, and the median rank %s", human.Ranks(c.Ranks), upTo, human.Seconds(late.Seconds), human.Seconds(late.Median)))
+	}
+}

@@ -95,7 +95,8 @@ var kinds = map[string]Kind{
 		"Split {code} into parts that can run at once, start it earlier, or make it faster."},
 	"taskwait":  {Awaited, "", "Other threads had no task left to run while {code} ran.", "Split this work into more tasks."},
 	"workshare": {Awaited, "", "Other threads waited at a work-sharing construct while {code} ran.", speedUp},
-	"pool":      {Awaited, "", "The other threads waited for the next parallel region while {code} ran.", speedUp},
+	"pool": {Awaited, "", "The other threads waited for the next parallel region while {code} ran on one.",
+		"Move {code} into a parallel region, or make it faster."},
 
 	"pipe":   {Awaited, "pipe", fedChannel, feedFaster},
 	"socket": {Awaited, "socket", fedChannel, feedFaster},

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"holdup/internal/format"
 	"holdup/internal/human"
@@ -39,11 +41,26 @@ func JoinNotes(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
+// JoinSentences makes one paragraph of the sentences that are not empty.
+func JoinSentences(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
+}
+
+// Sentence gives a phrase a capital letter and a full stop. An empty one stays empty.
+func Sentence(phrase string) string {
+	if phrase == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(phrase)
+	return string(unicode.ToUpper(first)) + phrase[size:] + "."
+}
+
 // Finish writes each note's figures into its text, and removes what only adding up needs.
 func (r *Report) Finish() {
+	r.finishCauses()
 	for i := range r.Blame {
 		row := &r.Blame[i]
-		row.Note = JoinNotes(row.lateRanks(), row.Note, row.lastArrival())
+		row.Note = JoinNotes(row.lateRanks(), row.Note, row.Figures.lastArrival("arrives"))
 		row.Figures = NoteFigures{}
 	}
 	for i := range r.Objects {
@@ -65,8 +82,8 @@ func (b *Blame) lateRanks() string {
 	return fmt.Sprintf("%s: %s against a median of %s", human.Ranks(b.Ranks), human.Seconds(late.Seconds), human.Seconds(late.Median))
 }
 
-func (b *Blame) lastArrival() string {
-	counts := b.Figures.LastArrivals
+func (f NoteFigures) lastArrival(verb string) string {
+	counts := f.LastArrivals
 	var last string
 	var rounds int
 	for _, thread := range slices.Sorted(maps.Keys(counts)) {
@@ -78,5 +95,5 @@ func (b *Blame) lastArrival() string {
 	if rounds <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s arrives last in %.0f%% of %s", last, 100*float64(counts[last])/float64(rounds), human.Plural(rounds, "round"))
+	return fmt.Sprintf("%s %s last in %.0f%% of %s", last, verb, 100*float64(counts[last])/float64(rounds), human.Plural(rounds, "round"))
 }

@@ -94,7 +94,10 @@ type Detail struct {
 	WakeUp bool
 	// TimedOut says that no thread ended them, so that the code only ran meanwhile.
 	TimedOut bool
-	Phase    Phase
+	// Signalled says that the code led up to a signal or an end, and not to an unlock. In the charge of a lock, it means
+	// that the holder was waiting for that code.
+	Signalled bool
+	Phase     Phase
 }
 
 // Result is the answer, in seconds.

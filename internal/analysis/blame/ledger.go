@@ -172,7 +172,8 @@ func (l *ledger) close(trace *model.Trace) Result {
 		detail := &Detail{
 			Object: largest.Object, Waiter: largest.Site, Region: largest.Region, Waited: wait > 0, Objects: len(sum.objects),
 			Blocked: key.Blocked, WakeUp: key.Purpose == forWakeUp, Phase: key.Phase,
-			TimedOut: key.Purpose == forProcess, Sampled: key.Purpose > forUnexplained,
+			Signalled: key.Purpose == forRelease && !key.Holding,
+			TimedOut:  key.Purpose == forProcess, Sampled: key.Purpose > forUnexplained,
 		}
 		// A long wait may idle a core only near its end, and then that is the code that lost it.
 		if len(cause.LossSamples) > 0 {

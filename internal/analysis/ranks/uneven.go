@@ -14,22 +14,26 @@ type Uneven struct {
 	Most, Median model.Nanos
 }
 
-// UnevenIn compares the ranks' time, working or blocked, in each of some functions. Along a chain of
-// waits every rank is late, so only this tells where a delay begins.
-func UnevenIn(ix *index.Index, result *Result, functions []model.Function) []Uneven {
-	places := map[model.StackID]int{}
-	times := make([][]model.Nanos, len(functions))
+// UnevenIn compares the ranks' time, working or blocked, in each of some pieces of code. Along a chain of
+// waits every rank is late, so only this tells where a delay begins. Each piece is given as a test of stacks.
+func UnevenIn(ix *index.Index, result *Result, pieces []func(model.StackID) bool) []Uneven {
+	places := map[model.StackID][]int{}
+	times := make([][]model.Nanos, len(pieces))
 	for i := range times {
 		times[i] = make([]model.Nanos, len(result.Ranks))
 	}
 	for r, rank := range result.Ranks {
 		add := func(stack model.StackID, time model.Nanos) {
-			place, known := places[stack]
+			own, known := places[stack]
 			if !known {
-				place = slices.Index(functions, ix.Stacks.Function(stack))
-				places[stack] = place
+				for place, covers := range pieces {
+					if covers(stack) {
+						own = append(own, place)
+					}
+				}
+				places[stack] = own
 			}
-			if place >= 0 {
+			for _, place := range own {
 				times[place][r] += time
 			}
 		}
@@ -42,7 +46,7 @@ func UnevenIn(ix *index.Index, result *Result, functions []model.Function) []Une
 			add(stack, time)
 		}
 	}
-	uneven := make([]Uneven, len(functions))
+	uneven := make([]Uneven, len(pieces))
 	for i := range uneven {
 		uneven[i] = outliers(result.Ranks, times[i])
 	}

@@ -6,6 +6,7 @@ import (
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/causes"
 	"holdup/internal/analysis/contention"
 	"holdup/internal/analysis/critical"
 	"holdup/internal/analysis/parallel"
@@ -38,6 +39,7 @@ type builder struct {
 	windows windows.Plan
 
 	blamed       blame.Result
+	causes       []*causes.Cause
 	states       []states.Totals // by ThreadID
 	cpu          map[model.StackID]float64
 	objects      []*contention.Object
@@ -74,6 +76,8 @@ func (b *builder) analyze() (err error) {
 	if err := b.blame(bar.Part(length, length)); err != nil {
 		return err
 	}
+
+	b.findCauses()
 
 	var recording *replay.Recording
 	if hasSavings {

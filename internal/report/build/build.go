@@ -180,7 +180,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 		Schema: report.Schema, Command: append([]string{}, ix.Command...), From: b.within.Begin.Seconds(), Wall: b.within.Length().Seconds(),
 		Run: ix.Length.Seconds(), Wait: blamed.Wait, Lost: blamed.Lost, Idle: blamed.Idle, Unexplained: blamed.Unexplained, Signal: ix.Signal, Status: ix.Status, EndUnknown: ix.EndUnknown,
 		Warnings:  append([]string{}, ix.Warnings...),
-		Processes: b.processes(), Threads: b.threads(), Causes: []report.Cause{}, Blame: b.blameRows(blamed.Charges),
+		Processes: b.processes(), Threads: b.threads(), Causes: b.causeRows(), Blame: b.blameRows(blamed.Charges),
 		Profile: b.costs(cpu), Idleness: b.costs(blamed.Idleness), Objects: b.objectRows(),
 		ParallelRegions: b.parallelRows(), Parked: b.parkedRows(), OmittedThreads: len(ix.Threads) - len(b.chosen),
 	}

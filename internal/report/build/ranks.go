@@ -107,29 +107,38 @@ func rankGroup(members []*ranks.Rank, hosts int) report.RankGroup {
 	return group
 }
 
-// nameLateRanks says, for the leading rows that made ranks wait, which ranks spend longest in that code.
+// nameLateRanks says, for the causes and leading rows that made ranks wait, which ranks spend longest in that code.
+// The report's causes must still be in the builder's order.
 func (b *builder) nameLateRanks(r *report.Report, world *ranks.Result) {
 	const most = 20
-	var rows []*report.Blame
-	var functions []model.Function
+	type lateCode struct {
+		wait    float64
+		ranks   *[]int
+		figures *report.NoteFigures
+	}
+	var late []lateCode
+	var pieces []func(model.StackID) bool
 	for i := range r.Blame[:min(most, len(r.Blame))] {
 		if row := &r.Blame[i]; slices.Contains(report.LateKinds, row.Kind) && row.Function != model.Unknown {
-			rows = append(rows, row)
-			if function := (model.Function{Name: row.Function, Module: row.Module}); !slices.Contains(functions, function) {
-				functions = append(functions, function)
-			}
+			function := model.Function{Name: row.Function, Module: row.Module}
+			late = append(late, lateCode{row.Wait, &row.Ranks, &row.Figures})
+			pieces = append(pieces, func(stack model.StackID) bool { return b.ix.Stacks.Function(stack) == function })
 		}
 	}
-	if len(rows) == 0 {
+	for i := range r.Causes {
+		if cause := &r.Causes[i]; slices.Contains(report.LateKinds, cause.Kind) && !cause.IsUnknown() {
+			late = append(late, lateCode{cause.Wait, &cause.Ranks, &cause.Figures})
+			pieces = append(pieces, b.causes[i].Covers)
+		}
+	}
+	if len(late) == 0 {
 		return
 	}
-	all := ranks.UnevenIn(b.ix, world, functions)
-	for _, row := range rows {
-		uneven := all[slices.Index(functions, model.Function{Name: row.Function, Module: row.Module})]
-		row.Figures.Lateness = &report.Lateness{Seconds: uneven.Most.Seconds(), Median: uneven.Median.Seconds()}
-		// Even if all others waited for it, a small excess would not explain the row.
-		if excess := (uneven.Most - uneven.Median).Seconds(); len(uneven.Ranks) > 0 && excess*float64(world.Size) > row.Wait/10 {
-			row.Ranks = uneven.Ranks
+	for i, uneven := range ranks.UnevenIn(b.ix, world, pieces) {
+		late[i].figures.Lateness = &report.Lateness{Seconds: uneven.Most.Seconds(), Median: uneven.Median.Seconds()}
+		// Even if all others waited for it, a small excess would not explain the waiting.
+		if excess := (uneven.Most - uneven.Median).Seconds(); len(uneven.Ranks) > 0 && excess*float64(world.Size) > late[i].wait/10 {
+			*late[i].ranks = uneven.Ranks
 		}
 	}
 }

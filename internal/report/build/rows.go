@@ -74,6 +74,19 @@ type blameGroup struct {
 	scopes     regions.Shares
 }
 
+func (b *builder) addCharge(g *blameGroup, charge *blame.Charge) {
+	weight := charge.Weight()
+	g.wait, g.lost = g.wait+charge.Wait, g.lost+charge.Lost
+	g.place.add(b.codeAt(charge.Stack), weight)
+	g.callee.add(b.ix.Stacks.Callee(charge.Stack), weight)
+	g.python.add(b.ix.Stacks, charge.Stack, weight)
+	g.detail.add(charge.Detail, weight)
+	g.scopes[b.ix.Stacks.Scope(charge.Stack)] += weight
+	if b.ix.Stacks.InLibcLock(charge.Stack) {
+		g.inLibcLock += weight
+	}
+}
+
 func (b *builder) blameRows(charges []blame.Charge) []report.Blame {
 	type key struct {
 		model.Function
@@ -88,16 +101,7 @@ func (b *builder) blameRows(charges []blame.Charge) []report.Blame {
 		if groups[at] == nil {
 			groups[at] = &blameGroup{scopes: regions.Shares{}}
 		}
-		g, weight := groups[at], charge.Weight()
-		g.wait, g.lost = g.wait+charge.Wait, g.lost+charge.Lost
-		g.place.add(b.codeAt(charge.Stack), weight)
-		g.callee.add(b.ix.Stacks.Callee(charge.Stack), weight)
-		g.python.add(b.ix.Stacks, charge.Stack, weight)
-		g.detail.add(charge.Detail, weight)
-		g.scopes[b.ix.Stacks.Scope(charge.Stack)] += weight
-		if b.ix.Stacks.InLibcLock(charge.Stack) {
-			g.inLibcLock += weight
-		}
+		b.addCharge(groups[at], &charge)
 	}
 	rows := []report.Blame{}
 	for at, g := range groups {

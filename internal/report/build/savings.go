@@ -6,6 +6,7 @@ import (
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/causes"
 	"holdup/internal/analysis/deadlock"
 	"holdup/internal/analysis/ranks"
 	"holdup/internal/analysis/replay"
@@ -22,7 +23,8 @@ const savingRows = 6
 // savings is what replays have found.
 type savings struct {
 	// byRow has the seconds that fixing each leading row would save.
-	byRow map[blame.Row]float64
+	byRow   map[blame.Row]float64
+	byCause map[*causes.Cause]float64
 	// idealNetwork is the run's length without transfers, if it had ranks.
 	idealNetwork *model.Nanos
 }
@@ -45,7 +47,7 @@ func (b *builder) rowsToFix() (rows []blame.Row, lost map[blame.Row]float64) {
 // prepareReplays returns nil if there is nothing to replay.
 func (b *builder) prepareReplays(bar *progress.Part) *replay.Recording {
 	world := ranks.Largest(b.ix.Trace)
-	if rows, _ := b.rowsToFix(); len(rows) == 0 && world == nil || !b.ranToItsEnd(world) {
+	if rows, _ := b.rowsToFix(); len(rows)+len(b.causes) == 0 && world == nil || !b.ranToItsEnd(world) {
 		return nil
 	}
 	return replay.Prepare(b.ix, capacity.Analyze(b.ix, 0), b.windows, bar)
@@ -59,21 +61,31 @@ func (b *builder) replayFixes(recording *replay.Recording) (s savings) {
 	var gains []*gain
 	var fixes []fix
 	var scenarios []replay.Scenario
+	plan := func(f fix) {
+		if !slices.Contains(fixes, f) {
+			fixes, scenarios = append(fixes, f), append(scenarios, b.scenarioOf(f, recording))
+		}
+	}
 	for _, row := range rows {
 		g := b.gainOf(row)
 		gains = append(gains, g)
-		if !slices.Contains(fixes, g.fix) {
-			fixes, scenarios = append(fixes, g.fix), append(scenarios, b.scenarioOf(g.fix, recording))
-		}
+		plan(g.fix)
+	}
+	causeGains := b.causeGains()
+	for _, g := range causeGains {
+		plan(g.fix)
 	}
 	if hasRanks {
 		scenarios = append(scenarios, replay.Scenario{Cut: replay.Removing(replay.Place.IsTransfer)})
 	}
 	lengths := recording.Lengths(scenarios...)
-	s.byRow = map[blame.Row]float64{}
+	savedBy := func(f fix) float64 { return max(0, b.ix.Length-lengths[slices.Index(fixes, f)]).Seconds() }
+	s.byRow, s.byCause = map[blame.Row]float64{}, map[*causes.Cause]float64{}
 	for i, g := range gains {
-		saved := max(0, b.ix.Length-lengths[slices.Index(fixes, g.fix)]).Seconds()
-		s.byRow[rows[i]] = b.saving(recording, lost[rows[i]], g, saved, b.cores())
+		s.byRow[rows[i]] = b.saving(recording, lost[rows[i]], g, savedBy(g.fix), b.cores())
+	}
+	for _, g := range causeGains {
+		s.byCause[g.cause] += b.saving(recording, g.share, g.gain, savedBy(g.fix), b.cores())
 	}
 	if hasRanks {
 		s.idealNetwork = &lengths[len(fixes)]
@@ -121,7 +133,9 @@ type fix struct {
 	waiter   model.StackID
 	region   model.Frame
 	function model.Function
-	blocked  format.WaitKind
+	// cause takes the place of function, if the fix is for all code of a cause.
+	cause   *causes.Cause
+	blocked format.WaitKind
 }
 
 func (b *builder) fixOf(charge *blame.Charge) fix {
@@ -167,7 +181,7 @@ func (b *builder) scenarioOf(f fix, recording *replay.Recording) replay.Scenario
 		return replay.Scenario{Balanced: func(m replay.SyncPoint) bool { return b.balances(f, m) }}
 	}
 	return replay.Scenario{Cut: replay.Removing(func(place replay.Place) bool {
-		if b.ix.Stacks.Function(place.Stack) != f.function {
+		if !b.covers(f, place.Stack) {
 			return false
 		}
 		if f.remedy == dropHandOffs {

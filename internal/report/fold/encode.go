@@ -28,7 +28,7 @@ func Encode(totals *report.Report, bytes int) ([]byte, error) {
 
 // truncate keeps the largest rows of each table. Where a table has a total, the rest become one row.
 func truncate(r *report.Report, rows int) {
-	const warnings = 20
+	const warnings, causes = 20, 100
 	unnamed := report.Code{Function: others}
 	r.Warnings = first(r.Warnings, warnings)
 	r.Blame = mergeRest(r.Blame, rows, keyOfBlame, addBlame, func(row *report.Blame) {
@@ -37,6 +37,7 @@ func truncate(r *report.Report, rows int) {
 	for _, costs := range []*[]report.Cost{&r.Profile, &r.Idleness} {
 		*costs = mergeRest(*costs, rows, keyOfCost, addCost, func(cost *report.Cost) { cost.Code = unnamed })
 	}
+	r.Causes = first(r.Causes, min(rows, causes))
 	r.Objects = first(r.Objects, rows)
 	r.ParallelRegions = first(r.ParallelRegions, rows)
 	if len(r.Processes) > rows {

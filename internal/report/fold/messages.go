@@ -17,8 +17,10 @@ var unattributedMPI = report.Blame{
 }
 
 // isMPI reports whether a row is of time that threads spent inside MPI.
-func isMPI(row report.Blame) bool {
-	return slices.ContainsFunc(spec.Waits, func(wait spec.WaitKind) bool { return wait.Name == row.Kind && wait.Rule == spec.Message })
+func isMPI(row report.Blame) bool { return isMPIKind(row.Kind) }
+
+func isMPIKind(kind string) bool {
+	return slices.ContainsFunc(spec.Waits, func(wait spec.WaitKind) bool { return wait.Name == kind && wait.Rule == spec.Message })
 }
 
 // withoutMPICauses moves the time of all rows of MPI to unattributedMPI. Some ranks cannot tell by
@@ -78,6 +80,7 @@ func DivideMPI(totals *report.Report, samples []Sample, seconds float64) (margin
 		scale(row, total.Wait/wait, 1)
 	}
 	totals.Blame = sumBlame(slices.Delete(totals.Blame, at, at+1), rows)
+	totals.Causes = replaceMPICauses(totals.Causes, totals.Blame)
 	return margin, true
 }
 

@@ -19,11 +19,12 @@ func Totals(r *report.Report, warnings []string) *report.Report {
 		Profile: r.Profile, Idleness: r.Idleness, ParallelRegions: r.ParallelRegions, Objects: r.Objects,
 		Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
 	}
-	rows := r.Blame
+	rows, causes := r.Blame, r.Causes
 	if r.MPI != nil && len(r.MPI.Ranks) < r.MPI.Size {
 		rows = withoutMPICauses(rows)
+		causes = replaceMPICauses(causes, rows)
 	}
-	Add(sum, &report.Report{Blame: rows})
+	Add(sum, &report.Report{Blame: rows, Causes: causes})
 	return sum
 }
 
@@ -74,6 +75,7 @@ func addTables(r, other *report.Report) {
 	r.Warnings = sumRows(r.Warnings, other.Warnings, func(warning *string) string { return *warning }, func(_, _ *string) {})
 	r.Processes = sumProcesses(r.Processes, other.Processes)
 	r.Threads = sumRows(other.Threads, r.Threads, keyOfThread, addThread)
+	r.Causes = sumCauses(causesOf(r), causesOf(other))
 	r.Blame = sumBlame(r.Blame, other.Blame)
 	r.Profile = sumCosts(r.Profile, other.Profile)
 	r.Idleness = sumCosts(r.Idleness, other.Idleness)

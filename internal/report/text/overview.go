@@ -12,29 +12,14 @@ import (
 
 // How many rows fit on one screen.
 const (
-	blameRows   = 6
 	profileRows = 5
 	objectRows  = 3
 	regionRows  = 4
 )
 
-// shownBlame leaves out rows that are too small to matter: beside the loss, or beside all the work.
-func shownBlame(r *report.Report) []report.Blame {
-	busy := r.CoreSeconds - r.Idle
-	rows := r.Blame[:min(blameRows, len(r.Blame))]
-	if r.LittleLost() {
-		rows = rows[:min(blameRows/2, len(rows))]
-	}
-	if small := slices.IndexFunc(rows, func(row report.Blame) bool { return row.Lost <= max(r.Lost/100, busy/200) }); small >= 0 {
-		return rows[:small]
-	}
-	return rows
-}
-
 func (p *page) overview(r *report.Report) {
-	shown := shownBlame(r)
-	p.blame(r, shown)
-	if r.LittleLost() || r.Width == 1 {
+	p.causes(r)
+	if !causesMatter(r) || r.LittleLost() || r.Width == 1 {
 		p.profile(r)
 	}
 	if !r.LittleLost() && r.Width > 1 && !mostlyIdle(r) {
@@ -45,7 +30,7 @@ func (p *page) overview(r *report.Report) {
 		p.balance(r.MPI)
 	}
 	p.parallelRegions(r)
-	if len(shown) > 0 && (!r.LittleLost() || mostlyIdle(r)) {
+	if causesMatter(r) {
 		p.objects(r)
 	}
 	p.busyCores(r)
@@ -56,39 +41,6 @@ func (p *page) busyCores(r *report.Report) {
 	if r.LittleLost() && r.Width > 1 && !mostlyIdle(r) {
 		p.gap()
 		p.line("Busy cores can still suffer from false sharing or memory limits, which show as CPU time.")
-	}
-}
-
-func (p *page) blame(r *report.Report, shown []report.Blame) {
-	if len(shown) == 0 {
-		return
-	}
-	var rows [][]string
-	rest := r.Lost
-	for _, row := range shown {
-		rest -= row.Lost
-		saving := ""
-		if row.Saving != nil {
-			saving = human.Seconds(*row.Saving)
-		}
-		rows = append(rows, []string{
-			human.Seconds(row.Lost), human.Percent(row.Lost / r.Lost), saving, row.Kind, short(row.Function), short(row.Place()), blameRemark(&row),
-		})
-	}
-	if rest >= r.Lost/20 {
-		rows = append(rows, []string{human.Seconds(rest), human.Percent(rest / r.Lost), "", "", "(the rest)"})
-	}
-	heading := []string{"lost", "share", "fix saves", "why", "code", "", ""}
-	if shown[0].Saving == nil {
-		heading[2] = ""
-	}
-	p.table(3, heading, rows)
-	if rest > r.Lost/3 && !r.LittleLost() {
-		modules := map[string]float64{}
-		for _, row := range r.Blame {
-			modules[row.Module] += row.Lost / r.Lost
-		}
-		p.byModule(modules)
 	}
 }
 
@@ -132,7 +84,7 @@ func (p *page) byModule(shares map[string]float64) {
 	}
 }
 
-// objects shows those of the kinds that lost time. Others, such as an idle pool's condition, only distract.
+// objects shows the locks of the kinds that lost time. Others, such as an idle pool's condition, only distract.
 func (p *page) objects(r *report.Report) {
 	lost := map[string]float64{}
 	for _, row := range r.Blame {
@@ -140,7 +92,7 @@ func (p *page) objects(r *report.Report) {
 	}
 	var rows [][]string
 	for _, o := range r.Objects {
-		if lost[o.Kind] > r.Lost/10 && o.Wait > lost[o.Kind]/1000 && len(rows) < objectRows {
+		if report.KindOf(o.Kind).Family == report.Locked && lost[o.Kind] > r.Lost/10 && o.Wait > lost[o.Kind]/1000 && len(rows) < objectRows {
 			rows = append(rows, []string{
 				human.Seconds(o.Wait), human.Count(o.Waits), human.Seconds(o.Median), human.Seconds(o.P99), human.Seconds(o.Longest),
 				objectLabel(o.Kind, o.Name),

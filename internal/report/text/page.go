@@ -73,9 +73,29 @@ func (p *page) table(numbers int, heading []string, rows [][]string) {
 }
 
 // short keeps the end of a long name, which is its most telling part.
-func short(name string) string {
-	if runes := []rune(name); len(runes) > longestName {
-		return "…" + string(runes[len(runes)-longestName+1:])
+func short(name string) string { return shortTo(name, longestName) }
+
+func shortTo(name string, longest int) string {
+	if runes := []rune(name); len(runes) > longest {
+		return "…" + string(runes[len(runes)-longest+1:])
 	}
 	return name
+}
+
+// paragraph writes text that may be long, in lines that fit a terminal and start with an indent.
+func (p *page) paragraph(indent, text string) {
+	const width = 100
+	text = human.Plain(text)
+	p.blocks = append(p.blocks, Block{Text: text})
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && len(indent)+lipgloss.Width(line+word) >= width {
+			p.out.WriteString(indent + line[1:] + "\n")
+			line = ""
+		}
+		line += " " + word
+	}
+	if line != "" {
+		p.out.WriteString(indent + line[1:] + "\n")
+	}
 }

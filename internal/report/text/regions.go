@@ -134,11 +134,3 @@ func (p *page) regionCounters(regions []report.Region) {
 	p.table(len(names)+1, append(names, "in calls", "region"), rows)
 	p.more(len(counted)-mostRegions, "region")
 }
-
-// blameRemark puts a row's region before its note, unless that only repeats its function.
-func blameRemark(row *report.Blame) string {
-	if row.Region == "" || row.Region == row.Function {
-		return row.Note
-	}
-	return strings.TrimSuffix("in region "+short(row.Region)+"; "+row.Note, "; ")
-}

@@ -22,7 +22,7 @@ func TestRegionsAreShown(t *testing.T) {
 		t.Fatal(err)
 	}
 	for options, lines := range map[text.Options][]string{
-		{}:              {`mutex insert app.c:6 in region up\x1bdate; lock;`, "12.0 ms 2.00 ms 0 10.0 ms 1 - - main app.c:4 1 unfinished", "--regions shows 1 curve."},
+		{}:              {`It ran in the region up\x1bdate.`, "12.0 ms 2.00 ms 0 10.0 ms 1 - - main app.c:4 1 unfinished", "--regions shows 1 curve."},
 		{Regions: true}: {"0 0 0 0 1 - - - (no name) own; mark", "1 2.5 2.5 2.5 2.5 queue", "cycles in calls region 1,500 1 insert"},
 		{Tree: true}:    {`12.0 ms 2.00 ms 0 1 main function 10.0 ms 10.0 ms 0 1 insert 10.0 ms 10.0 ms 0 1 up\x1bdate own`},
 	} {

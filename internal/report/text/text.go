@@ -123,8 +123,8 @@ func nextCommand(r *report.Report, options Options, detailed bool) string {
 // leadingFunction is the one that the reader most wants to know more of, or "".
 func leadingFunction(r *report.Report) string {
 	var function string
-	if rows := shownBlame(r); len(rows) > 0 && (!r.LittleLost() || mostlyIdle(r)) {
-		function = rows[0].Function
+	if causesMatter(r) {
+		function = r.Causes[0].Function
 	} else if len(r.Profile) > 0 {
 		function = r.Profile[0].Function
 	}

@@ -1,0 +1,120 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"holdup/internal/human"
+	"holdup/internal/report"
+)
+
+// How many causes fit on one screen, and how many of those are explained.
+const (
+	listedCauses    = 6
+	explainedCauses = 3
+)
+
+// causesMatter reports whether the reader should look at the causes, and not at the profile.
+func causesMatter(r *report.Report) bool { return ExplainedCauses(r) > 0 }
+
+// ExplainedCauses is how many of the leading causes are large enough to be worth their note and advice.
+func ExplainedCauses(r *report.Report) (count int) {
+	if r.LittleLost() && !mostlyIdle(r) {
+		return 0
+	}
+	for i, cause := range r.Causes[:min(explainedCauses, len(r.Causes))] {
+		if cause.Lost >= (r.CoreSeconds-r.Idle)/25 && (i == 0 || cause.Lost >= r.Lost/10) {
+			count = i + 1
+		}
+	}
+	return count
+}
+
+// causes explains the leading causes, and lists the smaller ones.
+func (p *page) causes(r *report.Report) {
+	causes := r.Causes[:min(listedCauses, len(r.Causes))]
+	explained := ExplainedCauses(r)
+	if explained == 0 {
+		p.causeTable(r, causes[:min(explainedCauses, len(causes))], "cause")
+		return
+	}
+	for i := range causes[:explained] {
+		p.cause(r, i)
+	}
+	p.causeTable(r, causes[explained:], "smaller causes")
+	rest := r.Lost
+	for _, cause := range causes {
+		rest -= cause.Lost
+	}
+	if rest >= r.Lost/5 {
+		p.gap()
+		p.line("The other %s of the loss is spread thinly; --top-down shows where.", human.Percent(rest/r.Lost))
+	}
+}
+
+func (p *page) cause(r *report.Report, place int) {
+	const indent = "   "
+	cause := &r.Causes[place]
+	p.gap()
+	p.styled(p.strong, "%d. %s [%s]", place+1, causeLabel(cause), cause.Kind)
+	p.paragraph(indent, CauseFigures(r, cause))
+	p.paragraph(indent, report.JoinSentences(cause.Note, causeSetting(r, cause)))
+	p.paragraph(indent, "Usual fix: "+cause.Advice)
+}
+
+// CauseFigures says what a cause has lost, and what fixing it would save.
+func CauseFigures(r *report.Report, cause *report.Cause) string {
+	lost := fmt.Sprintf("It lost %s of core time, %s of the loss.", human.Seconds(cause.Lost), human.Percent(cause.Lost/r.Lost))
+	switch {
+	case cause.Saving == nil:
+		return lost
+	case *cause.Saving < r.Wall/200:
+		return lost + " Fixing it alone would hardly shorten the run."
+	}
+	return fmt.Sprintf("%s Fixing it saves about %s, %s of the run.", lost, human.Seconds(*cause.Saving), human.Percent(*cause.Saving/r.Wall))
+}
+
+// causeSetting names the region and the command that a cause's function ran in, unless the reader knows them already.
+func causeSetting(r *report.Report, cause *report.Cause) string {
+	var settings []string
+	if cause.Region != "" && cause.Region != cause.Function {
+		settings = append(settings, "the region "+short(cause.Region))
+	}
+	if cause.Function != "" && cause.Command != "" && cause.Command != human.ShellLine(r.Command) {
+		settings = append(settings, "`"+report.ShortCommand(cause.Command)+"`")
+	}
+	if len(settings) == 0 {
+		return ""
+	}
+	return "It ran in " + strings.Join(settings, " of ") + "."
+}
+
+// causeLabel is a cause's name with its place. Only its functions' names are shortened, as whatif can complete those.
+func causeLabel(cause *report.Cause) string {
+	if cause.Function == "" {
+		return cause.Name
+	}
+	shortened := *cause
+	shortened.Function, shortened.Caller = shortTo(cause.Function, 2*longestName), short(cause.Caller)
+	code := cause.Code
+	code.Caller = ""
+	if place := code.Place(); place != "" {
+		return shortened.FunctionName() + ", " + short(place)
+	}
+	return shortened.FunctionName()
+}
+
+func (p *page) causeTable(r *report.Report, causes []report.Cause, title string) {
+	var rows [][]string
+	heading := []string{"lost", "share", "", "kind", title}
+	for _, cause := range causes {
+		saving := ""
+		if cause.Saving != nil {
+			saving, heading[2] = human.Seconds(*cause.Saving), "fix saves"
+		}
+		rows = append(rows, []string{human.Seconds(cause.Lost), human.Percent(cause.Lost / r.Lost), saving, cause.Kind, causeLabel(&cause)})
+	}
+	if len(rows) > 0 {
+		p.table(3, heading, rows)
+	}
+}
