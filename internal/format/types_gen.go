@@ -118,6 +118,7 @@ const (
 	KindGPUSet           Kind = 112
 	KindGPUEvent         Kind = 113
 	KindGPUAwait         Kind = 114
+	KindLoop             Kind = 115
 )
 
 // The kinds of wait.
@@ -172,6 +173,7 @@ const (
 	WaitSysvLock     WaitKind = 47
 	WaitGPU          WaitKind = 48
 	WaitLaunch       WaitKind = 49
+	WaitSpin         WaitKind = 50
 )
 
 // HeaderRecord opens a stream.
@@ -2509,5 +2511,28 @@ func (a GPUAwait) At(ticks uint64) *Event {
 	e.Numbers[1] = a.Context
 	e.Numbers[2] = a.Stream
 	e.Numbers[3] = a.Event
+	return e
+}
+
+// Loop is the event loop. The code at `pc` may be no work. Its `sort` is 1 an atomic operation, 2 an attempt in a loop that spins if that fails, 3 a loop of nothing but attempts, 4 a spin loop. If it is a `call`, the same goes for the code that it calls.
+type Loop struct {
+	Module uint64
+	PC     uint64
+	Sort   uint64
+	Call   uint64
+}
+
+// Loop returns the arguments of an event of KindLoop.
+func (e *Event) Loop() Loop {
+	return Loop{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a Loop) At(ticks uint64) *Event {
+	e := &Event{Kind: KindLoop, Ticks: ticks}
+	e.Numbers[0] = a.Module
+	e.Numbers[1] = a.PC
+	e.Numbers[2] = a.Sort
+	e.Numbers[3] = a.Call
 	return e
 }

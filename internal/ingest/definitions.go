@@ -20,6 +20,7 @@ type definitions struct {
 	symbols                    map[codePlace][]format.Symbol
 	pythonFrames               map[uint64]format.PythonFrame // by address
 	frames                     map[loadedPlace][]model.FrameID
+	loops                      map[codePlace]format.Loop
 	objects                    []format.Object
 	channels                   []format.Channel
 	groups                     []format.Group
@@ -32,7 +33,7 @@ type definitions struct {
 
 func newDefinitions() *definitions {
 	return &definitions{
-		stacks: map[uint64]timedStack{}, symbols: map[codePlace][]format.Symbol{},
+		stacks: map[uint64]timedStack{}, symbols: map[codePlace][]format.Symbol{}, loops: map[codePlace]format.Loop{},
 		pythonFrames: map[uint64]format.PythonFrame{}, frames: map[loadedPlace][]model.FrameID{},
 	}
 }
@@ -84,6 +85,9 @@ func (r *reader) define(d *definitions, event *format.Event) {
 		name := event.Symbol()
 		place := codePlace{name.Module, name.PC}
 		d.symbols[place] = append(d.symbols[place], name)
+	case format.KindLoop:
+		loop := event.Loop()
+		d.loops[codePlace{loop.Module, loop.PC}] = loop
 	case format.KindPythonFrame:
 		frame := event.PythonFrame()
 		d.pythonFrames[spec.PythonFrames+frame.ID] = frame
@@ -147,6 +151,7 @@ func (r *reader) intern(d *definitions) {
 	r.Unknown = stacks.Push(model.UnknownStack, stacks.InternFrame(model.Frame{Function: model.Unknown, Module: module}))
 	r.Startup = stacks.Push(model.UnknownStack, stacks.InternFrame(model.Frame{Function: model.Startup, Module: module}))
 	r.internStacks(d)
+	r.markLoops(d)
 	for _, name := range d.names {
 		r.names.set(name.ID, r.tables.InternName(name.Text))
 	}

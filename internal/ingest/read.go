@@ -49,6 +49,8 @@ type reader struct {
 	objects idTable[model.ObjectID]
 	names   idTable[model.NameID]
 	regions idTable[model.RegionID]
+	// loops has the sort of loop that a sample with one of the probe's stacks is in.
+	loops idTable[spec.LoopSort]
 
 	objectAt        map[uint64]model.ObjectID // by address
 	interpreterLock []bool                    // by ObjectID

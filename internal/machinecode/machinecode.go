@@ -1,4 +1,4 @@
-// Package machinecode finds where x86-64 and arm64 code calls to, without a disassembler.
+// Package machinecode reads x86-64 and arm64 code: where it calls to, and what each instruction reads and writes.
 package machinecode
 
 import (

@@ -28,6 +28,7 @@ type File struct {
 	sourceNames  sync.Map          // by symbol
 	chunkSlots   func() map[uint64]bool
 	dynamicLoops sync.Map // by a function's start
+	loops        loopFinder
 }
 
 func newFile(module string, binary *image, search debugSearch) *File {

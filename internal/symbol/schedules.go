@@ -3,7 +3,6 @@ package symbol
 import (
 	"bytes"
 	"debug/elf"
-	"encoding/binary"
 	"regexp"
 	"sync"
 
@@ -66,7 +65,6 @@ func (im *image) code(address, size uint64) machinecode.Code {
 
 // chunkSlots finds the places in the GOT of the imports that nextChunk matches.
 func (im *image) chunkSlots() map[uint64]bool {
-	const relocationSize = 24
 	if names := im.sectionData(".dynstr"); !bytes.Contains(names, []byte("GOMP_loop_")) && !bytes.Contains(names, []byte("__kmpc_dispatch_next")) {
 		return nil
 	}
@@ -78,11 +76,9 @@ func (im *image) chunkSlots() map[uint64]bool {
 			wanted[uint32(i+1)] = true // The list leaves out the null symbol.
 		}
 	}
-	for _, section := range []string{".rela.plt", ".rela.dyn"} {
-		for data := im.sectionData(section); len(data) >= relocationSize; data = data[relocationSize:] {
-			if wanted[elf.R_SYM64(binary.LittleEndian.Uint64(data[8:]))] {
-				slots[binary.LittleEndian.Uint64(data)] = true
-			}
+	for relocation := range im.relocations().all {
+		if wanted[elf.R_SYM64(relocation.Info)] {
+			slots[relocation.Off] = true
 		}
 	}
 	return slots

@@ -61,7 +61,8 @@ func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode)
 	stream.Definitions(func(event *format.Event) {
 		switch event.Kind {
 		case format.KindStack:
-			for _, pc := range event.Stack().PCs {
+			pcs := event.Stack().PCs
+			for depth, pc := range pcs {
 				at := place{layout.Find(pc, event.Ticks), pc}
 				switch {
 				case done[at]:
@@ -71,6 +72,9 @@ func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode)
 					n.addCode(at.module, pc)
 				}
 				done[at] = true
+				if depth < LoopDepth && at.module != nil {
+					n.code[n.places[at.module]].addNearLeaf(pc, depth == 0)
+				}
 			}
 		case format.KindObject:
 			object := event.Object()
@@ -84,7 +88,7 @@ func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode)
 	found := make([][]*format.Event, len(n.code))
 	for i, code := range n.code {
 		group.Go(func() error {
-			found[i] = code.names()
+			found[i] = append(code.names(), code.loops()...)
 			return nil
 		})
 	}
@@ -105,13 +109,15 @@ type moduleCode struct {
 	module *format.Module
 	file   *File
 	pcs    []uint64
+	// nearLeaf has those among the innermost of some stack, and whether they are ever the very first.
+	nearLeaf map[uint64]bool
 }
 
 func (n *namer) addCode(module *format.Module, pc uint64) {
 	at, known := n.places[module]
 	if !known {
 		n.places[module] = len(n.code)
-		at, n.code = len(n.code), append(n.code, moduleCode{module: module, file: n.open(module)})
+		at, n.code = len(n.code), append(n.code, moduleCode{module: module, file: n.open(module), nearLeaf: map[uint64]bool{}})
 	}
 	if code := &n.code[at]; code.file != nil {
 		code.pcs = append(code.pcs, pc)

@@ -88,4 +88,5 @@ var Waits = []WaitKind{
 	{"sysv-lock", Lock},
 	{"gpu", Device},
 	{"launch", Device}, // a GPU's stream that waits for its next operation
+	{"spin", Spin},
 }

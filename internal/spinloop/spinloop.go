@@ -1,0 +1,169 @@
+// Package spinloop tells from machine code whether an address lies in a loop that waits on memory.
+//
+// It judges the shortest cycle through the address, which in a spin loop is the turn in which nothing has happened. That
+// cycle is a spin if it has a pause instruction. Without one, it is run a few times on symbolic values, with memory that
+// no other thread changes, and is a spin if all of these hold:
+//
+//   - It loads from the same addresses in every turn. A search or a pointer chase does not.
+//   - It can leave on what it loaded, rather than on a counter.
+//   - It stores only to its own stack, or by the locked instruction that it tests.
+//   - It carries nothing but counters from one turn to the next. A reduction or a random number generator is work.
+//   - It calls only functions that read, pause, yield, tell the time or try a lock. Unoptimised code has many such calls.
+//
+// Code that cannot be decoded is work.
+package spinloop
+
+import (
+	"debug/elf"
+	"slices"
+
+	"holdup/internal/format/spec"
+	"holdup/internal/machinecode"
+)
+
+// Module is the file whose code is judged. Addresses are those in the file.
+type Module interface {
+	// Code returns up to size bytes.
+	Code(address, size uint64) machinecode.Code
+	// FunctionStart returns where the function around an address begins, or 0.
+	FunctionStart(address uint64) uint64
+	// Callee describes the function that a call reaches, be it through the PLT. Its name may be empty, and its address is
+	// 0 if it lies in another module.
+	Callee(target uint64) (name string, address uint64)
+	// CalleeIn does the same for a call through a slot in the GOT.
+	CalleeIn(slot uint64) (name string, address uint64)
+}
+
+type instruction = machinecode.Instruction
+
+// Finder judges the addresses of one module. It serves one goroutine.
+type Finder struct {
+	module     Module
+	machine    elf.Machine
+	convention machinecode.Convention
+	pages      map[uint64][]byte
+	decoded    map[uint64]*instruction
+	callees    map[calleeKey]callee
+	search     search
+}
+
+// NewFinder returns a finder for a module's code.
+func NewFinder(module Module, machine elf.Machine) *Finder {
+	return &Finder{
+		module: module, machine: machine, convention: machinecode.ConventionOf(machine),
+		pages: map[uint64][]byte{}, decoded: map[uint64]*instruction{}, callees: map[calleeKey]callee{},
+	}
+}
+
+// AtSample judges the address of the instruction that a sample interrupted.
+func (f *Finder) AtSample(pc uint64) spec.LoopSort {
+	in := f.at(pc)
+	if sort := f.judge(in); sort != spec.NoLoop {
+		return sort
+	}
+	// The interrupt comes once a slow instruction is over, so the sample has the next one's address.
+	switch previous := f.slowInstructionBefore(pc); {
+	case previous != nil && previous.Operation == machinecode.Pause && in.Operation != machinecode.Clock:
+		return spec.SpinLoop
+	case in.IsLocked(), previous != nil && previous.IsLocked(), f.isExclusive(in):
+		return spec.AtomicLoop
+	}
+	return spec.NoLoop
+}
+
+// AtCall judges the call that returns to an address.
+func (f *Finder) AtCall(returnAddress uint64) spec.LoopSort {
+	// These are the lengths of a direct call, and of those through memory and registers.
+	lengths := []uint64{5, 6, 2, 3}
+	if f.machine == elf.EM_AARCH64 {
+		lengths = []uint64{4}
+	}
+	for _, length := range lengths {
+		if in := f.at(returnAddress - length); in.Flow == machinecode.Call && in.Next == returnAddress {
+			return f.judge(in)
+		}
+	}
+	return spec.NoLoop
+}
+
+func (f *Finder) judge(in *instruction) spec.LoopSort {
+	own, pauses := f.cycleThrough(in)
+	if own == nil {
+		return spec.NoLoop
+	}
+	// A loop's head may have a shorter way round than that through the pause, and work may have a longer one.
+	for _, pause := range pauses {
+		if pausing, _ := f.cycleThrough(pause); slices.Contains(pausing, in) {
+			return f.judgePausing(pausing, in)
+		}
+	}
+	if own.cannotSpin(f) {
+		return f.judgeUpdate(own, in)
+	}
+	own, turn := f.runFeasible(own)
+	switch {
+	case own == nil:
+		return spec.NoLoop
+	case turn.pauses:
+		return f.judgePausing(own, in)
+	case turn.retries:
+		return f.judgeUpdate(own, in)
+	case turn.works() || !f.leavesOnLoad(own, turn):
+		return spec.NoLoop
+	case turn.attempts == 0:
+		return spec.SpinLoop
+	case turn.yields || turn.waitsBetweenAttempts:
+		return spec.AttemptLoop
+	}
+	return spec.TryLoop
+}
+
+// judgePausing judges an instruction of a cycle that pauses.
+func (f *Finder) judgePausing(c cycle, in *instruction) spec.LoopSort {
+	// A back-off keeps its state in memory, and statistics count the turns.
+	const mostStores = 3
+	at := slices.Index(c, in)
+	turn := f.run(c)
+	switch before := c[(at+len(c)-1)%len(c)]; {
+	case before.Operation == machinecode.Pause && in.Operation == machinecode.Clock:
+		return spec.NoLoop // On arm64 the same instruction keeps a reading of the clock in order.
+	case in.Operation == machinecode.Pause, before.Operation == machinecode.Pause, f.calleeOf(c, at).has(pauses):
+		return spec.SpinLoop
+	case turn.stores > mostStores, f.calleeOf(c, at).has(opaque) && turn.deciding&stepBit(at) == 0:
+		return spec.NoLoop
+	case turn.attempts != 0, turn.callsWork, turn.computes:
+		return spec.AttemptLoop
+	}
+	return spec.SpinLoop
+}
+
+// judgeUpdate judges an instruction of a cycle that is no spin, but may repeat a compare-and-swap.
+func (f *Finder) judgeUpdate(c cycle, in *instruction) spec.LoopSort {
+	const longestUpdate = 32
+	at := slices.IndexFunc(c, func(in *instruction) bool { return in.Operation == machinecode.CompareAndSwap })
+	if at < 0 || in.Flow == machinecode.Call {
+		return spec.NoLoop
+	}
+	update, _ := f.cycleThrough(c[at])
+	if len(update) <= longestUpdate && slices.Contains(update, in) && f.run(update).retries {
+		return spec.AtomicLoop
+	}
+	return spec.NoLoop
+}
+
+// leavesOnLoad reports whether a value that the cycle polls can end its loop.
+//
+// In `for (i = 0; i < n; i++) if (p->flag) work(i);` the flag only chooses the way round, which shows in that the counter
+// advances either way. A bounded spin starts its counter afresh the next time.
+func (f *Finder) leavesOnLoad(c cycle, turn *turn) bool {
+	if !turn.counted {
+		return len(turn.exits) > 0 || turn.exitsOnStack && !turn.calls
+	}
+	for _, at := range turn.exits {
+		rotated := append(slices.Clone(c[at:]), c[:at]...)
+		if other := f.runLeaving(rotated); other == nil || !f.run(rotated).sharesCounterWith(other) {
+			return true
+		}
+	}
+	return false
+}
