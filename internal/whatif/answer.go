@@ -24,6 +24,8 @@ type Answer struct {
 	Unpredictable bool     `json:"unpredictable"`
 	Changes       []Change `json:"changes"`
 	Caveats       []Caveat `json:"caveats"`
+	// Requests is absent unless the program answered requests from outside.
+	Requests *Requests `json:"requests,omitempty"`
 }
 
 // Change is one of the changes, with what it was found to cover.

@@ -19,7 +19,7 @@ func (a *Answer) warn(kind, text string, args ...any) {
 func (q *question) addCaveats(a *Answer, outcome replay.Outcome, unseen model.Nanos) {
 	a.Low = max(0, min(a.Low, a.Predicted-unseen.Seconds()))
 	if q.matters(unseen) {
-		a.Unpredictable = unseen > q.ix.Length/2
+		a.Unpredictable = unseen > q.recording.Length()/2
 		a.warn(UnseenCause, "For %s of the critical path, the trace does not show what a thread waited for, and the changed code ran meanwhile. "+
 			"If it waited for that code, the saving is larger by up to that much", human.Seconds(unseen.Seconds()))
 	}
@@ -70,7 +70,7 @@ func (q *question) warnOfOrder(a *Answer) {
 }
 
 // matters reports whether a time could move a prediction by more than its usual error.
-func (q *question) matters(time model.Nanos) bool { return time > q.ix.Length/20 }
+func (q *question) matters(time model.Nanos) bool { return time > q.recording.Length()/20 }
 
 // warnOfEdges is for waits whose causes the trace lacks.
 func (q *question) warnOfEdges(a *Answer) {
@@ -105,7 +105,7 @@ func (q *question) warnOfTrace(a *Answer) {
 	if time := q.recording.Unrecorded; time > q.ix.Length/100 {
 		a.warn("unrecorded", "%s of the threads' time was paused or dropped. The replay changes nothing in it", human.Seconds(time.Seconds()))
 	}
-	if q.ix.Signal != 0 || q.ix.IsLive() || q.ix.EndUnknown {
+	if q.load == nil && (q.ix.Signal != 0 || q.ix.IsLive() || q.ix.EndUnknown) {
 		a.warn("unfinished", "The program was not seen to run to its end. The prediction is the time that it would need to get as far")
 	}
 	if missing := q.ix.Warnings; len(missing) > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/analysis/replay"
+	"holdup/internal/analysis/serving"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
@@ -20,14 +21,20 @@ type Predictor struct {
 	regionForms map[string]model.Form
 	// doubtful is nil until a question has needed it.
 	doubtful []doubtful
+	// server predicts for a server's requests, and only that one has their load. It is nil for any other program.
+	server *Predictor
+	load   *serving.Load
 }
 
 // New reads a run's dependencies, with a bar on out, which may be nil. The index must stay open.
 func New(ix *index.Index, out io.Writer) *Predictor {
 	bar := progress.New(out, "replaying", int64(ix.Length))
 	defer bar.Done()
-	recording := replay.Prepare(ix, capacity.Analyze(ix, 0), nil, bar.Part(int64(ix.Length), int64(ix.Length)))
-	return &Predictor{ix: ix, recording: recording, namer: build.NewNamer(ix), regionForms: regionForms(ix.Trace)}
+	hosts := capacity.Analyze(ix, 0)
+	recording := replay.Prepare(ix, hosts, nil, bar.Part(int64(ix.Length), int64(ix.Length)))
+	p := &Predictor{ix: ix, recording: recording, namer: build.NewNamer(ix), regionForms: regionForms(ix.Trace)}
+	p.server = p.underLoad(serving.Find(ix, capacity.ParkedOn(hosts...)))
+	return p
 }
 
 // Close frees it. An error means that its answers are not to be trusted.
@@ -49,15 +56,23 @@ func (p *Predictor) Predict(changes Changes) (*Answer, error) {
 	if err := q.ask(changes); err != nil {
 		return nil, err
 	}
+	a := q.answer(changes)
+	if p.server != nil {
+		a = q.answerForServer(a, changes)
+	}
+	return a, nil
+}
+
+func (q *question) answer(changes Changes) *Answer {
 	scenario := replay.Scenario{Cut: q.cutOf, Balanced: func(m replay.SyncPoint) bool { return q.syncPoints[m] }, Unlocked: q.locks, Cores: changes.Cores}
-	outcome := p.recording.Replay(scenario)
+	outcome := q.recording.Replay(scenario)
 	a := &Answer{
-		Schema: Schema, Command: append([]string{}, p.ix.Command...), Cores: p.recording.Cores(scenario), Wall: p.ix.Length.Seconds(),
+		Schema: Schema, Command: append([]string{}, q.ix.Command...), Cores: q.recording.Cores(scenario), Wall: q.recording.Length().Seconds(),
 		Predicted: outcome.Length.Seconds(), Low: outcome.Low.Seconds(), High: outcome.High.Seconds(),
-		Saving: (p.ix.Length - outcome.Length).Seconds(), Changes: q.changes, Caveats: []Caveat{},
+		Saving: (q.recording.Length() - outcome.Length).Seconds(), Changes: q.changes, Caveats: []Caveat{},
 	}
 	q.addCaveats(a, outcome, q.unseenSaving(changes))
-	return a, nil
+	return a
 }
 
 // question is some changes, as far as their names have been looked up.

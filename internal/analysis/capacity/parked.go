@@ -174,7 +174,7 @@ func relaysAmong(ix *index.Index, threads []*model.Thread) map[model.ThreadID]bo
 			continue
 		}
 		byCause := map[model.ThreadID]wait{}
-		for segment, length := range survey(ix.Timeline(thread)) {
+		for segment, length := range Survey(ix.Timeline(thread)) {
 			if segment.Reason == model.Awaited && segment.Kind.Rule() == spec.Signal && ix.Threads[segment.Cause].Process == thread.Process {
 				w := wait{byCause[segment.Cause].count + 1, byCause[segment.Cause].length + length}
 				byCause[segment.Cause] = w
@@ -199,7 +199,7 @@ func usualParking(ix *index.Index, thread *model.Thread) (stack model.StackID, m
 	byStack := map[model.StackID]model.Nanos{}
 	var parked model.Nanos
 	able := thread.Length()
-	for segment, length := range survey(ix.Timeline(thread)) {
+	for segment, length := range Survey(ix.Timeline(thread)) {
 		if Parks(thread, segment) {
 			site := ix.Stacks.Plain(segment.Site)
 			parked += length
@@ -254,7 +254,7 @@ type places struct {
 
 func placesOf(ix *index.Index, t *graph.Timeline) *places {
 	seen := &places{map[model.StackID]bool{}, map[model.Function]bool{}}
-	for segment := range survey(t) {
+	for segment := range Survey(t) {
 		if Parks(t.Thread, segment) {
 			seen.parking[ix.Stacks.Plain(segment.Site)] = true
 		}

@@ -27,9 +27,9 @@ func surveyed(length int) iter.Seq[int] {
 	}
 }
 
-// survey yields some of a thread's segments, each with the time that it stands for. Long ones are all there, and stand
+// Survey yields some of a thread's segments, each with the time that it stands for. Long ones are all there, and stand
 // for themselves.
-func survey(t *graph.Timeline) iter.Seq2[*model.Segment, model.Nanos] {
+func Survey(t *graph.Timeline) iter.Seq2[*model.Segment, model.Nanos] {
 	return func(yield func(*model.Segment, model.Nanos) bool) {
 		long := t.Thread.Length() / 256
 		for i := range t.Segments.Longer(long, model.Always) {

@@ -75,7 +75,7 @@ func newPart() *part {
 // Prepare writes a run's task lists: those of the windows, if there are any. The bar gets the run's length in all. If the
 // index's context ends meanwhile, the recording is of no use.
 func Prepare(ix *index.Index, hosts []capacity.Host, plan windows.Plan, bar *progress.Part) *Recording {
-	r := &Recording{ix: ix, windows: plan, store: store.New(budget), buckets: newBuckets()}
+	r := &Recording{ix: ix, windows: plan, store: store.New(budget), buckets: newBuckets(), length: ix.Length, err: new(error)}
 	hostOf := make([]*host, len(ix.Threads))
 	_ = stage.Run(ix.Context(), len(hosts), func(i int) *host { return r.newHost(i, &hosts[i]) }, func(i int, h *host) {
 		r.hosts = append(r.hosts, h)
@@ -85,7 +85,7 @@ func Prepare(ix *index.Index, hosts []capacity.Host, plan windows.Plan, bar *pro
 	})
 
 	marks, groups, all := marksOf(ix), groupsOf(ix), newPart()
-	r.err = stage.Run(ix.Context(), len(groups), func(task int) *part {
+	*r.err = stage.Run(ix.Context(), len(groups), func(task int) *part {
 		p := newPart()
 		p.buckets = newBucketBuilder(r.store)
 		for _, thread := range groups[task] {

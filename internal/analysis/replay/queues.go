@@ -27,7 +27,7 @@ func (q *queueUse) note(step *step, waited model.Nanos, stillWaits bool) {
 func (s *simulation) starved() model.ObjectID {
 	for i := range s.actors {
 		q := &s.actors[i].queue
-		if q.spared > max(q.waited/10, s.ix.Length/100) || q.cut > s.ix.Length/50 && q.waited > 0 && q.waited < q.work/10 {
+		if q.spared > max(q.waited/10, s.length/100) || q.cut > s.length/50 && q.waited > 0 && q.waited < q.work/10 {
 			return q.object
 		}
 	}

@@ -17,6 +17,7 @@ package replay
 import (
 	"cmp"
 
+	"holdup/internal/analysis/serving"
 	"holdup/internal/analysis/windows"
 	"holdup/internal/format"
 	"holdup/internal/index"
@@ -40,9 +41,13 @@ type Recording struct {
 	buckets *buckets
 	// leaving says how long threads took to get away from each barrier.
 	leaving map[model.ObjectID]*leaving
+	// load is set in a view under load. length is the run's, or in such a view that of its requests.
+	load   *serving.Load
+	length model.Nanos
 	// unchanged is what a replay without changes gives, once that is known.
 	unchanged model.Nanos
-	err       error
+	// err is shared with the views.
+	err *error
 }
 
 // Place is where threads spent time that a scenario can shorten.
@@ -99,10 +104,10 @@ type Caveats struct {
 }
 
 // Close frees the task lists. An error means that results are not to be trusted.
-func (r *Recording) Close() error { return cmp.Or(r.store.Close(), r.err) }
+func (r *Recording) Close() error { return cmp.Or(r.store.Close(), *r.err) }
 
 // Err is what Close would return.
-func (r *Recording) Err() error { return cmp.Or(r.store.Err(), r.err) }
+func (r *Recording) Err() error { return cmp.Or(r.store.Err(), *r.err) }
 
 // Cores counts those of all hosts in a scenario.
 func (r *Recording) Cores(scenario Scenario) (cores float64) {

@@ -66,6 +66,8 @@ func (r *Recording) plan(scenario Scenario) *plan {
 	for id := 1; id < len(r.Places); id++ {
 		if place := r.Places[id].Place; len(locking) > 0 && place.Kind == format.WaitWork && r.isLockingFrom(place.Stack, locking) {
 			p.cuts[id] = 1
+		} else if r.awaitsRequests(place) {
+			p.cuts[id] = 1
 		} else if scenario.Cut != nil {
 			p.cuts[id] = scenario.Cut(place)
 		}
@@ -114,14 +116,15 @@ func (r *Recording) Lengths(scenarios ...Scenario) []model.Nanos {
 // Replay also says how far a scenario's result can be trusted.
 func (r *Recording) Replay(scenario Scenario) Outcome {
 	p := r.plan(scenario)
-	likely := &variant{plan: p, scale: 1, watchesQueues: true}
+	// Under load the slowest stage sets the length, so it does no harm if another runs ahead of its queue.
+	likely := &variant{plan: p, scale: 1, watchesQueues: r.load == nil}
 	variants := []*variant{likely}
 	if p.uncertainty > 0 {
 		variants = append(variants, &variant{plan: p, scale: 1 + p.uncertainty}, &variant{plan: p, scale: max(0, 1-p.uncertainty)})
 	}
 	// Going by the clock changes how threads share cores, so that replay is scaled by an unchanged one of its own.
 	var clocked []*variant
-	if r.Polling+r.Piped > r.ix.Length/100 {
+	if r.Polling+r.Piped > r.length/100 {
 		clocked = []*variant{{plan: p, scale: 1, byClock: true}, {plan: r.plan(Scenario{}), scale: 1, byClock: true}}
 	}
 	r.run(slices.Concat(variants, clocked))
@@ -135,14 +138,14 @@ func (r *Recording) Replay(scenario Scenario) Outcome {
 		shortest, longest = min(shortest, r.calibrated(v.length)), max(longest, r.calibrated(v.length))
 	}
 	if clocked != nil && clocked[1].length > 0 {
-		length := model.Nanos(math.Round(float64(r.ix.Length) * (float64(clocked[0].length) / float64(clocked[1].length))))
+		length := model.Nanos(math.Round(float64(r.length) * (float64(clocked[0].length) / float64(clocked[1].length))))
 		shortest, longest = min(shortest, length), max(longest, length)
 	}
 	// What the sharing of cores missed in the recorded run may be more or less in another, the more that differs.
-	wall := float64(max(1, r.ix.Length))
+	wall := float64(max(1, r.length))
 	slack := model.Nanos(math.Abs(float64(r.unchanged)-wall) * min(1, 2*math.Abs(1-float64(o.Length)/wall)))
 	o.Low, o.High = max(0, shortest-slack), longest+slack
-	if r.unchanged < r.ix.Length {
+	if r.unchanged < r.length {
 		// At best it is none.
 		o.Low = max(o.Low, model.Nanos(float64(shortest)*float64(r.unchanged)/wall))
 	}
@@ -161,9 +164,9 @@ func (r *Recording) Unscaled() model.Nanos {
 // calibrated scales a replay's length by what one without changes misses.
 func (r *Recording) calibrated(length model.Nanos) model.Nanos {
 	if length == r.unchanged || r.unchanged <= 0 {
-		return r.ix.Length
+		return r.length
 	}
-	return model.Nanos(math.Round(float64(length) * (float64(r.ix.Length) / float64(r.unchanged))))
+	return model.Nanos(math.Round(float64(length) * (float64(r.length) / float64(r.unchanged))))
 }
 
 // pressedLock finds the lock whose holds fill most of a shorter run. The trace lacks the times that it was free at
@@ -172,7 +175,7 @@ func (p *plan) pressedLock(length model.Nanos) (pressed model.ObjectID, held mod
 	before, after := p.holds(nil), p.holds(p.cuts)
 	for id, lock := range p.Locks {
 		object := &p.ix.Objects[id]
-		was, is := float64(before.of(object))/float64(max(1, p.ix.Length)), float64(after.of(object))/float64(max(1, length))
+		was, is := float64(before.of(object))/float64(max(1, p.length)), float64(after.of(object))/float64(max(1, length))
 		if p.Unlocked[id] || is < 0.3 || is < 1.1*was {
 			continue
 		}

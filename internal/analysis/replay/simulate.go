@@ -56,7 +56,7 @@ func (r *Recording) run(variants []*variant) {
 		}
 		return nil
 	})
-	r.err = cmp.Or(r.err, err, scratch.Close())
+	*r.err = cmp.Or(*r.err, err, scratch.Close())
 	if unchanged != nil {
 		r.unchanged = unchanged.length
 	}
@@ -116,6 +116,9 @@ func newSimulation(r *Recording, variants []*variant) *simulation {
 		for i, member := range v.ranks.newMembers() {
 			s.actors[i].lanes[k].ranks = member
 		}
+	}
+	if r.load != nil {
+		s.skipToLoad()
 	}
 	return s
 }
@@ -186,6 +189,9 @@ func (s *simulation) conclude() {
 			}
 		}
 		v.length = max(0, replayed+s.ix.Length-recorded)
+		if s.load != nil {
+			v.length = s.servingTime(k)
+		}
 		for _, c := range v.cores {
 			if c != nil {
 				v.oversubscribed = max(v.oversubscribed, c.oversubscribed)

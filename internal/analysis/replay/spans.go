@@ -189,10 +189,13 @@ func (w *writer) block(segment *model.Segment, until model.Nanos) {
 	place := placeID(&w.places, Place{Stack: segment.Stack, Region: w.region, Kind: segment.Kind})
 	length := w.delay(until, 0, place)
 	w.places.rows[place].Time += length
-	if (segment.Kind.Rule() == spec.Idle || segment.Kind == format.WaitPipe) && !w.Thread.Background {
+	if isOutside(segment.Kind) && !w.Thread.Background {
 		w.Outside += length
 	}
 }
+
+// isOutside reports whether a blocked call may be ended by a program that is not traced.
+func isOutside(kind format.WaitKind) bool { return kind.Rule() == spec.Idle || kind == format.WaitPipe }
 
 // handOff writes the end of a wait whose cause has come.
 func (w *writer) handOff(segment *model.Segment) {

@@ -15,7 +15,11 @@ import (
 func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 	p := newPage(out)
 	p.styled(p.strong, "%s", PredictionVerdict(a))
-	if low, high := human.Seconds(a.Low), human.Seconds(a.High); low != high && !a.Unpredictable {
+	low, high := human.Seconds(a.Low), human.Seconds(a.High)
+	if isOfRequests(a) {
+		low, high = factor(a.Requests.Low), factor(a.Requests.High)
+	}
+	if low != high && !a.Unpredictable {
 		p.line("The likely range is %s to %s.", low, high)
 	}
 	var rows [][]string
@@ -28,7 +32,11 @@ func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 	p.gap()
 	changed := slices.ContainsFunc(a.Changes, func(c whatif.Change) bool { return c.Kind != "cut" || c.Percent > 0 })
 	if isNoGain(a) && changed && !hasCaveat(a, whatif.FewSamples) && !hasCaveat(a, whatif.UnseenCause) {
-		p.line("Something else sets the run's length. The critical path shows what.")
+		if isOfRequests(a) {
+			p.line("Something else limits the throughput. The report shows what.")
+		} else {
+			p.line("Something else sets the run's length. The critical path shows what.")
+		}
 		p.gap()
 	}
 	for _, caveat := range a.Caveats {
@@ -38,6 +46,8 @@ func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 	switch {
 	case !changed:
 		p.line("Next: holdup whatif --cut FUNCTION=50%% %s", pathWord(dir))
+	case isNoGain(a) && !hasCaveat(a, whatif.UnseenCause) && isOfRequests(a):
+		p.line("Next: holdup report %s", pathWord(dir))
 	case isNoGain(a) && !hasCaveat(a, whatif.UnseenCause):
 		p.line("Next: holdup report --path %s", pathWord(dir))
 	default:
@@ -51,9 +61,14 @@ func hasCaveat(a *whatif.Answer, kind string) bool {
 	return slices.ContainsFunc(a.Caveats, func(c whatif.Caveat) bool { return c.Kind == kind })
 }
 
-func isNoGain(a *whatif.Answer) bool { return math.Abs(a.Saving) <= a.Wall/500 }
+func isNoGain(a *whatif.Answer) bool {
+	if isOfRequests(a) {
+		return factor(a.Requests.Throughput) == factor(1)
+	}
+	return math.Abs(a.Saving) <= a.Wall/500
+}
 
-// PredictionVerdict is the one sentence on the run time.
+// PredictionVerdict is the one sentence on the run time, or on a server's throughput.
 func PredictionVerdict(a *whatif.Answer) string {
 	program := "The program"
 	if len(a.Command) > 0 && a.Command[0] != "" {
@@ -62,6 +77,8 @@ func PredictionVerdict(a *whatif.Answer) string {
 	switch {
 	case a.Unpredictable:
 		return fmt.Sprintf("%s took %s, and the trace cannot tell what the change would save.", program, human.Seconds(a.Wall))
+	case isOfRequests(a):
+		return throughputVerdict(program, a)
 	case a.UpperBound && a.Saving > 0:
 		return fmt.Sprintf("%s would take at least %s on %s, instead of %s. That saves at most %s, or %s.", program, human.Seconds(a.Low), cores(a.Cores),
 			human.Seconds(a.Wall), human.Seconds(a.Wall-a.Low), human.Percent(1-a.Low/a.Wall))
