@@ -16,6 +16,8 @@ type link struct {
 	from, to int
 	points   []point
 	room     int
+	// transit is about the least true delay, from the orders whose effect was waited for. It is infinite without those.
+	transit float64
 }
 
 func (l *link) compact() {
@@ -84,17 +86,30 @@ func (e *Evidence) Add(from int, cause float64, to int, effect float64) {
 	if effect < cause {
 		e.Violations, e.Worst = e.Violations+1, max(e.Worst, cause-effect)
 	}
-	e.addPoint(from, to, point{cause, effect - cause})
+	e.link(from, to).add(point{cause, effect - cause})
 	e.first, e.last = min(e.first, cause), max(e.last, cause)
 }
 
-func (e *Evidence) addPoint(from, to int, p point) {
+// AddTransit notes that the effect of an order between two clocks was waited for, and so came about transit after its cause.
+// Other orders only bound the clocks, as their effects may have come any time later.
+func (e *Evidence) AddTransit(from, to int, transit float64) {
+	if from != to {
+		l := e.link(from, to)
+		l.transit = min(l.transit, transit)
+	}
+}
+
+func (e *Evidence) link(from, to int) *link {
 	l := e.byPair[[2]int{from, to}]
 	if l == nil {
-		l = &link{from: from, to: to}
+		l = &link{from: from, to: to, transit: math.Inf(1)}
 		e.byPair[[2]int{from, to}] = l
 		e.links = append(e.links, l)
 	}
+	return l
+}
+
+func (l *link) add(p point) {
 	l.points = append(l.points, p)
 	if len(l.points) > l.room {
 		l.compact()
@@ -106,8 +121,10 @@ func (e *Evidence) Merge(other *Evidence) {
 	e.Violations, e.Worst = e.Violations+other.Violations, max(e.Worst, other.Worst)
 	e.first, e.last = min(e.first, other.first), max(e.last, other.last)
 	for _, l := range other.links {
+		own := e.link(l.from, l.to)
+		own.transit = min(own.transit, l.transit)
 		for _, p := range l.points {
-			e.addPoint(l.from, l.to, p)
+			own.add(p)
 		}
 	}
 }

@@ -44,11 +44,11 @@ func (e *Evidence) Fit() []Line {
 		drift := p.values[2*clock+1] / half
 		lines[clock] = Line{p.values[2*clock] - drift*middle, drift}
 	}
+	e.centre(lines)
 	first := lines[0]
 	for clock, line := range lines {
 		lines[clock] = Line{(line.Offset - first.Offset) / (1 + first.Drift), (line.Drift - first.Drift) / (1 + first.Drift)}
 	}
-	e.centre(lines)
 	return lines
 }
 
@@ -66,8 +66,7 @@ func (e *Evidence) program(middle, half float64) *program {
 	return p
 }
 
-// centre puts each clock midway between its fastest messages in and out. The barrier leans away from
-// whichever side has more of them.
+// centre places each clock between its fastest messages in and out. The barrier leans away from whichever side has more of them.
 func (e *Evidence) centre(lines []Line) {
 	const sweeps = 8
 	adjacent := make([][]*link, e.clocks)
@@ -75,18 +74,40 @@ func (e *Evidence) centre(lines []Line) {
 		adjacent[l.from], adjacent[l.to] = append(adjacent[l.from], l), append(adjacent[l.to], l)
 	}
 	for range sweeps {
-		for clock := 1; clock < e.clocks; clock++ {
-			in, out := math.Inf(1), math.Inf(1)
+		for clock := e.clocks - 1; clock >= 0; clock-- {
+			in, out := side{math.Inf(1), math.Inf(1)}, side{math.Inf(1), math.Inf(1)}
 			for _, l := range adjacent[clock] {
 				if l.to == clock {
-					in = min(in, l.slack(lines))
+					in.add(l, lines)
 				} else {
-					out = min(out, l.slack(lines))
+					out.add(l, lines)
 				}
 			}
-			if !math.IsInf(in+out, 0) {
-				lines[clock].Offset += (out - in) / 2
+			if !math.IsInf(in.slack+out.slack, 0) {
+				lines[clock].Offset += delayIn(in, out) - in.slack
 			}
 		}
+	}
+}
+
+// side sums up the links into a clock, or those out of it.
+type side struct{ slack, transit float64 }
+
+func (s *side) add(l *link, lines []Line) {
+	s.slack = min(s.slack, l.slack(lines))
+	s.transit = min(s.transit, l.transit)
+}
+
+// delayIn says how much of the fastest round trip its way in took. That is half, unless only one way was ever waited for.
+// A host that is always late finds its messages waiting, and half of that lateness would otherwise pass for transfer.
+func delayIn(in, out side) float64 {
+	roundTrip := in.slack + out.slack
+	switch half := roundTrip / 2; {
+	case in.transit < half && out.transit >= half:
+		return in.transit
+	case out.transit < half && in.transit >= half:
+		return roundTrip - out.transit
+	default:
+		return half
 	}
 }

@@ -44,8 +44,11 @@ type Recorded struct {
 	Parallels store.Table[model.Parallel]
 	Notes     store.Table[model.Note]
 	// Calls is the longest run of spans that are all calls to other ranks. Whoever looks for other waits can skip it.
-	Calls struct{ First, Count int }
+	Calls SpanRun
 }
+
+// SpanRun is some consecutive spans of a thread, by their places in its table.
+type SpanRun struct{ First, Count int }
 
 // Linked is what linking has found out about a thread.
 type Linked struct {

@@ -16,8 +16,8 @@ type sink struct {
 	releases  store.Builder[model.Release]
 	parallels store.Builder[model.Parallel]
 	notes     store.Builder[model.Note]
-	// recorded has the longest run of calls to other ranks so far, and firstCall the place at which the present one began.
-	recorded  graph.Recorded
+	// calls is the longest run of calls to other ranks so far, and firstCall the place at which the present one began.
+	calls     graph.SpanRun
 	firstCall int
 	// addStep takes its steps.
 	addStep func(*model.Step)
@@ -39,8 +39,8 @@ func (s *sink) AddSpan(span *model.Span) {
 	*s.spans.Next() = *span
 	if span.Kind.Rule() != spec.Message {
 		s.firstCall = s.spans.Len()
-	} else if count := s.spans.Len() - s.firstCall; count > s.recorded.Calls.Count {
-		s.recorded.Calls.First, s.recorded.Calls.Count = s.firstCall, count
+	} else if count := s.spans.Len() - s.firstCall; count > s.calls.Count {
+		s.calls = graph.SpanRun{First: s.firstCall, Count: count}
 	}
 }
 
@@ -71,7 +71,7 @@ func rewrite[T any](s *store.Store, b *store.Builder[T], change func(*T)) {
 func (s *sink) finish() graph.Recorded {
 	return graph.Recorded{
 		Spans: s.spans.Finish(), Samples: s.samples.Finish(), Releases: s.releases.Finish(),
-		Parallels: s.parallels.Finish(), Notes: s.notes.Finish(), Calls: s.recorded.Calls,
+		Parallels: s.parallels.Finish(), Notes: s.notes.Finish(), Calls: s.calls,
 	}
 }
 

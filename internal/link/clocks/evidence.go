@@ -11,14 +11,26 @@ import (
 	"holdup/internal/stage"
 )
 
-// reading is a time on one of the clocks.
+// reading is a time on one of the clocks, and the length of the call that began or ended then.
 type reading struct {
-	clock int
-	time  model.Nanos
+	clock      int
+	time, call model.Nanos
 }
 
-func readingOf(p *model.Process, time model.Nanos) reading {
-	return reading{p.Translation.Clock.Number, time}
+func beginOf(p *model.Process, call model.Interval) reading {
+	return reading{p.Translation.Clock.Number, call.Begin, call.Length()}
+}
+
+func endOf(p *model.Process, call model.Interval) reading {
+	return reading{p.Translation.Clock.Number, call.End, call.Length()}
+}
+
+// lifeOf is the time from a transfer's start to its completion. One that never completes counts as long.
+func lifeOf(t *model.Transfer) model.Interval {
+	if !t.Closed {
+		return model.Interval{Begin: t.Begin, End: t.Begin + model.Second}
+	}
+	return model.Interval{Begin: t.Begin, End: t.Closing.End}
 }
 
 // collector turns messages and collectives into evidence.
@@ -75,8 +87,9 @@ func gather(ctx context.Context, trace *model.Trace, traffic *message.Traffic, s
 		// No runtime lets a rank out of its start before all have come to theirs.
 		for _, p := range world.Ranks {
 			if start, known := startOf(p); known {
-				all.cause(readingOf(p, p.Translation.Time(start.Begin)))
-				all.effect(readingOf(p, p.Translation.Time(start.End)))
+				call := model.Interval{Begin: p.Translation.Time(start.Begin), End: p.Translation.Time(start.End)}
+				all.cause(beginOf(p, call))
+				all.effect(endOf(p, call))
 			}
 		}
 		all.closeInstance()
@@ -108,7 +121,7 @@ func (c *collector) addReceives(traffic *message.Traffic, p *model.Process) {
 	traffic.EachMessage(p, func(own *model.Transfer) bool {
 		return own.Role != model.Sends && isRemote(p.World.Process(own.Peer))
 	}, func(_ int, receive, send *model.Transfer, sender *model.Process) {
-		c.order(readingOf(sender, send.Begin), readingOf(p, receive.Closing.End))
+		c.order(beginOf(sender, lifeOf(send)), endOf(p, receive.Closing))
 	})
 }
 
@@ -122,28 +135,35 @@ func (c *collector) addCollectives(traffic *message.Traffic, id model.ObjectID, 
 			isNeeded := call.Shape == model.NToN || call.Shape == model.NToOne || call.Shape == model.OneToN && call.IsRoot()
 			needsOthers := call.Shape == model.NToN || call.Shape == model.OneToN || call.Shape == model.NToOne && call.IsRoot()
 			if isNeeded {
-				c.cause(readingOf(call.Process, call.Begin))
+				c.cause(beginOf(call.Process, lifeOf(&call.Transfer)))
 			}
 			if needsOthers && call.Closed {
-				c.effect(readingOf(call.Process, call.Closing.End))
+				c.effect(endOf(call.Process, call.Closing))
 			}
 		}
 		c.closeInstance()
 	})
 }
 
+// order notes that a cause came before an effect. If the effect's call was much the longer, it waited, and the two ended together.
 func (c *collector) order(cause, effect reading) {
+	const surelyWaited = 100 * model.Microsecond
 	c.Add(cause.clock, float64(cause.time-c.epoch), effect.clock, float64(effect.time-c.epoch))
+	if effect.call > 2*cause.call+surelyWaited {
+		c.AddTransit(cause.clock, effect.clock, float64(cause.call))
+	}
 }
 
 func (c *collector) cause(r reading) {
-	latest := c.causes.of(r)
-	latest.time = max(latest.time, r.time)
+	if latest := c.causes.of(r); r.time > latest.time {
+		*latest = r
+	}
 }
 
 func (c *collector) effect(r reading) {
-	earliest := c.effects.of(r)
-	earliest.time = min(earliest.time, r.time)
+	if earliest := c.effects.of(r); r.time < earliest.time {
+		*earliest = r
+	}
 }
 
 // closeInstance orders every cause before the earliest effect, and the latest cause before every effect. All pairs would

@@ -169,6 +169,31 @@ func TestClocksAreAlignedByTheTraffic(t *testing.T) {
 	}
 }
 
+func TestHostThatIsAlwaysLateIsNotTakenForTransfer(t *testing.T) {
+	for late := range 2 {
+		for _, withCollectives := range []bool{false, true} {
+			run, ranks := tracetest.NewJob(2, 1)
+			ranks[1].Skew(5e6, 0)
+			// The starts take long, so they bound the clocks only loosely.
+			for _, rank := range ranks {
+				rank.Call(format.WaitInit, "MPI_Init", "main", 50)
+			}
+			slow, fast := ranks[late], ranks[1-late]
+			for range 10 {
+				if withCollectives {
+					slow.Work("main>solve", 20).Allreduce("main", 0.01)
+					fast.Work("main>pack", 10).Allreduce("main", 10.01)
+					continue
+				}
+				slow.Work("main>solve", 20).Send(1-late, 0, "main", 0.01).Receive(1-late, 0, "main", 0)
+				fast.Work("main>pack", 10).Send(late, 0, "main", 0.01).Receive(late, 0, "main", 10)
+			}
+			first := finalized(t, run, ranks).Blame[0]
+			equal(t, fmt.Sprint("the first row, with late rank ", late), fmt.Sprintf("%s %.0f", first.Function, ms(first.Lost)), "solve 100")
+		}
+	}
+}
+
 func TestClockThatJumpsDrawsAWarning(t *testing.T) {
 	run, ranks := tracetest.NewJob(2, 1)
 	for _, pair := range [][2]uint64{{0, 0}, {40, 40}, {41, 46}, {60, 65}, {70, 70}, {200, 200}} {
