@@ -71,6 +71,11 @@ func gompWaitsProgram(t *testing.T) string {
 	return compile(t, "gcc", "gomp_waits.c", "-O0", "-fopenmp")
 }
 
+func TestGompTeamOfOneHasNoBarriers(t *testing.T) {
+	im := traceGomp(t, "passive", "OMP_THREAD_LIMIT=1", gompWaitsProgram(t), "regions")
+	im.wantGompStory(t, true, `(begin@regions end/1 ?){2}`)
+}
+
 func TestGompNesting(t *testing.T) {
 	im := traceGomp(t, "passive", gompWaitsProgram(t), "nested")
 	im.wantGompStory(t, true, "begin@nested begin@nested barrier:team1@nested[] end/3 (barrier:team0@nested[] ){2}end/2")

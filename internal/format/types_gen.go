@@ -103,22 +103,23 @@ const (
 	KindDynamicLoop      Kind = 97
 	KindAccount          Kind = 98
 	KindGoModule         Kind = 99
-	KindPythonFrame      Kind = 100
-	KindLoopGap          Kind = 101
-	KindChannel          Kind = 102
-	KindWoken            Kind = 103
-	KindGPUDevice        Kind = 104
-	KindGPUContext       Kind = 105
-	KindGPUStream        Kind = 106
-	KindGPUState         Kind = 107
-	KindGPULost          Kind = 108
-	KindGPUCall          Kind = 109
-	KindGPUKernel        Kind = 110
-	KindGPUCopy          Kind = 111
-	KindGPUSet           Kind = 112
-	KindGPUEvent         Kind = 113
-	KindGPUAwait         Kind = 114
-	KindLoop             Kind = 115
+	KindPreempted        Kind = 100
+	KindPythonFrame      Kind = 101
+	KindLoopGap          Kind = 102
+	KindChannel          Kind = 103
+	KindWoken            Kind = 104
+	KindGPUDevice        Kind = 105
+	KindGPUContext       Kind = 106
+	KindGPUStream        Kind = 107
+	KindGPUState         Kind = 108
+	KindGPULost          Kind = 109
+	KindGPUCall          Kind = 110
+	KindGPUKernel        Kind = 111
+	KindGPUCopy          Kind = 112
+	KindGPUSet           Kind = 113
+	KindGPUEvent         Kind = 114
+	KindGPUAwait         Kind = 115
+	KindLoop             Kind = 116
 )
 
 // The kinds of wait.
@@ -2176,6 +2177,16 @@ func (e *Event) GoModule() GoModule {
 func (a GoModule) At(ticks uint64) *Event {
 	e := &Event{Kind: KindGoModule, Ticks: ticks}
 	e.Blobs[0] = []byte(a.Name)
+	return e
+}
+
+// Preempted is the event preempted. Since its last `sample`, the kernel has taken the thread off its core while it was ready to run. The next `sample` follows at once.
+type Preempted struct {
+}
+
+// At returns the event with these arguments.
+func (a Preempted) At(ticks uint64) *Event {
+	e := &Event{Kind: KindPreempted, Ticks: ticks}
 	return e
 }
 

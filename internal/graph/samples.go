@@ -16,6 +16,8 @@ type SampleInterval struct {
 	Before, After model.StackID
 	// Running is the share of it that the thread was on a CPU.
 	Running float32
+	// Preempted says that the thread lost its core between those samples.
+	Preempted bool
 }
 
 // Sampler cuts a thread's working stretches at its samples. It is fastest if the stretches come in order.
@@ -53,6 +55,7 @@ func (s *Sampler) seek(time model.Nanos) {
 		sample := samples.At(next)
 		s.gap.End, s.gap.Weight = sample.Time, sample.CPU
 		s.gap.After, s.gap.Running = sample.Stack, sample.Running
+		s.gap.Preempted = sample.Preempted
 	}
 }
 

@@ -54,7 +54,11 @@ func Count(count int) string {
 
 // Plural writes a count with its noun.
 func Plural(count int, noun string) string {
-	if count != 1 {
+	switch {
+	case count == 1:
+	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
 		noun += "s"
 	}
 	return Count(count) + " " + noun

@@ -63,12 +63,32 @@ func (r *reader) startThread(number uint32, first *format.Event) *Thread {
 		return t
 	}
 	t.CPUClock = first.Start().CPU
-	// A new program ran before the probe was loaded, for as long as its CPU clock says.
-	if number == 1 && !r.Forked && !t.Paused && t.CPUClock > 0 && now > 0 {
-		t.Begin -= model.Nanos(min(t.CPUClock, uint64(now)))
-		t.sink.AddSpan(&model.Span{Interval: t.Interval, Stack: r.Startup})
+	if number == 1 && !t.Paused && now > 0 {
+		t.addStartup()
 	}
 	return t
+}
+
+// addStartup extends a main thread's life back to its process's start. The end of that time is the probe's own, which
+// reports must not blame on the program.
+func (t *Thread) addStartup() {
+	// The loader takes about as long over the probe as the probe does to start, but no longer if that start is slow.
+	const longestLoading = 200 * model.Microsecond
+	r, now := t.reader, t.Now
+	// A new program ran before the probe was loaded, for as long as its CPU clock says.
+	ran, starting := model.Nanos(min(t.CPUClock, uint64(now))), max(0, now-r.Started)
+	r.ProbeStart = min(starting+min(starting, longestLoading), ran)
+	if r.Forked {
+		ran = min(starting, ran)
+		r.ProbeStart = ran
+	}
+	t.Begin -= ran
+	if loaded := now - r.ProbeStart; t.Begin < loaded {
+		t.sink.AddSpan(&model.Span{Interval: model.Interval{Begin: t.Begin, End: loaded}, Stack: r.Startup})
+	}
+	if r.ProbeStart > 0 {
+		t.sink.AddSpan(&model.Span{Interval: model.Interval{Begin: now - r.ProbeStart, End: now}, Stack: r.tables.Stacks.StandIn(model.Probe)})
+	}
 }
 
 // apply takes an event that the thread has advanced to.
@@ -99,6 +119,8 @@ func (t *Thread) apply(e *format.Event) {
 		t.applyStep(e)
 	case format.KindTeamBegin, format.KindTeamEnter, format.KindTeamEnd:
 		t.applyTeam(e)
+	case format.KindPreempted:
+		t.applyPreempted()
 	case format.KindSample:
 		t.applySample(e)
 	case format.KindGap:

@@ -19,11 +19,18 @@ type SampleWeights struct {
 	Sampled bool
 	// LatestInLibcLock says that Latest contends for one of libc's private locks.
 	LatestInLibcLock bool
+	// Preempted says that the thread has been preempted since Latest.
+	Preempted bool
 	// CPUClock is the last reading of the thread's CPU clock, and Unread is the working time since then.
 	CPUClock uint64
 	Unread   model.Nanos
 	// Working is the working time from Latest to that reading, and Running is the part of it on a CPU.
 	Working, Running model.Nanos
+}
+
+func (t *Thread) applyPreempted() {
+	t.Preempted = true
+	t.reader.tables.Stacks.StandIn(model.Preempted) // Blame needs it, and cannot add to the stacks.
 }
 
 func (t *Thread) applySample(e *format.Event) {
@@ -79,11 +86,15 @@ func (t *Thread) addSample(sample model.Sample, clock uint64, inLibcLock bool) {
 	var earlierCPU, earlierOffCPU, work model.Nanos
 	if t.Sampled {
 		earlierCPU, earlierOffCPU = min(cpu, LongestTick)/2, offCPU/2
+		if t.Preempted {
+			earlierOffCPU = 0 // Only the later sample says what that time was.
+		}
 		work = t.addWeight(&t.Latest, t.LatestInLibcLock, earlierCPU, earlierOffCPU)
 		t.sink.AddSample(&t.Latest)
 	}
 	work += t.addWeight(&sample, inLibcLock, cpu-earlierCPU, offCPU-earlierOffCPU)
 	sample.Running = share(work, cpu+offCPU)
+	sample.Preempted, t.Preempted = t.Preempted, false
 	t.Latest = sample
 	t.LatestInLibcLock = inLibcLock
 	t.Sampled = true

@@ -63,6 +63,8 @@ type ProcessFacts struct {
 	Notes []Definition
 	// Session is a rank's time from the return of MPI_Init to the call of MPI_Finalize.
 	Session Interval
+	// ProbeStart is about how long the probe took to load and start.
+	ProbeStart Nanos
 	// LacksChannels says that its probe was too old to tell who ended a blocked call.
 	LacksChannels bool
 }

@@ -10,6 +10,8 @@ type Sample struct {
 	Held LockSet
 	// Running is the share of the working time since the previous sample that the thread was on a CPU.
 	Running float32
+	// Preempted says that the thread lost its core at some point in that time, and so was not just blocked.
+	Preempted bool
 }
 
 // Act says what a Release does.

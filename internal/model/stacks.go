@@ -6,8 +6,13 @@ import "iter"
 const (
 	Unknown   = "<unknown>"
 	Startup   = "<startup>"        // loading a program, and its libraries' constructors
+	Probe     = "<holdup>"         // loading and starting holdup's own probe
+	Preempted = "<preempted>"      // whatever had the core of a thread that was ready to run
 	Generated = "<generated code>" // in no file, such as a JIT compiler's output
 )
+
+// IsNotTheProgram reports whether a function's name stands for time that no change to the program would save.
+func IsNotTheProgram(function string) bool { return function == Probe || function == Preempted }
 
 // Frame is one place in the code.
 type Frame struct {
@@ -104,6 +109,19 @@ func (s *Stacks) Push(caller StackID, id FrameID) StackID {
 	s.nodes = append(s.nodes, node)
 	s.nodeIDs[key] = stack
 	return stack
+}
+
+// Find returns the stack whose one frame has a stand-in name and no module, or UnknownStack if there is none.
+func (s *Stacks) Find(name string) StackID {
+	if frame, known := s.frameIDs[Frame{Function: name}]; known {
+		return s.nodeIDs[stackKey{frame, UnknownStack}]
+	}
+	return UnknownStack
+}
+
+// StandIn returns the stack that Find looks for, and adds it if it is new.
+func (s *Stacks) StandIn(name string) StackID {
+	return s.Push(UnknownStack, s.InternFrame(Frame{Function: name}))
 }
 
 // Depth counts a stack's frames.

@@ -120,6 +120,8 @@ type Efficiency struct {
 	Transfer      *float64       `json:"transfer,omitempty"`
 	MPI           *Factors       `json:"mpi,omitempty"`
 	OpenMP        *ThreadFactors `json:"openmp,omitempty"`
+	// Note says why Parallel and the lost share do not add up to 1, if they are far from it.
+	Note string `json:"note,omitempty"`
 }
 
 // ThreadFactors adds the additive model's split of what threads lose.

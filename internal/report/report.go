@@ -28,7 +28,9 @@ type Report struct {
 	Idle        float64 `json:"idle_seconds"`
 	// Unexplained is the part of Lost that has no known cause.
 	Unexplained float64 `json:"unexplained_seconds"`
-	Complete    bool    `json:"complete"`
+	// Overhead is an estimate of the CPU time that holdup's probe used. Only a report on a whole trace has it.
+	Overhead float64 `json:"overhead_seconds,omitempty"`
+	Complete bool    `json:"complete"`
 	// Estimated says that some blame comes from a part of the run. Error is then how far a leading row's lost time
 	// may be off, as a share of all lost time.
 	Estimated bool    `json:"estimated"`

@@ -99,6 +99,10 @@ type process struct {
 }
 
 func (r *Run) start(description format.Process, now uint64) *Thread {
+	return r.newProcess(description, now).newThread("", now, 0)
+}
+
+func (r *Run) newProcess(description format.Process, now uint64) *process {
 	mask := make([]byte, r.cores/8+1)
 	for core := range r.cores {
 		mask[core/8] |= 1 << (core % 8)
@@ -109,7 +113,7 @@ func (r *Run) start(description format.Process, now uint64) *Thread {
 	r.processes = append(r.processes, p)
 	p.define(description.At(now))
 	p.define(format.Named{}.At(0))
-	return p.newThread("", now)
+	return p
 }
 
 func (p *process) define(event *format.Event) { p.text.WriteString(event.Text(0) + "\n") }

@@ -19,11 +19,11 @@ type Thread struct {
 
 func nanos(milliseconds float64) uint64 { return uint64(math.Round(milliseconds * 1e6)) }
 
-func (p *process) newThread(entry string, now uint64) *Thread {
-	t := &Thread{process: p, number: uint64(len(p.threads) + 1), now: now}
+func (p *process) newThread(entry string, now, cpu uint64) *Thread {
+	t := &Thread{process: p, number: uint64(len(p.threads) + 1), now: now, cpu: cpu}
 	p.threads = append(p.threads, t)
 	p.define(format.Thread{ID: t.number, TID: t.tid(), Handle: p.object(t.handle()), Entry: p.stack(entry)}.At(now))
-	return t.Emit(format.Start{})
+	return t.Emit(format.Start{CPU: cpu})
 }
 
 func (t *Thread) tid() uint64    { return t.process.PID + t.number - 1 }
@@ -49,6 +49,11 @@ func (t *Thread) Share(stack string, milliseconds int, share float64) *Thread {
 		t.pass(0.5, share).Sample(stack).pass(0.5, share)
 	}
 	return t
+}
+
+// Preempt works for two milliseconds as Work does, and has no core for some time between them.
+func (t *Thread) Preempt(stack string, milliseconds float64) *Thread {
+	return t.Work(stack, 1).Pass(milliseconds).pass(0.5, 1).Emit(format.Preempted{}).Sample(stack).pass(0.5, 1)
 }
 
 // Unsampled works without a sample.
@@ -123,7 +128,7 @@ func (t *Thread) release(object, in string, wakes uint64) *Thread {
 
 // Create starts a thread now.
 func (t *Thread) Create(entry string) *Thread {
-	child := t.process.newThread(entry, t.now)
+	child := t.process.newThread(entry, t.now, 0)
 	t.Emit(format.Create{Thread: child.number, Stack: t.process.stack("main")})
 	return child
 }
@@ -136,11 +141,15 @@ func (t *Thread) Join(other *Thread) *Thread {
 }
 
 // Spawn runs a program in a child now, and returns its main thread.
-func (t *Thread) Spawn(program string) *Thread {
+func (t *Thread) Spawn(program string) *Thread { return t.SpawnSlowly(program, 0, 0) }
+
+// SpawnSlowly is Spawn for a child that takes some milliseconds to load, and then more to start the probe.
+func (t *Thread) SpawnSlowly(program string, loading, starting float64) *Thread {
 	run := t.process.run
 	pid := uint64(1000 * len(run.processes))
 	t.Emit(format.Exec{PID: pid, Path: program})
-	return run.start(format.Process{PID: pid, Parent: t.process.PID, Command: program}, t.now)
+	p := run.newProcess(format.Process{PID: pid, Parent: t.process.PID, Command: program}, t.now+nanos(loading))
+	return p.newThread("", t.now+nanos(loading+starting), nanos(loading+starting))
 }
 
 // Reap waits for a child, whose script must be complete.

@@ -763,6 +763,12 @@ static inline void emit_account(struct stream *out, uint64_t ticks, uint64_t cpu
   stream_commit(out, 98, at);
 }
 
+static inline void emit_preempted(struct stream *out, uint64_t ticks) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
+  if (!at) return;
+  stream_commit(out, 100, at);
+}
+
 static inline void emit_python_frame(struct stream *out, uint64_t ticks, uint64_t id, struct text function, struct text file, uint64_t line, uint64_t first_line) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5 + function.size + file.size);
   if (!at) return;
@@ -771,14 +777,14 @@ static inline void emit_python_frame(struct stream *out, uint64_t ticks, uint64_
   at = put_text(at, file);
   at = put_number(at, line);
   at = put_number(at, first_line);
-  stream_commit(out, 100, at);
+  stream_commit(out, 101, at);
 }
 
 static inline void emit_loop_gap(struct stream *out, uint64_t ticks, uint64_t micros) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, micros);
-  stream_commit(out, 101, at);
+  stream_commit(out, 102, at);
 }
 
 static inline void emit_channel(struct stream *out, uint64_t ticks, uint64_t id, uint64_t key, uint64_t sort, struct text name) {
@@ -788,14 +794,14 @@ static inline void emit_channel(struct stream *out, uint64_t ticks, uint64_t id,
   at = put_number(at, key);
   at = put_number(at, sort);
   at = put_text(at, name);
-  stream_commit(out, 102, at);
+  stream_commit(out, 103, at);
 }
 
 static inline void emit_woken(struct stream *out, uint64_t ticks, uint64_t object) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
   at = put_number(at, object);
-  stream_commit(out, 103, at);
+  stream_commit(out, 104, at);
 }
 
 static inline void emit_gpu_device(struct stream *out, uint64_t ticks, uint64_t device, struct text uuid, struct text name) {
@@ -804,7 +810,7 @@ static inline void emit_gpu_device(struct stream *out, uint64_t ticks, uint64_t 
   at = put_number(at, device);
   at = put_text(at, uuid);
   at = put_text(at, name);
-  stream_commit(out, 104, at);
+  stream_commit(out, 105, at);
 }
 
 static inline void emit_gpu_context(struct stream *out, uint64_t ticks, uint64_t context, uint64_t device) {
@@ -812,7 +818,7 @@ static inline void emit_gpu_context(struct stream *out, uint64_t ticks, uint64_t
   if (!at) return;
   at = put_number(at, context);
   at = put_number(at, device);
-  stream_commit(out, 105, at);
+  stream_commit(out, 106, at);
 }
 
 static inline void emit_gpu_stream(struct stream *out, uint64_t ticks, uint64_t stream, uint64_t context, uint64_t number) {
@@ -821,7 +827,7 @@ static inline void emit_gpu_stream(struct stream *out, uint64_t ticks, uint64_t 
   at = put_number(at, stream);
   at = put_number(at, context);
   at = put_number(at, number);
-  stream_commit(out, 106, at);
+  stream_commit(out, 107, at);
 }
 
 static inline void emit_gpu_state(struct stream *out, uint64_t ticks, uint64_t nanos, uint64_t state, uint64_t launches) {
@@ -830,7 +836,7 @@ static inline void emit_gpu_state(struct stream *out, uint64_t ticks, uint64_t n
   at = put_number(at, nanos);
   at = put_number(at, state);
   at = put_number(at, launches);
-  stream_commit(out, 107, at);
+  stream_commit(out, 108, at);
 }
 
 static inline void emit_gpu_lost(struct stream *out, uint64_t ticks, uint64_t from, uint64_t to, uint64_t records) {
@@ -839,7 +845,7 @@ static inline void emit_gpu_lost(struct stream *out, uint64_t ticks, uint64_t fr
   at = put_number(at, from);
   at = put_number(at, to);
   at = put_number(at, records);
-  stream_commit(out, 108, at);
+  stream_commit(out, 109, at);
 }
 
 static inline void emit_gpu_call(struct stream *out, uint64_t ticks, uint64_t length, uint64_t call, uint64_t action, uint64_t function, uint64_t kernel, uint64_t stack) {
@@ -851,7 +857,7 @@ static inline void emit_gpu_call(struct stream *out, uint64_t ticks, uint64_t le
   at = put_number(at, function);
   at = put_number(at, kernel);
   at = put_number(at, stack);
-  stream_commit(out, 109, at);
+  stream_commit(out, 110, at);
 }
 
 static inline void emit_gpu_kernel(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t name) {
@@ -862,7 +868,7 @@ static inline void emit_gpu_kernel(struct stream *out, uint64_t ticks, uint64_t 
   at = put_number(at, call);
   at = put_number(at, stream);
   at = put_number(at, name);
-  stream_commit(out, 110, at);
+  stream_commit(out, 111, at);
 }
 
 static inline void emit_gpu_copy(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t bytes, uint64_t from, uint64_t to) {
@@ -875,7 +881,7 @@ static inline void emit_gpu_copy(struct stream *out, uint64_t ticks, uint64_t st
   at = put_number(at, bytes);
   at = put_number(at, from);
   at = put_number(at, to);
-  stream_commit(out, 111, at);
+  stream_commit(out, 112, at);
 }
 
 static inline void emit_gpu_set(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t bytes) {
@@ -886,7 +892,7 @@ static inline void emit_gpu_set(struct stream *out, uint64_t ticks, uint64_t sta
   at = put_number(at, call);
   at = put_number(at, stream);
   at = put_number(at, bytes);
-  stream_commit(out, 112, at);
+  stream_commit(out, 113, at);
 }
 
 static inline void emit_gpu_event(struct stream *out, uint64_t ticks, uint64_t call, uint64_t stream, uint64_t event) {
@@ -895,7 +901,7 @@ static inline void emit_gpu_event(struct stream *out, uint64_t ticks, uint64_t c
   at = put_number(at, call);
   at = put_number(at, stream);
   at = put_number(at, event);
-  stream_commit(out, 113, at);
+  stream_commit(out, 114, at);
 }
 
 static inline void emit_gpu_await(struct stream *out, uint64_t ticks, uint64_t call, uint64_t context, uint64_t stream, uint64_t event) {
@@ -905,5 +911,5 @@ static inline void emit_gpu_await(struct stream *out, uint64_t ticks, uint64_t c
   at = put_number(at, context);
   at = put_number(at, stream);
   at = put_number(at, event);
-  stream_commit(out, 114, at);
+  stream_commit(out, 115, at);
 }

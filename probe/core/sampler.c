@@ -13,6 +13,7 @@
 #include "module.h"
 #include "stack.h"
 #include <signal.h>
+#include <sys/resource.h>
 #include <time.h>
 
 enum {
@@ -49,9 +50,18 @@ static void skip_spinning(struct thread *thread) {
   thread->spinning_cpu = cpu;
 }
 
+/* The CPU clock cannot tell a thread that was preempted from one that was blocked in an untraced call. */
+static void note_preemption(struct thread *thread, uint64_t ticks) {
+  struct rusage usage = {0};
+  KERNEL(getrusage, RUSAGE_THREAD, &usage);
+  if (usage.ru_nivcsw > thread->preemptions) emit_preempted(&thread->events, ticks);
+  thread->preemptions = usage.ru_nivcsw;
+}
+
 void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
   if (is_paused(thread)) return;
   thread_catch_up(thread);
+  note_preemption(thread, ticks);
   struct addresses held = {thread->status->held, thread->status->held_count};
   emit_sample(&thread->events, ticks, stack, recorded_cpu(thread), held);
 }

@@ -64,6 +64,7 @@ struct thread {
     uint64_t entered; /* in ticks; 0 once it has waited, or some of its work is noted */
     uint32_t interrupted_kind;
   } handler;               /* while call.in_handler */
+  long preemptions;        /* at its last sample */
   long voluntary_switches; /* negative if the thread has waited since it was read */
   uint64_t switches_read_at;
   struct channel_state channels;

@@ -14,7 +14,7 @@ static NOINLINE long wait_for_team(long argument, gomp_function real, enum gomp_
 static ALWAYS_INLINE long barrier(long argument, enum gomp_function id, bool waits, const void *site) {
   struct runtime *runtime = runtime_of(site);
   gomp_function real = runtime_function(runtime, id);
-  if (!waits || runtime != member.runtime || !in_recorded_team()) return real(argument);
+  if (!waits || runtime != member.runtime || !in_recorded_team() || is_alone()) return real(argument);
   return wait_for_team(argument, real, id, site);
 }
 

@@ -10,7 +10,7 @@ struct member {
   const void *body; /* the region's or task's function that is running */
   struct runtime *runtime;
   pid_t pid;        /* of the process that recorded the team, or 0 */
-  uint32_t threads; /* known only to the master */
+  uint32_t threads; /* known only to the master, once is_alone has asked */
   bool master, legacy;
   uint16_t unwrapped_starts; /* legacy regions within this one that are not recorded */
 };
@@ -19,6 +19,13 @@ extern HIDDEN THREAD_LOCAL struct member member;
 
 /* False also in the child of a fork, whose stream knows nothing of the team. */
 static inline bool in_recorded_team(void) { return member.pid && member.pid == image.pid; }
+
+/* A team of one has nobody to wait for, so its time in a barrier is the runtime's work. */
+static inline bool is_alone(void) {
+  if (!member.master) return false;
+  if (!member.threads) member.threads = (uint32_t)runtime_function(member.runtime, ID_omp_get_num_threads)(0);
+  return member.threads == 1;
+}
 
 /* The calling thread's stack, with the body that a tail call from it has taken off. */
 uint32_t member_stack(struct thread *thread, const void *site, uint64_t now);

@@ -24,8 +24,7 @@ static void arrive(const struct region *region) {
 }
 
 void gomp_master_arrive(const struct region *region) {
-  member.threads = (uint32_t)runtime_function(region->runtime, ID_omp_get_num_threads)(0);
-  arrive(region);
+  if (!is_alone()) arrive(region);
 }
 
 void gomp_join(const struct region *region) {

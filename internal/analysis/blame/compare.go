@@ -27,7 +27,7 @@ type comparer struct {
 }
 
 func newComparer(reader *graph.Reader, l *ledger, allowance int) *comparer {
-	c := &comparer{follower: follower{Reader: reader, ledger: l}, allowance: allowance}
+	c := &comparer{follower: follower{Reader: reader, ledger: l, preempted: l.preemptedBucket(reader.Stacks)}, allowance: allowance}
 	c.found = func(part model.Interval, cause *bucket) bool {
 		c.side.Times.add(cause.id, c.weight*float64(part.Length()))
 		if c.finder != nil && c.side == c.lateness.late && c.finder.isCharged(c.lateness) {

@@ -15,7 +15,6 @@ type finder struct {
 	// total has the divisions of all buckets.
 	total *ledger
 	row   Row
-	kind  Kind
 	found func(Occurrence)
 	// charged are the buckets that have an account of the row's kind, and shares each function's part of a bucket.
 	charged map[bucketKey]bool
@@ -39,6 +38,14 @@ type entered struct {
 
 func (f *finder) isCharged(b *bucket) bool { return b != nil && f.charged[b.Key] }
 
+// isOfRow reports whether an account of a kind can hold time of the row. Lateness of any kind may be due to preemption.
+func (f *finder) isOfRow(kind Kind) bool {
+	if f.row.Name == model.Preempted {
+		return f.row.Kind == OffCPU.String() && kind != Idle
+	}
+	return kind.String() == f.row.Kind
+}
+
 // sharesOf returns each function's part of a bucket.
 func (f *finder) sharesOf(b *bucket) map[model.Function]float64 {
 	if f.shares[b.Key] == nil {
@@ -53,7 +60,7 @@ func (f *finder) sharesOf(b *bucket) map[model.Function]float64 {
 func (f *finder) share(b *bucket) float64 { return f.sharesOf(b)[f.row.Function] }
 
 func (f *finder) note(cause *bucket, kind Kind, wait, lost float64) {
-	if kind == f.kind && f.isCharged(cause) {
+	if f.isCharged(cause) && f.isOfRow(kind) {
 		f.entered = entered{cause, f.entered.wait + wait*f.share(cause), f.entered.lost + lost}
 	}
 }

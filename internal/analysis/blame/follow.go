@@ -30,6 +30,8 @@ type follower struct {
 	// culprit is the thread whose work or blocked call that part is, if it is either.
 	culprit model.ThreadID
 	chain   []model.ThreadID
+	// preempted is the bucket for threads that had no core, or nil if the trace shows none.
+	preempted *bucket
 	// wakeUps and releases have the latest buckets of the two commonest purposes, as nearly every wait needs both.
 	wakeUps  recentBuckets
 	releases [2]recentBuckets // without and with holding
@@ -79,6 +81,9 @@ func (f *follower) direct(waiter model.ThreadID, segment *model.Segment) *bucket
 	case model.Blocked:
 		return f.ledger.bucket(bucketKey{Stack: segment.Stack, Blocked: segment.Kind})
 	case model.WakeUp:
+		if f.hadNoCore(segment) {
+			return f.preempted
+		}
 		return f.wakeUp(segment.Stack)
 	case model.Unexplained:
 		if segment.Kind.Rule() != spec.Message { // That is known to be for another rank, whose code is unknown.
@@ -168,7 +173,11 @@ func (f *follower) activity(id model.ThreadID, during model.Interval, work desti
 func (f *follower) work(t *graph.Timeline, part model.Interval, work destination, lock model.ObjectID) bool {
 	f.culprit = t.Thread.ID
 	for i := t.NextSample(part); i < t.Samples.Len() && t.Samples.At(i).Time <= part.End; i++ {
+		part.Begin = f.skipPreempted(t, model.Interval{Begin: part.Begin, End: t.Samples.At(i).Time}).Begin
 		f.sample = *t.Samples.At(i)
+		if f.sample.Preempted {
+			f.sample.OffCPU = 0
+		}
 		if lock != 0 && !f.sample.Held.Has(&f.Objects[lock]) {
 			f.sample.Stack = work.stack
 		}
@@ -179,6 +188,7 @@ func (f *follower) work(t *graph.Timeline, part model.Interval, work destination
 			return false
 		}
 	}
+	part = f.skipPreempted(t, part)
 	return part.Length() == 0 || f.yield(part, work.bucket)
 }
 

@@ -46,6 +46,8 @@ type attributed struct {
 	kind    Kind
 	role    role
 	waits   bool
+	// preempted says that a working thread was off the CPU because it had lost its core.
+	preempted bool
 }
 
 func (a *attributed) entry() entry { return entry{a.cause.id, a.object, a.site, a.region, a.kind} }
@@ -160,7 +162,7 @@ func (s *sweep) fill(r *runner) {
 		part := r.sampler.First(work)
 		*r.extend() = attributed{
 			Interval: part.Interval, role: working, threads: 1, weight: part.Weight, before: part.Before, after: part.After,
-			running: max(1, int32(float64(part.Running)*whole)),
+			running: max(1, int32(float64(part.Running)*whole)), preempted: part.Preempted,
 		}
 		r.rest.Begin = part.End
 	}
@@ -213,6 +215,9 @@ func (s *sweep) attribute(part model.Interval, cause *bucket) bool {
 	a := r.extend()
 	a.describe(part, s.segment, cause)
 	a.after, a.weight, a.culprit = f.sample.Stack, f.sample.CPU+f.sample.OffCPU, f.culprit
+	if cause == f.preempted && a.kind != Idle {
+		a.kind = OffCPU
+	}
 	if r.thread != nil && r.thread.Background {
 		if a.role == unrecorded || a.role == idle && r.thread.IsHelper() {
 			a.role = absent

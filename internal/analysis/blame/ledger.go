@@ -161,6 +161,7 @@ func (l *ledger) close(trace *model.Trace) Result {
 		Idle: seconds(l.Idle), Denied: seconds(l.Denied), Unrecorded: seconds(l.Unrecorded), Worked: seconds(l.Worked),
 		Idleness: map[model.StackID]float64{},
 	}
+	preempted := trace.Stacks.Find(model.Preempted)
 	for _, sum := range l.summaries() {
 		cause, kind, largest := l.Buckets[sum.Entry.Cause], sum.Entry.Kind, sum.largest.Entry
 		wait, lost, key := seconds(sum.Wait), seconds(sum.Lost), &cause.Key
@@ -183,7 +184,11 @@ func (l *ledger) close(trace *model.Trace) Result {
 			lost = 0
 		}
 		for _, part := range l.divide(cause) {
-			result.Charges = append(result.Charges, Charge{part.stack, kind, wait * part.fraction, lost * part.fraction, detail})
+			charge := Charge{part.stack, kind, wait * part.fraction, lost * part.fraction, detail}
+			if part.stack == preempted && preempted != model.UnknownStack { // It is a part of some lateness.
+				charge.Kind = OffCPU
+			}
+			result.Charges = append(result.Charges, charge)
 		}
 	}
 	for _, cause := range l.Buckets {

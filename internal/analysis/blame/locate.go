@@ -46,8 +46,8 @@ func (l *Locator) Locate(ix *index.Index, hosts []capacity.Host, row Row, found 
 		charged: map[bucketKey]bool{}, shares: map[bucketKey]map[model.Function]float64{},
 	}
 	for _, a := range l.total.Accounts {
-		if cause := l.total.Buckets[a.Entry.Cause]; a.Entry.Kind.String() == row.Kind && f.share(cause) > 0 {
-			f.kind, f.charged[cause.Key] = a.Entry.Kind, true
+		if cause := l.total.Buckets[a.Entry.Cause]; f.isOfRow(a.Entry.Kind) && f.share(cause) > 0 {
+			f.charged[cause.Key] = true
 		}
 	}
 	locks := locksByHost(ix)

@@ -50,7 +50,7 @@ func newSweep(ix *index.Index, part *partition, options *Options, w *workspace) 
 		ix: ix, workspace: w, part: part, options: options, ledger: newLedger(),
 		cores: cores{capacity: host.Cores, full: host.Cores >= host.Usable, counted: options.Counted, now: part.during.Begin},
 	}
-	s.follower = follower{Reader: reader, ledger: s.ledger, found: s.attribute}
+	s.follower = follower{Reader: reader, ledger: s.ledger, found: s.attribute, preempted: s.ledger.preemptedBucket(ix.Stacks)}
 	s.comparer = newComparer(reader, s.ledger, part.allowance)
 	return s
 }
@@ -216,7 +216,9 @@ func (s *sweep) closeWork(r *runner, a *attributed) {
 		a.cause.Idleness += idleness
 		return
 	}
-	if offCPU := (1 - running) * (now.byRole[stalled] - r.opened.stalled); offCPU > 0 {
+	if offCPU := (1 - running) * (now.byRole[stalled] - r.opened.stalled); offCPU > 0 && a.preempted {
+		s.enter(entry{Cause: s.follower.preempted.id, Kind: OffCPU}, 0, offCPU)
+	} else if offCPU > 0 {
 		s.enter(entry{Cause: s.ledger.forStack(a.before).id, Kind: OffCPU}, 0, offCPU/2)
 		s.enter(entry{Cause: s.ledger.forStack(a.after).id, Kind: OffCPU}, 0, offCPU/2)
 	}

@@ -13,4 +13,8 @@ var coverageEvents = []Event{
 		Args: []Arg{{"name", Text}},
 		Doc:  "The program, or a library of it, has Go's runtime, which parks and wakes goroutines by itself.",
 	},
+	{
+		Name: "preempted",
+		Doc:  "Since its last `sample`, the kernel has taken the thread off its core while it was ready to run. The next `sample` follows at once.",
+	},
 }

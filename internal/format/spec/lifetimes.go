@@ -17,7 +17,7 @@ var Lifetimes = map[string]Lifetime{
 	"start": Latest, "finish": Latest, "exit": Latest, "sample": Latest,
 	"create": LatestPerArgument, "fork": LatestPerArgument, "rename": LatestPerArgument,
 	"exec": Paired, "exec_failed": Paired,
-	"detach": Instant, "killed": Instant, "gap": Instant,
+	"detach": Instant, "killed": Instant, "gap": Instant, "preempted": Instant,
 
 	"begin": Paired, "expired": Paired, "end": Paired,
 	"release": Instant, "woken": Instant, "again": Instant, "within": Instant, "hold": Instant, "spinning": Instant,

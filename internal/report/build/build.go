@@ -195,6 +195,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	b.addMarkers(r)
 	b.addResources(r)
 	b.addPauses(r)
+	b.addOverhead(r)
 	r.Hints = append(r.Hints, partialHint(r)...)
 	if b.windows != nil {
 		r.Estimated, r.Error, r.Analysed = true, blamed.Error, b.windows.Share()

@@ -18,9 +18,8 @@ func (b *builder) hints(r *report.Report, denied float64) (hints []string) {
 		hints = append(hints, fmt.Sprintf("The thread with tid %d worked for %s of the run while others polled. If they waited for it, their idle time is lost too",
 			r.Threads[busy].TID, human.Percent(r.Threads[busy].Work/r.Wall)))
 	}
-	if !r.LittleLost() && denied > r.Lost/3 && denied > r.CoreSeconds/100 && len(goModules) == 0 {
-		hints = append(hints, fmt.Sprintf("Threads that had work were off the CPU for %s of the core time. "+
-			"If other programs were using the cores, run again on a quiet machine", human.Percent(denied/r.CoreSeconds)))
+	if len(goModules) == 0 {
+		hints = append(hints, b.loadHints(r, denied)...)
 	}
 	return append(hints, namingHint(r, goModules)...)
 }

@@ -36,6 +36,10 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 		callee = ""
 	}
 	switch {
+	case g.place.best.Function == model.Probe:
+		return "holdup's own start in each process, which is no fault of the program"
+	case g.place.best.Function == model.Preempted:
+		return "threads were ready to run, but something else had their cores"
 	case g.startsUp():
 		return "loading the program and its libraries"
 	case g.contendsInLibc():

@@ -32,6 +32,7 @@ func (b *builder) addRanks(r *report.Report) {
 		if tree.OpenMP != nil {
 			r.Efficiency.OpenMP = &report.ThreadFactors{Factors: factorsOf(*tree.OpenMP), SerialRegions: tree.SerialRegions, ParallelRegions: tree.ParallelRegions}
 		}
+		r.Efficiency.Note = b.efficiencyNote(r)
 	}
 	b.addClocks(r)
 }

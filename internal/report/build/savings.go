@@ -41,7 +41,9 @@ func (b *builder) rowsToFix() (rows []blame.Row, lost map[blame.Row]float64) {
 	lost = b.blamed.LostByRow(b.ix.Stacks)
 	least := max(b.blamed.Lost/100, (b.cores()*b.counted.Length().Seconds()-b.blamed.Unrecorded-b.blamed.Idle)/200)
 	rows = blame.Leading(lost)
-	return slices.DeleteFunc(rows[:min(savingRows, len(rows))], func(row blame.Row) bool { return lost[row] <= least || row.Name == model.Unknown }), lost
+	return slices.DeleteFunc(rows[:min(savingRows, len(rows))], func(row blame.Row) bool {
+		return lost[row] <= least || model.IsNotTheProgram(row.Name) || row.Name == model.Unknown
+	}), lost
 }
 
 // prepareReplays returns nil if there is nothing to replay.

@@ -40,6 +40,9 @@ func (b *builder) teamHints(r *report.Report) (hints []string) {
 	switch {
 	case len(b.regions.ByLength) == 0 && mayLackOpenMP(r):
 		hints = append(hints, "No parallel region ran. If the program uses OpenMP, compile and link it with -fopenmp")
+	case threads == 1 && len(b.ix.Worlds) > 0 && r.Cores >= r.UsableCores:
+		hints = append(hints, "Every parallel region ran on one thread, as the ranks fill all the cores that they may use. "+
+			"To use threads, let the launcher give each rank more cores; otherwise a build without OpenMP saves the runtime's time")
 	case threads == 1:
 		hints = append(hints, "Every parallel region ran on one thread: check OMP_NUM_THREADS, if and num_threads clauses, and the cores that the launcher allows")
 	case threads > 1 && cores == 1:

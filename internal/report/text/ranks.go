@@ -113,6 +113,9 @@ func (p *page) efficiency(e *report.Efficiency) {
 		p.line("  The ranks' communication %s = serialisation %s × transfer %s.",
 			human.Percent(e.MPI.Communication), human.Percent(*e.Serialisation), human.Percent(*e.Transfer))
 	}
+	if e.Note != "" {
+		p.line("  %s", e.Note)
+	}
 }
 
 func (p *page) balance(m *report.MPI) {
