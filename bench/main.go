@@ -24,7 +24,7 @@ func measures() []measure {
 		emptyRegion(withLibgomp), emptyRegion(withLibomp), openMPBarrier(), graphicsMagick(),
 		mpiRoundTrip(), lammpsMelt(), instrumentedCall(), reportOnCalls(), reportMemory(),
 		wrappedCall(), heapOfPython(), smallWrites(), pausedSysbench(), tenTimesAsLong(), endAtTheLimit(),
-		unawaitedCall(), requestAndReply(),
+		unawaitedCall(), requestAndReply(), pgbench(), redisBenchmark(),
 	}
 }
 

@@ -74,10 +74,24 @@ type row struct {
 	target *target
 }
 
-// target is the most that holdup's median may be.
+// target is the most that holdup's median may be, or the least.
 type target struct {
-	limit float64
-	text  string
+	limit   float64
+	text    string
+	isLeast bool
 }
 
-func atMost(limit float64) *target { return &target{limit, number(limit)} }
+func atMost(limit float64) *target { return &target{limit: limit, text: number(limit)} }
+
+func atLeast(limit float64) *target { return &target{limit: limit, text: number(limit), isLeast: true} }
+
+func (t *target) String() string {
+	if t.isLeast {
+		return "≥ " + t.text
+	}
+	return "≤ " + t.text
+}
+
+func (t *target) isMetBy(value float64) bool {
+	return value == t.limit || (value > t.limit) == t.isLeast
+}

@@ -1,6 +1,10 @@
 package main
 
-import "strconv"
+import (
+	"context"
+	"slices"
+	"strconv"
+)
 
 func unawaitedCall() measure {
 	return measure{
@@ -28,4 +32,31 @@ func requestAndReply() measure {
 			{label: "trace bytes", figure: traceBytesPerUnit, compare: asRead},
 		},
 	}
+}
+
+// underLoad measures a traced server by the rate that its own benchmark prints, which runs untraced.
+func underLoad(name, server string, command ...string) measure {
+	launcher := []string{"bash", "programs/serve.sh", server}
+	return measure{
+		name: name,
+		setUp: func(ctx context.Context, r *rig) error {
+			_, err := r.execute(ctx, launcher, nil)
+			return err
+		},
+		launcher: launcher,
+		command:  func(int) []string { return slices.Clone(command) },
+		size:     1,
+		prints:   labelled("rate"),
+		rows: []row{
+			{label: "share of the untraced rate", figure: printedPer(1, "a second"), compare: times(untracedName), target: atLeast(0.97)},
+		},
+	}
+}
+
+func pgbench() measure {
+	return underLoad("PostgreSQL under pgbench", "postgres", "./postgres", "-D", "data", "-h", "", "-k", ".", "-c", "fsync=off")
+}
+
+func redisBenchmark() measure {
+	return underLoad("Redis under redis-benchmark", "redis", "redis-server", "--port", "0", "--unixsocket", "redis.sock", "--save", "")
 }

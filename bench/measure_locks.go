@@ -20,7 +20,7 @@ func uncontendedLock() measure {
 			{label: "added ns", figure: nanos, compare: added},
 			{
 				label: "share of the best peer's added ns", figure: nanos, compare: shareOfBestPeersAdded,
-				holdupOnly: true, target: &target{1.0 / 30, "1/30"},
+				holdupOnly: true, target: &target{limit: 1.0 / 30, text: "1/30"},
 			},
 			{label: "lock events", figure: lockEvents, compare: asRead, target: atMost(0)},
 			// The limit leaves room for the samples and the names, and none for anything written per pair.

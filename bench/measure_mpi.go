@@ -25,7 +25,7 @@ func mpiRoundTrip() measure {
 			{label: "added ns", figure: nanos, compare: added},
 			{
 				label: "share of EZTrace's added ns", figure: nanos, compare: shareOfBestPeersAdded,
-				holdupOnly: true, target: &target{1.0 / 4, "1/4"},
+				holdupOnly: true, target: &target{limit: 1.0 / 4, text: "1/4"},
 			},
 			{label: "trace bytes", figure: traceBytesPerUnit, compare: asRead},
 		},

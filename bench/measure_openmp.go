@@ -19,13 +19,13 @@ var (
 const openMPTeamSize = 2
 
 func emptyRegion(compiler openMPCompiler) measure {
-	m := openMPConstruct("Empty OpenMP region", "regions", compiler, &target{1.0 / 4, "1/4"})
+	m := openMPConstruct("Empty OpenMP region", "regions", compiler, &target{limit: 1.0 / 4, text: "1/4"})
 	m.leastEvents = map[format.Kind]int{format.KindTeamBegin: 1, format.KindTeamEnter: openMPTeamSize - 1}
 	return m
 }
 
 func openMPBarrier() measure {
-	m := openMPConstruct("OpenMP barrier", "barriers", withLibomp, &target{1.0 / 2, "1/2"})
+	m := openMPConstruct("OpenMP barrier", "barriers", withLibomp, &target{limit: 1.0 / 2, text: "1/2"})
 	m.size = 100_000
 	m.leastEvents = map[format.Kind]int{format.KindBegin: openMPTeamSize}
 	return m

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-//go:embed programs/*.c
+//go:embed programs/*.c programs/*.sh
 var programs embed.FS
 
 // rig is a scratch directory in which workloads are built and run.

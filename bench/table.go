@@ -33,7 +33,7 @@ func (r result) cells(row row) []string {
 	if row.target == nil {
 		return append(cells, "", "")
 	}
-	return append(cells, "≤ "+row.target.text, r.verdict(row))
+	return append(cells, row.target.String(), r.verdict(row))
 }
 
 func (r result) cell(row row, tracer string) string {
@@ -51,7 +51,7 @@ func (r result) verdict(row row) string {
 	switch s, ok := r.summarize(row.figure, row.compare, holdupName); {
 	case !ok:
 		return "not measured"
-	case s.Median <= row.target.limit:
+	case row.target.isMetBy(s.Median):
 		return "met"
 	default:
 		return "MISSED"

@@ -7,7 +7,7 @@ func TestTable(t *testing.T) {
 	r := result{measure: measure{name: "Job", size: 10, peerSize: 1, peers: pthreadPeers(), rows: []row{
 		{label: "ratio", figure: seconds, compare: times(untracedName), target: atMost(1.5)},
 		{label: "added", figure: seconds, compare: added, holdupOnly: true, target: atMost(0.5)},
-		{label: "beside", figure: seconds, compare: times(eztraceName), target: &target{0.25, "1/4"}},
+		{label: "beside", figure: seconds, compare: times(eztraceName), target: &target{limit: 0.25, text: "1/4"}},
 		{label: "bytes", figure: traceBytesPerUnit, compare: asRead},
 	}}, notes: []string{"EZTrace is left out."}}
 	for _, traced := range []float64{2, 3, 4} {
