@@ -36,6 +36,7 @@ linters:
             - holdup/internal/format
             - holdup/internal/model
             - holdup/internal/store
+            - holdup/internal/eventqueue
         ingest:
           list-mode: lax
           files: ["**/internal/ingest/**", "**/internal/assemble/**", "!$test"]
@@ -45,6 +46,7 @@ linters:
             - holdup/internal/symbol
             - holdup/internal/human
             - holdup/internal/model
+            - holdup/internal/store
             - holdup/internal/ingest
         link:
           list-mode: lax

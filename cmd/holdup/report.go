@@ -71,6 +71,7 @@ func newReportCommand() *cobra.Command {
 	flags.BoolVar(&show.Threads, "threads", false, "show each thread's time working, waiting and blocked")
 	flags.BoolVar(&show.Path, "path", false, "show the critical path, by function, region and thread")
 	flags.BoolVar(&show.Ranks, "ranks", false, "show the ranks' balance, their calls and who sent to whom")
+	flags.BoolVar(&show.Devices, "devices", false, "show each GPU's time, what kept it idle, and its kernels")
 	flags.BoolVar(&show.Regions, "regions", false, "show the instrumented functions, annotations and wrapped calls")
 	flags.BoolVar(&show.Tree, "tree", false, "show those regions as a call tree")
 	flags.BoolVar(&show.Counters, "counters", false, "show the counters, by thread and by region")

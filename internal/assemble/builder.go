@@ -55,7 +55,10 @@ func (b *Builder) Add(stream string, summary *ingest.Summary, sinks []ingest.Sin
 	summary.Tables = model.TableLists{}
 	summary.Objects = nil
 	for i, thread := range summary.Threads {
-		p.Threads[i] = &model.Thread{ThreadFacts: thread.ThreadFacts, Process: p}
+		p.Threads[i] = &model.Thread{ThreadFacts: thread.ThreadFacts, Process: p, Device: thread.Device}
+		if thread.Device.Key != "" {
+			p.Threads[i].Type = model.DeviceStream
+		}
 	}
 	t.Processes = append(t.Processes, p)
 	b.processes = append(b.processes, &process{Process: p, summary: summary, sinks: sinks, recorder: recorder})

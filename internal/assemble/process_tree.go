@@ -106,6 +106,9 @@ func setCreator(thread, by *model.Thread, start ingest.Action) {
 	thread.Creator = by
 	thread.Created = min(translation.Time(start.Time), thread.Begin)
 	thread.CreateStack = translation.Stack(start.Stack)
+	if thread.IsStream() {
+		return
+	}
 	if start.ByRuntime || by.IsHelper() {
 		thread.Type = model.HelperThread
 	} else {

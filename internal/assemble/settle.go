@@ -110,6 +110,8 @@ func (p *process) translateRecording() {
 	}
 	s := p.summary
 	p.Recording = model.Recording{Pauses: translate(s.Pauses), Starved: translate(s.Starved)}
+	p.GPU.Gaps = translate(s.GPU.Gaps)
+	p.GPU.FirstPending = p.Translation.Stack(s.GPU.FirstPending)
 	if s.Cut != 0 {
 		p.Recording.Cut = p.Translation.Time(s.Cut)
 	}

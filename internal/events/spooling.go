@@ -77,6 +77,7 @@ func (s *spooling) spoolProcess(process *model.Process) error {
 		sequencers = append(sequencers, s.newSequencer(thread, teams))
 		return sequencers[len(sequencers)-1]
 	})
+	s.spoolStreams(process)
 	for _, own := range sequencers {
 		own.flush() // Raw events may follow a thread's end.
 	}

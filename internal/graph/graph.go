@@ -43,6 +43,9 @@ type Recorded struct {
 	// Parallels are the regions that it was the master of, in the order of their ends.
 	Parallels store.Table[model.Parallel]
 	Notes     store.Table[model.Note]
+	// Operations are those of a device's stream, and Prerequisites those of the waits for a device or a launch.
+	Operations    store.Table[model.Operation]
+	Prerequisites store.Table[model.Prerequisite]
 	// Calls is the longest run of spans that are all calls to other ranks. Whoever looks for other waits can skip it.
 	Calls SpanRun
 }

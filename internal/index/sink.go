@@ -16,6 +16,10 @@ type sink struct {
 	releases  store.Builder[model.Release]
 	parallels store.Builder[model.Parallel]
 	notes     store.Builder[model.Note]
+
+	operations    store.Builder[model.Operation]
+	prerequisites store.Builder[model.Prerequisite]
+
 	// calls is the longest run of calls to other ranks so far, and firstCall the place at which the present one began.
 	calls     graph.SpanRun
 	firstCall int
@@ -32,6 +36,9 @@ func newSink(s *store.Store, addStep func(*model.Step)) *sink {
 		parallels: store.NewBuilder[model.Parallel](s, graph.ParallelLayout),
 		notes:     store.NewBuilder[model.Note](s, graph.NoteLayout),
 		addStep:   addStep,
+
+		operations:    store.NewBuilder[model.Operation](s, graph.OperationLayout),
+		prerequisites: store.NewBuilder[model.Prerequisite](s, graph.PrerequisiteLayout),
 	}
 }
 
@@ -49,6 +56,9 @@ func (s *sink) AddRelease(release *model.Release) { *s.releases.Next() = *releas
 func (s *sink) AddParallel(run *model.Parallel)   { *s.parallels.Next() = *run }
 func (s *sink) AddStep(step *model.Step)          { s.addStep(step) }
 func (s *sink) AddNote(note *model.Note)          { *s.notes.Next() = *note }
+
+func (s *sink) AddOperation(o *model.Operation)       { *s.operations.Next() = *o }
+func (s *sink) AddPrerequisite(p *model.Prerequisite) { *s.prerequisites.Next() = *p }
 
 func (s *sink) RewriteStacks(scoped func(model.StackID, model.Nanos) model.StackID) {
 	rewrite(s.store, &s.spans, func(span *model.Span) { span.Stack = scoped(span.Stack, span.Begin) })
@@ -72,6 +82,7 @@ func (s *sink) finish() graph.Recorded {
 	return graph.Recorded{
 		Spans: s.spans.Finish(), Samples: s.samples.Finish(), Releases: s.releases.Finish(),
 		Parallels: s.parallels.Finish(), Notes: s.notes.Finish(), Calls: s.calls,
+		Operations: s.operations.Finish(), Prerequisites: s.prerequisites.Finish(),
 	}
 }
 

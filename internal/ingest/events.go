@@ -11,6 +11,10 @@ import (
 // takeEvent takes any event other than a function's enter or leave.
 func (r *reader) takeEvent(number uint32, e *format.Event) {
 	if r.current.Number != int(number) {
+		if number == spec.DeviceThread {
+			r.takeDeviceEvent(e)
+			return
+		}
 		r.switchTo(number, e)
 	}
 	t := r.current
@@ -123,6 +127,8 @@ func (t *Thread) apply(e *format.Event) {
 		t.applyPreempted()
 	case format.KindSample:
 		t.applySample(e)
+	case format.KindGPUCall:
+		t.applyGPUCall(e)
 	case format.KindGap:
 		t.endAll(model.Failed)
 		t.Lost = true

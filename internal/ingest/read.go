@@ -25,14 +25,16 @@ func Read(ctx context.Context, path string, resolver *symbol.Resolver, sinkFor f
 		return nil, err
 	}
 	defer r.closeFile()
+	r.findDevices()
 	if err := r.readEvents(sinkFor); err != nil {
-		return nil, err
+		return nil, cmp.Or(err, r.closeDevices())
 	}
 	for _, t := range r.Threads {
 		r.inheritScopes(t)
 	}
+	r.finishDevices()
 	r.Tables = r.tables.Lists()
-	return r.Summary, nil
+	return r.Summary, r.closeDevices()
 }
 
 // reader holds the state of one reading of a stream, and fills in its summary.
@@ -65,6 +67,8 @@ type reader struct {
 	recentCalls *recentCalls
 	ranges      pendingRanges
 	inheritance inheritance
+	// devices is nil unless this is the first pass, and the process has used a GPU.
+	devices *devices
 
 	repeatedWaits [spec.AgainSlots]repeatedWait
 

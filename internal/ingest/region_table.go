@@ -87,9 +87,13 @@ func (r *reader) undefinedRegion() model.RegionID {
 }
 
 // callRegion returns the region of a runtime's call, such as MPI_Send.
-func (r *reader) callRegion(name model.NameID) model.RegionID {
+func (r *reader) callRegion(name model.NameID, kind format.WaitKind) model.RegionID {
 	if r.callRegions[name] == 0 {
-		r.callRegions[name] = r.addRegion(model.Region{Track: r.tables.InternName(model.CallTrack), Name: r.tables.Names[name]})
+		text := r.tables.Names[name]
+		if kind == format.WaitGPU {
+			text = gpuCallName(text)
+		}
+		r.callRegions[name] = r.addRegion(model.Region{Track: r.tables.InternName(model.CallTrack), Name: text})
 	}
 	return r.callRegions[name]
 }

@@ -12,6 +12,9 @@ type Sink interface {
 	AddParallel(*model.Parallel)
 	AddStep(*model.Step)
 	AddNote(*model.Note)
+	// AddOperation and AddPrerequisite are called after all else, just before Read returns.
+	AddOperation(*model.Operation)
+	AddPrerequisite(*model.Prerequisite)
 	// RewriteStacks replaces the stack of each span, sample and release so far with what rewrite returns for that stack
 	// and the record's time, which for a span is its Begin. It is called at most once, just before Read returns, for a
 	// team member whose master was inside regions. Rewrite must not be called afterwards.
@@ -38,6 +41,12 @@ func (Discard) AddStep(*model.Step) {}
 
 // AddNote does nothing.
 func (Discard) AddNote(*model.Note) {}
+
+// AddOperation does nothing.
+func (Discard) AddOperation(*model.Operation) {}
+
+// AddPrerequisite does nothing.
+func (Discard) AddPrerequisite(*model.Prerequisite) {}
 
 // RewriteStacks does nothing.
 func (Discard) RewriteStacks(func(model.StackID, model.Nanos) model.StackID) {}

@@ -11,6 +11,9 @@ type Thread struct {
 	SampleWeights
 	PauseState
 	RegionState
+	// Device has a Key if the timeline is that of a GPU's stream.
+	Device model.Device
+
 	// Attached is the time of its first event, and Now that of its last.
 	Attached, Now model.Nanos
 	// Waits are the open waits, innermost last. Each one's Begin is where it last resumed.

@@ -84,7 +84,7 @@ func (t *Thread) beginWait(wait *model.Span, how opening) {
 			r.Session.End = t.Now
 			r.Finalized = true
 		}
-		t.openVisit(&t.Calls, r.callRegion(wait.Name), model.AsCall, how)
+		t.openVisit(&t.Calls, r.callRegion(wait.Name, wait.Kind), model.AsCall, how)
 	}
 	wait.Stack = r.inScope(wait.Stack, t.currentScope())
 	if len(t.Waits) > 0 {

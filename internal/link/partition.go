@@ -8,6 +8,7 @@ import (
 	"holdup/internal/graph"
 	"holdup/internal/link/barrier"
 	"holdup/internal/link/channel"
+	"holdup/internal/link/device"
 	"holdup/internal/link/join"
 	"holdup/internal/link/lock"
 	"holdup/internal/link/message"
@@ -53,7 +54,7 @@ func newPlayer(p *wait.Partition, waiters []*wait.Waiter, matched *message.Match
 		spec.Storage: causeless(model.Blocked),
 		spec.Outside: sleep.New(waiters, channels),
 		spec.Unseen:  causeless(model.Unrecorded),
-		spec.Device:  causeless(model.Blocked),
+		spec.Device:  device.New(p),
 		spec.Work:    causeless(model.Known),
 	}}
 }

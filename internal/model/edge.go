@@ -7,6 +7,7 @@ type EdgeClass uint8
 const (
 	FromMessage     EdgeClass = iota // another rank's call that started or moved a message
 	FromEnd                          // the end of a thread or child that was over before it was joined
+	FromDevice                       // the launch of a stream's operation, or the end of one
 	FromProgress                     // how far the cause of an Unreleased segment had got by its end
 	GuessedChildEnd                  // the end of a child seems to have ended a blocked call
 	GuessedPace                      // a thread that worked meanwhile seems to have set the segment's length

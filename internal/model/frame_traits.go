@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -9,9 +10,11 @@ import (
 
 // traits classify a frame by its names.
 type traits struct {
-	system   bool // it is in libc, a runtime or a standard library
-	lock     bool // it takes a lock
-	libcLock bool // it contends for one of libc's private locks
+	system bool // it is in libc, a runtime or a standard library
+	lock   bool // it takes a lock
+	// launchStub marks nvcc's code for launching a kernel.
+	launchStub bool
+	libcLock   bool // it contends for one of libc's private locks
 	// standing says how well it stands for a stack: 0 for native system code, then other native code, and above that
 	// Python code by its origin.
 	standing uint8
@@ -22,7 +25,11 @@ type traits struct {
 const nativeStanding = 1
 
 func nativeTraits(frame Frame) traits {
+	if frame.Module == DeviceModule {
+		return traits{standing: math.MaxUint8}
+	}
 	t := traits{system: symbol.IsSystem(frame.Module, frame.Function, frame.File), lock: symbol.IsLock(frame.Function), libcLock: symbol.IsLibcLock(frame.Function)}
+	t.launchStub = symbol.IsLaunchStub(frame.Function)
 	if !t.system {
 		t.standing = nativeStanding
 	}

@@ -58,6 +58,9 @@ func (t *Trace) ThreadRole(thread *Thread) string {
 // ThreadLabel tells a thread from all others, as in "worker 4243 of rank 3 (app)".
 func (t *Trace) ThreadLabel(id ThreadID) string {
 	thread := t.Threads[id]
+	if thread.IsStream() {
+		return fmt.Sprintf("%s of %s", thread.Name, thread.Process.Label())
+	}
 	return fmt.Sprintf("%s %d of %s", t.ThreadName(thread), thread.TID, thread.Process.Label())
 }
 

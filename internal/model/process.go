@@ -67,6 +67,7 @@ type ProcessFacts struct {
 	ProbeStart Nanos
 	// LacksChannels says that its probe was too old to tell who ended a blocked call.
 	LacksChannels bool
+	GPU           DeviceFacts
 }
 
 // Recording says which parts of a process's life were recorded.

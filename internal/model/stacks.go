@@ -103,6 +103,9 @@ func (s *Stacks) Push(caller StackID, id FrameID) StackID {
 		if above.site == caller {
 			node.callee = id
 		}
+		if frame.launchStub {
+			node.site = s.launchSite(above.site, frame.Function)
+		}
 	} else if above.inLock && frame.Module == s.frames[above.frame].Module {
 		node.inLock = true // a third-party lock goes to sleep in further frames of its own library
 	}

@@ -26,8 +26,8 @@ type Thread struct {
 	CreateStack StackID
 
 	Type TimelineType
-	// Device names the device of a DeviceStream, uniquely on its host.
-	Device string
+	// Device is that of a DeviceStream.
+	Device Device
 }
 
 // Is reports whether it is the other thread.
@@ -46,7 +46,7 @@ type Resource struct {
 // Resource returns what the timeline occupies while it works.
 func (t *Thread) Resource() Resource {
 	if t.Type == DeviceStream {
-		return Resource{Host: t.Process.Host, Device: t.Device}
+		return Resource{Host: t.Process.Host, Device: t.Device.Key}
 	}
 	return Resource{Host: t.Process.Host}
 }

@@ -63,6 +63,9 @@ func (r *Report) Finish() {
 		row.Note = JoinNotes(row.lateRanks(), row.Note, row.Figures.lastArrival("arrives"))
 		row.Figures = NoteFigures{}
 	}
+	if r.GPU != nil {
+		r.GPU.finish()
+	}
 	for i := range r.Objects {
 		r.Objects[i].Histogram = nil
 	}

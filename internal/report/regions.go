@@ -29,6 +29,9 @@ type Region struct {
 	Wait       float64 `json:"wait_seconds"`
 	Blocked    float64 `json:"blocked_seconds"`
 	Lost       float64 `json:"lost_seconds"`
+	// GPU is the time of the operations that were launched inside it, and GPUIdle the idle time that is charged to code inside it.
+	GPU     float64 `json:"gpu_seconds,omitempty"`
+	GPUIdle float64 `json:"gpu_idle_seconds,omitempty"`
 	*Lengths
 	// Histogram lets totals be added up. A finished report has none.
 	Histogram *model.Histogram `json:"histogram,omitempty"`

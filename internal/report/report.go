@@ -61,6 +61,8 @@ type Report struct {
 	MPI        *MPI        `json:"mpi,omitempty"`
 	Clocks     *Clocks     `json:"clocks,omitempty"`
 	Efficiency *Efficiency `json:"efficiency,omitempty"`
+	// GPU is absent unless an operation was recorded on one.
+	GPU *GPU `json:"gpu,omitempty"`
 	Path
 	Instrumented
 	Markers
@@ -102,6 +104,8 @@ type ThreadName struct {
 	Number int    `json:"number"`
 	Name   string `json:"name"`
 	Rank   *int   `json:"rank,omitempty"`
+	// Stream says that it is a GPU's stream, and no thread. It then has no TID.
+	Stream bool `json:"gpu_stream,omitempty"`
 }
 
 // Thread is one thread's time, by state.
@@ -200,6 +204,9 @@ type CallPath struct {
 	Lost   float64 `json:"lost_seconds"`
 	Wait   float64 `json:"wait_seconds"`
 	CPU    float64 `json:"cpu_seconds"`
+	// GPU is the time of the operations that were launched there, and GPUIdle the idle time of devices that is charged there.
+	GPU     float64 `json:"gpu_seconds,omitempty"`
+	GPUIdle float64 `json:"gpu_idle_seconds,omitempty"`
 }
 
 // SlowWait is one long wait, and what it is charged to.

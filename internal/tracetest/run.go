@@ -96,6 +96,10 @@ type process struct {
 	threads []*Thread
 	// skew is what its clock reads at the start.
 	skew int64
+	// These count its devices, their streams, and its calls of their runtime.
+	gpus, gpuStreams, gpuCalls uint64
+	// reported is the time of that runtime's last record.
+	reported uint64
 }
 
 func (r *Run) start(description format.Process, now uint64) *Thread {

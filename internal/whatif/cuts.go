@@ -26,6 +26,9 @@ func (p *Predictor) namesAround(place replay.Place) iter.Seq[string] {
 				if !place.HandOff && (!yield(frame.Function) || !yield(frame.Module)) {
 					return
 				}
+				if frame.Module == model.DeviceModule {
+					break // The frames below only launched the operation, and a faster host does not shorten that.
+				}
 			}
 			for region, form := range p.ix.RegionsIn(p.ix.Stacks.Scope(stack)) {
 				if (!place.HandOff || form == model.AsCall) && !yield(p.ix.RegionName(region)) {
@@ -85,7 +88,7 @@ func (q *question) cut(cut Cut) error {
 			}
 			q.shorten(place.Place, cut.Percent/100)
 			change.Seconds, change.Samples = change.Seconds+place.Time.Seconds(), change.Samples+place.Samples
-			if place.Kind == format.WaitWork {
+			if place.Kind == format.WaitWork && !q.ix.Stacks.OnDevice(place.Stack) {
 				sampled += place.Time.Seconds()
 			}
 			break

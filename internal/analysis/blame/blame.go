@@ -105,6 +105,8 @@ type Result struct {
 	Wait, Lost float64
 	// Idle is core time that was free because there was nothing to do.
 	Idle float64
+	// OnDevice is the part of Idle in which threads waited for a device.
+	OnDevice float64
 	// Unexplained is the part of Lost that has no known cause.
 	Unexplained float64
 	// Denied is core time that was free while threads that had work were off the CPU.
@@ -118,6 +120,8 @@ type Result struct {
 	Idleness map[model.StackID]float64
 	// Error is how far a leading row of an estimate may be off, as a share of all lost time. It is 0 without windows.
 	Error float64
+
+	ledger *ledger
 }
 
 // Options narrows the question.

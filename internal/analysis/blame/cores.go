@@ -1,6 +1,9 @@
 package blame
 
-import "holdup/internal/model"
+import (
+	"holdup/internal/format"
+	"holdup/internal/model"
+)
 
 // whole is one core. Shares of a core are integers, so that adding and removing them leaves nothing behind.
 const whole = 1 << 20
@@ -27,6 +30,8 @@ type cores struct {
 	count [roleCount]int
 	// waiters wait for other threads, and blocked for the outside. resting are those of the blocked that have nothing to do.
 	waiters, blocked, resting int
+	// offloaders are those of the waiters that wait for a device.
+	offloaders int
 	// running is the working threads' share of a core, in wholes.
 	running int64
 
@@ -58,6 +63,9 @@ func (c *cores) add(a *attributed, sign int) {
 	case a.role == parked, a.role == parkedIdle:
 	case a.waits:
 		c.waiters += sign
+		if a.kind == Kind(format.WaitGPU) && a.role == idle {
+			c.offloaders += sign
+		}
 		if a.isUnattributed() {
 			return // Its process makes the claim.
 		}
@@ -137,6 +145,10 @@ func (c *cores) shareOut(running, nanos float64) (free, capacity float64) {
 	case left == 0:
 	case c.running > 0:
 		c.setRate(working, left/running, nanos)
+	case c.offloaders > 0:
+		rate := left / float64(c.count[idle])
+		c.current.byRole[idle] += rate
+		c.integral.byRole[idle] += rate * nanos
 	case c.blocked > 0:
 		c.current.blocked = left / float64(c.blocked)
 		c.integral.blocked += c.current.blocked * nanos

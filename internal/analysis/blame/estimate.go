@@ -98,6 +98,7 @@ func (r *Result) Calibrate(waited, worked float64) {
 	}
 	r.Wait, r.Worked = r.Wait*waitFactor, worked
 	r.Lost, r.Idle = r.Lost*freeFactor, r.Idle*freeFactor
+	r.OnDevice *= freeFactor
 	for i := range r.Charges {
 		r.Charges[i].Wait *= waitFactor
 		r.Charges[i].Lost *= freeFactor

@@ -77,6 +77,9 @@ func (f *follower) direct(waiter model.ThreadID, segment *model.Segment) *bucket
 	case model.Held, model.Awaited, model.Queued:
 		return nil
 	case model.Known:
+		if f.Stacks.OnDevice(segment.Stack) {
+			return f.ledger.bucket(bucketKey{Purpose: forDevice, Stack: segment.Stack})
+		}
 		return f.ledger.forStack(segment.Stack)
 	case model.Blocked:
 		return f.ledger.bucket(bucketKey{Stack: segment.Stack, Blocked: segment.Kind})
@@ -86,6 +89,9 @@ func (f *follower) direct(waiter model.ThreadID, segment *model.Segment) *bucket
 		}
 		return f.wakeUp(segment.Stack)
 	case model.Unexplained:
+		if segment.Kind.Rule() == spec.Device {
+			return f.ledger.bucket(bucketKey{Purpose: forDevice})
+		}
 		if segment.Kind.Rule() != spec.Message { // That is known to be for another rank, whose code is unknown.
 			return f.ledger.bucket(bucketKey{Purpose: forUnexplained, Stack: segment.Site})
 		}

@@ -86,6 +86,8 @@ func (a *attributed) describe(during model.Interval, segment *model.Segment, cau
 		a.role = blockedRole(segment.Kind)
 	case segment.Kind.IsContended():
 		a.role = contending
+	case rule == spec.Device, cause.Key.Purpose == forDevice:
+		a.role = idle // The work is on the device, so the core is not lost.
 	case cause.isBlocked() && blockedRole(cause.Key.Blocked) == idle:
 		a.role, a.kind = idle, Idle
 	case rule == spec.Child && cause.Key.Blocked == format.WaitPipe:

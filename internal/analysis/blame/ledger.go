@@ -11,7 +11,7 @@ type ledger struct {
 	Buckets  []*bucket
 	Accounts []account
 
-	Idle, Denied, Unrecorded, Worked float64
+	Idle, OnDevice, Denied, Unrecorded, Worked float64
 
 	byKey  memo.Map[bucketKey, *bucket]
 	places memo.Map[entry, int]
@@ -96,6 +96,7 @@ func (l *ledger) merge(other *ledger, weight float64) {
 		l.charge(a.Entry, a.Wait*weight, a.Lost*weight)
 	}
 	l.Idle += other.Idle * weight
+	l.OnDevice += other.OnDevice * weight
 	l.Denied += other.Denied * weight
 	l.Unrecorded += other.Unrecorded * weight
 	l.Worked += other.Worked * weight
@@ -159,7 +160,7 @@ func (l *ledger) close(trace *model.Trace) Result {
 	l.divideLateness(trace)
 	result := Result{
 		Idle: seconds(l.Idle), Denied: seconds(l.Denied), Unrecorded: seconds(l.Unrecorded), Worked: seconds(l.Worked),
-		Idleness: map[model.StackID]float64{},
+		Idleness: map[model.StackID]float64{}, OnDevice: seconds(l.OnDevice), ledger: l,
 	}
 	preempted := trace.Stacks.Find(model.Preempted)
 	for _, sum := range l.summaries() {

@@ -69,7 +69,7 @@ func siblingsOf(threads []*model.Thread) (siblings []*model.Thread) {
 	for _, thread := range threads {
 		if p := thread.Process; !seen[p] {
 			seen[p] = true
-			siblings = append(siblings, slices.DeleteFunc(slices.Clone(p.Threads), func(t *model.Thread) bool { return chosen[t] })...)
+			siblings = append(siblings, slices.DeleteFunc(slices.Clone(p.Threads), func(t *model.Thread) bool { return chosen[t] || t.IsStream() })...)
 		}
 	}
 	return siblings

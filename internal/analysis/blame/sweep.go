@@ -191,7 +191,12 @@ func (s *sweep) close(r *runner, a *attributed) {
 func (s *sweep) charge(e entry, role role, wait, lost float64) {
 	if role == idle || role == spare || role == parkedIdle {
 		s.cores.idle += lost
-		e.Kind, lost = Idle, 0
+		if s.ledger.isOnDevice(e) {
+			s.ledger.OnDevice += lost
+		} else {
+			e.Kind = Idle
+		}
+		lost = 0
 	}
 	s.enter(e, wait, lost)
 }

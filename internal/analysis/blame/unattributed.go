@@ -41,8 +41,9 @@ type waiterGroup struct {
 func (s *sweep) stateOf(id model.ProcessID) *processState {
 	return s.processes.Ensure(id, func() *processState {
 		p := s.ix.Processes[id]
-		state := &processState{blocked: map[bucketID]int{}, others: model.Interval{Begin: p.End}, single: len(p.Threads) == 1}
-		for _, thread := range p.Threads[1:] {
+		threads, _ := model.SplitStreams(p.Threads)
+		state := &processState{blocked: map[bucketID]int{}, others: model.Interval{Begin: p.End}, single: len(threads) == 1}
+		for _, thread := range threads[1:] {
 			state.others = model.Interval{Begin: min(state.others.Begin, thread.Begin), End: max(state.others.End, thread.End)}
 		}
 		return state

@@ -51,6 +51,7 @@ func Analyze(ix *index.Index, hosts []capacity.Host, within model.Interval, thre
 		}
 		options.Only = func(thread *model.Thread) bool { return thread != nil && chosen[thread.ID] }
 	}
+	threads, _ = model.SplitStreams(threads)
 	times := map[Key]Times{}
 	add := func(stack model.StackID, kind blame.Kind, more Times) {
 		if more != (Times{}) {

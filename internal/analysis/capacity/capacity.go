@@ -46,6 +46,9 @@ func Of(ix *index.Index, threads []*model.Thread, options Options) []Host {
 	var hosts []Host
 	places := map[model.Resource]int{}
 	for _, thread := range threads {
+		if thread.IsStream() {
+			continue // It occupies a device, and never a core.
+		}
 		resource := thread.Resource()
 		at, known := places[resource]
 		if !known {

@@ -96,7 +96,7 @@ func Parks(thread *model.Thread, segment *model.Segment) bool {
 		// while the program runs.
 		neverEnded := segment.End >= thread.End && (segment.Unreleased || segment.Reason == model.Anyone)
 		return neverEnded && thread.Process.Recording.Alive == 0 && segment.Reason != model.Queued && !segment.Holding
-	case segment.Kind.IsContended(), AwaitsEnd(segment.Kind), segment.Kind == format.WaitCustom:
+	case segment.Kind.IsContended(), AwaitsEnd(segment.Kind), segment.Kind == format.WaitCustom, rule == spec.Device:
 		return false
 	default:
 		return rule != spec.Work && rule != spec.Storage && rule != spec.Unseen

@@ -14,6 +14,9 @@ import (
 // longestFlight keeps a job that was killed with messages under way from seeming stuck.
 const longestFlight = 200 * model.Millisecond
 
+// longestKernel does the same for a program that was killed while it waited for its GPU.
+const longestKernel = model.Second
+
 // Stuck is a thread's last wait, which had no timeout and was never released.
 type Stuck struct {
 	model.Span
@@ -95,6 +98,9 @@ func finalWait(ix *index.Index, thread *model.Thread) (Stuck, bool) {
 		return Stuck{}, false
 	}
 	if span.Kind.Rule() == spec.Message && span.End-timeline.StuckSince(span) < longestFlight {
+		return Stuck{}, false
+	}
+	if span.Kind == format.WaitGPU && thread.Stalled < longestKernel {
 		return Stuck{}, false
 	}
 	return LastWait(ix, timeline, span)

@@ -24,6 +24,8 @@ type Row struct {
 	Curve model.Curve
 	// Lost is the seconds charged to code inside it.
 	Lost float64
+	// GPU is the seconds of the operations that were launched inside it, and GPUIdle the devices' idle time that is charged to it.
+	GPU, GPUIdle float64
 }
 
 // Summary is a run's regions, or a part's.

@@ -84,6 +84,11 @@ func Prepare(ix *index.Index, hosts []capacity.Host, plan windows.Plan, bar *pro
 		}
 	})
 
+	for _, thread := range ix.Threads {
+		if thread.IsStream() {
+			hostOf[thread.ID] = hostOf[thread.Process.Threads[0].ID]
+		}
+	}
 	marks, groups, all := marksOf(ix), groupsOf(ix), newPart()
 	*r.err = stage.Run(ix.Context(), len(groups), func(task int) *part {
 		p := newPart()

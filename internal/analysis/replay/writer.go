@@ -151,7 +151,7 @@ func (w *writer) delay(until, queued model.Nanos, place int32) model.Nanos {
 
 // queuedDuring is how long a thread that was woken found all cores taken.
 func (w *writer) queuedDuring(during model.Interval) model.Nanos {
-	if w.load.Len() == 0 {
+	if w.load.Len() == 0 || w.Thread.IsStream() {
 		return 0
 	}
 	before := loadAt(&w.load, during.Begin)

@@ -9,6 +9,7 @@ import (
 	"holdup/internal/analysis/causes"
 	"holdup/internal/analysis/contention"
 	"holdup/internal/analysis/critical"
+	"holdup/internal/analysis/devices"
 	"holdup/internal/analysis/parallel"
 	"holdup/internal/analysis/profile"
 	"holdup/internal/analysis/ranks"
@@ -35,6 +36,8 @@ type builder struct {
 	chosen []*model.Thread
 	hosts  []capacity.Host
 	parked capacity.Parked
+	// streams are the chosen ones of the devices.
+	streams []*model.Thread
 	// windows stand for all of within in blame and in replays, if there are any.
 	windows windows.Plan
 
@@ -48,6 +51,8 @@ type builder struct {
 	// world and traffic are those of the largest MPI job. World is nil if there is none.
 	world   *ranks.Result
 	traffic ranks.Traffic
+	// gpu is nil without streams.
+	gpu     *devices.Result
 	path    critical.Path
 	savings savings
 }
@@ -57,6 +62,7 @@ func newBuilder(ix *index.Index, options Options, within model.Interval) *builde
 	if options.chosen != nil {
 		b.chosen = options.chosen
 	}
+	b.chosen, b.streams = model.SplitStreams(b.chosen)
 	b.hosts = capacity.Of(ix, b.chosen, capacity.Options{Cores: options.Cores, AllPools: options.AllPools})
 	b.parked = capacity.ParkedOn(b.hosts...)
 	return b
@@ -79,6 +85,9 @@ func (b *builder) analyze() (err error) {
 
 	b.findCauses()
 
+	if len(b.streams) > 0 {
+		b.gpu = devices.Analyze(ix, b.streams, b.within, &b.blamed)
+	}
 	var recording *replay.Recording
 	if hasSavings {
 		recording = b.prepareReplays(bar.Part(length, length))
@@ -89,6 +98,7 @@ func (b *builder) analyze() (err error) {
 		func() {
 			if recording != nil {
 				b.savings = b.replayFixes(recording)
+				b.savings.byIdleFunction = b.replayIdleFunctions(recording)
 			}
 		},
 		func() { b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, b.options.Continues) },
@@ -114,7 +124,12 @@ func (b *builder) analyze() (err error) {
 }
 
 // isPartial reports whether some of the run's threads are left out.
-func (b *builder) isPartial() bool { return len(b.chosen) < len(b.ix.Threads) }
+func (b *builder) isPartial() bool { return b.omittedThreads() > 0 }
+
+func (b *builder) omittedThreads() int {
+	all, _ := model.SplitStreams(b.ix.Threads)
+	return len(all) - len(b.chosen)
+}
 
 func (b *builder) statesIn(during model.Interval) []states.Totals {
 	return states.OfAll(b.ix, b.chosen, b.parked, during)

@@ -182,7 +182,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 		Warnings:  append([]string{}, ix.Warnings...),
 		Processes: b.processes(), Threads: b.threads(), Causes: b.causeRows(), Blame: b.blameRows(blamed.Charges),
 		Profile: b.costs(cpu), Idleness: b.costs(blamed.Idleness), Objects: b.objectRows(),
-		ParallelRegions: b.parallelRows(), Parked: b.parkedRows(), OmittedThreads: len(ix.Threads) - len(b.chosen),
+		ParallelRegions: b.parallelRows(), Parked: b.parkedRows(), OmittedThreads: b.omittedThreads(),
 	}
 	for _, host := range b.hosts {
 		r.Cores, r.UsableCores, r.Width = r.Cores+host.Cores, r.UsableCores+host.Usable, r.Width+host.Width
@@ -192,6 +192,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	r.Hints = append(append([]string{}, b.teamHints(r)...), b.hints(r, blamed.Denied-b.inLibcLocks())...)
 	b.addRanks(r)
 	b.addRegions(r)
+	b.addGPU(r)
 	b.addMarkers(r)
 	b.addResources(r)
 	b.addPauses(r)

@@ -27,6 +27,7 @@ func (b *builder) callers(function string, charges []blame.Charge, cpu map[model
 		}
 		path := &paths[places[key]]
 		path.Lost, path.Wait, path.CPU = path.Lost+amounts.Lost, path.Wait+amounts.Wait, path.CPU+amounts.CPU
+		path.GPU, path.GPUIdle = path.GPU+amounts.GPU, path.GPUIdle+amounts.GPUIdle
 	}
 	stacks := slices.Sorted(maps.Keys(cpu))
 	for _, stack := range stacks {
@@ -36,11 +37,15 @@ func (b *builder) callers(function string, charges []blame.Charge, cpu map[model
 		add(charge.Stack, report.CallPath{Lost: charge.Lost, Wait: charge.Wait})
 		stacks = append(stacks, charge.Stack)
 	}
+	for stack, amounts := range b.gpuTimesByStack() {
+		add(stack, amounts)
+		stacks = append(stacks, stack)
+	}
 	if paths == nil {
 		return nil, b.noSuchFunction(function, stacks)
 	}
 	slices.SortStableFunc(paths, func(a, b report.CallPath) int {
-		return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait), cmp.Compare(b.CPU, a.CPU))
+		return cmp.Or(cmp.Compare(b.GPUIdle, a.GPUIdle), cmp.Compare(b.GPU, a.GPU), cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait), cmp.Compare(b.CPU, a.CPU))
 	})
 	return paths, nil
 }

@@ -2,13 +2,11 @@ package build
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"holdup/internal/analysis/usermessages"
 	"holdup/internal/model"
 	"holdup/internal/report"
-	"holdup/internal/symbol"
 )
 
 func (b *builder) addMarkers(r *report.Report) {
@@ -18,17 +16,6 @@ func (b *builder) addMarkers(r *report.Report) {
 	r.Hints = append(r.Hints, b.eventLoopHints()...)
 	r.Hints = append(r.Hints, b.pythonHint(r)...)
 	r.Hints = append(r.Hints, b.generatedCodeHints(r)...)
-}
-
-func (b *builder) gpuWarnings() (warnings []string) {
-	for _, p := range b.ix.Processes {
-		if at := slices.IndexFunc(p.Modules, symbol.IsGPURuntime); at >= 0 {
-			warnings = append(warnings, fmt.Sprintf("%s loaded %s, and the GPU is not traced: waiting for the GPU may look like work, "+
-				"as its runtime spins. Ask that for blocking synchronisation to see such waits as blocked time", p.Name(), p.Modules[at]))
-		}
-	}
-	slices.Sort(warnings)
-	return slices.Compact(warnings)
 }
 
 // userMessages counts a message where its later end lies. The busiest pair of tasks comes first.

@@ -9,7 +9,7 @@ import (
 )
 
 func nameOf(thread *model.Thread) report.ThreadName {
-	return report.ThreadName{PID: thread.Process.PID, TID: thread.TID, Number: thread.Number, Name: thread.Name, Rank: rankOf(thread.Process)}
+	return report.ThreadName{PID: thread.Process.PID, TID: thread.TID, Number: thread.Number, Name: thread.Name, Rank: rankOf(thread.Process), Stream: thread.IsStream()}
 }
 
 func rankOf(p *model.Process) *int {

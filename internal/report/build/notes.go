@@ -40,6 +40,8 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 		return "holdup's own start in each process, which is no fault of the program"
 	case g.place.best.Function == model.Preempted:
 		return "threads were ready to run, but something else had their cores"
+	case kind == blame.Kind(format.WaitGPU) || g.place.best.Module == model.DeviceModule:
+		return b.gpuWaitNote(g.place.best, detail)
 	case g.startsUp():
 		return "loading the program and its libraries"
 	case g.contendsInLibc():

@@ -26,6 +26,7 @@ func (b *builder) addRegions(r *report.Report) {
 		}
 	}
 	all.ChargeLoss(work, other)
+	b.chargeGPUToRegions()
 	r.Instrumented = report.Instrumented{Regions: make([]report.Region, 0, len(all.Rows)), CallTree: b.callNodes(make([]report.CallNode, 0, len(all.Rows)), all.Tree, 0), CallTreeCut: all.TreeCut, Curves: []report.Curve{}, Unmatched: []report.Unmatched{}}
 	for _, row := range slices.SortedFunc(slices.Values(all.Rows), func(x, y *regions.Row) int { return cmp.Or(cmp.Compare(y.Time, x.Time), b.byRegionName(x, y)) }) {
 		if row.Calls > 0 || row.Time > 0 {
@@ -53,6 +54,7 @@ func (b *builder) regionRow(row *regions.Row) report.Region {
 		Name: row.Name, Track: b.ix.Names[row.Track], Kind: regionKinds[row.Form], File: row.Place.File, Line: row.Place.Line, Module: row.Place.Module,
 		Calls: int(row.Calls), Marks: int(row.Marks), Unfinished: int(row.Unfinished), Seconds: row.Time.Seconds(), Self: row.Self.Seconds(),
 		Wait: row.Wait.Seconds(), Blocked: row.Blocked.Seconds(), Lost: row.Lost, Counted: int(row.Counted),
+		GPU: row.GPU, GPUIdle: row.GPUIdle,
 	}
 	if h := &row.Lengths; h.Count() > 0 {
 		region.Lengths, region.Histogram = report.LengthsOf(h), h

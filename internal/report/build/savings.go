@@ -25,6 +25,8 @@ type savings struct {
 	// byRow has the seconds that fixing each leading row would save.
 	byRow   map[blame.Row]float64
 	byCause map[*causes.Cause]float64
+	// byIdleFunction has the same for the functions that kept a device idle.
+	byIdleFunction map[model.Function]float64
 	// idealNetwork is the run's length without transfers, if it had ranks.
 	idealNetwork *model.Nanos
 }
@@ -49,7 +51,8 @@ func (b *builder) rowsToFix() (rows []blame.Row, lost map[blame.Row]float64) {
 // prepareReplays returns nil if there is nothing to replay.
 func (b *builder) prepareReplays(bar *progress.Part) *replay.Recording {
 	world := ranks.Largest(b.ix.Trace)
-	if rows, _ := b.rowsToFix(); len(rows)+len(b.causes) == 0 && world == nil || !b.ranToItsEnd(world) {
+	idlers, _ := b.idleFunctions()
+	if rows, _ := b.rowsToFix(); len(rows)+len(b.causes)+len(idlers) == 0 && world == nil || !b.ranToItsEnd(world) {
 		return nil
 	}
 	return replay.Prepare(b.ix, capacity.Analyze(b.ix, 0), b.windows, bar)

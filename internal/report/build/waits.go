@@ -4,6 +4,7 @@ import (
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/contention"
 	"holdup/internal/analysis/deadlock"
+	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
 	"holdup/internal/report"
@@ -27,6 +28,9 @@ func (b *builder) stuckRows(waits []deadlock.Stuck) []report.Stuck {
 		}
 		if wait.Kind.Rule() != spec.Join {
 			row.Object = b.objectName(wait.Object)
+		}
+		if wait.Kind == format.WaitGPU {
+			row.Object = b.awaitedLaunches(&wait)
 		}
 		rows = append(rows, row)
 	}

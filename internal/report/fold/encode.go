@@ -38,6 +38,7 @@ func truncate(r *report.Report, rows int) {
 		*costs = mergeRest(*costs, rows, keyOfCost, addCost, func(cost *report.Cost) { cost.Code = unnamed })
 	}
 	r.Causes = first(r.Causes, min(rows, causes))
+	truncateGPU(r.GPU, rows)
 	r.Objects = first(r.Objects, rows)
 	r.ParallelRegions = first(r.ParallelRegions, rows)
 	if len(r.Processes) > rows {

@@ -31,6 +31,8 @@ func addRegion(sum, row *report.Region) {
 	sum.Wait += row.Wait
 	sum.Blocked += row.Blocked
 	sum.Lost += row.Lost
+	sum.GPU += row.GPU
+	sum.GPUIdle += row.GPUIdle
 	sum.Counters = sumCounts(sum.Counters, row.Counters)
 	sum.IPC = report.PerCycle(sum.Counters)
 

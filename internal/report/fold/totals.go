@@ -13,11 +13,11 @@ import (
 // Totals returns the parts of an unfinished report that can be added up, with the given warnings.
 func Totals(r *report.Report, warnings []string) *report.Report {
 	sum := &report.Report{
-		Schema: r.Schema, Cores: r.Cores, UsableCores: r.UsableCores, Width: r.Width, CoreSeconds: r.CoreSeconds,
+		Schema: r.Schema, From: r.From, Wall: r.Wall, Cores: r.Cores, UsableCores: r.UsableCores, Width: r.Width, CoreSeconds: r.CoreSeconds,
 		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Unexplained: r.Unexplained, Estimated: r.Estimated, Error: r.Error,
 		Warnings: warnings, Processes: r.Processes, Threads: r.Threads,
 		Profile: r.Profile, Idleness: r.Idleness, ParallelRegions: r.ParallelRegions, Objects: r.Objects,
-		Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
+		GPU: r.GPU, Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
 	}
 	rows, causes := r.Blame, r.Causes
 	if r.MPI != nil && len(r.MPI.Ranks) < r.MPI.Size {
@@ -48,6 +48,7 @@ func Follow(r, earlier *report.Report) {
 	r.Width = max(r.Width, earlier.Width)
 	r.Paused += earlier.Paused
 	r.Starved += earlier.Starved
+	followGPU(r, earlier)
 	addTables(r, earlier)
 }
 
@@ -58,6 +59,7 @@ func Add(r, other *report.Report) {
 	r.Width += other.Width
 	r.Paused = max(r.Paused, other.Paused)
 	r.Starved = max(r.Starved, other.Starved)
+	addGPU(r, other)
 	addTables(r, other)
 }
 

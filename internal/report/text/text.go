@@ -15,7 +15,7 @@ type Options struct {
 	Dir, Choice string
 	Threads     bool
 	// These ask for a part in full, in place of the overview.
-	Path, Ranks, Regions, Tree, Counters, IO, Memory bool
+	Path, Ranks, Devices, Regions, Tree, Counters, IO, Memory bool
 }
 
 // detailed reports whether some part was asked for, so that the others stay out.
@@ -27,6 +27,7 @@ func (o Options) detailed(r *report.Report) bool {
 func Write(out io.Writer, r *report.Report, options Options) error {
 	p := newPage(out)
 	stuck := p.stuck(r)
+	p.gpuVerdict(r)
 	p.verdict(r)
 	p.windows(r, options)
 	if options.Threads {
@@ -38,6 +39,9 @@ func Write(out io.Writer, r *report.Report, options Options) error {
 	if options.Ranks {
 		p.ranks(r)
 	}
+	if options.Devices {
+		p.gpuDetail(r)
+	}
 	if r.Callers != nil {
 		p.callers(r.Callers)
 	}
@@ -45,7 +49,7 @@ func Write(out io.Writer, r *report.Report, options Options) error {
 		p.slowest(r)
 	}
 	detailed := options.detailed(r)
-	if !detailed && !stuck && !r.AllPaused() {
+	if !detailed && !stuck && !r.AllPaused() && !p.gpuOverview(r) {
 		p.overview(r)
 	}
 	p.regions(r, options)
@@ -123,7 +127,9 @@ func nextCommand(r *report.Report, options Options, detailed bool) string {
 // leadingFunction is the one that the reader most wants to know more of, or "".
 func leadingFunction(r *report.Report) string {
 	var function string
-	if causesMatter(r) {
+	if r.UsedGPU() {
+		function = leadingOnGPU(r.GPU)
+	} else if causesMatter(r) {
 		function = r.Causes[0].Function
 	} else if len(r.Profile) > 0 {
 		function = r.Profile[0].Function

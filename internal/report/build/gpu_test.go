@@ -1,0 +1,323 @@
+package build_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+	"holdup/internal/model"
+	"holdup/internal/report"
+	"holdup/internal/report/build"
+	"holdup/internal/tracetest"
+)
+
+// onGPU starts a run whose main thread has one stream.
+func onGPU() (*tracetest.Run, *tracetest.Thread, *tracetest.Stream) {
+	run, main := tracetest.New(64)
+	return run, main, main.OpenGPU("GPU-a").NewStream()
+}
+
+// analyzeGPU also checks that each device's times add up to the run, and that all idle time is charged.
+func analyzeGPU(t *testing.T, run *tracetest.Run, options ...build.Options) *report.Report {
+	t.Helper()
+	r := analyze(t, run, options...)
+	checkGPUSums(t, r)
+	return r
+}
+
+func checkGPUSums(t interface{ Errorf(string, ...any) }, r *report.Report) {
+	for _, d := range r.GPU.Devices {
+		if sum := d.Active() + d.Unrecorded + d.Startup + d.Ending; math.Abs(sum-r.Wall) > 1e-7 {
+			t.Errorf("the times of a device add up to %v, and the run took %v: %+v", sum, r.Wall, d.GPUTimes)
+		}
+	}
+	var charged float64
+	for _, row := range r.GPU.Blame {
+		charged += row.Idle
+	}
+	if math.Abs(charged-r.GPU.Idle) > 1e-7 {
+		t.Errorf("%v of the devices' idle time is charged, of %v", charged, r.GPU.Idle)
+	}
+}
+
+type times = map[string]float64
+
+func timesOf(g report.GPUTimes) times {
+	all := times{}
+	for name, seconds := range (times{"busy": g.Busy, "nccl": g.Communication, "idle": g.Idle, "unrecorded": g.Unrecorded, "startup": g.Startup, "ending": g.Ending}) {
+		if ms(seconds) != 0 {
+			all[name] = ms(seconds)
+		}
+	}
+	return all
+}
+
+func wantGPU(t *testing.T, r *report.Report, total, idle times) {
+	t.Helper()
+	equal(t, "the GPU's times", timesOf(r.GPU.GPUTimes), total)
+	got := times{}
+	for _, row := range r.GPU.Blame {
+		if ms(row.Idle) != 0 {
+			got[row.Function] = ms(row.Idle)
+		}
+	}
+	equal(t, "the causes of its idle time", got, idle)
+}
+
+func wantIn(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q lacks %q", text, part)
+		}
+	}
+}
+
+func starved(rounds int) *tracetest.Run {
+	run, main, stream := onGPU()
+	main.Work("main>setup", 20)
+	for range rounds {
+		main.Work("main>prepare", 4).Launch(stream, "main>train", "_Z4stepd", 8).Work("main>decoy", 7).SyncDevice(stream.GPU, "main>item")
+	}
+	main.Work("main>save", 5).Exit()
+	return run
+}
+
+func TestIdleGPUIsChargedToWhatRanBeforeTheLaunch(t *testing.T) {
+	r := analyzeGPU(t, starved(11))
+	wantGPU(t, r, times{"busy": 88, "idle": 40, "startup": 24, "ending": 5}, times{"prepare": 40})
+	wantBlame(t, r, rows{"gpu step": {11, 0}})
+	k := r.GPU.Kernels[0]
+	equal(t, "the kernel", []any{k.Name, k.Kind, k.Calls, ms(k.Seconds), ms(k.Wait), k.Launch.Function}, []any{"step", "kernel", 11, 88.0, 11.0, "train"})
+	equal(t, "threads, width, core wait and saving", []any{len(r.Threads), r.Width, ms(r.GPU.CoreWait), ms(*r.GPU.Blame[0].Saving)}, []any{1, 1, 11.0, 40.0})
+	equal(t, "the profile", byFunction(r.Profile), times{"setup": 20, "prepare": 44, "decoy": 77, "save": 5})
+	path := times{}
+	for _, row := range r.CriticalPath {
+		path[row.Function] = ms(row.Seconds)
+	}
+	equal(t, "the critical path", path, times{"setup": 20, "prepare": 44, "step": 88, "save": 5})
+	m := r.GPU.Mistakes
+	equal(t, "the mistake", []any{len(m), m[0].Kind, m[0].Function, m[0].Count, ms(m[0].Seconds)}, []any{1, report.SyncEachStep, "item", 10, 10.0})
+	equal(t, "warnings", r.Warnings, []string{})
+}
+
+func TestPartOfARunCutsOperationsAndGaps(t *testing.T) {
+	r := analyzeGPU(t, starved(3), build.Options{From: 30 * model.Millisecond, To: 46 * model.Millisecond})
+	wantGPU(t, r, times{"busy": 10, "idle": 6}, times{"prepare": 6})
+	equal(t, "calls and time", []any{r.GPU.Kernels[0].Calls, ms(r.GPU.Kernels[0].Seconds)}, []any{1, 10.0})
+}
+
+func TestIdleGPUIsFollowedToAnotherThread(t *testing.T) {
+	run, main, stream := onGPU()
+	loader := main.Create("loader")
+	main.Launch(stream, "main", "step", 8).SyncStream(stream, "main").Release("wanted", "main").Wait(semaphore, "ready", "main>next", 5)
+	main.Launch(stream, "main", "step", 8).SyncStream(stream, "main").Exit()
+	loader.Wait(semaphore, "wanted", "loader", 8).Work("loader>decode", 5).Release("ready", "loader").Wait(semaphore, "wanted", "loader", 8)
+	r := analyzeGPU(t, run)
+	wantGPU(t, r, times{"busy": 16, "idle": 5}, times{"decode": 5})
+	wantIn(t, r.GPU.Blame[0].Note, "in another thread", "(semaphore) in next")
+	for _, row := range r.Blame {
+		if row.Function == "step" && row.Lost != 0 {
+			t.Errorf("a core was lost to a kernel: %+v", row)
+		}
+	}
+}
+
+func TestIdleGPUIsFollowedThroughALockAndAPipeToOtherProcesses(t *testing.T) {
+	run, main, stream := onGPU()
+	main.Channel(spec.PrivateChannel, "batches")
+	pinner := main.Create("pin").Take("gil").Wait(format.WaitPipe, "batches", "pin>get", 12).Wait(format.WaitPipe, "batches", "pin>get", 8)
+	pinner.Release("gil", "pin").Finish()
+	for _, length := range []int{12, 20} {
+		main.Spawn("worker").Channel(spec.PrivateChannel, "batches").Work("main>augment", length).Release("batches", "main>put").Exit()
+	}
+	main.Launch(stream, "main", "step", 2).Wait(mutex, "gil", "main>next", 20).Launch(stream, "main", "step", 2).SyncStream(stream, "main").Exit()
+	r := analyzeGPU(t, run)
+	wantGPU(t, r, times{"busy": 4, "idle": 18}, times{"augment": 18})
+	wantIn(t, r.GPU.Blame[0].Note, "in 2 other processes", "(mutex) in next")
+}
+
+func TestIdleGPUIsChargedToABlockedCallAndToLatency(t *testing.T) {
+	run, main, stream := onGPU()
+	stream.Latency = 1
+	main.Launch(stream, "main>go", "step", 2).SyncStream(stream, "main").Block(format.WaitFile, "main>load", 6)
+	main.Launch(stream, "main>go", "step", 2).SyncStream(stream, "main").Exit()
+	r := analyzeGPU(t, run)
+	wantGPU(t, r, times{"busy": 4, "idle": 7, "startup": 1}, times{"load": 6, "go": 1})
+	wantIn(t, r.GPU.Blame[0].Note, "blocked on a file")
+	wantIn(t, r.GPU.Blame[1].Note, "from the launch")
+}
+
+func TestWaitIsFollowedThroughStreamsToTheKernel(t *testing.T) {
+	for name, wait := range map[string]func(main *tracetest.Thread, second *tracetest.Stream, event tracetest.GPUEvent){
+		"by an event": func(main *tracetest.Thread, second *tracetest.Stream, event tracetest.GPUEvent) {
+			main.StreamWait(second, event).Launch(second, "main", "small", 1).SyncStream(second, "main")
+		},
+		"with nothing queued behind the event": func(main *tracetest.Thread, second *tracetest.Stream, event tracetest.GPUEvent) {
+			main.StreamWait(second, event).SyncStream(second, "main").Launch(second, "main", "small", 1).SyncEvent(main.RecordEvent(second), "main")
+		},
+		"by the default stream's rule": func(main *tracetest.Thread, second *tracetest.Stream, event tracetest.GPUEvent) {
+			second.HoldBack(event)
+			main.Launch(second, "main", "small", 1).SyncStream(second, "main")
+		},
+		"in a call that does not say for what": func(main *tracetest.Thread, second *tracetest.Stream, event tracetest.GPUEvent) {
+			main.StreamWait(second, event).Launch(second, "main", "small", 1).FreeGPUMemory(second.GPU, "main")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			run, main, first := onGPU()
+			wait(main.Launch(first, "main", "slow", 10), first.NewStream(), main.RecordEvent(first))
+			main.Exit()
+			r := analyzeGPU(t, run)
+			wantBlame(t, r, rows{"gpu slow": {10, 0}, "gpu small": {1, 0}})
+			wantGPU(t, r, times{"busy": 11}, times{})
+		})
+	}
+}
+
+func TestDeviceWaitGoesToTheStreamThatEndsLast(t *testing.T) {
+	run, main, first := onGPU()
+	main.Launch(first, "main", "short", 4).LaunchGraph(first.NewStream(), "main", "long", 3, 3, 3).SyncDevice(first.GPU, "main").Exit()
+	r := analyzeGPU(t, run)
+	wantBlame(t, r, rows{"gpu long": {9, 0}})
+	wantGPU(t, r, times{"busy": 9}, times{})
+	equal(t, "operations and streams", []int{r.GPU.Operations, r.GPU.Devices[0].Streams}, []int{4, 2})
+}
+
+func TestWaitingForTheGPULosesNoCoreUnlessALockIsHeld(t *testing.T) {
+	run, main, stream := onGPU()
+	other := main.Create("other").Pass(0).Work("other", 5).Wait(mutex, "model", "other", 5).Work("other", 10).Finish()
+	main.Take("model").Launch(stream, "main", "step", 10).SyncStream(stream, "main").Release("model", "main").Work("main", 10).Join(other)
+	main.Launch(stream, "main", "step", 10).SyncStream(stream, "main").Exit()
+	wantBlame(t, analyzeGPU(t, run), rows{"gpu step": {20, 0}, "mutex step": {5, 5}})
+}
+
+func TestMissingRecordsAreNeverIdle(t *testing.T) {
+	for name, between := range map[string]func(*tracetest.Thread, *tracetest.Stream){
+		"a lost record": func(main *tracetest.Thread, s *tracetest.Stream) {
+			main.LaunchLost(s, "main", "step", 10).SyncStream(s, "main")
+		},
+		"an untimed window": func(main *tracetest.Thread, _ *tracetest.Stream) {
+			main.SetGPUState(spec.GPUCounted, 0).Work("main>launch", 8).SetGPUState(spec.GPUTimed, 500).Work("main>launch", 2)
+		},
+		"a pause": func(main *tracetest.Thread, _ *tracetest.Stream) {
+			main.Emit(format.Window{Nanos: 8e6, Paused: 1}).Emit(format.Window{Nanos: 18e6}).Pass(10)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			run, main, stream := onGPU()
+			between(main.Launch(stream, "main", "step", 5).SyncStream(stream, "main").Work("main>prepare", 3), stream)
+			main.Launch(stream, "main", "step", 5).SyncStream(stream, "main").Exit()
+			wantGPU(t, analyzeGPU(t, run), times{"busy": 10, "idle": 3, "unrecorded": 10}, times{"prepare": 3})
+		})
+	}
+}
+
+func TestStandingDownLeavesTheRestUnrecorded(t *testing.T) {
+	run, main, stream := onGPU()
+	main.Launch(stream, "main", "step", 5).SyncStream(stream, "main").SetGPUState(spec.GPUUnrecorded, 0).Work("main>train", 20).Exit()
+	wantGPU(t, analyzeGPU(t, run), times{"busy": 5, "unrecorded": 20}, times{})
+}
+
+func TestOperationWithoutALaunchHasNoCulprit(t *testing.T) {
+	run, main, stream := onGPU()
+	main.Launch(stream, "main", "step", 5).Work("main>decoy", 8).LaunchUnseen(stream, "step", 5).SyncStream(stream, "main").Exit()
+	wantGPU(t, analyzeGPU(t, run), times{"busy": 10, "idle": 3}, times{model.Unknown: 3})
+}
+
+func TestHungProgramSaysWhichCallWaitsForWhat(t *testing.T) {
+	for waited, want := range map[float64]int{3000: 1, 100: 0} {
+		run, main, stream := onGPU()
+		run.Manifest.Signal = 9
+		main.Launch(stream, "main", "step", 5).LaunchLost(stream, "main>solve", "_Z7forevermj", 1e6).LaunchLost(stream, "main", "step", 5)
+		main.BeginGPUWait("cudaDeviceSynchronize", "main>finish").Die(waited)
+		r := analyzeGPU(t, run)
+		wantGPU(t, r, times{"busy": 5, "unrecorded": waited - 5}, times{})
+		equal(t, "stuck threads and lost time", []any{len(r.Hung), r.Lost}, []any{want, 0.0})
+		for _, stuck := range r.Hung {
+			equal(t, "the wait", []string{stuck.Kind, stuck.Code.Function, stuck.Object},
+				[]string{"gpu", "finish", "in cudaDeviceSynchronize, for forever from solve, app.c:5 and 1 more"})
+		}
+	}
+}
+
+func TestProcessesShareADeviceByItsUUID(t *testing.T) {
+	for uuid, want := range map[string]times{"GPU-a": {"busy": 15}, "GPU-b": {"busy": 15, "idle": 5, "startup": 5, "ending": 5}} {
+		run, main, stream := onGPU()
+		child := main.Spawn("other").Work("main", 5)
+		own := child.OpenGPU(uuid).NewStream()
+		child.Launch(own, "main", "step", 5).SyncStream(own, "main").Exit()
+		main.Launch(stream, "main", "step", 5).Work("main>prepare", 10).Launch(stream, "main", "step", 5).SyncStream(stream, "main").Exit()
+		r := analyzeGPU(t, run)
+		equal(t, uuid, timesOf(r.GPU.GPUTimes), want)
+		equal(t, "processes of the first device", len(r.GPU.Devices[0].PIDs), 3-len(r.GPU.Devices))
+	}
+}
+
+func TestNCCLIsCommunicationUnlessItOverlapsWork(t *testing.T) {
+	run, main, stream := onGPU()
+	main.Launch(stream, "main", "step", 4).Launch(stream.NewStream(), "main", "_Z40ncclDevKernel_AllReduce_Sum_f32_RING_LLXv", 10)
+	main.SyncDevice(stream.GPU, "main").Exit()
+	r := analyzeGPU(t, run)
+	wantGPU(t, r, times{"busy": 4, "nccl": 6}, times{})
+	equal(t, "the kind", r.GPU.Kernels[0].Kind, "communication")
+}
+
+func TestRegionsCarryWhatWasLaunchedInsideThem(t *testing.T) {
+	run, main, stream := onGPU()
+	for range 2 {
+		main.Push("nvtx", "step").Push("nvtx", "load").Work("main>read", 3).Pop("nvtx")
+		main.Push("nvtx", "forward").Launch(stream, "main", "gemm", 10).Work("main", 1).Pop("nvtx").Pop("nvtx").SyncStream(stream, "main")
+	}
+	main.Exit()
+	r := analyzeGPU(t, run)
+	got := map[string][2]float64{}
+	for _, region := range r.Regions {
+		got[region.Name] = [2]float64{ms(region.GPU), ms(region.GPUIdle)}
+	}
+	equal(t, "regions", got, map[string][2]float64{"step": {20, 3}, "load": {0, 3}, "forward": {20, 0}, "cudaStreamSynchronize": {}})
+	equal(t, "the culprit's region", r.GPU.Blame[0].Region, "load")
+}
+
+func TestUsualMistakesAreNamedWithTheirLines(t *testing.T) {
+	kinds := func(run *tracetest.Run) map[string]string {
+		found := map[string]string{}
+		for _, m := range analyzeGPU(t, run).GPU.Mistakes {
+			found[m.Kind] = m.Function
+			wantIn(t, m.Note, m.Code.String())
+		}
+		return found
+	}
+	for memory, want := range map[spec.GPUMemory]map[string]string{spec.PageableMemory: {report.PageableCopy: "upload"}, spec.PinnedMemory: {}} {
+		run, main, stream := onGPU()
+		main.Copy(stream, "main>upload", memory, spec.DeviceMemory, 5).Launch(stream, "main", "step", 10).SyncStream(stream, "main").Exit()
+		equal(t, "copies", kinds(run), want)
+	}
+	for length, want := range map[float64]map[string]string{0.002: {report.ShortKernels: "layer"}, 0.012: {}} {
+		run, main, stream := onGPU()
+		for range 200 {
+			main.Launch(stream, "main>layer", "add", length).Unsampled(0.01)
+		}
+		main.SyncStream(stream, "main").Exit()
+		equal(t, "kernels", kinds(run), want)
+	}
+}
+
+func TestLaunchIsReportedWhereTheKernelIsCalled(t *testing.T) {
+	run, main, stream := onGPU()
+	main.Launch(stream, "main>train>step>__device_stub__Z4stepd>cudaLaunchKernel", "step", 1)
+	main.Launch(stream, "main>train>__device_stub__Z5scaled>cudaLaunchKernel", "scale", 2).SyncStream(stream, "main").Exit()
+	for _, kernel := range analyzeGPU(t, run).GPU.Kernels {
+		equal(t, kernel.Name, kernel.Launch.Function, "train")
+	}
+}
+
+func TestKernelOutranksThePythonThatLaunchedIt(t *testing.T) {
+	run, main, stream := onGPU()
+	main.Launch(stream, "/app/train.py:forward>python:call", "gemm", 5).SyncStream(stream, "/app/train.py:loss").Exit()
+	r := analyzeGPU(t, run)
+	wantBlame(t, r, rows{"gpu gemm": {5, 0}})
+	equal(t, "the launch", r.GPU.Kernels[0].Launch.Function, "forward")
+}
