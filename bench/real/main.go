@@ -90,6 +90,10 @@ func (b bench) run(chosen []program) (err error) {
 	if err := b.setUp(); err != nil {
 		return err
 	}
+	// The first recording compiles the probe, which must not count as a program's overhead.
+	if _, err := output(ctx, b.dir, nil, b.holdup, "record", "-o", "warm-up.trace", "--", "true"); err != nil {
+		return err
+	}
 	fmt.Println(heading)
 	for _, p := range chosen {
 		if result, failure := b.measure(ctx, p); failure == nil {

@@ -5,21 +5,21 @@ type program struct {
 	name, about string
 	// packages are the Debian packages that it needs.
 	packages string
-	// cause is a pattern for the report's leading row, written as "kind function module: note". A program without one is
+	// cause is a pattern for the report's leading cause, written as "kind name module: note". A program without one is
 	// healthy: it has no fix, and little may be lost.
 	cause string
 	// change has the flags that tell `holdup whatif` of the fix. Without any, the prediction is what the report says that
-	// fixing the rows which match cause would save.
+	// fixing the causes which match would save.
 	change string
 	// width is the most cores that the report may count on a large host.
 	width int
 }
 
 var suite = []program{
-	{name: "postgres", about: "PostgreSQL, 4 clients on one row", packages: "postgresql", cause: `^poll .*others wait in (ProcSleep|WaitLatch|WaitEventSetWait)`, width: 4},
+	{name: "postgres", about: "PostgreSQL, 4 clients on one row", packages: "postgresql", cause: `^poll .*took turns.*ProcSleep`, width: 4},
 	{name: "rocksdb", about: "RocksDB, writes stalled by zlib", packages: "rocksdb-tools", cause: `libz\.so`, change: "--cut libz.so.1=100%", width: 4},
 	{name: "proxy", about: "nginx before a back end that compresses", packages: "nginx-light apache2-utils", cause: `libz\.so`, change: "--cut libz.so.1=100%", width: 2},
-	{name: "sqlite", about: "SQLite, 2 writers with a query in the transaction", packages: "sqlite3", cause: `^(sleep|\S*lock\S*) \S+ libsqlite3`, width: 2},
+	{name: "sqlite", about: "SQLite, 2 writers with a query in the transaction", packages: "sqlite3", cause: `^file-lock .* libsqlite3`, width: 2},
 	{name: "ninja", about: "ninja, the long step last", packages: "ninja-build xz-utils", cause: `liblzma|xz`, width: 2},
 	{name: "pool", about: "`multiprocessing.Pool`, the long task last", packages: "python3", cause: `count_primes`, width: 2},
 	{name: "jvm-monitor", about: "JVM, 2 threads on one monitor", packages: "default-jdk-headless", cause: `^mutex \S*(mix|rebuildIndex)`, width: 3},

@@ -42,31 +42,40 @@ func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 func summary(r *report.Report) string {
 	lost := fmt.Sprintf("%s of %g lost", percent(r.LostShare()), r.Cores)
-	if r.LittleLost() || len(r.Blame) == 0 {
+	if r.LittleLost() || len(r.Causes) == 0 {
 		return lost
 	}
-	return fmt.Sprintf("%s: %s `%s`", lost, r.Blame[0].Kind, r.Blame[0].Function)
+	return fmt.Sprintf("%s: %s `%s`", lost, r.Causes[0].Kind, r.Causes[0].Name)
 }
 
 func (r *result) measured() float64 { return 1 - r.fixed/r.slow }
 
-// length is that of the traced run's timed part. A server's trace is longer than its load, and a command is longer than its trace.
-func (r *result) length() float64 { return min(r.traced, r.own.Wall) }
+// length is that of the traced run's timed part. A command is longer than its trace. A server's savings are of its requests
+// under full load, so that a share of that time says the same as its throughput does.
+func (r *result) length() float64 {
+	switch {
+	case r.answer != nil && r.answer.Requests != nil:
+		return r.answer.Requests.Seconds
+	case r.own.Requests != nil && r.own.Requests.FullLoad > 0:
+		return r.own.Requests.FullLoad
+	}
+	return min(r.traced, r.own.Wall)
+}
 
 func (r *result) predicted() (share float64, known bool) {
 	if r.answer != nil {
 		return r.answer.Saving / r.length(), !r.answer.Unpredictable
 	}
-	for _, row := range r.own.Blame {
-		if row.Saving != nil && r.isCause(&row) {
-			share, known = share+*row.Saving/r.length(), true
+	for _, cause := range r.own.Causes {
+		if cause.Saving != nil && r.isCause(&cause) {
+			share, known = share+*cause.Saving/r.length(), true
 		}
 	}
 	return share, known
 }
 
-func (r *result) isCause(row *report.Blame) bool {
-	return regexp.MustCompile(r.cause).MatchString(fmt.Sprintf("%s %s %s: %s", row.Kind, row.Function, row.Module, row.Note))
+func (r *result) isCause(cause *report.Cause) bool {
+	return regexp.MustCompile(r.cause).MatchString(fmt.Sprintf("%s %s %s: %s", cause.Kind, cause.Name, cause.Module, cause.Note))
 }
 
 // isRight reports whether a report would send the program's owner to the right place. With one thread, that is where the
@@ -76,9 +85,9 @@ func (r *result) isRight(answer *report.Report) bool {
 	case r.cause == "":
 		return answer.LostShare() <= mostHealthyLoss
 	case answer.LittleLost():
-		return answer.Width == 1 && len(answer.Profile) > 0 && r.isCause(&report.Blame{Code: answer.Profile[0].Code})
+		return answer.Width == 1 && len(answer.Profile) > 0 && r.isCause(&report.Cause{Name: answer.Profile[0].Function, Code: answer.Profile[0].Code})
 	}
-	return r.isCause(&answer.Blame[0])
+	return len(answer.Causes) > 0 && r.isCause(&answer.Causes[0])
 }
 
 func (r *result) missed() (targets []string) {

@@ -22,8 +22,8 @@ func TestEachProgramHasAScriptAndAValidPattern(t *testing.T) {
 
 func TestRowNamesTheTargetsThatAreMissed(t *testing.T) {
 	answer := func(function string, saving float64, width int) report.Report {
-		row := report.Blame{Code: report.Code{Function: function}, Kind: "mutex", Saving: &saving}
-		return report.Report{Wall: 2, Cores: float64(width), Width: width, CoreSeconds: 4, Lost: 2, Blame: []report.Blame{row}}
+		cause := report.Cause{Name: function, Kind: "mutex", Saving: &saving}
+		return report.Report{Wall: 2, Cores: float64(width), Width: width, CoreSeconds: 4, Lost: 2, Causes: []report.Cause{cause}}
 	}
 	for want, reports := range map[string][2]report.Report{
 		"| 45% | 50% | 1.10× | 0 | met |":  {answer("update", 0.9, 2), answer("update", 0.9, 2)},

@@ -27,6 +27,8 @@ type Cause struct {
 	Lost float64 `json:"lost_seconds"`
 	// Saving is the run time that fixing it could save. Only the leading causes of a whole run have one.
 	Saving *float64 `json:"saving_seconds,omitempty"`
+	// Requests is absent unless the program answered requests from outside.
+	Requests *CauseRequests `json:"requests,omitempty"`
 	// Object names the lock, condition or barrier that was waited for most, if it has a name in the source.
 	Object string `json:"object,omitempty"`
 	// HeldAcross is set for a lock whose holder was itself waiting: to a kind of blocked call, or to AnotherThread.

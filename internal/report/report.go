@@ -63,6 +63,8 @@ type Report struct {
 	Efficiency *Efficiency `json:"efficiency,omitempty"`
 	// GPU is absent unless an operation was recorded on one.
 	GPU *GPU `json:"gpu,omitempty"`
+	// Requests is absent unless the program answered requests from outside.
+	Requests *Requests `json:"requests,omitempty"`
 	Path
 	Instrumented
 	Markers

@@ -20,6 +20,8 @@ import (
 const (
 	ofParent = 2.0 / 3
 	ofAll    = 0.1
+	// ofWhole is the share of a Whole family's loss that the step has which names it.
+	ofWhole = 0.8
 )
 
 // Loss is the time that one stack lost for one reason.
@@ -35,6 +37,8 @@ type Family struct {
 	Name string
 	// ByCommand says that a command can be the cause by itself, as when its parent waits for it.
 	ByCommand bool
+	// Whole says that one fix mends all of it, so that it is one cause, at the innermost step with nearly all its loss.
+	Whole bool
 }
 
 // Cause is a step of the tree, with all below it that is no cause of its own.
@@ -100,7 +104,11 @@ func Find(trace *model.Trace, losses []Loss, least float64) []*Cause {
 	}
 	for _, family := range families {
 		t := &tree{Paths: f.Paths, Family: family, byStep: map[stepID]*Cause{}, found: map[model.StackID]*Cause{}}
-		f.divide(t, &t.root, f.itemsOf(t, losses, byFamily[family]))
+		if items := f.itemsOf(t, losses, byFamily[family]); family.Whole {
+			f.keepWhole(t, items)
+		} else {
+			f.divide(t, &t.root, items)
+		}
 	}
 	isSmall := func(c *Cause) bool { return c.Lost <= least }
 	for _, cause := range f.causes {
@@ -149,14 +157,7 @@ func (f *finder) divide(t *tree, n *node, items []*item) {
 			break
 		}
 		var below []*item
-		items = slices.DeleteFunc(items, func(it *item) bool {
-			at := slices.Index(it.path, step)
-			if at >= 0 {
-				it.path = it.path[at+1:]
-				below = append(below, it)
-			}
-			return at >= 0
-		})
+		below, items = splitAt(items, step)
 		child := &node{step: step, cause: f.causeAt(t, step)}
 		n.children = append(n.children, child)
 		if n.cause != nil && n.cause != child.cause && !slices.Contains(n.cause.Apart, child.cause) {
@@ -169,6 +170,38 @@ func (f *finder) divide(t *tree, n *node, items []*item) {
 			n.cause.Lost += it.lost
 			n.cause.Losses = append(n.cause.Losses, it.losses...)
 		}
+	}
+}
+
+// splitAt takes the items that pass through a step out of a list, and cuts their paths to what lies below the step.
+func splitAt(items []*item, step stepID) (below, others []*item) {
+	others = slices.DeleteFunc(items, func(it *item) bool {
+		at := slices.Index(it.path, step)
+		if at >= 0 {
+			it.path = it.path[at+1:]
+			below = append(below, it)
+		}
+		return at >= 0
+	})
+	return below, others
+}
+
+// keepWhole makes one cause of all items. A few of its losses may lie outside its step, and so not be covered.
+func (f *finder) keepWhole(t *tree, items []*item) {
+	var whole Cause
+	for _, it := range items {
+		whole.Lost += it.lost
+		whole.Losses = append(whole.Losses, it.losses...)
+	}
+	var named stepID
+	for step, lost := f.heaviest(items); step != 0 && (named == 0 || lost >= whole.Lost*ofWhole); step, lost = f.heaviest(items) {
+		named = step
+		items, _ = splitAt(items, step)
+	}
+	if named != 0 {
+		cause := f.causeAt(t, named)
+		cause.Lost, cause.Losses = whole.Lost, whole.Losses
+		t.root.children = []*node{{step: named, cause: cause}}
 	}
 }
 

@@ -26,7 +26,9 @@ type Load struct {
 	// Threads are those that served, in the trace's order.
 	Threads []Thread
 	// sites are the plain stacks in which they wait for the next request.
-	sites  map[model.StackID]bool
+	sites map[model.StackID]bool
+	// turns are those in which they wait for each other.
+	turns  map[model.StackID]bool
 	stacks *model.Stacks
 }
 
@@ -78,6 +80,7 @@ func Find(ix *index.Index, parked capacity.Parked) *Load {
 	if !l.isMainWork(ix, parked) {
 		return nil
 	}
+	l.findTurns(ix, lastRequest)
 	return l
 }
 

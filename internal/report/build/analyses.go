@@ -52,9 +52,10 @@ type builder struct {
 	world   *ranks.Result
 	traffic ranks.Traffic
 	// gpu is nil without streams.
-	gpu     *devices.Result
-	path    critical.Path
-	savings savings
+	gpu      *devices.Result
+	path     critical.Path
+	savings  savings
+	requests requests
 }
 
 func newBuilder(ix *index.Index, options Options, within model.Interval) *builder {
@@ -83,6 +84,7 @@ func (b *builder) analyze() (err error) {
 		return err
 	}
 
+	b.findRequests()
 	b.findCauses()
 
 	if len(b.streams) > 0 {
@@ -92,13 +94,20 @@ func (b *builder) analyze() (err error) {
 	if hasSavings {
 		recording = b.prepareReplays(bar.Part(length, length))
 	}
+	hasSavings = recording != nil
+	if recording == nil && b.wantsThroughput() {
+		recording = replay.Prepare(ix, capacity.Analyze(ix, 0), b.windows, nil)
+	}
 
 	largest := ranks.Largest(ix.Trace)
 	_ = stage.Together(ix.Context(), // ix.Err tells of a failure
 		func() {
-			if recording != nil {
+			if hasSavings {
 				b.savings = b.replayFixes(recording)
 				b.savings.byIdleFunction = b.replayIdleFunctions(recording)
+			}
+			if b.wantsThroughput() {
+				b.priceRequests(recording)
 			}
 		},
 		func() { b.instrumented = regions.Analyze(ix.Context(), ix.Trace, b.within, b.options.Continues) },

@@ -190,6 +190,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	r.CoreSeconds = r.Cores*b.counted.Length().Seconds() - blamed.Unrecorded
 	r.Deadlocks, r.Hung = b.stuckThreads()
 	r.Hints = append(append([]string{}, b.teamHints(r)...), b.hints(r, blamed.Denied-b.inLibcLocks())...)
+	b.addRequests(r)
 	b.addRanks(r)
 	b.addRegions(r)
 	b.addGPU(r)

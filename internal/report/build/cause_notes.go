@@ -35,6 +35,9 @@ func (b *builder) tell(g *causeGroup, row *report.Cause) (note, advice string) {
 	case row.HeldAcross != "":
 		words = report.HeldAcross(words, row.HeldAcross)
 		facts = []string{b.callSentence(g), b.waitersSentence(g)}
+	case b.takesTurns(g.story) && !detail.WakeUp:
+		words = report.TakingTurns
+		facts = []string{b.turnsSentence(detail.Waiter)}
 	case row.Kind == format.WaitTransfer.String():
 		facts = []string{b.transferSentence(g)}
 	case words.Family == report.Awaited || words.Family == report.Locked || row.Kind == format.WaitGIL.String():

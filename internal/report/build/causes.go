@@ -41,6 +41,9 @@ func (b *builder) familyOf(charge *blame.Charge) causes.Family {
 	if heldAcross(charge) != "" {
 		return causes.Family{Name: "held " + b.ix.Objects[charge.Detail.Object].SourceName()}
 	}
+	if b.takesTurns(charge) {
+		return causes.Family{Name: "turns in " + b.ix.Stacks.Function(charge.Detail.Waiter).Name, Whole: true}
+	}
 	family := report.KindOf(charge.Kind.String()).Family
 	return causes.Family{Name: string(family), ByCommand: family == report.Awaited || charge.Kind == blame.OffCPU}
 }
@@ -133,6 +136,9 @@ func (g *causeGroup) addFrames(stacks *model.Stacks, frames []model.FrameID, los
 	}
 	const farthest = 12
 	outermost := slices.IndexFunc(frames, func(id model.FrameID) bool { return functionOf(id) == g.Function })
+	if outermost < 0 {
+		return // A cause that is kept whole has a few losses elsewhere.
+	}
 	innermost := len(frames) - 1
 	for functionOf(frames[innermost]) != g.Function {
 		innermost--

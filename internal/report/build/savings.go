@@ -84,7 +84,7 @@ func (b *builder) replayFixes(recording *replay.Recording) (s savings) {
 		scenarios = append(scenarios, replay.Scenario{Cut: replay.Removing(replay.Place.IsTransfer)})
 	}
 	lengths := recording.Lengths(scenarios...)
-	savedBy := func(f fix) float64 { return max(0, b.ix.Length-lengths[slices.Index(fixes, f)]).Seconds() }
+	savedBy := func(f fix) float64 { return max(0, recording.Length()-lengths[slices.Index(fixes, f)]).Seconds() }
 	s.byRow, s.byCause = map[blame.Row]float64{}, map[*causes.Cause]float64{}
 	for i, g := range gains {
 		s.byRow[rows[i]] = b.saving(recording, lost[rows[i]], g, savedBy(g.fix), b.cores())
@@ -231,7 +231,7 @@ func (b *builder) gainOf(row blame.Row) *gain {
 func (b *builder) saving(recording *replay.Recording, lost float64, g *gain, saved, cores float64) float64 {
 	if g.fix.remedy == spreadWork {
 		// The work is still to be done, on the idle cores.
-		return min(saved, lost/cores)
+		return min(saved, lost/cores, b.roomToSpread(recording))
 	}
 	saving := saved * g.own / cmp.Or(g.all, 1)
 	if g.fix.remedy == balance {

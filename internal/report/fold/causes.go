@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"cmp"
 	"slices"
 
 	"holdup/internal/report"
@@ -30,9 +31,11 @@ func addCause(sum, cause *report.Cause) {
 	parts := sumRows(sum.Rows, cause.Rows,
 		func(p *report.CausePart) [3]string { return [3]string{p.Function, p.Module, p.Kind} },
 		func(sum, part *report.CausePart) { sum.Lost += part.Lost })
+	requests := cmp.Or(sum.Requests, cause.Requests) // Only the events that remain tell of those.
 	if cause.Lost > sum.Lost {
 		*sum = *cause
 	}
+	sum.Requests = requests
 	sum.Wait, sum.Lost = row.Wait, row.Lost
 	sum.Ranks, sum.Figures = row.Ranks, row.Figures
 	sum.Rows = first(largestFirst(parts, func(p report.CausePart) float64 { return p.Lost }), mostParts)

@@ -66,6 +66,8 @@ func (p *page) cause(r *report.Report, place int) {
 func CauseFigures(r *report.Report, cause *report.Cause) string {
 	lost := fmt.Sprintf("It lost %s of core time, %s of the loss.", human.Seconds(cause.Lost), human.Percent(cause.Lost/r.Lost))
 	switch {
+	case tookRequestsTime(cause):
+		return requestFigures(cause)
 	case cause.Saving == nil:
 		return lost
 	case *cause.Saving < r.Wall/200:
@@ -105,6 +107,10 @@ func causeLabel(cause *report.Cause) string {
 }
 
 func (p *page) causeTable(r *report.Report, causes []report.Cause, title string) {
+	if r.Requests != nil {
+		p.requestTable(causes, title)
+		return
+	}
 	var rows [][]string
 	heading := []string{"lost", "share", "", "kind", title}
 	for _, cause := range causes {

@@ -22,7 +22,7 @@ func (p *page) overview(r *report.Report) {
 	if !causesMatter(r) || r.LittleLost() || r.Width == 1 {
 		p.profile(r)
 	}
-	if !r.LittleLost() && r.Width > 1 && !mostlyIdle(r) {
+	if !r.LittleLost() && r.Width > 1 && !mostlyIdle(r) && r.Requests == nil { // A server's path is its wait to be stopped.
 		p.pathSummary(r)
 	}
 	p.efficiency(r.Efficiency)

@@ -3,6 +3,8 @@ package text
 import (
 	"fmt"
 
+	"holdup/internal/human"
+	"holdup/internal/report"
 	"holdup/internal/whatif"
 )
 
@@ -15,6 +17,49 @@ func factor(ratio float64) string {
 		return fmt.Sprintf("%.1f×", ratio)
 	}
 	return fmt.Sprintf("%.0f×", ratio)
+}
+
+// requests says that the program is a server, since its causes are then given in other units.
+func (p *page) requests(r *report.Report) {
+	if q := r.Requests; q != nil {
+		p.line("It answered requests from outside for %s, and spent %s of core time on them.", human.Seconds(q.Seconds), human.Seconds(q.CoreSeconds))
+	}
+}
+
+// tookRequestsTime is false of a cause that lies in a server's start or end, and in any other program.
+func tookRequestsTime(cause *report.Cause) bool {
+	return cause.Requests != nil && cause.Requests.Share >= 0.005
+}
+
+func requestFigures(cause *report.Cause) string {
+	took := fmt.Sprintf("It took %s of the time spent on requests, and lost %s of core time.", human.Percent(cause.Requests.Share), human.Seconds(cause.Lost))
+	switch throughput := cause.Requests.Throughput; {
+	case throughput == nil:
+		return took
+	case *throughput < 1.01:
+		return took + " Fixing it alone would hardly raise the throughput."
+	default:
+		return fmt.Sprintf("%s Fixing it gives about %s the throughput.", took, factor(*throughput))
+	}
+}
+
+// requestTable is causeTable for a server.
+func (p *page) requestTable(causes []report.Cause, title string) {
+	var rows [][]string
+	heading := []string{"lost", "of requests", "", "kind", title}
+	for _, cause := range causes {
+		var share, throughput string
+		if q := cause.Requests; q != nil {
+			share = human.Percent(q.Share)
+			if q.Throughput != nil {
+				throughput, heading[2] = factor(*q.Throughput), "throughput"
+			}
+		}
+		rows = append(rows, []string{human.Seconds(cause.Lost), share, throughput, cause.Kind, causeLabel(&cause)})
+	}
+	if len(rows) > 0 {
+		p.table(3, heading, rows)
+	}
 }
 
 // isOfRequests reports whether a prediction is best given as throughput.

@@ -63,6 +63,7 @@ func (p *page) verdict(r *report.Report) {
 			p.line("It had only %d threads that could work at once. %s", r.Width, freeCores(free, r.UsableCores))
 		}
 	}
+	p.requests(r)
 	p.omitted(r)
 	p.parked(r)
 	if share := r.Unexplained / r.CoreSeconds; share >= 0.01 {
