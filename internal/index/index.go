@@ -52,6 +52,8 @@ type Options struct {
 	Unlinked bool
 	// SegmentsOnly leaves out the edges, which only the critical path and the replay read.
 	SegmentsOnly bool
+	// WithoutPeers says that the ranks' peers are elsewhere, so that only the time in their calls is kept.
+	WithoutPeers bool
 	// Sparse, if set, is shown the index before linking, and returns its LinkedOnly.
 	Sparse func(*Index) []model.Interval
 }

@@ -41,7 +41,7 @@ func (ix *Index) ingestAll(run *assemble.Builder, options Options, bar *progress
 	streams := make(map[*model.Process]*streamTables, len(ix.Streams))
 	var refusal error
 	err := stage.Shared(ix.ctx, options.Exchange, "ingest", len(ix.Streams), func(task int) *ingested {
-		result, err := streamReader{ix.Streams[task], resolver, ix.Store}.read(ix.ctx)
+		result, err := streamReader{ix.Streams[task], resolver, ix.Store, options.WithoutPeers}.read(ix.ctx)
 		if err != nil {
 			return &ingested{Failure: err.Error(), Refused: format.IsRefusal(err)}
 		}
@@ -70,6 +70,8 @@ type streamReader struct {
 	path     string
 	resolver *symbol.Resolver
 	store    *store.Store
+	// sumsCalls puts a summingSink before each sink.
+	sumsCalls bool
 }
 
 // read first takes it that only the main thread passes messages, as in most programs. Its steps then come in order, and
@@ -120,16 +122,20 @@ func (r streamReader) readAndMergeSteps(ctx context.Context) (*ingested, error) 
 
 // readWith asks where the steps of each thread go, and leaves the routes out.
 func (r streamReader) readWith(ctx context.Context, stepsOf func(number int) func(*model.Step)) (*ingested, error) {
-	sinks := map[int]*sink{}
+	sinks := map[int]*summingSink{}
 	summary, err := ingest.Read(ctx, r.path, r.resolver, func(number int) ingest.Sink {
-		sinks[number] = newSink(r.store, stepsOf(number))
-		return sinks[number]
+		sinks[number] = &summingSink{sink: newSink(r.store, stepsOf(number))}
+		if r.sumsCalls {
+			return sinks[number]
+		}
+		return sinks[number].sink
 	})
 	if err != nil {
 		return nil, err
 	}
 	result := &ingested{Summary: summary}
 	for _, thread := range summary.Threads {
+		sinks[thread.Number].flush()
 		result.Tables.Threads = append(result.Tables.Threads, sinks[thread.Number].finish())
 	}
 	return result, nil

@@ -87,6 +87,22 @@ func twoPhases() *tracetest.Run {
 	return run
 }
 
+func TestRanksThatFoldAloneAddUpBriefCallsExactly(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	for range 2000 {
+		for _, rank := range ranks {
+			rank.Unsampled(0.003)
+			rank.Allreduce("main>reduce", 0.007)
+		}
+	}
+	tracetest.Finalize(ranks)
+	dir := t.TempDir()
+	dirs := run.WriteRanks(t, dir)
+	foldRanks(t, dirs, 15*time.Millisecond, 15*time.Millisecond)
+	r := reportOn(t, dir)
+	equal(t, "folded, waited and lost", [3]float64{ms(r.Folded), ms(r.Wait), ms(r.Lost)}, [3]float64{15, 28, 28})
+}
+
 func TestRanksThatFoldAloneKeepTheLateCode(t *testing.T) {
 	dir := t.TempDir()
 	dirs := twoPhases().WriteRanks(t, dir)

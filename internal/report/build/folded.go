@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"holdup/internal/assemble"
+	"holdup/internal/excerpt"
 	"holdup/internal/format"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -54,7 +55,9 @@ func foldUntil(ctx context.Context, folding Folding, stored format.Totals, until
 	if err != nil {
 		return nil, err
 	}
-	ix, err := index.Build(ctx, run, index.Options{Resolver: folding.Resolver})
+	ix, err := index.Build(ctx, run, index.Options{
+		Resolver: folding.Resolver, SegmentsOnly: true, WithoutPeers: excerpt.FindRanks(run.Trace.Streams).Partial,
+	})
 	if err != nil {
 		return nil, err
 	}
