@@ -18,7 +18,9 @@ func (r *reader) takeEvent(number uint32, e *format.Event) {
 		r.switchTo(number, e)
 	}
 	t := r.current
-	if !t.Finished {
+	if !t.Finished && r.loops.count > 0 {
+		t.advanceAmongSpins(e, r.timeOf(e.Ticks))
+	} else if !t.Finished {
 		t.advance(r.timeOf(e.Ticks))
 	}
 	if t.watch != nil {

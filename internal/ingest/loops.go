@@ -26,10 +26,12 @@ func (r *reader) markLoops(d *definitions) {
 func (d *definitions) loopOf(stack timedStack) (sort spec.LoopSort) {
 	for depth := 0; len(stack.PCs) > 0; stack = d.stacks[stack.Callers] {
 		for _, pc := range stack.PCs {
+			place := codePlace{pc: pc}
 			if module := d.layout.Find(pc, stack.ticks); module != nil {
-				if loop := d.loops[codePlace{module.ID, pc}]; (loop.Call != 0) == (depth > 0) && loop.Sort <= uint64(spec.SpinLoop) {
-					sort = max(sort, spec.LoopSort(loop.Sort))
-				}
+				place.module = module.ID
+			}
+			if loop := d.loops[place]; (loop.Call != 0) == (depth > 0) && loop.Sort <= uint64(spec.SpinLoop) {
+				sort = max(sort, spec.LoopSort(loop.Sort))
 			}
 			if depth++; depth == symbol.LoopDepth {
 				return sort

@@ -11,6 +11,7 @@ type Thread struct {
 	SampleWeights
 	PauseState
 	RegionState
+	spinState
 	// Device has a Key if the timeline is that of a GPU's stream.
 	Device model.Device
 
@@ -66,6 +67,8 @@ func (t *Thread) advance(now model.Nanos) {
 	t.elapse(now, doing)
 	if doing == format.WaitWork {
 		t.Unread += now - t.Now
+	} else if doing == format.WaitSpin {
+		t.spun += now - t.Now
 	}
 	t.Now = now
 }

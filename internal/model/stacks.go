@@ -139,6 +139,14 @@ func (s *Stacks) Site(stack StackID) Frame {
 	return s.frames[s.nodes[stack].frame].Frame
 }
 
+// AtSite returns a stack without the system frames that its site has called, unless it has no other.
+func (s *Stacks) AtSite(stack StackID) StackID {
+	if site := s.nodes[stack].site; site != UnknownStack {
+		return site
+	}
+	return stack
+}
+
 // HasUserFrame reports whether Site is the user's code.
 func (s *Stacks) HasUserFrame(stack StackID) bool { return s.nodes[stack].site != UnknownStack }
 

@@ -85,6 +85,7 @@ var kinds = map[string]Kind{
 	"queue":         {Awaited, "queue", "Other threads waited on {object} while {code} ran at its other end.", speedUp},
 	"process-queue": {Awaited, "queue", "Other processes waited on {object} while {code} ran at its other end.", speedUp},
 	"yield":         {Awaited, "", "Other threads waited in a loop of yields while {code} ran.", speedUp},
+	"spin":          {Awaited, "", "Other threads used their cores to wait in a spin loop while {code} ran.", speedUp},
 	"sleep":         {Awaited, "", "Other threads waited in a loop of short sleeps while {code} ran.", speedUp},
 
 	"barrier": {Awaited, "barrier", "Other threads waited at {object} while the last to arrive was still running {code}.",

@@ -30,14 +30,14 @@ type Answer struct {
 
 // Change is one of the changes, with what it was found to cover.
 type Change struct {
-	// Kind is cut, balance, no-lock or ideal-network.
+	// Kind is cut, balance, no-lock, no-spin or ideal-network.
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Percent is that of a cut, and Samples how many fell in its code.
 	Percent float64 `json:"percent"`
 	Samples int     `json:"samples"`
 	// Seconds is the recorded time that it concerns, summed over threads: in the code, waiting at the
-	// barrier or lock, or in transfer.
+	// barrier, lock or spin loop, or in transfer.
 	Seconds float64 `json:"seconds"`
 }
 

@@ -12,7 +12,9 @@ type Changes struct {
 	Cuts []Cut
 	// Balance names barriers, parallel regions and collectives, and NoLock locks, as the report does.
 	Balance, NoLock []string
-	IdealNetwork    bool
+	// NoSpin names spin loops by their function or line.
+	NoSpin       []string
+	IdealNetwork bool
 	// Cores is how many each host would have, or 0 for those that the run had.
 	Cores float64
 }

@@ -97,6 +97,9 @@ func (q *question) ask(changes Changes) (err error) {
 	for _, name := range changes.NoLock {
 		err = cmp.Or(err, q.unlock(name))
 	}
+	for _, name := range changes.NoSpin {
+		err = cmp.Or(err, q.removeSpin(name))
+	}
 	if changes.IdealNetwork {
 		err = cmp.Or(err, q.idealNetwork())
 	}

@@ -59,7 +59,7 @@ func (q *question) unseenSaving(changes Changes) model.Nanos {
 	if len(path) == 0 {
 		return 0
 	}
-	anyWork := len(changes.NoLock) > 0 || len(changes.Balance) > 0 || changes.Cores > 0
+	anyWork := len(changes.NoLock) > 0 || len(changes.NoSpin) > 0 || len(changes.Balance) > 0 || changes.Cores > 0
 	isCut := map[model.StackID]bool{}
 	for place, remaining := range q.remaining {
 		if remaining < 1 && !place.HandOff {

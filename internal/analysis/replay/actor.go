@@ -177,6 +177,10 @@ func (s *simulation) wait(a *actor) bool {
 		if !s.waitForGuess(a) {
 			return false
 		}
+	case step.Awaits == aSpin:
+		if !s.waitInSpin(a) {
+			return false
+		}
 	case step.Awaits == aLock:
 		if !s.waitForLock(a) {
 			return false

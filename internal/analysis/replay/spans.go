@@ -146,6 +146,10 @@ func (w *writer) arrive(s *spanState, point SyncPoint, party int) {
 // writeDelay writes a segment that has no cause.
 func (w *writer) writeDelay(s *spanState, segment *model.Segment) {
 	edge := w.inferredEdge()
+	if segment.Kind == format.WaitSpin {
+		w.writeSpin(segment, edge)
+		return
+	}
 	if edge != nil {
 		w.keepPace(s, segment, edge)
 	}

@@ -15,6 +15,7 @@ const (
 	aThread
 	aSignal // a thread's release of a condition, semaphore, futex or channel
 	aLock
+	aSpin // the progress of the thread that worked during a spin loop
 	aBarrier
 	allRanks  // the arrivals at a collective that every member waits for
 	someRanks // those at any other

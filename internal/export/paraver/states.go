@@ -52,7 +52,7 @@ func stateOf(kind format.WaitKind) state {
 	switch kind {
 	case format.WaitPool:
 		return idle
-	case format.WaitJoin, format.WaitChild, format.WaitWorkshare, format.WaitYield:
+	case format.WaitJoin, format.WaitChild, format.WaitWorkshare, format.WaitYield, format.WaitSpin:
 		return forkJoin
 	case format.WaitFile, format.WaitPipe, format.WaitSocket, format.WaitTerminal, format.WaitPoll:
 		return inputOutput

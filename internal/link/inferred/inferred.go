@@ -102,7 +102,8 @@ func questionsOf(g *graph.Graph, table *wait.ProcessTable, thread *model.Thread)
 		case segment.Unreleased:
 			q.Class, q.Source, q.Stack = model.FromProgress, segment.Cause, segment.Stack
 		case segment.Reason == model.Anyone:
-			q.Own = true
+			// A process's only thread can spin only on shared memory.
+			q.Own, q.Others = true, segment.Kind == format.WaitSpin && len(thread.Process.Threads) == 1
 		case segment.Reason == model.Blocked, segment.Reason == model.Unexplained && model.IsBlocked(segment.Kind):
 			q.askOfBlocked(t, segment.Kind, table)
 		}

@@ -106,6 +106,9 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 	case spec.Message:
 		return messageNote(kind, detail, waiter)
 	case spec.Spin:
+		if kind == format.WaitSpin {
+			return []string{doing, fmt.Sprintf("others spin in %v", waiter)}
+		}
 		return []string{doing, fmt.Sprintf("others wait in %v", waiter)}
 	case spec.Idle, spec.Outside:
 		if detail.Waited && kind == format.WaitSleep && detail.Object == 0 {

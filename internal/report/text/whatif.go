@@ -106,6 +106,8 @@ func changeRow(change whatif.Change) []string {
 		return []string{time, spent, fmt.Sprintf("%s takes %g%% less time", name, change.Percent)}
 	case "balance":
 		return []string{time, "of waiting", "all have the same work before " + name}
+	case "no-spin":
+		return []string{time, "of spinning", "nobody spins in " + name}
 	case "no-lock":
 		return []string{time, "of waiting", "nobody waits for " + name}
 	}

@@ -15,11 +15,12 @@ type Prediction struct {
 	*whatif.Answer
 }
 
-// whatIf predicts the whole run. Its parameters are the command's flags: cut, balance and no-lock may repeat.
+// whatIf predicts the whole run. Its parameters are the command's flags: cut, balance, no-lock and no-spin may repeat.
 func (a *answers) whatIf(r *http.Request) (any, error) {
 	query := session.QueryOf(r)
 	changes := whatif.Changes{
-		Balance: query.Values["balance"], NoLock: query.Values["no-lock"], IdealNetwork: query.Has("ideal-network"), Cores: a.Cores,
+		Balance: query.Values["balance"], NoLock: query.Values["no-lock"], NoSpin: query.Values["no-spin"],
+IdealNetwork: query.Has("ideal-network"), Cores: a.Cores,
 	}
 	for _, spelled := range query.Values["cut"] {
 		cut, err := whatif.ParseCut(spelled)
