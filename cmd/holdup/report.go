@@ -31,6 +31,7 @@ func newReportCommand() *cobra.Command {
 		Short: "Say what held a recorded program up",
 		Long:  "Say which code kept the cores idle. Without DIR, take the newest trace in the current directory.",
 		Example: `  holdup report
+  holdup report --top-down
   holdup report --callers cache_insert
   holdup report --slowest 5 --from 2s --to 3s
   holdup report --process postgres
@@ -61,6 +62,7 @@ func newReportCommand() *cobra.Command {
 			}
 			if !asJSON {
 				show.Dir, show.Choice = dir, choice.Flags()
+				show.Locks = options.AllObjects
 				return text.Write(cmd.OutOrStdout(), answer, show)
 			}
 			return writeJSON(cmd.OutOrStdout(), answer)
@@ -68,16 +70,19 @@ func newReportCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&asJSON, "json", false, "print everything, as one JSON object")
+	flags.BoolVar(&options.TopDown, "top-down", false, "show lost time and CPU time as a tree, from each command down through its calls")
+	flags.BoolVar(&options.Lines, "profile", false, "show CPU time by function and line")
+	flags.BoolVar(&options.AllObjects, "locks", false, "show every lock or other object that threads waited on")
 	flags.BoolVar(&show.Threads, "threads", false, "show each thread's time working, waiting and blocked")
 	flags.BoolVar(&show.Path, "path", false, "show the critical path, by function, region and thread")
-	flags.BoolVar(&show.Ranks, "ranks", false, "show the ranks' balance, their calls and who sent to whom")
+	flags.BoolVar(&show.Ranks, "ranks", false, "show the ranks' balance, their cores, their calls and who sent to whom")
 	flags.BoolVar(&show.Devices, "devices", false, "show each GPU's time, what kept it idle, and its kernels")
 	flags.BoolVar(&show.Regions, "regions", false, "show the instrumented functions, annotations and wrapped calls")
 	flags.BoolVar(&show.Tree, "tree", false, "show those regions as a call tree")
 	flags.BoolVar(&show.Counters, "counters", false, "show the counters, by thread and by region")
 	flags.BoolVar(&show.IO, "io", false, "show I/O by file and by code")
 	flags.BoolVar(&show.Memory, "memory", false, "show the heap's curve, and what filled it at its peak")
-	flags.StringVar(&options.Callers, "callers", "", "show the paths by which `FUNCTION` was reached")
+	flags.StringVar(&options.Callers, "callers", "", "show who called `FUNCTION`, and who called those")
 	flags.IntVar(&options.Slowest, "slowest", 0, "explain the `N` longest single waits")
 	flags.Var(&choice.Processes, "process", "keep only the processes in `LIST`: pids, program names or parts of commands")
 	flags.Var(&choice.Threads, "thread", "keep only the threads in `LIST`: numbers from 1 within each process, tids, names or start routines")

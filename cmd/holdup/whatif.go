@@ -58,9 +58,9 @@ func newWhatIfCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&cuts, "cut", nil, "make a function or region, and what it calls, take less time: `NAME=P%` (repeats)")
-	flags.StringArrayVar(&changes.Balance, "balance", nil, "even out the work before the barrier or collective, or in the parallel region, of this `NAME` (repeats)")
-	flags.StringArrayVar(&changes.NoLock, "no-lock", nil, "let nobody wait for the lock of this `NAME` (repeats)")
+	flags.StringArrayVar(&cuts, "cut", nil, "make a cause, function, region or command take less time, with all that it calls: `NAME=P%` (repeats)")
+	flags.StringArrayVar(&changes.Balance, "balance", nil, "even out the work of the cause or parallel region, or before the barrier or collective, of this `NAME` (repeats)")
+	flags.StringArrayVar(&changes.NoLock, "no-lock", nil, "let nobody wait for the lock of this `NAME`, or for the locks that the cause of that name holds (repeats)")
 	flags.StringArrayVar(&changes.NoSpin, "no-spin", nil, "let nobody wait in the spin loop of this function or line: `NAME` (repeats)")
 	flags.BoolVar(&changes.IdealNetwork, "ideal-network", false, "let MPI's transfers take no time")
 	flags.Float64Var(&changes.Cores, "cores", 0, "give each host `N` cores (default: those that the run could use)")

@@ -71,6 +71,9 @@ func shareEqualFacts(facts, other *model.ProcessFacts) {
 	if slices.Equal(facts.Modules, other.Modules) {
 		facts.Modules = other.Modules
 	}
+	if slices.Equal(facts.OwnModules, other.OwnModules) {
+		facts.OwnModules = other.OwnModules
+	}
 	if slices.Equal(facts.Command, other.Command) {
 		facts.Command = other.Command
 	}

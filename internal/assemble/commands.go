@@ -115,7 +115,9 @@ func commandOf(p *model.Process) (command model.Command, isScript bool) {
 	if p.World != nil {
 		return command, false // Ranks may all have different arguments.
 	}
-	command.Line = cmp.Or(human.ShellLine(p.Command), command.Program)
+	if command.Line = human.ShellLine(p.Command); strings.Join(p.Command, "") == "" {
+		command.Line = command.Program
+	}
 	if len(p.Command) == 3 && p.Command[1] == "-c" && slices.Contains([]string{"sh", "bash", "dash"}, command.Program) {
 		words := strings.Fields(p.Command[2])
 		if len(words) > 0 && !strings.Contains(words[0], "=") && !strings.ContainsAny(p.Command[2], ";&|(`\n") {

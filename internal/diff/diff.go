@@ -34,6 +34,7 @@ type Diff struct {
 	Work    Change `json:"work_seconds"`
 	Factors []Row  `json:"efficiency"`
 	// The rows of each table go by the size of their change. They are never cut.
+	Causes       []Row `json:"causes"`
 	Blame        []Row `json:"blame"`
 	Profile      []Row `json:"profile"`
 	CriticalPath []Row `json:"critical_path"`
@@ -77,6 +78,7 @@ func Compare(a, b *report.Report) *Diff {
 	d.Wall, d.Lost, d.Work = change(a.Wall, b.Wall, wallNoise), change(a.Lost, b.Lost, coreNoise/2), change(workOf(a), workOf(b), coreNoise)
 	d.Wait = change(a.Wait, b.Wait, max(coreNoise/2, runVariation*max(a.Wait, b.Wait)))
 	d.Factors = factorRows(a, b)
+	d.Causes = matchCauses(a, b, sampled(coreNoise/4))
 	d.Blame = match(blameRows(a), blameRows(b), sampled(coreNoise/4))
 	d.Profile = match(costRows(a.Profile), costRows(b.Profile), sampled(0))
 	d.CriticalPath = match(pathRows(a), pathRows(b), sampled(wallNoise/4))

@@ -146,3 +146,25 @@ func TestRunWhoseRecorderWasKilledHasNotEnded(t *testing.T) {
 		}
 	}
 }
+
+func TestCausesAreMatched(t *testing.T) {
+	want := []string{"barrier refine +300"}
+	if d := cmp.Diff(want, changed(diff.Compare(solver(t, 2, 100), solver(t, 2, 400)).Causes)); d != "" {
+		t.Errorf("(-want +got):\n%s", d)
+	}
+}
+
+func TestCauseThatIsGroupedOtherwiseHasNotChanged(t *testing.T) {
+	row := func(function string, lost float64) report.Blame {
+		return report.Blame{Code: report.Code{Function: function}, Kind: "serial", Lost: lost}
+	}
+	rows := []report.Blame{row("plan", 9), row("sort", 1)}
+	whole := report.CausesOf([]report.Blame{row("plan", 10)})
+	a := &report.Report{Lost: 10, Blame: rows, Causes: whole}
+	b := &report.Report{Lost: 10, Blame: rows, Causes: report.CausesOf(rows)}
+	for _, cause := range diff.Compare(a, b).Causes {
+		if cause.Name == "sort" && !cause.WithinNoise {
+			t.Errorf("sort has changed: %+v", cause)
+		}
+	}
+}

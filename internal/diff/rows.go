@@ -13,7 +13,7 @@ import (
 type Row struct {
 	Function string `json:"function,omitempty"`
 	Kind     string `json:"kind,omitempty"`
-	// A region or a factor has a Name instead.
+	// A cause has a Name too. A region or a factor has only that.
 	Name  string `json:"name,omitempty"`
 	Track string `json:"track,omitempty"`
 	File  string `json:"file,omitempty"`

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +26,10 @@ type definitions struct {
 	variables                  []format.Variable
 	names                      []format.Name
 	regions                    regionTable
+	// ownModules has the paths of the modules that came with no package.
+	ownModules []string
+	// executable is the program's path, and program what to call it.
+	executable, program string
 	// named says that the stream has the names of its code, as a packed one does.
 	named bool
 }
@@ -50,6 +53,9 @@ func (r *reader) define(d *definitions, event *format.Event) {
 	case format.KindModule:
 		d.layout.Add(event)
 		r.Modules = append(r.Modules, moduleName(event.Module().Path))
+		if !isInstalled(event.Module().Path) {
+			d.ownModules = append(d.ownModules, event.Module().Path)
+		}
 	case format.KindStack:
 		stack := event.Stack()
 		d.stacks[stack.ID] = timedStack{stack, event.Ticks}
@@ -147,7 +153,13 @@ func (r *reader) describeProcess(d *definitions) {
 
 // intern gives all that was defined its local id.
 func (r *reader) intern(d *definitions) {
-	stacks, module := r.tables.Stacks, filepath.Base(cmp.Or(r.Executable, r.Name()))
+	d.executable, d.program = r.Executable, programName(&r.ProcessFacts)
+	for _, path := range d.ownModules {
+		if name := d.nameOfModule(path); !slices.Contains(r.OwnModules, name) {
+			r.OwnModules = append(r.OwnModules, name)
+		}
+	}
+	stacks, module := r.tables.Stacks, d.program
 	r.Unknown = stacks.Push(model.UnknownStack, stacks.InternFrame(model.Frame{Function: model.Unknown, Module: module}))
 	r.Startup = stacks.Push(model.UnknownStack, stacks.InternFrame(model.Frame{Function: model.Startup, Module: module}))
 	r.internStacks(d)

@@ -3,10 +3,7 @@ package ingest
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
-
-	"golang.org/x/sys/unix"
 
 	"holdup/internal/format"
 	"holdup/internal/model"
@@ -60,7 +57,7 @@ func (d *definitions) framesAt(stacks *model.Stacks, pc, ticks uint64) []model.F
 	place, unnamed := codePlace{pc: pc}, model.Frame{Function: model.Generated}
 	if module != nil {
 		place.module = module.ID
-		unnamed.Module = moduleName(module.Path)
+		unnamed.Module = d.nameOfModule(module.Path)
 	}
 	var frames []model.FrameID
 	names := d.symbols[place]
@@ -81,10 +78,4 @@ func (d *definitions) framesAt(stacks *model.Stacks, pc, ticks uint64) []model.F
 	}
 	d.frames[loadedPlace{module, pc}] = frames
 	return frames
-}
-
-// moduleName returns a module's file name. Its length is bounded, as each address without a symbol repeats it.
-func moduleName(path string) string {
-	name := filepath.Base(path)
-	return name[:min(len(name), unix.NAME_MAX)]
 }

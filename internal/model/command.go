@@ -50,3 +50,13 @@ func (s *Stacks) Callers(stack StackID, frames []FrameID) []FrameID {
 
 // Frame returns the frame with an id.
 func (s *Stacks) Frame(id FrameID) Frame { return s.frames[id].Frame }
+
+// CommandChain returns the commands that led to one, outermost first, and then that one. It is empty for 0.
+func (t *Trace) CommandChain(id CommandID) (chain []CommandID) {
+	// Equal commands are one, so a command may seem to have started itself.
+	for ; id != 0 && !slices.Contains(chain, id); id = t.Commands[id].Parent {
+		chain = append(chain, id)
+	}
+	slices.Reverse(chain)
+	return chain
+}

@@ -59,6 +59,8 @@ type ProcessFacts struct {
 	Forked bool
 	// Modules are the file names of the code that it was seen to use.
 	Modules []string
+	// OwnModules are those that came with no package, so that the user can probably rebuild them.
+	OwnModules []string
 	// Notes are the stream's definitions that are passed on to analyses as they are, such as labels and file names.
 	Notes []Definition
 	// Session is a rank's time from the return of MPI_Init to the call of MPI_Finalize.

@@ -95,6 +95,16 @@ func (c *Cause) FunctionName() string {
 	}
 }
 
+// Label is the cause's name with its file and line, or else with its module.
+func (c *Cause) Label() string {
+	code := c.Code
+	code.Caller = ""
+	if place := code.Place(); place != "" {
+		return c.Name + ", " + place
+	}
+	return c.Name
+}
+
 // ShortCommand cuts the middle out of a long command. Its program comes first, and its files mostly last.
 func ShortCommand(line string) string {
 	const longest = 64
@@ -142,30 +152,35 @@ func CausesOf(rows []Blame) []Cause {
 func (r *Report) finishCauses() {
 	least := LeastLoss(r.Lost, r.CoreSeconds-r.Idle)
 	r.Causes = slices.DeleteFunc(r.Causes, func(c Cause) bool { return c.Lost <= least })
-	// A cause without a saving is ranked by the run time that its lost core time amounts to, unless it is too small to
-	// have been replayed.
-	smallestPriced := r.Lost
-	for _, c := range r.Causes {
-		if c.Saving != nil {
-			smallestPriced = min(smallestPriced, c.Lost)
-		}
-	}
-	worth := func(c Cause) float64 {
-		switch {
-		case c.Saving != nil:
-			return *c.Saving
-		case c.Lost < smallestPriced:
-			return 0
-		}
-		return c.Lost / max(r.Cores, 1)
-	}
-	slices.SortStableFunc(r.Causes, func(a, b Cause) int { return cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(b.Lost, a.Lost)) })
+	r.Causes = bestFirst(r.Causes, r.Wall)
 	r.Causes = r.Causes[:min(mostCauses, len(r.Causes))]
 	for i := range r.Causes {
 		c := &r.Causes[i]
 		c.Note = JoinSentences(c.Note, c.lateRanks(), Sentence(c.Figures.lastArrival("arrived")))
 		c.Figures = NoteFigures{}
 	}
+}
+
+// bestFirst orders causes by the run time that their fixes save. Savings under a fiftieth of the run are within a
+// replay's error, so those causes go by lost time. One without a saving goes by lost time too, and passes a real saving only
+// if it lost twice as much.
+func bestFirst(causes []Cause, wall float64) []Cause {
+	worth := func(c Cause) float64 {
+		if c.Saving == nil || *c.Saving < wall/50 {
+			return 0
+		}
+		return *c.Saving
+	}
+	slices.SortStableFunc(causes, func(a, b Cause) int { return cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(b.Lost, a.Lost)) })
+	for i, cause := range causes {
+		at := i
+		for cause.Saving == nil && at > 0 && causes[at-1].Lost*2 < cause.Lost {
+			at--
+		}
+		copy(causes[at+1:i+1], causes[at:i])
+		causes[at] = cause
+	}
+	return causes
 }
 
 func (c *Cause) lateRanks() string {

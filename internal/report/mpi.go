@@ -39,9 +39,11 @@ func (t CallTimes) Waiting() float64 {
 
 // Rank is one rank's time and traffic. Its times are those of the thread that spent the most in MPI.
 type Rank struct {
-	Rank   int     `json:"rank"`
-	Host   string  `json:"host"`
-	PID    int     `json:"pid"`
+	Rank int    `json:"rank"`
+	Host string `json:"host"`
+	PID  int    `json:"pid"`
+	// CPUs are the cores that it was started on, such as "0-3".
+	CPUs   string  `json:"cpus"`
 	Useful float64 `json:"useful_seconds"`
 	CallTimes
 	Sent        Volume `json:"sent"`

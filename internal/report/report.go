@@ -65,6 +65,7 @@ type Report struct {
 	GPU *GPU `json:"gpu,omitempty"`
 	// Requests is absent unless the program answered requests from outside.
 	Requests *Requests `json:"requests,omitempty"`
+	Samples
 	Path
 	Instrumented
 	Markers
@@ -120,6 +121,8 @@ type Thread struct {
 	Blocked    float64 `json:"blocked_seconds"`
 	OffCPU     float64 `json:"off_cpu_seconds"`
 	Unrecorded float64 `json:"unrecorded_seconds"`
+	// CPUs are the cores that it was allowed, such as "0-3", if it was in an OpenMP team.
+	CPUs string `json:"cpus,omitempty"`
 	// Parked says that it belongs to a ParkedPool. Its waits for work then count as Blocked, unless it is a main thread.
 	Parked bool `json:"parked,omitempty"`
 }

@@ -17,10 +17,15 @@ import (
 // fewSamples is how many give a share to about a sixth of itself.
 const fewSamples = 30
 
-// namesAround yields the functions, modules and regions that a place's time is spent in. A hand-off is the cost of
+// namesAround yields the commands, functions, modules and regions that a place's time is spent in. A hand-off is the cost of
 // a runtime's call, which no faster caller makes shorter.
 func (p *Predictor) namesAround(place replay.Place) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		for name := range p.commandsAround(place.Stack) {
+			if !place.HandOff && !yield(name) {
+				return
+			}
+		}
 		for _, stack := range []model.StackID{place.Stack, place.Region} {
 			for frame := range p.ix.Stacks.Frames(stack) {
 				if !place.HandOff && (!yield(frame.Function) || !yield(frame.Module)) {
@@ -75,23 +80,35 @@ func (q *question) cut(cut Cut) error {
 	}
 	name, err := known.find(cut.Name, "sampled function or region")
 	if err != nil {
+		if found, causeErr := q.cutCause(cut); found {
+			return causeErr
+		}
 		return err
 	}
-	change, sampled := Change{Kind: "cut", Name: name, Percent: cut.Percent}, 0.0
+	return q.cutPlaces(name, cut.Percent, func(place replay.Place) bool {
+		for around := range q.namesAround(place) {
+			if around == name {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// cutPlaces shortens the chosen places, as one change with a name.
+func (q *question) cutPlaces(name string, percent float64, chosen func(replay.Place) bool) error {
+	change, sampled := Change{Kind: "cut", Name: name, Percent: percent}, 0.0
 	if slices.ContainsFunc(q.changes, func(other Change) bool { return other.Name == name }) {
 		return fmt.Errorf("%q is cut twice: give it one percentage", name)
 	}
 	for _, place := range q.recording.Places[1:] {
-		for around := range q.namesAround(place.Place) {
-			if around != name {
-				continue
-			}
-			q.shorten(place.Place, cut.Percent/100)
-			change.Seconds, change.Samples = change.Seconds+place.Time.Seconds(), change.Samples+place.Samples
-			if place.Kind == format.WaitWork && !q.ix.Stacks.OnDevice(place.Stack) {
-				sampled += place.Time.Seconds()
-			}
-			break
+		if !chosen(place.Place) {
+			continue
+		}
+		q.shorten(place.Place, percent/100)
+		change.Seconds, change.Samples = change.Seconds+place.Time.Seconds(), change.Samples+place.Samples
+		if place.Kind == format.WaitWork && !q.ix.Stacks.OnDevice(place.Stack) {
+			sampled += place.Time.Seconds()
 		}
 	}
 	if q.changes = append(q.changes, change); change.Samples < fewSamples && sampled >= change.Seconds/2 {

@@ -19,6 +19,8 @@ type Predictor struct {
 	recording   *replay.Recording
 	namer       *build.Namer
 	regionForms map[string]model.Form
+	// causes is nil until a name has fitted nothing else.
+	causes []build.Target
 	// doubtful is nil until a question has needed it.
 	doubtful []doubtful
 	// server predicts for a server's requests, and only that one has their load. It is nil for any other program.

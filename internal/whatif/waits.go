@@ -23,7 +23,7 @@ func (p *Predictor) objectAliases(id model.ObjectID, kind format.WaitKind) []str
 	name := p.namer.Object(id)
 	aliases := []string{name, kind.String() + " " + name}
 	if kind == format.WaitGIL {
-		aliases = append(aliases, kind.String())
+		aliases = append(aliases, kind.String(), "GIL", "the GIL", "interpreter's lock", "the interpreter's lock")
 	}
 	if p.ix.Objects[id].Variable == "" {
 		aliases = append(aliases, p.codeAliases(p.ix.FirstWait[id])...)
@@ -58,16 +58,21 @@ func (q *question) balance(text string) error {
 	}
 	name, err := known.find(text, "barrier, parallel region or collective")
 	if err != nil {
-		return err
+		return q.balanceCause(text, err)
 	}
+	q.balancePoints(name, func(point replay.SyncPoint) bool { return slices.Contains(q.syncPointAliases(point), name) })
+	return nil
+}
+
+// balancePoints evens out the work before the chosen points, as one change with a name.
+func (q *question) balancePoints(name string, chosen func(replay.SyncPoint) bool) {
 	change := Change{Kind: "balance", Name: name}
-	for _, m := range syncPoints {
-		if slices.Contains(q.syncPointAliases(m.SyncPoint), name) {
+	for _, m := range q.recording.SyncPoints[1:] {
+		if chosen(m.SyncPoint) {
 			q.syncPoints[m.SyncPoint], change.Seconds = true, change.Seconds+m.Waited.Seconds()
 		}
 	}
 	q.note(change)
-	return nil
 }
 
 func (q *question) unlock(text string) error {
@@ -77,16 +82,23 @@ func (q *question) unlock(text string) error {
 	}
 	name, err := known.find(text, "contended lock")
 	if err != nil {
-		return err
+		return q.unlockCause(text, err)
 	}
+	q.unlockAll(name, func(id model.ObjectID) bool {
+		return slices.Contains(q.objectAliases(id, q.recording.Locks[id].Kind), name)
+	})
+	return nil
+}
+
+// unlockAll lets nobody wait for the chosen locks, as one change with a name.
+func (q *question) unlockAll(name string, chosen func(model.ObjectID) bool) {
 	var waited model.Nanos
 	for id, lock := range q.recording.Locks {
-		if slices.Contains(q.objectAliases(id, lock.Kind), name) {
+		if chosen(id) {
 			q.locks[id], waited = true, waited+lock.Waited
 		}
 	}
 	q.note(Change{Kind: "no-lock", Name: name, Seconds: waited.Seconds()})
-	return nil
 }
 
 // note lists a change once, however often it was asked for.

@@ -72,7 +72,13 @@ func (p *Paths) frame(frame model.FrameID) stepID {
 // Frames without names are left out below the last one that has a name, since that name says more than an address does.
 func (p *Paths) of(stack model.StackID, hideOpaque bool, path []stepID) []stepID {
 	command := p.trace.Stacks.Command(stack)
-	path = p.commands(command, path, 0)
+	for _, id := range p.trace.CommandChain(command) {
+		program := p.trace.Commands[id].Program
+		path = append(path, p.intern(Step{Program: program}))
+		if p.trace.Commands[id].Line != "" {
+			path = append(path, p.intern(Step{Program: program, Command: id}))
+		}
+	}
 	if hideOpaque && p.opaque[command] {
 		return path
 	}
@@ -88,20 +94,6 @@ func (p *Paths) of(stack model.StackID, hideOpaque bool, path []stepID) []stepID
 		return path[:end]
 	}
 	return path
-}
-
-// commands appends the commands that led to one, and that one. Equal commands are one, so parents may form a cycle.
-func (p *Paths) commands(id model.CommandID, path []stepID, depth int) []stepID {
-	const deepest = 16
-	if id == 0 || depth == deepest {
-		return path
-	}
-	command := &p.trace.Commands[id]
-	path = append(p.commands(command.Parent, path, depth+1), p.intern(Step{Program: command.Program}))
-	if command.Line == "" {
-		return path
-	}
-	return append(path, p.intern(Step{Program: command.Program, Command: id}))
 }
 
 // findOpaque chooses the commands that are named as a whole. Those are compilers, and programs with one thread whose

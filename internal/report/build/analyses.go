@@ -23,8 +23,13 @@ import (
 	"holdup/internal/stage"
 )
 
-// objectsPerRule bounds the table of contended objects.
-const objectsPerRule = 20
+// objectsPerRule bounds the table of contended objects, each of which needs two histograms.
+func (o Options) objectsPerRule() int {
+	if o.AllObjects {
+		return 10_000
+	}
+	return 20
+}
 
 // builder holds the analyses' answers, which the parts of a report share.
 type builder struct {
@@ -42,6 +47,7 @@ type builder struct {
 	windows windows.Plan
 
 	blamed       blame.Result
+	losses       []causes.Loss // one for each charge
 	causes       []*causes.Cause
 	states       []states.Totals // by ThreadID
 	cpu          map[model.StackID]float64
@@ -117,7 +123,7 @@ func (b *builder) analyze() (err error) {
 			}
 		},
 		b.countStates,
-		func() { b.objects = contention.Objects(ix, b.chosen, b.parked, b.within, objectsPerRule) },
+		func() { b.objects = contention.Objects(ix, b.chosen, b.parked, b.within, b.options.objectsPerRule()) },
 		func() { b.regions = parallel.Analyze(ix, b.within) },
 		func() { b.cpu = profile.Analyze(ix, b.chosen, b.within) },
 		func() {

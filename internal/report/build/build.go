@@ -30,6 +30,8 @@ type Options struct {
 	AllPools bool
 	Callers  string
 	Slowest  int
+	// TopDown adds the tree of lost time and CPU time, Lines the CPU time by line, and AllObjects far more contended objects.
+	TopDown, Lines, AllObjects bool
 	// Progress shows a bar, if it is a terminal.
 	Progress io.Writer
 	// Continues says that what is open at From has been counted already, in totals.
@@ -191,6 +193,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	r.Deadlocks, r.Hung = b.stuckThreads()
 	r.Hints = append(append([]string{}, b.teamHints(r)...), b.hints(r, blamed.Denied-b.inLibcLocks())...)
 	b.addRequests(r)
+	b.addSamples(r)
 	b.addRanks(r)
 	b.addRegions(r)
 	b.addGPU(r)
@@ -210,7 +213,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 		r.Slowest = b.slowest(options.Slowest)
 	}
 	if options.Callers != "" {
-		r.Callers, err = b.callers(options.Callers, blamed.Charges, cpu)
+		r.Callers, err = b.callers(options.Callers, r.Causes, blamed.Charges, cpu)
 	}
 	return r, cmp.Or(ix.Err(), err)
 }
@@ -239,7 +242,7 @@ func (b *builder) threads() []report.Thread {
 		}
 		totals := b.states[thread.ID]
 		row := report.Thread{
-			ThreadName: nameOf(thread), Parked: b.parked[thread.ID], Work: totals.Work.Seconds(), Wait: totals.Wait.Seconds(),
+			ThreadName: nameOf(thread), CPUs: coreList(thread.CPUs), Parked: b.parked[thread.ID], Work: totals.Work.Seconds(), Wait: totals.Wait.Seconds(),
 			Blocked: totals.Blocked.Seconds(), OffCPU: totals.OffCPU.Seconds(), Unrecorded: totals.Unrecorded.Seconds(),
 		}
 		if entry := b.ix.Stacks.Site(thread.Entry).Function; entry != model.Unknown {

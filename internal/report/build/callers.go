@@ -12,8 +12,14 @@ import (
 	"holdup/internal/report"
 )
 
-// callers sums the time of a function and its callees by the path that led to it.
-func (b *builder) callers(function string, charges []blame.Charge, cpu map[model.StackID]float64) ([]report.CallPath, error) {
+// callers sums the time of a function and its callees by the path that led to it. The function may be given as one
+// of the named causes.
+func (b *builder) callers(function string, named []report.Cause, charges []blame.Charge, cpu map[model.StackID]float64) ([]report.CallPath, error) {
+	for _, cause := range named {
+		if cause.Function != "" && function == cause.Name {
+			function = cause.Function
+		}
+	}
 	var paths []report.CallPath
 	places := map[string]int{}
 	add := func(stack model.StackID, amounts report.CallPath) {

@@ -217,7 +217,7 @@ func (g *causeGroup) originSentence(row *report.Cause) string {
 // withinSentence names the cause that lies above one, whose name may say more to someone without the source.
 func (b *builder) withinSentence(g *causeGroup, row *report.Cause) string {
 	for _, above := range b.causes {
-		if above.IsFunction() && above.Function.Name != row.Caller && slices.Contains(above.Apart, g.Cause) {
+		if row.Line == 0 && above.IsFunction() && above.Function.Name != row.Caller && slices.Contains(above.Apart, g.Cause) {
 			return "It runs within " + above.Function.Name + "."
 		}
 	}

@@ -32,6 +32,9 @@ func (b *builder) causeGains() (gains []causeGain) {
 			}
 		}
 		own := b.gainsOf(cause, all)
+		if len(own) == 0 {
+			continue
+		}
 		first := causeGain{own[0], cause, cause.Lost}
 		if len(own) > 1 && own[1].own > cause.Lost/5 {
 			first.share -= own[1].own
@@ -51,6 +54,9 @@ func (b *builder) gainsOf(cause *causes.Cause, all map[fix]float64) (gains []*ga
 	byFix := map[fix]*gain{}
 	for _, place := range cause.Losses {
 		charge := &b.blamed.Charges[place]
+		if !isTypical(cause, charge) {
+			continue
+		}
 		f := b.fixOf(charge)
 		if !isLeaf && f.function != (model.Function{}) {
 			f.function, f.cause = model.Function{}, cause

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/causes"
@@ -25,21 +26,60 @@ func (b *builder) leastLoss() float64 {
 // findCauses groups the charges. A cause's Losses are then places in the list of charges.
 func (b *builder) findCauses() {
 	charges := b.blamed.Charges
-	losses := make([]causes.Loss, len(charges))
+	b.losses = make([]causes.Loss, len(charges))
 	var family causes.Family
 	for i := range charges {
 		charge := &charges[i]
 		if i == 0 || charge.Detail != charges[i-1].Detail {
 			family = b.familyOf(charge)
 		}
-		losses[i] = causes.Loss{Stack: charge.Stack, Lost: charge.Lost, Family: family}
+		b.losses[i] = causes.Loss{Stack: charge.Stack, Lost: charge.Lost, Family: family}
 	}
-	b.causes = causes.Find(b.ix.Trace, losses, b.leastLoss())
+	b.joinHeldCalls()
+	b.causes = causes.Find(b.ix.Trace, b.losses, b.leastLoss())
+}
+
+// joinHeldCalls gives a lock that is held across a blocked call the core that the holder leaves idle too. Otherwise that
+// call would be a second cause, whose fix seems to save more.
+func (b *builder) joinHeldCalls() {
+	type call struct {
+		held, own float64
+		family    causes.Family
+	}
+	calls := map[model.StackID]*call{}
+	for i := range b.blamed.Charges {
+		if charge := &b.blamed.Charges[i]; charge.Detail.Blocked != format.WaitWork {
+			if calls[charge.Stack] == nil {
+				calls[charge.Stack] = &call{}
+			}
+			if c := calls[charge.Stack]; heldAcross(charge) != "" {
+				c.held, c.family = c.held+charge.Lost, b.losses[i].Family
+			} else {
+				c.own += charge.Lost
+			}
+		}
+	}
+	for i := range b.blamed.Charges {
+		if charge := &b.blamed.Charges[i]; charge.Detail.Blocked != format.WaitWork && heldAcross(charge) == "" {
+			if c := calls[charge.Stack]; c.held > c.own/4 {
+				b.losses[i].Family = c.family
+			}
+		}
+	}
+}
+
+// heldFamily starts the name of the family of each lock that is held across a wait.
+const heldFamily = "held "
+
+// isTypical reports whether a charge of a cause says what the cause is about. In a lock that is held across a wait, those
+// are the charges for the lock.
+func isTypical(cause *causes.Cause, charge *blame.Charge) bool {
+	return !strings.HasPrefix(cause.Family().Name, heldFamily) || heldAcross(charge) != ""
 }
 
 func (b *builder) familyOf(charge *blame.Charge) causes.Family {
 	if heldAcross(charge) != "" {
-		return causes.Family{Name: "held " + b.ix.Objects[charge.Detail.Object].SourceName()}
+		return causes.Family{Name: heldFamily + b.ix.Objects[charge.Detail.Object].SourceName()}
 	}
 	if b.takesTurns(charge) {
 		return causes.Family{Name: "turns in " + b.ix.Stacks.Function(charge.Detail.Waiter).Name, Whole: true}
@@ -101,7 +141,9 @@ func (b *builder) groupOf(cause *causes.Cause) *causeGroup {
 	var frames []model.FrameID
 	for _, place := range cause.Losses {
 		charge := &b.blamed.Charges[place]
-		kinds.add(charge.Kind, charge.Lost)
+		if isTypical(cause, charge) {
+			kinds.add(charge.Kind, charge.Lost)
+		}
 		g.command.add(stacks.Command(charge.Stack), charge.Lost)
 		g.parts[blame.Row{Function: stacks.Function(charge.Stack), Kind: charge.Kind.String()}] += charge.Lost
 		g.scopes[stacks.Scope(charge.Stack)] += charge.Lost
@@ -111,6 +153,9 @@ func (b *builder) groupOf(cause *causes.Cause) *causeGroup {
 		}
 	}
 	g.kind = kinds.best
+	if kinds.total == 0 {
+		g.kind = b.blamed.Charges[cause.Losses[0]].Kind
+	}
 	g.main.scopes = regions.Shares{}
 	for _, place := range cause.Losses {
 		if charge := &b.blamed.Charges[place]; charge.Kind == g.kind {
@@ -212,14 +257,9 @@ func (b *builder) causeRows() []report.Cause {
 
 // waitOf is the waiting that a cause has caused. That includes charges which idled no core, and so are not among its losses.
 func (b *builder) waitOf(cause *causes.Cause) (wait float64) {
-	charges := b.blamed.Charges
-	isOwn := false
-	for i := range charges {
-		charge := &charges[i]
-		if i == 0 || charge.Detail != charges[i-1].Detail {
-			isOwn = charge.Kind != blame.Idle && b.familyOf(charge) == cause.Family()
-		}
-		if isOwn && charge.Wait > 0 && cause.Covers(charge.Stack) {
+	for i := range b.blamed.Charges {
+		charge := &b.blamed.Charges[i]
+		if charge.Wait > 0 && charge.Kind != blame.Idle && b.losses[i].Family == cause.Family() && cause.Covers(charge.Stack) {
 			wait += charge.Wait
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"holdup/internal/human"
+	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/symbol"
 )
@@ -21,7 +22,7 @@ func (b *builder) hints(r *report.Report, denied float64) (hints []string) {
 	if len(goModules) == 0 {
 		hints = append(hints, b.loadHints(r, denied)...)
 	}
-	return append(hints, namingHint(r, goModules)...)
+	return append(hints, b.namingHint(r, goModules)...)
 }
 
 // partialHint names the parts of a report on some threads that still cover all.
@@ -41,25 +42,29 @@ func (b *builder) inLibcLocks() (seconds float64) {
 	return seconds
 }
 
-func namingHint(r *report.Report, goModules []string) []string {
-	const rows = 3
+// namingHint says how to get the names or lines that the leading code lacks. A command is named well enough without them.
+func (b *builder) namingHint(r *report.Report, goModules []string) []string {
+	const most = 3
 	var leading []report.Code
-	for _, row := range r.Blame[:min(rows, len(r.Blame))] {
-		if row.Lost > r.Lost/10 && !r.LittleLost() {
-			leading = append(leading, row.Code)
+	for _, cause := range r.Causes[:min(most, len(r.Causes))] {
+		if cause.Lost > r.Lost/10 && !r.LittleLost() {
+			leading = append(leading, cause.Code)
 		}
 	}
-	if len(leading) == 0 && len(r.Profile) > 0 {
+	if len(leading) == 0 && len(r.Profile) > 0 && !slices.ContainsFunc(b.ix.Commands, func(c model.Command) bool { return c.Compiler }) {
 		leading = append(leading, r.Profile[0].Code)
 	}
 	for _, code := range leading {
+		isOwn := slices.ContainsFunc(b.ix.Processes, func(p *model.Process) bool { return slices.Contains(p.OwnModules, code.Module) })
 		switch {
 		case code.Line > 0 || code.Module == "" || strings.HasPrefix(code.Function, "<") || symbol.IsSystem(code.Module, code.Function, code.File):
 		case symbol.IsPython(code.Module, code.Function): // its lines would not say which Python code ran
 		case slices.Contains(goModules, code.Module):
+		case symbol.Unnamed(code.Function) && isOwn:
+			return []string{code.Module + " is stripped: for names and lines, build it with -g, and do not strip it"}
 		case symbol.Unnamed(code.Function):
-			return []string{code.Module + " is stripped: for names and lines, build it with -g, install its debug symbols or set DEBUGINFOD_URLS"}
-		default:
+			return []string{code.Module + " is stripped: for names and lines, install its debug symbols or set DEBUGINFOD_URLS, and record again"}
+		case isOwn:
 			return []string{code.Module + " has no line numbers: build it with -g"}
 		}
 	}

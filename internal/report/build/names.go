@@ -3,6 +3,7 @@ package build
 import (
 	"fmt"
 
+	"holdup/internal/human"
 	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/symbol"
@@ -53,4 +54,15 @@ func (b *builder) objectName(id model.ObjectID) string {
 		return variable
 	}
 	return fmt.Sprintf("first contended in %v", b.codeAt(b.ix.FirstWait[id]))
+}
+
+// coreList writes an affinity bit mask as in "0-3,8".
+func coreList(mask []byte) string {
+	var cores []int
+	for core := range 8 * len(mask) {
+		if mask[core/8]>>(core%8)&1 != 0 {
+			cores = append(cores, core)
+		}
+	}
+	return human.Ranges(cores, len(cores))
 }

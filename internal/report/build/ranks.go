@@ -72,7 +72,7 @@ func (b *builder) mpi(world *ranks.Result) *report.MPI {
 		all.Add(rank.Times)
 		hosts[rank.Host] = true
 		m.Ranks = append(m.Ranks, report.Rank{
-			Rank: rank.Rank, Host: rank.Host, PID: rank.PID, Useful: rank.Useful.Seconds(), CallTimes: callTimes(rank.Times, 1),
+			Rank: rank.Rank, Host: rank.Host, PID: rank.PID, CPUs: coreList(rank.CPUs), Useful: rank.Useful.Seconds(), CallTimes: callTimes(rank.Times, 1),
 			Sent: report.Volume(traffic.Sent[i]), Received: report.Volume(traffic.Received[i]), Collectives: report.Volume(traffic.Collectives[i]),
 		})
 	}

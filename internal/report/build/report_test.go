@@ -72,6 +72,16 @@ func checkSums(t interface{ Errorf(string, ...any) }, r *report.Report) {
 	if !near(waited, r.Wait) || !near(chargedWait, r.Wait) || !near(chargedLost, r.Lost) {
 		t.Errorf("threads waited %v and rows have %v of %v; rows lost %v of %v", waited, chargedWait, r.Wait, chargedLost, r.Lost)
 	}
+	var inCauses float64
+	for _, cause := range r.Causes {
+		inCauses += cause.Lost
+		if cause.Name == "" || cause.Note == "" || cause.Advice == "" || strings.Contains(cause.Note+cause.Advice, "{") {
+			t.Errorf("a cause lacks words: %+v", cause)
+		}
+	}
+	if inCauses > r.Lost && !near(inCauses, r.Lost) {
+		t.Errorf("causes have %v of the %v that was lost", inCauses, r.Lost)
+	}
 	var path float64
 	for _, row := range r.CriticalPath {
 		path += row.Seconds

@@ -72,3 +72,19 @@ func TestNotesQuoteTheSumOfTheirFigures(t *testing.T) {
 		}
 	}
 }
+
+func TestCausesAddUp(t *testing.T) {
+	row := func(function string, lost float64) report.Blame {
+		return report.Blame{Code: report.Code{Function: function}, Kind: "serial", Lost: lost}
+	}
+	withCause := func(lost float64) *report.Report {
+		return &report.Report{Lost: lost, Blame: []report.Blame{row("step", lost)}, Causes: report.CausesOf([]report.Blame{row("plan", lost)})}
+	}
+	r := withCause(1)
+	Follow(r, stored(t, withCause(2)))
+	Follow(r, &report.Report{Lost: 4, Blame: []report.Blame{row("read", 4)}}) // as holdup 0.1 stored it
+	r.Finish()
+	if len(r.Causes) != 2 || r.Causes[0].Name != "read" || r.Causes[0].Lost != 4 || r.Causes[1].Name != "plan" || r.Causes[1].Lost != 3 {
+		t.Errorf("the causes are %+v", r.Causes)
+	}
+}

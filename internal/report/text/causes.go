@@ -56,7 +56,7 @@ func (p *page) cause(r *report.Report, place int) {
 	const indent = "   "
 	cause := &r.Causes[place]
 	p.gap()
-	p.styled(p.strong, "%d. %s [%s]", place+1, causeLabel(cause), cause.Kind)
+	p.styled(p.strong, "%d. %s [%s]", place+1, cause.Label(), cause.Kind)
 	p.paragraph(indent, CauseFigures(r, cause))
 	p.paragraph(indent, report.JoinSentences(cause.Note, causeSetting(r, cause)))
 	p.paragraph(indent, "Usual fix: "+cause.Advice)
@@ -91,21 +91,6 @@ func causeSetting(r *report.Report, cause *report.Cause) string {
 	return "It ran in " + strings.Join(settings, " of ") + "."
 }
 
-// causeLabel is a cause's name with its place. Only its functions' names are shortened, as whatif can complete those.
-func causeLabel(cause *report.Cause) string {
-	if cause.Function == "" {
-		return cause.Name
-	}
-	shortened := *cause
-	shortened.Function, shortened.Caller = shortTo(cause.Function, 2*longestName), short(cause.Caller)
-	code := cause.Code
-	code.Caller = ""
-	if place := code.Place(); place != "" {
-		return shortened.FunctionName() + ", " + short(place)
-	}
-	return shortened.FunctionName()
-}
-
 func (p *page) causeTable(r *report.Report, causes []report.Cause, title string) {
 	if r.Requests != nil {
 		p.requestTable(causes, title)
@@ -118,7 +103,7 @@ func (p *page) causeTable(r *report.Report, causes []report.Cause, title string)
 		if cause.Saving != nil {
 			saving, heading[2] = human.Seconds(*cause.Saving), "fix saves"
 		}
-		rows = append(rows, []string{human.Seconds(cause.Lost), human.Percent(cause.Lost / r.Lost), saving, cause.Kind, causeLabel(&cause)})
+		rows = append(rows, []string{human.Seconds(cause.Lost), human.Percent(cause.Lost / r.Lost), saving, cause.Kind, cause.Label()})
 	}
 	if len(rows) > 0 {
 		p.table(3, heading, rows)

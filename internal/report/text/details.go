@@ -26,23 +26,6 @@ func (p *page) threads(r *report.Report) {
 	p.more(len(r.Threads)-most, "thread")
 }
 
-func (p *page) callers(paths []report.CallPath) {
-	const most, deepest = 6, 10
-	var rows [][]string
-	for _, path := range paths[:min(most, len(paths))] {
-		rows = append(rows, []string{human.Seconds(path.Lost), human.Seconds(path.Wait), human.Seconds(path.CPU), short(path.Frames[0].Function)})
-		callers := path.Frames[1:]
-		for _, frame := range callers[:min(deepest, len(callers))] {
-			rows = append(rows, []string{"", "", "", "  ← " + short(frame.Function), short(frame.Place())})
-		}
-		if len(callers) > deepest {
-			rows = append(rows, []string{"", "", "", "  ← …"})
-		}
-	}
-	p.table(3, []string{"lost", "waited", "cpu", "called from", ""}, rows)
-	p.more(len(paths)-most, "path")
-}
-
 func (p *page) slowest(r *report.Report) {
 	const causes = 3
 	if len(r.Slowest) == 0 {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -26,7 +27,7 @@ func WriteDiff(out io.Writer, d *diff.Diff, dirA, dirB string) error {
 	if d.Scaling != nil {
 		p.scaling(d.Scaling)
 	} else {
-		p.changes("lost in A", d.Blame)
+		p.changes("lost in A", d.Causes)
 		p.changes("cpu in A", d.Profile)
 	}
 	p.changes("path in A", d.CriticalPath)
@@ -88,7 +89,7 @@ func (p *page) changes(heading string, all []diff.Row) {
 	changed := slices.DeleteFunc(slices.Clone(all), func(row diff.Row) bool { return row.WithinNoise })
 	var rows [][]string
 	for _, row := range changed[:min(most, len(changed))] {
-		rows = append(rows, timeChange(row.Change, row.Kind+row.Track, short(row.Function+row.Name), report.Code{File: row.File, Line: row.Line}.Place()))
+		rows = append(rows, timeChange(row.Change, row.Kind+row.Track, shortTo(cmp.Or(row.Name, row.Function), 2*longestName), report.Code{File: row.File, Line: row.Line}.Place()))
 	}
 	if len(rows) > 0 {
 		p.table(3, []string{heading, "in B", "change", "", "code", "", ""}, rows)

@@ -13,7 +13,6 @@ import (
 // How many rows fit on one screen.
 const (
 	profileRows = 5
-	objectRows  = 3
 	regionRows  = 4
 )
 
@@ -45,9 +44,10 @@ func (p *page) busyCores(r *report.Report) {
 }
 
 func (p *page) profile(r *report.Report) {
-	var total float64
-	for _, row := range r.Profile {
-		total += row.Seconds
+	total := cpuOf(r)
+	// The time of a build or a script is spread over its programs' functions, and its commands say more.
+	if len(r.Profile) > 0 && r.Profile[0].Line == 0 && p.commands(r, profileRows) {
+		return
 	}
 	var rows [][]string
 	rest := total
@@ -81,26 +81,6 @@ func (p *page) byModule(shares map[string]float64) {
 	}
 	if len(parts) > 1 {
 		p.line("  By program or library: %s.", strings.Join(parts, ", "))
-	}
-}
-
-// objects shows the locks of the kinds that lost time. Others, such as an idle pool's condition, only distract.
-func (p *page) objects(r *report.Report) {
-	lost := map[string]float64{}
-	for _, row := range r.Blame {
-		lost[row.Kind] += row.Lost
-	}
-	var rows [][]string
-	for _, o := range r.Objects {
-		if report.KindOf(o.Kind).Family == report.Locked && lost[o.Kind] > r.Lost/10 && o.Wait > lost[o.Kind]/1000 && len(rows) < objectRows {
-			rows = append(rows, []string{
-				human.Seconds(o.Wait), human.Count(o.Waits), human.Seconds(o.Median), human.Seconds(o.P99), human.Seconds(o.Longest),
-				objectLabel(o.Kind, o.Name),
-			})
-		}
-	}
-	if len(rows) > 0 {
-		p.table(5, []string{"waited", "times", "median", "99th", "longest", "on"}, rows)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"holdup/internal/human"
 	"holdup/internal/report"
+	"holdup/internal/symbol"
 )
 
 // pathSummary is the overview's one line on the critical path. Like lost time, it leaves out what has no events.
@@ -19,6 +20,9 @@ func (p *page) pathSummary(r *report.Report) {
 	}
 	var parts []string
 	for _, row := range known[:min(most, len(known))] {
+		if symbol.Unnamed(row.Function) {
+			return // Addresses would tell the reader nothing.
+		}
 		if share := row.Seconds / length; share >= least || len(parts) == 0 {
 			part := short(row.Function) + " " + human.Percent(share)
 			if how := pathRemark(&row); how != "" {

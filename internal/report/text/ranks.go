@@ -177,6 +177,7 @@ func (p *page) ranks(r *report.Report) {
 		}
 	}
 	p.table(len(heading)+1, slices.Concat([]string{"useful"}, heading, []string{"rank", ""}), rows)
+	p.bindings(r)
 	rows = nil
 	for _, call := range m.Calls[:min(mostCalls, len(m.Calls))] {
 		rows = append(rows, slices.Concat([]string{human.Count(call.Calls)}, times(call.CallTimes), []string{short(call.Name)}))
@@ -184,4 +185,36 @@ func (p *page) ranks(r *report.Report) {
 	p.table(len(heading)+1, slices.Concat([]string{"calls"}, heading, []string{"function"}), rows)
 	p.more(len(m.Calls)-mostCalls, "function")
 	p.matrix(m)
+}
+
+// bindings shows the cores that each rank was allowed, and those of its threads where they had their own. Ranks that
+// were bound alike, as those in the same place on each host are, share a row.
+func (p *page) bindings(r *report.Report) {
+	const most = 16
+	threads := map[int][]string{}
+	for _, thread := range r.Threads {
+		if thread.Rank != nil && thread.CPUs != "" {
+			threads[*thread.Rank] = append(threads[*thread.Rank], thread.CPUs)
+		}
+	}
+	type binding struct{ rank, threads string }
+	var bindings []binding
+	ranks := map[binding][]int{}
+	heading := []string{"ranks", "on cores", ""}
+	for _, rank := range r.MPI.Ranks {
+		b := binding{rank: rank.CPUs}
+		if own := threads[rank.Rank]; slices.ContainsFunc(own, func(cpus string) bool { return cpus != rank.CPUs }) {
+			b.threads, heading[2] = strings.Join(own, " | "), "each thread's cores"
+		}
+		if ranks[b] == nil {
+			bindings = append(bindings, b)
+		}
+		ranks[b] = append(ranks[b], rank.Rank)
+	}
+	var rows [][]string
+	for _, b := range bindings[:min(most, len(bindings))] {
+		rows = append(rows, []string{rankList(ranks[b]), cmp.Or(b.rank, "unknown"), b.threads})
+	}
+	p.table(0, heading, rows)
+	p.more(len(bindings)-most, "binding")
 }

@@ -55,7 +55,7 @@ func (p *page) requestTable(causes []report.Cause, title string) {
 				throughput, heading[2] = factor(*q.Throughput), "throughput"
 			}
 		}
-		rows = append(rows, []string{human.Seconds(cause.Lost), share, throughput, cause.Kind, causeLabel(&cause)})
+		rows = append(rows, []string{human.Seconds(cause.Lost), share, throughput, cause.Kind, cause.Label()})
 	}
 	if len(rows) > 0 {
 		p.table(3, heading, rows)

@@ -15,12 +15,12 @@ type Options struct {
 	Dir, Choice string
 	Threads     bool
 	// These ask for a part in full, in place of the overview.
-	Path, Ranks, Devices, Regions, Tree, Counters, IO, Memory bool
+	Locks, Path, Ranks, Devices, Regions, Tree, Counters, IO, Memory bool
 }
 
 // detailed reports whether some part was asked for, so that the others stay out.
 func (o Options) detailed(r *report.Report) bool {
-	return o != Options{Dir: o.Dir, Choice: o.Choice} || r.Callers != nil || r.Slowest != nil
+	return o != Options{Dir: o.Dir, Choice: o.Choice} || r.Callers != nil || r.Slowest != nil || r.TopDown != nil || r.Lines != nil
 }
 
 // Write prints the report.
@@ -32,6 +32,15 @@ func Write(out io.Writer, r *report.Report, options Options) error {
 	p.windows(r, options)
 	if options.Threads {
 		p.threads(r)
+	}
+	if r.TopDown != nil {
+		p.topDown(r)
+	}
+	if r.Lines != nil {
+		p.profileLines(r)
+	}
+	if options.Locks {
+		p.allObjects(r)
 	}
 	if options.Path {
 		p.path(r)
@@ -116,6 +125,8 @@ func nextCommand(r *report.Report, options Options, detailed bool) string {
 	switch {
 	case r.MPI != nil && !options.Ranks:
 		return command("report --ranks")
+	case !detailed && len(r.Commands) > 1:
+		return command("report --top-down")
 	case r.Slowest == nil && len(r.Objects) > 0 && len(r.Deadlocks) == 0:
 		return command("report --slowest 5")
 	case !options.Threads && len(r.Threads) > 0:
@@ -131,7 +142,7 @@ func leadingFunction(r *report.Report) string {
 		function = leadingOnGPU(r.GPU)
 	} else if causesMatter(r) {
 		function = r.Causes[0].Function
-	} else if len(r.Profile) > 0 {
+	} else if len(r.Profile) > 0 && (r.Profile[0].Line > 0 || len(r.Commands) < 2) {
 		function = r.Profile[0].Function
 	}
 	if strings.HasPrefix(function, "<") && strings.HasSuffix(function, ">") {

@@ -38,6 +38,11 @@ var cases = map[string]struct {
 }{
 	"solver":  {script: solver},
 	"details": {solver, build.Options{Callers: "refine_mesh", Slowest: 1}, true},
+	"samples": {script: solver, options: build.Options{TopDown: true, Lines: true}},
+	"failed": {script: func(run *tracetest.Run, main *tracetest.Thread) {
+		run.Manifest.Status = 3
+		main.Work("main>solve", 10).Exit()
+	}},
 	"one-thread": {script: func(_ *tracetest.Run, main *tracetest.Thread) {
 		main.Work("main>solve", 90).Work("main>evil\x1b[2J", 10).Exit()
 	}},

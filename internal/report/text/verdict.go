@@ -64,6 +64,9 @@ func (p *page) verdict(r *report.Report) {
 		}
 	}
 	p.requests(r)
+	if r.Status != 0 {
+		p.styled(p.loud, "It failed with exit status %d, so it may not have done all of its work.", r.Status)
+	}
 	p.omitted(r)
 	p.parked(r)
 	if share := r.Unexplained / r.CoreSeconds; share >= 0.01 {
@@ -152,13 +155,6 @@ func (p *page) stuckTable(r *report.Report, waits []report.Stuck) {
 		first = "for"
 	}
 	p.table(1, []string{first, "thread", "wants", "in", "held by"}, rows)
-}
-
-func objectLabel(kind, name string) string {
-	if name == "" {
-		return kind
-	}
-	return kind + " " + name
 }
 
 func threadLabel(r *report.Report, thread report.ThreadName) string {

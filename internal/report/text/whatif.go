@@ -96,7 +96,7 @@ func PredictionVerdict(a *whatif.Answer) string {
 }
 
 func changeRow(change whatif.Change) []string {
-	time, name := human.Seconds(change.Seconds), short(change.Name)
+	time, name := human.Seconds(change.Seconds), shortTo(change.Name, 2*longestName)
 	switch change.Kind {
 	case "cut":
 		spent := "inside"
