@@ -33,8 +33,20 @@ func TestPluginFindsOnlyTheMPIThatItWouldUntraced(t *testing.T) {
 		"a global one":     {host, "global", standIn(t), plugin()},
 		"its own":          {host, plugin("-Wl,--no-as-needed", standIn(t))},
 		"none, at start":   {compile(t, "gcc", "mpi_absent.c", "-Wl,--no-as-needed", plugin())},
+
+		"none, without start files":             {host, plugin("-nostartfiles")},
+		"another plugin's, without start files": {host, standIn(t), plugin("-nostartfiles")},
+		"a global one, without start files":     {host, "global", standIn(t), plugin("-nostartfiles")},
 	} {
 		parallel(t, name, func(t *testing.T) { launch{}.unharmed(t, args...) })
+	}
+}
+
+func TestPluginThatNeedsAbsentMPIFailsToLoad(t *testing.T) {
+	t.Parallel()
+	plugin := compile(t, "gcc", "mpi_absent.c", "-DPLUGIN", "-DNEEDS_MPI", "-shared", "-fPIC", "-Wl,-z,now")
+	if got, _ := (launch{}).traced(t, program(t, "mpi_absent.c"), plugin); got.status != "exit status 1" {
+		t.Errorf("%+v", got)
 	}
 }
 
@@ -60,14 +72,30 @@ func TestMPIFromPython(t *testing.T) {
 }
 
 func TestMPIReachedByName(t *testing.T) {
-	t.Parallel()
-	program := mpich.compile(t, "mpicc", "mpi_by_name.c")
-	if warnings := (launch{}).record(t, program)[0].gaveUp; len(warnings) != 1 || !strings.Contains(warnings[0], "bypass the probe") {
-		t.Error(warnings)
-	}
-	if _, ranks := mpich.record(t, launch{}, 1, program, "directly"); !strings.Contains(ranks[0].story(), "MPI_Finalize finalize on world") {
-		t.Error(ranks[0].story())
-	}
+	eachMPI(t, func(t *testing.T, m *mpi) {
+		_, ranks := m.record(t, launch{}, 1, m.compile(t, "mpicc", "mpi_by_name.c"))
+		if story := ranks[0].story(); strings.Count(story, "MPI_Barrier collective on world") != 4 || !strings.Contains(story, "MPI_Finalize finalize on world") {
+			t.Error(story)
+		}
+	})
+}
+
+func TestMPICallsOfFibersAreAllRecorded(t *testing.T) {
+	eachMPI(t, func(t *testing.T, m *mpi) {
+		program := m.compile(t, "mpicc", "mpi_fibers.c", "-pthread")
+		for _, way := range []string{"upward", "downward", "local", "moving"} {
+			result, _, ranks := m.traced(t, launch{}, 1, program, way)
+			if result.status != success || len(ranks) != 1 {
+				t.Fatalf("%s: %d ranks: %+v", way, len(ranks), result)
+			}
+			if messages := wantMatched(t, ranks); messages != 301 {
+				t.Errorf("%s: %d messages", way, messages)
+			}
+			if warnings := ranks[0].gaveUp; len(warnings) != 1 || !strings.Contains(warnings[0], "user-level threads switch") {
+				t.Errorf("%s: %q", way, warnings)
+			}
+		}
+	})
 }
 
 func TestMPIThatIsOpenedLater(t *testing.T) {

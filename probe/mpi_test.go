@@ -71,6 +71,27 @@ func TestMPIJobsHaveNamesOfTheirOwn(t *testing.T) {
 	}
 }
 
+// Hydra's proxy cannot be seen from a container, nor on other hosts. It is hidden here by a wrong count of local ranks.
+func TestMPIJobsHaveNamesWithoutTheirProxy(t *testing.T) {
+	t.Parallel()
+	for _, m := range []*mpi{mpich, newMPICH} {
+		parallel(t, m.name, func(t *testing.T) {
+			command := []string{"env", "MPI_LOCALNRANKS=1", m.compile(t, "mpicc", "mpi_cases.c")}
+			var names [2]string
+			for i := range names {
+				_, _, ranks := m.traced(t, launch{}, 2, command...)
+				if len(ranks) != 2 || ranks[0].Job != ranks[1].Job {
+					t.Fatalf("the ranks are %+v", ranks)
+				}
+				names[i] = ranks[0].Job
+			}
+			if names[0] == names[1] {
+				t.Errorf("two jobs are both called %q", names[0])
+			}
+		})
+	}
+}
+
 func TestMPI4Calls(t *testing.T) {
 	t.Parallel()
 	_, ranks := mpich.record(t, launch{}, 2, mpich.compile(t, "mpicc", "mpi_cases.c"), "newer")

@@ -37,6 +37,7 @@ func (b *Builder) joinWorlds() {
 		slices.SortFunc(w.Ranks, func(a, b *model.Process) int { return cmp.Compare(a.Rank, b.Rank) })
 		b.warnOfAbsentRanks(w)
 	}
+	b.warnOfMixedJobs()
 }
 
 // ranksByStart returns the processes that are valid ranks, by the time of day at which they started.
@@ -69,6 +70,20 @@ func (b *Builder) warnOfAbsentRanks(w *model.World) {
 	}
 	b.Trace.Warn(fmt.Sprintf("%d of the %d ranks left no trace (%s), so waiting for them is not explained; put `holdup record` before every program of the job",
 		len(absent), w.Size, human.Ranges(absent, 6)))
+}
+
+// warnOfMixedJobs explains worlds of one size that each lack ranks: their recorders took several jobs for one.
+func (b *Builder) warnOfMixedJobs() {
+	partial := map[int]int{} // by size
+	for _, w := range b.Trace.Worlds {
+		if len(w.Ranks) == w.Size {
+			continue
+		}
+		if partial[w.Size]++; partial[w.Size] == 2 {
+			b.Trace.Warn(fmt.Sprintf("the trace has some ranks of several jobs of %d; if those ran at the same time, as in containers that hide their launcher, "+
+				"give each its own name in HOLDUP_JOB", w.Size))
+		}
+	}
 }
 
 // markLaunchers marks the processes of a job that are neither ranks nor started by the ranks' own code, such as mpirun.

@@ -77,23 +77,35 @@ void call_recover(struct thread *thread) {
 }
 
 /* Cancellation, exceptions and longjmp skip the wrapper's end. Its frame is then below the stack
- * pointer, or overwritten, or lies untouched within a frame of the program's. */
+ * pointer, or overwritten, or lies untouched within a frame of the program's. `may_switch` says that the thread may
+ * have gone on to another fiber meanwhile. A fiber's stack is not read, since it may have been freed. */
 static bool is_live(struct thread *thread, const uint64_t *canary, uint64_t expected, uintptr_t sp,
-                    const struct registers *interrupted) {
+                    const struct registers *interrupted, bool may_switch) {
   uintptr_t frame = (uintptr_t)canary;
-  if (!on_own_stack(thread, frame)) return sp < frame && !on_own_stack(thread, sp);
-  if ((on_own_stack(thread, sp) && sp > frame) || *canary != expected) return false;
-  return !outside_probe_frames(thread, interrupted ? *interrupted : registers_here(), frame);
+  if (on_own_stack(thread, frame)) {
+    if ((on_own_stack(thread, sp) && sp > frame) || *canary != expected) return false;
+  } else {
+    if (sp >= frame || on_own_stack(thread, sp)) return false;
+    if (!may_switch) return true;
+  }
+  enum stack_place place = place_in_stack(thread, interrupted ? *interrupted : registers_here(), frame);
+  return place != PLACE_IN_PROGRAM && (place != PLACE_ELSEWHERE || !may_switch);
 }
 
 bool frame_is_live(struct thread *thread, const uint64_t *canary, uint64_t expected, uintptr_t sp) {
-  return is_live(thread, canary, expected, sp, NULL);
+  return is_live(thread, canary, expected, sp, NULL, true);
+}
+
+/* Only a call into a runtime, which has a name, switches fibers. libc's calls do not. */
+static bool may_have_switched(const struct thread *thread, uintptr_t sp) {
+  return thread->status->name && !thread->call.in_handler && !on_own_stack(thread, sp);
 }
 
 static NOINLINE bool goes_on(struct thread *thread, uintptr_t sp, const struct registers *interrupted, uint64_t now) {
   const struct call *frame = thread->call.frame;
   if (!frame) return interrupted && poll_is_open(thread) && poll_goes_on(thread, now);
-  return frame == UNFRAMED || is_live(thread, &frame->canary, thread->call.canary, sp, interrupted);
+  return frame == UNFRAMED ||
+         is_live(thread, &frame->canary, thread->call.canary, sp, interrupted, may_have_switched(thread, sp));
 }
 
 static ALWAYS_INLINE bool settle(struct thread *thread, uintptr_t sp, const struct registers *interrupted,

@@ -30,6 +30,7 @@ static const void *wrapper_of(const char *name, const char *version, const struc
   for (; *libraries; libraries++) {
     const void *wrapper = exported_address(*libraries, name, version);
     if (!wrapper && !version) wrapper = exported_address(*libraries, name, OLDEST_VERSION);
+    if (!wrapper) wrapper = exported_address(*libraries, name, UNSEEN_VERSION);
     if (!wrapper) continue;
     const struct link_map *next = (*libraries)->l_next;
     while (next && (has_wrappers(next) || !exported_address(next, name, version))) next = next->l_next;

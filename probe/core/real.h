@@ -26,6 +26,10 @@
 /* The first version in versions.map. The loader gives it to an import that names none, and dlsym does not. */
 #define OLDEST_VERSION "GLIBC_2.2.5"
 
+/* A version that no import names. The loader and dlsym never find a wrapper under it, so only the probe binds to one.
+ */
+#define UNSEEN_VERSION "HOLDUP_UNSEEN"
+
 struct real {
   void *address;
   const char *name, *version;

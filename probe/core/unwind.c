@@ -160,15 +160,18 @@ struct addresses unwind(struct thread *thread, struct registers at, struct memo 
   return unwind_with_extents(thread, at, memo, NULL, NULL);
 }
 
-bool outside_probe_frames(struct thread *thread, struct registers at, uintptr_t address) {
+enum stack_place place_in_stack(struct thread *thread, struct registers at, uintptr_t address) {
   struct walk walk = {.thread = thread, .at = at, .checked_page = UINTPTR_MAX};
+  bool saw_program = false;
   for (int steps = 0; steps < MAX_DEPTH; steps++) {
     uintptr_t pc = current_pc(&walk), sp = walk.at.sp;
     struct rule rule = find_rule(thread, pc);
-    if (!step(&walk, rule)) break;
-    if (rule.step == STEP_CALL && sp <= address && address < walk.at.sp) return !in_probe(pc);
+    if (!step(&walk, rule)) return saw_program ? PLACE_ELSEWHERE : PLACE_UNKNOWN;
+    if (rule.step == STEP_CALL && sp <= address && address < walk.at.sp)
+      return in_probe(pc) ? PLACE_IN_PROBE : PLACE_IN_PROGRAM;
+    saw_program |= !in_probe(pc);
   }
-  return false;
+  return PLACE_UNKNOWN;
 }
 
 bool unwinds_to(struct thread *thread, struct registers at, uintptr_t base, uintptr_t returns_to) {

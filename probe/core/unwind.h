@@ -22,5 +22,11 @@ bool unwinds_to(struct thread *thread, struct registers at, uintptr_t base, uint
  * the thread's own stack. It writes nothing, so it may interrupt the probe. */
 bool plain_calls_up_to(const struct thread *thread, struct registers at, uintptr_t address);
 
-/* Whether unwinding proves that an address of the stack is in no frame of the probe's. */
-bool outside_probe_frames(struct thread *thread, struct registers at, uintptr_t address);
+/* What unwinding says of an address of some stack. */
+enum stack_place {
+  PLACE_UNKNOWN,
+  PLACE_IN_PROBE,   /* it is in a frame of the probe's */
+  PLACE_IN_PROGRAM, /* it is in any other frame */
+  PLACE_ELSEWHERE,  /* the program's frames end without it: it is on another stack, or unwind tables are missing */
+};
+enum stack_place place_in_stack(struct thread *thread, struct registers at, uintptr_t address);

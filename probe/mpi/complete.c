@@ -11,6 +11,7 @@ struct completion {
   const void *handles; /* as they were before the call */
   const char *statuses;
   bool statuses_in_requests; /* instead; only in Open MPI */
+  struct scratch scratch;
   uint64_t made_by;
   int count;
 };
@@ -165,7 +166,8 @@ static bool prepare(struct completion *all) {
   const void *handles = has(in, 'Q') ? pointer_argument(in, 'Q') : word(in, 'q');
   if (all->count <= 0 || !handles) return all->count = 0, true;
   size_t room = round_up((size_t)all->count * mpi.abi.handle_size, sizeof(mpi_handle));
-  char *copy = mpi_scratch(in->thread, room + all->count * sizeof(union mpi_status));
+  all->scratch = mpi_take_scratch(in->thread, room + all->count * sizeof(union mpi_status));
+  char *copy = all->scratch.bytes;
   if (!copy) return false;
   if (mpi.family == FAMILY_MPICH)
     for (int i = 0; i < all->count; i++) ((uint32_t *)copy)[i] = ((const uint32_t *)handles)[i];
@@ -181,16 +183,22 @@ static bool prepare(struct completion *all) {
   return true;
 }
 
+static int run_prepared(const struct completion *all) {
+  struct invocation *in = all->in;
+  name_peer(all);
+  in->call.tests = has(in, 'l') || in->function->rule != RULE_NONE;
+  int code = mpi_run(in, KIND_MESSAGE), ended = count_ended(all, code);
+  if (in->call.tests && !code && (ended <= 0 || !any_newly_ended(all, ended))) return mpi_end_empty_handed(in), code;
+  mpi_end(in);
+  for (int place = 0; place < ended; place++)
+    if (index_at(all, place) >= 0) finish(all, index_at(all, place), place, code);
+  return code;
+}
+
 int mpi_record_complete(struct invocation *in) {
   struct completion all = {
       .in = in, .made_by = PEEK(mpi_requests_made), .count = has(in, 'k') ? int_argument(in, 'k') : 1};
-  if (!prepare(&all)) return mpi_forward(in);
-  name_peer(&all);
-  in->call.tests = has(in, 'l') || in->function->rule != RULE_NONE;
-  int code = mpi_run(in, KIND_MESSAGE), ended = count_ended(&all, code);
-  if (in->call.tests && !code && (ended <= 0 || !any_newly_ended(&all, ended))) return mpi_end_empty_handed(in), code;
-  mpi_end(in);
-  for (int place = 0; place < ended; place++)
-    if (index_at(&all, place) >= 0) finish(&all, index_at(&all, place), place, code);
+  int code = prepare(&all) ? run_prepared(&all) : mpi_forward(in);
+  mpi_give_back_scratch(in->thread, all.scratch);
   return code;
 }

@@ -1,6 +1,5 @@
 /* The way of every MPI call through the probe. */
 #include "core/define.h"
-#include "core/system.h"
 #include "core/track.h"
 #include "request.h"
 
@@ -69,13 +68,21 @@ static NOINLINE int run_nested(struct invocation *in) {
   return sort == SORT_CREATE ? mpi_record_create(in) : mpi_record_destroy(in);
 }
 
+/* If the thread has left its outermost call, by a jump or for another fiber, that is closed. */
+static NOINLINE bool is_nested(struct invocation *in, const struct mpi_thread *state) {
+  struct thread *thread = in->thread;
+  if (frame_is_live(thread, state->outermost, state->calls, (uintptr_t)in)) return true;
+  uintptr_t outer = (uintptr_t)state->outermost - offsetof(struct invocation, canary);
+  if (thread->call.open && (uintptr_t)thread->call.frame == outer + offsetof(struct invocation, call))
+    call_abandon(thread, ticks_now());
+  return false;
+}
+
 static ALWAYS_INLINE int run(struct invocation *in, uint32_t entry) {
   struct thread *thread = in->thread;
   struct mpi_thread *state = thread->area_states[AREA_MPI];
-  if (unlikely(!state) && !(state = thread->area_states[AREA_MPI] = allocate_pages(sizeof *state)))
-    return image_stop(ENOMEM), mpi_forward(in);
-  if (unlikely(state->outermost) && frame_is_live(thread, state->outermost, state->calls, (uintptr_t)in))
-    return run_nested(in);
+  if (unlikely(!state) && !(state = mpi_start_thread(thread))) return mpi_forward(in);
+  if (unlikely(state->outermost) && is_nested(in, state)) return run_nested(in);
   if (unlikely(__atomic_load_n(&mpi.phase, __ATOMIC_ACQUIRE) != PHASE_RUNNING) && !starts_recording(in))
     return mpi_forward(in);
   in->call.name = cached_id(&in->function->name);
@@ -83,7 +90,7 @@ static ALWAYS_INLINE int run(struct invocation *in, uint32_t entry) {
   in->canary = ++state->calls;
   state->outermost = &in->canary;
   int code = record(in);
-  state->outermost = NULL;
+  if (likely(state->outermost == &in->canary)) state->outermost = NULL;
   return code;
 }
 

@@ -1,8 +1,8 @@
 /* The exported functions. Each one only passes its number to mpi_dispatch, with the arguments as words.
  *
- * The PMPI_ names are there because Fortran's bindings call those. Every name has the probe's first symbol
- * version, and not as its default: the loader binds calls to such a symbol, but dlsym passes it over. So a
- * program that looks for MPI, or for a function of a newer MPI, finds what it would find untraced. */
+ * The PMPI_ names are there because Fortran's bindings call those. Every name has a symbol version that the
+ * loader and dlsym pass over. So a program that looks for MPI, or for a function of a newer MPI, finds what it would
+ * find untraced. binding.c then points the calls here. */
 #include "core/real.h"
 
 #ifndef HOLDUP_STATIC
@@ -26,7 +26,7 @@
 #endif
 
 #define ENTRY(name, variant) \
-  ".globl holdup_" name "; .type holdup_" name ", @function; .symver holdup_" name ", " name "@" OLDEST_VERSION "\n" \
+  ".globl holdup_" name "; .type holdup_" name ", @function; .symver holdup_" name ", " name "@" UNSEEN_VERSION "\n" \
   "holdup_" name ": " PASS_NUMBER("(.Lrow + " #variant ")")
 #define MPI(name, ...) ENTRY("MPI_" #name, 0) ENTRY("PMPI_" #name, 1) ".set .Lrow, .Lrow + 4\n"
 #define MPIX(name, ...) ENTRY("MPIX_" #name, 0) ENTRY("PMPIX_" #name, 1) ".set .Lrow, .Lrow + 4\n"

@@ -14,6 +14,7 @@ static const struct {
 };
 
 struct mpi_function mpi_functions[COUNT(rows) * ENTRIES_PER_ROW];
+_Static_assert(COUNT(mpi_functions) <= MPI_MOST_ENTRIES, "raise MPI_MOST_ENTRIES");
 
 uint32_t mpi_count_entries(void) { return COUNT(mpi_functions); }
 

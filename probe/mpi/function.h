@@ -51,7 +51,7 @@ enum mpi_rule {
 enum { MPI_MOST_ARGUMENTS = 13, MPI_NAME_SIZE = 40 };
 
 /* An entry is an exported name: four times its row in functions.def, plus these. */
-enum { ENTRY_PROFILING = 1, ENTRY_LARGE = 2, ENTRIES_PER_ROW = 4 };
+enum { ENTRY_PROFILING = 1, ENTRY_LARGE = 2, ENTRIES_PER_ROW = 4, MPI_MOST_ENTRIES = 2048 };
 
 struct mpi_function {
   void *real;    /* NULL if that depends on the caller */

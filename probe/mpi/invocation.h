@@ -17,12 +17,16 @@ struct mpi_frame {
   uintptr_t stack_arguments[];
 };
 
+struct scratch {
+  char *bytes;
+  size_t size;
+};
+
 struct mpi_thread {
   struct poll poll;
   const uint64_t *outermost; /* the canary of the call that the thread is in */
   uint64_t calls;
-  char *scratch;
-  size_t scratch_size;
+  struct scratch scratch; /* empty while a call has it */
 };
 
 struct invocation {
@@ -86,7 +90,13 @@ static ALWAYS_INLINE int mpi_call_real(const struct invocation *in) {
 }
 
 /* Runs the real function, unrecorded. */
-int mpi_forward(const struct invocation *in);
+int mpi_forward(struct invocation *in);
+
+/* Makes the thread's state. Without memory it stops the recording, and returns NULL. */
+struct mpi_thread *mpi_start_thread(struct thread *thread);
+
+/* Enters the probe after a real function whose call is not the thread's open one. */
+void mpi_return_slowly(struct invocation *in);
 
 /* Opens the call in any case, and leaves the probe. */
 void mpi_begin_slowly(struct invocation *in);
@@ -111,7 +121,7 @@ static ALWAYS_INLINE int mpi_run_inline(struct invocation *in, enum wait_kind ki
   }
   int code = mpi_call_real(in);
   in->now = ticks_now();
-  if (unlikely(!call_enter_to_close(&in->call))) in->call.thread = NULL, THREAD_ENTER(thread);
+  if (unlikely(!call_enter_to_close(&in->call))) mpi_return_slowly(in);
   return code;
 }
 
@@ -136,8 +146,10 @@ static ALWAYS_INLINE bool mpi_end_by_flag(struct invocation *in, int code) {
   return found;
 }
 
-/* Memory that is the thread's until its next call. Without any it stops the recording, and returns NULL. */
-void *mpi_scratch(struct thread *thread, size_t size);
+/* Memory for one call, which must give it back: another fiber may make calls meanwhile. Without any it stops the
+ * recording, and the result is empty. */
+struct scratch mpi_take_scratch(struct thread *thread, size_t size);
+void mpi_give_back_scratch(struct thread *thread, struct scratch scratch);
 
 enum mpi_shape { SHAPE_ALL, SHAPE_FROM_ROOT, SHAPE_TO_ROOT, SHAPE_PREFIX, SHAPE_UNKNOWN };
 

@@ -1,5 +1,6 @@
 #include "job.h"
 #include "core/system.h"
+#include "hydra.h"
 #include "process/environment.h"
 #include <sys/socket.h>
 #include <unistd.h>
@@ -24,7 +25,14 @@ static int hydra_proxy(void) {
   return peer.pid;
 }
 
+void mpi_before_first_start(void) {
+  bool from_hydra = variable("MPI_LOCALNRANKS=") && !variable("I_MPI_HYDRA_UUID=");
+  if (from_hydra && !hydra_proxy()) hydra_start_listening();
+}
+
 void mpi_append_job(struct builder *job) {
+  const char *heard = hydra_stop_listening();
+  if (*heard) return append(job, heard);
   int proxy = hydra_proxy();
   if (proxy) {
     append(job, "hydra.");

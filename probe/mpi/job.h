@@ -2,5 +2,8 @@
 #pragma once
 #include "core/text.h"
 
+/* Call it before the library first starts, since the name may be heard only then. */
+void mpi_before_first_start(void);
+
 /* Appends nothing if the launcher gives no name. */
 void mpi_append_job(struct builder *job);

@@ -29,6 +29,7 @@ bool mpi_in_bindings(const void *address) { return (void)address, false; }
 
 #else
 
+#include "binding.h"
 #include "core/loader.h"
 
 static const struct mpi_abi open_mpi_abi = {
@@ -148,10 +149,10 @@ bool mpi_recognise(const void *function) {
   while (library && !mpi_is_library(library)) library = library->l_next;
   if (!library || !choose_abi(library)) return false;
 #define QUERY(name)                                                                                                    \
-  if (!(mpi.name = own_symbol(library, "PMPI_" #name))) return false;
+  if (!(mpi.name = mpi_own_function(library, "PMPI_" #name))) return false;
   MPI_QUERIES(QUERY)
 #undef QUERY
-#define QUERY(name) mpi.name = own_symbol(library, "PMPI_" #name);
+#define QUERY(name) mpi.name = mpi_own_function(library, "PMPI_" #name);
   MPI_NEWER_QUERIES(QUERY)
   if (!mpi.Type_size_c) mpi.Type_size_c = own_symbol(library, "PMPI_Type_size_x"); /* its name before MPI 4 */
   if (!mpi.Type_size_c || (mpi.family == FAMILY_STANDARD && !mpi.Get_count_c)) return false;

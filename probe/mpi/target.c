@@ -13,10 +13,10 @@ struct mpi_target mpi_target_of(uint32_t entry, const void *site) {
 
 #else
 
+#include "binding.h"
 #include "core/image.h"
 #include "core/loader.h"
 #include "core/module.h"
-#include "lookup.h"
 #include <dlfcn.h>
 #include <errno.h>
 
@@ -49,16 +49,16 @@ static NOINLINE uint64_t find_target(uint32_t entry, const void *site) {
   const struct link_map *owner = next_definer(probe_link_map(), name);
   if (!owner) return 0;
   if (came_with_program(owner)) {
-    __atomic_store_n(&mpi_functions[entry].real, (void *)own_symbol(owner, name), __ATOMIC_RELEASE);
-    return (uintptr_t)own_symbol(owner, name);
+    const void *function = mpi_own_function(owner, name);
+    __atomic_store_n(&mpi_functions[entry].real, (void *)function, __ATOMIC_RELEASE);
+    return (uintptr_t)function;
   }
   bool several = next_definer(owner, name);
   const struct link_map *needed = several ? definer_needed_by(object_at(site), name) : NULL;
   if (needed) owner = needed;
   while (!needed && !mpi_is_library(owner) && next_definer(owner, name)) owner = next_definer(owner, name);
   bool foreign = mpi.library ? owner != mpi.library : several && !mpi_is_library(owner);
-  if (in_probe((uintptr_t)own_symbol(owner, name))) mpi_spell(entry | ENTRY_PROFILING, name); /* see lookup.c */
-  return (uintptr_t)own_symbol(owner, name) | (foreign ? foreign_bit : 0);
+  return (uintptr_t)mpi_own_function(owner, name) | (foreign ? foreign_bit : 0);
 }
 
 struct mpi_target mpi_target_of(uint32_t entry, const void *site) {

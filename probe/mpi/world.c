@@ -118,7 +118,9 @@ int mpi_record_init(struct invocation *in) {
   if (has(in, 'o')) mpi.concurrent = true; /* A session has its own thread level. */
   if (PEEK(mpi.phase) > PHASE_STARTING) return start_again(in);
   bool first = claim_start(); /* Threads may start sessions at the same time. */
-  int code = first && recognise(in) ? run_edge(in, KIND_INIT) : mpi_forward(in);
+  bool recorded = first && recognise(in);
+  if (recorded) mpi_before_first_start();
+  int code = recorded ? run_edge(in, KIND_INIT) : mpi_forward(in);
   if (recognised) add_session(in, code);
   if (first && recognised && mpi.rank < 0) become_rank(in->thread, false);
   if (first || PEEK(mpi.phase) == PHASE_OVER) settle_phase();
@@ -171,7 +173,7 @@ static void start_thread(struct thread *thread, uint64_t ticks) {
   if (state) state->outermost = NULL;
 }
 
-/* A program that is linked to MPI, but takes each function from it by dlsym, never reaches the probe. */
+/* The calls of a program that has MPI linked in from an archive never reach the probe. */
 static void end_thread(struct thread *thread, uint64_t ticks, bool exiting) {
   (void)ticks;
   if (!exiting || unknown || PEEK(mpi.phase) != PHASE_BEFORE) return;

@@ -37,7 +37,21 @@ func hydraJob(env Environment) (whole, known string) {
 			return whole + address, ""
 		}
 	}
-	return whole, "" // the proxy is of another make, or outside this container
+	// The proxy is of another make, or outside this container.
+	if env("MPI_LOCALNRANKS") == env("PMI_SIZE") {
+		whole += socketName(env("HYDI_CONTROL_FD"))
+	}
+	return whole, ""
+}
+
+// socketName tells a socket from all others on this host, or is empty if the descriptor is no socket. A proxy that
+// mpiexec has started on its own host lets each rank inherit the socket between the two.
+func socketName(descriptor string) string {
+	var stat unix.Stat_t
+	if fd, err := strconv.Atoi(descriptor); err != nil || unix.Fstat(fd, &stat) != nil || stat.Mode&unix.S_IFMT != unix.S_IFSOCK {
+		return ""
+	}
+	return fmt.Sprint("socket ", stat.Ino)
 }
 
 // peerOf returns the process that made a socket, or else this one's parent. It reads nothing from it.

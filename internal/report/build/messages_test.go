@@ -261,6 +261,15 @@ func TestUntracedRankIsNoTransfer(t *testing.T) {
 	equal(t, "matrix", r.MPI.Matrix, []report.Cell{{From: 2, To: 0, Volume: report.Volume{Count: 1, Bytes: 8}}})
 }
 
+func TestRanksOfTwoJobsAreNotTakenForOne(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	for i, rank := range ranks {
+		rank.Declare(format.Rank{Rank: uint64(i), Size: 2, Job: fmt.Sprint("job ", i)})
+		rank.Work("main", 10)
+	}
+	wantWarningOf(t, finalized(t, run, ranks), "some ranks of several jobs of 2")
+}
+
 func TestMessagesThatAGapHidDoNotShiftTheRest(t *testing.T) {
 	run, ranks := tracetest.NewJob(2, 2)
 	ranks[0].Emit(format.Gap{}).Pass(10).Sample("main")

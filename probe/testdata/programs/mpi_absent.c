@@ -1,6 +1,6 @@
 /* A program that uses MPI if it has it. With -DSTAND_IN, a library that stands in for MPI in serial runs.
- * With -DPLUGIN, a plugin that uses MPI if it has it. The program opens the libraries that its arguments name: each
- * privately, or for everyone if it follows the word "global". */
+ * With -DPLUGIN, a plugin that uses MPI if it has it, or with -DNEEDS_MPI always. The program opens the libraries that
+ * its arguments name: each privately, or for everyone if it follows the word "global". */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,9 +26,16 @@ int use_stand_in(void) {
 
 #elif defined PLUGIN
 
-extern int MPI_Init(void) __attribute__((weak));
+#ifndef NEEDS_MPI
+__attribute__((weak))
+#endif
+extern int
+MPI_Init(void);
 
-__attribute__((constructor)) static void start(void) { printf("the plugin has %s\n", MPI_Init ? "MPI" : "no MPI"); }
+__attribute__((constructor)) static void start(void) {
+  int (*volatile init)(void) = MPI_Init;
+  printf("the plugin has %s\n", init ? "MPI" : "no MPI");
+}
 
 #else
 

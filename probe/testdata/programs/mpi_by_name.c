@@ -1,10 +1,12 @@
-/* Calls MPI_Init through dlsym. With an argument it then calls MPI as usual, and else it goes on that way. */
+/* Is linked to MPI, and yet takes some of its functions by dlsym. */
+#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <mpi.h>
 
+#define BY_NAME(scope, name) ((__typeof__(name) *)dlsym(scope, #name))
+
 int main(int argc, char **argv) {
-  int (*init)(int *, char ***) = dlsym(RTLD_DEFAULT, "MPI_Init"),
-                          (*finalize)(void) = dlsym(RTLD_DEFAULT, "MPI_Finalize");
-  init(&argc, &argv);
-  return argc > 1 ? MPI_Finalize() : finalize();
+  return BY_NAME(RTLD_DEFAULT, MPI_Init)(&argc, &argv) || MPI_Barrier(MPI_COMM_WORLD) ||
+         BY_NAME(RTLD_DEFAULT, MPI_Barrier)(MPI_COMM_WORLD) || BY_NAME(RTLD_NEXT, PMPI_Barrier)(MPI_COMM_WORLD) ||
+         BY_NAME(dlopen(0, RTLD_LAZY), MPI_Barrier)(MPI_COMM_WORLD) || MPI_Finalize();
 }
