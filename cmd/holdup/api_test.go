@@ -45,15 +45,17 @@ func TestAnnotationsThatBeginInAPauseAreKept(t *testing.T) {
 	w := newWorkshop(t)
 	w.shell("gcc -pthread -o app begun_in_pause.c $(holdup flags) && holdup record --paused -o trace ./app")
 	r := reportOf(t, filepath.Join(w.dir, "trace"))
-	for _, name := range []string{"solve", "range", "7", "asleep"} {
+	for _, name := range []string{"solve", "range", "7", "asleep", "never wakes"} {
 		at := slices.IndexFunc(r.Regions, func(region report.Region) bool { return strings.HasSuffix(region.Name, name) })
 		if at < 0 || r.Regions[at].Seconds < 0.03 || r.Regions[at].Seconds > r.Wall-r.Paused+0.001 {
 			t.Errorf("%s lasts the 30 ms that are recorded, but the regions are %+v", name, r.Regions)
 		}
 	}
-	if events := strings.Count(w.shell("holdup dump --raw trace"), "\n"); len(r.Regions) != 4 || events > 1000 || !r.Complete {
+	if events := strings.Count(w.shell("holdup dump --raw trace"), "\n"); len(r.Regions) != 5 || events > 1000 || !r.Complete {
 		t.Errorf("the paused loop should leave nothing: %d events, %+v and %q", events, r.Regions, r.Warnings)
 	}
+	w.shell("holdup record --paused -o unseen ./app unseen")
+	expectWarning(t, reportOf(t, filepath.Join(w.dir, "unseen")), "that annotation is missing")
 }
 
 func TestAPIInFortran(t *testing.T) {

@@ -2138,7 +2138,7 @@ func (a DynamicLoop) At(ticks uint64) *Event {
 	return e
 }
 
-// Account is the event account. The kernel's account of a process that exits: its CPU time in nanoseconds, earlier images included, and its peak memory. `unfollowed_cpu` ran in threads that the probe did not follow. If there is some, `threads` is how many the process has now. The last one holds.
+// Account is the event account. The kernel's account of a process that exits: its CPU time in nanoseconds, earlier images included, and its peak memory. `unfollowed_cpu` ran in threads that the probe did not follow. `threads` adds to `followed_threads` those that it has now and the probe never saw, or is 0 if they were not counted. The last one holds.
 type Account struct {
 	CPU             uint64
 	PeakKib         uint64

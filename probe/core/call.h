@@ -5,6 +5,7 @@
  * Calls that a thread makes inside a call are part of it. */
 #pragma once
 #include "clock.h"
+#include "put_off_annotation.h"
 #include "thread.h"
 
 /* Lives in the wrapper's frame, which is how the probe notices that the thread jumped out of it. */
@@ -92,7 +93,7 @@ static ALWAYS_INLINE uint64_t event_begin(struct thread *thread) {
   return now;
 }
 
-/* Whether the wrapper that left `canary` in its frame is still running, further up than `sp`. */
+/* Whether the wrapper that left `canary` in its frame is still running, further up than `sp` on the same stack. */
 bool frame_is_live(struct thread *thread, const uint64_t *canary, uint64_t expected, uintptr_t sp);
 
 /* The first half of call_end, for calls whose details follow their end. It returns the thread, entered,
@@ -134,7 +135,9 @@ void call_open(struct thread *thread, const struct call *call, uint64_t ticks);
 static ALWAYS_INLINE void call_open_by_ids(struct thread *thread, const struct call *call, uint32_t stack,
                                            uint32_t object, uint32_t mutex, uint64_t ticks) {
   struct status *status = thread->status;
-  thread->call = (struct open_call){.began_in = current_pause(thread), .open = true};
+  uint64_t pause = current_pause(thread);
+  if (unlikely(pause)) put_off_show_annotations(thread);
+  thread->call = (struct open_call){.began_in = pause, .open = true};
   status->mutex = mutex;
   status->object = object;
   status->stack = stack;

@@ -61,10 +61,7 @@ static bool take_back(struct stream *out, const struct entry *entry, uint64_t no
       now - smaller(now, entry->ticks) >= microseconds(frame_limits.min_nanos) / 1000)
     return false;
   if (out->at != entry->end) return POKE(*entry->start, code_of_brief()), true;
-  out->at = entry->start;
-  ORDER();
-  for (uint8_t *byte = entry->start; byte < entry->end; byte++) POKE(*byte, 0);
-  out->ticks = entry->ticks_before;
+  stream_take_back(out, entry->start, entry->ticks_before);
   return true;
 }
 

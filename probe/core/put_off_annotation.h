@@ -17,4 +17,8 @@ bool put_off_push_of_value(struct thread *thread, uint64_t ticks, struct track *
 bool put_off_cancel_push(struct thread *thread, const struct track *track, uint32_t level);
 bool put_off_cancel_range(const struct track *track, uint64_t range);
 
+/* For a thread that begins to wait in a pause, and may never wake. Its annotations are written now, but a push that
+ * ends in the same pause is still taken back. */
+void put_off_show_annotations(struct thread *thread);
+
 void put_off_write_annotations(struct thread *thread);

@@ -78,6 +78,15 @@ static inline uint8_t *put_text(uint8_t *at, struct text text) {
 
 uint8_t *put_addresses(uint8_t *at, struct addresses addresses);
 
+/* Removes the events from `start` on, which must be in the present chunk. `ticks` is the stream's time before them. */
+static inline void stream_take_back(struct stream *stream, uint8_t *start, uint64_t ticks) {
+  uint8_t *end = stream->at;
+  stream->at = start;
+  ORDER();
+  for (uint8_t *byte = start; byte < end; byte++) POKE(*byte, 0);
+  stream->ticks = ticks;
+}
+
 /* Returns where the arguments go. Time never runs backwards within a stream. */
 static inline uint8_t *stream_reserve(struct stream *stream, uint64_t ticks, size_t arguments) {
   if (!stream_make_room(stream, EVENT_FRAME + arguments)) return NULL;

@@ -1,5 +1,6 @@
 /* The kernel's own account of a process, written as it exits. The recorder compares it with the trace, so that a thread
  * or a process which got past every wrapper is still noticed. */
+#include "census.h"
 #include "core/area.h"
 #include "core/clock.h"
 #include "core/emit_gen.h"
@@ -7,7 +8,6 @@
 #include "core/system.h"
 #include "core/thread.h"
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 enum {
   THREAD_TEARDOWN_NANOS = 200000, /* allowed for what a thread does after the probe has let it go */
@@ -33,12 +33,6 @@ static int64_t thread_nanos(pid_t tid) {
   return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-static uint64_t kernel_thread_count(void) {
-  struct stat tasks = {0};
-  KERNEL(newfstatat, AT_FDCWD, "/proc/self/task", &tasks);
-  return tasks.st_nlink > 2 ? tasks.st_nlink - 2 : 0;
-}
-
 /* The process's clock is read first and the explained time last, so a thread that runs or ends meanwhile can only make
  * the loss look smaller. */
 static void write_account(struct thread *thread, uint64_t ticks) {
@@ -52,9 +46,11 @@ static void write_account(struct thread *thread, uint64_t ticks) {
     followed_threads++;
   }
   unfollowed -= PEEK(explained_nanos);
-  bool notable = unfollowed > NOTABLE_NANOS;
-  emit_account(&thread->definitions, ticks, total, usage.ru_maxrss, notable ? unfollowed : 0, followed_threads,
-               notable ? kernel_thread_count() : 0);
+  /* A process of one thread is spared the count if its clocks agree, since any other thread would have used some time.
+   */
+  bool counts = unfollowed > 0 || had_several_threads();
+  emit_account(&thread->definitions, ticks, total, usage.ru_maxrss, unfollowed > NOTABLE_NANOS ? unfollowed : 0,
+               followed_threads, counts ? followed_threads + count_missed_threads(followed_threads) : 0);
   written_at = ticks;
 }
 

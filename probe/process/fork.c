@@ -2,6 +2,7 @@
 #include "fork.h"
 #include "core/call.h"
 #include "core/emit_gen.h"
+#include "core/notice.h"
 #include "core/real.h"
 #include "core/stack.h"
 #include <sched.h>
@@ -59,6 +60,8 @@ EXPORT int clone(int (*routine)(void *), void *stack, int flags, void *argument,
   va_end(rest);
   /* Such a child would run beside this thread with the same thread-local state. */
   if ((flags & (CLONE_VM | CLONE_VFORK | CLONE_SETTLS)) == CLONE_VM) image_stop(ENOTSUP);
+  if (flags & CLONE_THREAD)
+    give_up("it starts threads by clone, whose work and waits are missing; start them by pthread_create");
   if (!routine || flags & (CLONE_VM | CLONE_SETTLS | CLONE_FILES))
     return REAL(clone)(routine, stack, flags, argument, parent_tid, tls, child_tid);
   struct clone_start start = {routine, argument};

@@ -6,7 +6,7 @@ var coverageEvents = []Event{
 		Name: "account", Definition: true,
 		Args: []Arg{{"cpu", Number}, {"peak_kib", Number}, {"unfollowed_cpu", Number}, {"followed_threads", Number}, {"threads", Number}},
 		Doc: "The kernel's account of a process that exits: its CPU time in nanoseconds, earlier images included, and its peak memory. " +
-			"`unfollowed_cpu` ran in threads that the probe did not follow. If there is some, `threads` is how many the process has now. The last one holds.",
+			"`unfollowed_cpu` ran in threads that the probe did not follow. `threads` adds to `followed_threads` those that it has now and the probe never saw, or is 0 if they were not counted. The last one holds.",
 	},
 	{
 		Name: "go_module", Definition: true, Derived: true,

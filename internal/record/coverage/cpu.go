@@ -142,6 +142,11 @@ func (c *CPU) Warnings(usage *syscall.Rusage, streams int) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf(
 			"about %d%% of the CPU time that the kernel counted is missing: it ran in threads of %s that holdup did not see start%s. "+
 				"Threads that are made without pthread_create are not traced, so their work looks like idle cores", share, worst.program, worst.threadCounts()))
+	} else if at := slices.IndexFunc(c.images, image.missedThreads); at >= 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"%s had threads that holdup did not see start%s. They used little CPU time, but their waits are missing. "+
+				"Threads that are made without pthread_create are not traced, such as libc's own for timer_create and aio_read",
+			c.images[at].program, c.images[at].threadCounts()))
 	}
 	if share, notable := shareOf(counted-explained, counted); notable && comparable {
 		warnings = append(warnings, fmt.Sprintf(
@@ -164,8 +169,13 @@ func (im image) unfollowed() time.Duration {
 	return time.Duration(im.account.UnfollowedCPU)
 }
 
+// missedThreads reports whether the process ended with threads that the probe did not follow.
+func (im image) missedThreads() bool {
+	return im.account != nil && im.account.Threads > im.account.FollowedThreads
+}
+
 func (im image) threadCounts() string {
-	if im.account.Threads <= im.account.FollowedThreads {
+	if !im.missedThreads() {
 		return "" // The others had ended by then.
 	}
 	return fmt.Sprintf(" (it ended with %d threads, of which holdup knew %d)", im.account.Threads, im.account.FollowedThreads)

@@ -37,11 +37,18 @@ static void *spin(void *lock) {
   return NULL;
 }
 
-static void start_unseen_thread(void *stay) {
+static void *only_sleep(void *unused) {
+  done = 1;
+  syscall(SYS_ppoll, NULL, 0, NULL, NULL, 0);
+  return unused;
+}
+
+static void start_unseen_thread(void *(*routine)(void *), void *stay) {
   __typeof__(&pthread_create) create = dlsym(dlopen(LIBPTHREAD_SO, RTLD_LAZY), "pthread_create");
   pthread_t thread;
-  create(&thread, NULL, work, stay);
+  create(&thread, NULL, routine, stay);
   while (!done) usleep(1000);
+  usleep(100000); /* It has the time to fall asleep. */
 }
 
 /* The child's program gets no environment, and so no probe. */
@@ -63,16 +70,31 @@ static void run_threads(int count, void *(*routine)(void *)) {
   for (pthread_t thread; count--; pthread_join(thread, NULL)) pthread_create(&thread, NULL, routine, NULL);
 }
 
+static void *churn(void *unused) {
+  for (pthread_t thread;;)
+    if (!pthread_create(&thread, NULL, nothing, NULL)) pthread_detach(thread);
+  return unused;
+}
+
+static void exit_while_threads_come_and_go(void) {
+  pthread_t thread;
+  for (int i = 0; i < 3; i++) pthread_create(&thread, NULL, churn, NULL);
+  usleep(3000);
+}
+
 int main(int count, char **arguments) {
   const char *way = arguments[count - 1];
-  if (!strcmp(way, "thread")) start_unseen_thread(NULL);
-  if (!strcmp(way, "lasting-thread")) start_unseen_thread(arguments);
+  if (!strcmp(way, "thread")) start_unseen_thread(work, NULL);
+  if (!strcmp(way, "lasting-thread")) start_unseen_thread(work, arguments);
+  if (!strcmp(way, "idle-thread")) run_threads(50, nothing), start_unseen_thread(only_sleep, NULL);
+  if (!strcmp(way, "only-idle-thread")) start_unseen_thread(only_sleep, NULL);
   if (!strcmp(way, "process")) run_unseen_process(arguments[0]);
 
   if (!strcmp(way, "burn")) burn(150);
   if (!strcmp(way, "killed")) exit_while_spinning(), raise(SIGTERM);
   if (!strcmp(way, "spinning")) exit_while_spinning();
   if (!strcmp(way, "many-threads")) run_threads(5000, nothing);
+  if (!strcmp(way, "churn")) exit_while_threads_come_and_go();
   if (!strcmp(way, "exec")) run_threads(1, work), execl("/bin/true", "true", NULL);
   if (!strcmp(way, "memory")) done = *(char *)memset(malloc(1 << 29), 1, 1 << 29);
   if (!strcmp(way, "daemon")) burn(150), daemon(1, 0);

@@ -4,6 +4,7 @@
 #include <semaphore.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* The probe answers these. */
@@ -24,7 +25,18 @@ static void *sleep_through(void *unused) {
   return unused;
 }
 
-int main(void) {
+/* It never wakes. The waits in its loop make the probe write each step, and take it back. */
+static void *sleep_to_the_end(void *unseen) {
+  holdup_enter("never wakes");
+  for (int i = 0; i < 2000; i++) holdup_enter("nap"), usleep(0), holdup_leave();
+  sem_post(&begun);
+  if (unseen) holdup_enter("in a bare call"), syscall(SYS_ppoll, NULL, 0, NULL, NULL, 0);
+  for (;;) pause();
+  return NULL;
+}
+
+/* With an argument, one thread sleeps where the probe cannot see it. */
+int main(int count, char **arguments) {
   pthread_t sleeper;
   holdup_enter("solve");
   range = roctxRangeStartA("range");
@@ -37,6 +49,9 @@ int main(void) {
     holdup_leave(), Extrae_event(2, 0);
     roctxRangeStop(brief);
   }
+  pthread_create(&sleeper, NULL, sleep_to_the_end, count > 1 ? arguments : NULL);
+  sem_wait(&begun);
+  usleep(100000);
   pthread_create(&sleeper, NULL, sleep_through, NULL);
   sem_wait(&begun);
   holdup_resume();
