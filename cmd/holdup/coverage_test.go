@@ -46,6 +46,24 @@ func TestMissingCPUTimeIsReported(t *testing.T) {
 	}
 }
 
+const missedThreads = "had threads that holdup did not see start"
+
+func TestMissedThreadIsReportedThoughIdle(t *testing.T) {
+	t.Parallel()
+	unseen := compile(t, filepath.Join(t.TempDir(), "unseen"), "gcc", "testdata/coverage/unseen.c", "-pthread", "-ldl")
+	for _, way := range []string{"idle-thread", "only-idle-thread"} {
+		expectWarning(t, reportOnRun(t, unseen, way), "unseen "+missedThreads+" (it ended with 2 threads, of which holdup knew 1)")
+	}
+}
+
+func TestChildrenThatAreKilledAsTheyStartLeaveNoDamage(t *testing.T) {
+	t.Parallel()
+	prepareProbe(t)
+	// These are what a kill leaves before the stream has a size, and before it has a header.
+	const script = `sh -c ': > "$HOLDUP_TRACE/host-$$-7.raw"; head -c 4096 /dev/zero > "$HOLDUP_TRACE/host-$$-8.raw"'; true`
+	expectWarning(t, reportOnRun(t, "sh", "-c", script), "")
+}
+
 func TestHealthyRunsMissNoCPUTime(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
@@ -53,10 +71,11 @@ func TestHealthyRunsMissNoCPUTime(t *testing.T) {
 	slowExit := compile(t, filepath.Join(dir, "libslow.so"), "gcc", "testdata/coverage/plugin.c", "-shared", "-fPIC", "-DAT_EXIT", "-DWORK=work")
 	for _, script := range []string{
 		`"$0" killed`, `"$0" spinning`, `"$0" many-threads`, `"$0" exec`, `"$0" memory`, `"$0" daemon`,
-		`for i in $(seq 300); do /bin/true; done`, `LD_PRELOAD="$LD_PRELOAD:$1" /bin/true`,
+		`for i in $(seq 20); do "$0" churn; done`, `for i in $(seq 300); do /bin/true; done`, `LD_PRELOAD="$LD_PRELOAD:$1" /bin/true`,
 	} {
 		r := reportOnRun(t, "sh", "-c", script+"; true", unseen, slowExit)
 		expectNoMention(t, append(r.Warnings, script), missingCPU)
+		expectNoMention(t, append(r.Warnings, script), missedThreads)
 	}
 	for _, way := range []string{"burn", "killed"} {
 		trace := filepath.Join(dir, way)

@@ -94,6 +94,28 @@ func TestLaunchersJobsAreToldApart(t *testing.T) {
 	})
 }
 
+func TestJobsInContainersAreToldApart(t *testing.T) {
+	t.Parallel()
+	prepareProbe(t)
+	c := newCluster(t, "mpich")
+	container := testenv.Tool(t, "unshare", "util-linux") + " --map-root-user --pid --fork --mount-proc "
+	if err := c.command(strings.Fields(container + "true")...).Run(); err != nil {
+		t.Skipf("this system allows no pid namespaces: %v", err)
+	}
+	var jobs [2]string
+	for i := range jobs {
+		c.succeed(c.job("-n 2 " + container + "holdup record --force -o trace true"))
+		ranks := c.manifests()
+		if len(ranks) != 2 {
+			t.Fatalf("the manifests are %+v", ranks)
+		}
+		jobs[i] = ranks[0].Job
+	}
+	if jobs[0] == jobs[1] {
+		t.Errorf("two jobs are both called %s", jobs[0])
+	}
+}
+
 func TestHoldupAroundALauncherOnOneHost(t *testing.T) {
 	underEachLauncher(t, func(c *cluster) {
 		c.buildStuck()
@@ -150,6 +172,18 @@ func (c *cluster) awaitDeaths() {
 	}
 }
 
+// awaitEmpty waits for the spools in a directory to be copied and removed.
+func (c *cluster) awaitEmpty(dir string) {
+	c.t.Helper()
+	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		if left, _ := os.ReadDir(dir); len(left) == 0 {
+			return
+		} else if time.Since(start) > deadline {
+			c.t.Fatalf("%v is left", left)
+		}
+	}
+}
+
 // expectCutShort also has a job finish the trace.
 func (c *cluster) expectCutShort() {
 	c.t.Helper()
@@ -195,7 +229,8 @@ func TestJobKilledAtItsTimeLimitKeepsEachRanksStatus(t *testing.T) {
 			_ = syscall.Kill(pid, syscall.SIGKILL) // the launcher may have been quicker
 		}
 		_ = job.Wait()
-		check(c.t, os.RemoveAll(spool))
+		c.awaitDeaths()
+		c.awaitEmpty(spool)
 		c.awaitStuck(0, 1)
 		c.expectCutShort()
 	})

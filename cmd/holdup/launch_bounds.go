@@ -34,6 +34,7 @@ func boundFlags(cmd *cobra.Command) record.Feature {
 		if err != nil {
 			return fmt.Errorf("cannot prepare the trace: %w; choose another place with -o or --spool", err)
 		}
+		room.StreamDir = launch.Keeper.StreamDir
 		launch.Cleanups = append(launch.Cleanups, room.Close)
 		return cmp.Or(limit.Start(launch, room), plan.Start(launch, room))
 	}

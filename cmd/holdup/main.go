@@ -69,6 +69,7 @@ It needs no rebuild, no root and no configuration.`,
 		newControlCommand(control.Pause, "Pause a running recording"), newControlCommand(control.Resume, "Resume a paused recording"))
 	addGroup(root, "Read a trace:", newReportCommand(), newViewCommand(), newWhatIfCommand(), newDiffCommand(), newExportCommand(), newDumpCommand())
 	addGroup(root, "Set up:", newDemoCommand(), newDoctorCommand(), newPrepareCommand(), newFlagsCommand(), newLinkCommand(), newModuleCommand())
+	root.AddCommand(newFinishSpoolCommand())
 	root.AddCommand(packagingCommands...)
 	return root
 }

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"io"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const patientShell = "echo ready; read line; echo done"
@@ -45,6 +48,35 @@ func TestSpoolIsCopiedDuringTheRun(t *testing.T) {
 	s.signalHoldup(syscall.SIGKILL)
 	s.expectStatus(-1)
 	s.expectReadable()
+	check(t, s.input.Close())
+	s.awaitNoSpool()
+}
+
+func (s *session) awaitNoSpool() {
+	s.t.Helper()
+	for start := time.Now(); len(s.files("holdup-spool-*")) > 0; time.Sleep(5 * time.Millisecond) {
+		if time.Since(start) > deadline {
+			s.t.Fatalf("the spool is left with %q", s.files("holdup-spool-*/*"))
+		}
+	}
+}
+
+func TestSpoolIsCopiedAfterSIGKILL(t *testing.T) {
+	t.Parallel()
+	prepareProbe(t)
+	s := startSession(t, t.TempDir(), "record", "--spool", ".", "-o", "trace", "sh", "-c", "echo ready; read line; uname; read line")
+	s.expect("ready")
+	s.signalHoldup(syscall.SIGSTOP) // It makes no further copy.
+	_, err := io.WriteString(s.input, "\n")
+	check(t, err)
+	s.expect("Linux")
+	s.signalGroup(syscall.SIGKILL)
+	s.expectStatus(-1)
+	s.awaitNoSpool()
+	s.expectReadable()
+	if r := reportOf(t, filepath.Join(s.dir, "trace")); len(r.Processes) != 2 {
+		t.Errorf("the shell and its last child should be there: %+v", r.Processes)
+	}
 }
 
 func TestSpoolIsCopiedAtSIGTERM(t *testing.T) {

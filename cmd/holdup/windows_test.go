@@ -123,6 +123,28 @@ func TestFoldingKeepsExactCounts(t *testing.T) {
 	}
 }
 
+func TestFoldingOutlivesADeletedTrace(t *testing.T) {
+	program := longRun(t)
+	for _, test := range []struct{ flags, deleted string }{
+		{"", "trace"}, {"", "trace/*.raw"}, {"", "trace/totals.json trace/*.kept"}, {"--spool .", "trace"},
+	} {
+		t.Run(test.flags+test.deleted, func(t *testing.T) {
+			const rounds = 3000
+			s, trace := startLong(t, "--max-size 512K "+test.flags, program, "calls", fmt.Sprint(rounds))
+			s.awaitFiles("trace/totals.json")
+			// To the recorder, all files go at once, at any point of a fold.
+			s.signalHoldup(syscall.SIGSTOP)
+			output(t, "sh", "-c", `cd "$0" && rm -rf `+test.deleted, filepath.Dir(trace))
+			s.signalHoldup(syscall.SIGCONT)
+			r := s.endLong()
+			if heavy := longRegion(r, "heavy_step"); heavy.Calls != rounds || r.Folded == 0 {
+				t.Errorf("%d heavy calls and %v s folded, with %q and %s", heavy.Calls, r.Folded, r.Warnings, s.stderr())
+			}
+			expectNoMention(t, r.Warnings, "damaged")
+		})
+	}
+}
+
 func TestFlightRecorderKeepsOpenStates(t *testing.T) {
 	s, trace := startLong(t, "--max-size 256K --keep-last", longRun(t), "meet")
 	awaitReport(t, trace, "dropping", func(r report.Report) bool { return r.Dropped > 0 && len(r.CallTree) > 3 })

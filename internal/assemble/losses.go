@@ -108,7 +108,7 @@ func (b *Builder) warnOfUntraced(starts []untracedStart) {
 	forks := counts[""]
 	delete(counts, "")
 	for _, path := range slices.Sorted(maps.Keys(counts)) {
-		t.Warn(fmt.Sprintf("%s ran untraced (%s): it is static, setuid, for another system or run by another user, or could not write to the trace; "+
+		t.Warn(fmt.Sprintf("%s ran untraced (%s): it is static, setuid, for another system or run by another user, or could not write to the trace, or was killed as it started; "+
 			"if it is static, put `holdup link --` before the command that links it, unless it is in Go, whose goroutines' waits are never seen", path, times(counts[path])))
 	}
 	if forks > 0 {

@@ -16,7 +16,7 @@ import (
 
 // withHeader maps a raw stream's header, which its process reads and changes meanwhile.
 func withHeader(path string, use func(*os.File, *HeaderRecord) error) error {
-	file, err := os.OpenFile(path, os.O_RDWR|unix.O_NOFOLLOW, 0)
+	file, err := os.OpenFile(path, os.O_RDWR|noFollow(path), 0)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -22,6 +24,20 @@ func refuseLink(path string, mode fs.FileMode) error {
 	return nil
 }
 
+// ownLinks is a directory whose links this process has made itself, or nil.
+var ownLinks atomic.Pointer[string]
+
+// FollowLinksIn makes an exception for a private directory of this process, which is no part of any stored trace.
+func FollowLinksIn(dir string) { ownLinks.Store(&dir) }
+
+// noFollow returns the flag that keeps open from following a link at path.
+func noFollow(path string) int {
+	if dir := ownLinks.Load(); dir != nil && filepath.Dir(path) == *dir {
+		return 0
+	}
+	return syscall.O_NOFOLLOW
+}
+
 // OpenRegular opens one of a trace's files. It looks first, because opening a device can have effects, and again
 // afterwards, because the path may have changed in between.
 func OpenRegular(path string) (*os.File, fs.FileInfo, error) {
@@ -33,10 +49,14 @@ func OpenRegular(path string) (*os.File, fs.FileInfo, error) {
 		}
 		return fmt.Errorf("%s is not a regular file", path)
 	}
-	if err := judge(os.Lstat(path)); err != nil {
+	look := os.Lstat
+	if noFollow(path) == 0 {
+		look = os.Stat
+	}
+	if err := judge(look(path)); err != nil {
 		return nil, nil, err
 	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOFOLLOW|syscall.O_NOCTTY, 0)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|noFollow(path)|syscall.O_NOCTTY, 0)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -125,6 +125,8 @@ type Remains struct {
 	Threads     map[uint32][]*Event
 	// Dropped are sealed pieces, and of each thread its oldest.
 	Dropped []Piece
+	// Written, if set, is called with the new kept file before any piece is freed. An error leaves the pieces.
+	Written func(path string) error
 }
 
 // Drop replaces some of a raw stream's chunks by their remains, and gives their space back. The stream reads
@@ -147,6 +149,11 @@ func (s *Stream) drop(ctx context.Context, remains Remains) error {
 	raw := s.file.Name()
 	if err := writeKept(raw, content); err != nil {
 		return err
+	}
+	if remains.Written != nil {
+		if err := remains.Written(KeptPath(raw)); err != nil {
+			return err
+		}
 	}
 	return free(ctx, raw, remains.Dropped, func() error { return os.Truncate(KeptPath(raw), int64(lasting)) })
 }

@@ -106,6 +106,14 @@ func (s *Stream) Pieces(role uint32) []Piece {
 	return s.raw.listed[role]
 }
 
+// HalfDropped lists the pieces that an interrupted Drop has replaced and not freed. The next Drop must have them too.
+func (s *Stream) HalfDropped() []Piece {
+	if len(s.raw.kept.absorbed) == 0 {
+		return nil
+	}
+	return s.scanRaw()[spec.RoleFree]
+}
+
 // scanRaw finds the chunks, by role. Zeros between them are space that the probe reserved and did not use.
 func (s *Stream) scanRaw() map[uint32][]Piece {
 	found := map[uint32][]Piece{spec.RoleEvents: {}, spec.RoleDefinitions: {}, spec.RoleStatus: {}}
@@ -121,8 +129,11 @@ func (s *Stream) scanRaw() map[uint32][]Piece {
 		}
 		step := spec.ChunkAlign
 		if record, ok := parseChunkRecord(ahead); ok && record.Size%spec.ChunkAlign == 0 {
-			if step = int(record.Size); found[record.Role] != nil && !s.raw.kept.absorbed[offset] {
-				found[record.Role] = append(found[record.Role], Piece{Offset: offset, ChunkRecord: record})
+			step = int(record.Size)
+			if piece := (Piece{Offset: offset, ChunkRecord: record}); s.raw.kept.absorbed[offset] {
+				found[spec.RoleFree] = append(found[spec.RoleFree], piece)
+			} else if record.Role != spec.RoleFree && found[record.Role] != nil {
+				found[record.Role] = append(found[record.Role], piece)
 			}
 		} else if binary.LittleEndian.Uint32(ahead) != 0 && !s.raw.live {
 			s.damaged("a chunk is damaged")

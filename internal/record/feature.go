@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"holdup/internal/record/launch"
+	"holdup/internal/record/openfiles"
 	"holdup/internal/symbol"
 )
 
@@ -27,6 +28,8 @@ type Launch struct {
 	Notices        io.Writer
 	// Resolver reads the program's files, even those that it deletes.
 	Resolver *symbol.Resolver
+	// Keeper holds the trace's files open, in case the program deletes them.
+	Keeper *openfiles.StreamKeeper
 	// Rank is this recorder's place among the Ranks that share the trace. Those are 0 if that is not known.
 	Rank, Ranks int
 

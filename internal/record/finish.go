@@ -19,7 +19,7 @@ import (
 func (r *recording) finish(ctx context.Context) {
 	r.spool.StopCopying()
 	r.rescue()
-	found := tracedir.AwaitStreams(r.streamDir())
+	found := tracedir.AwaitStreams(r.streamDir()).RemoveUnwritten()
 	copyErr := r.spool.CopyNew()
 	for _, finish := range r.plan.Finishers {
 		r.plan.Warnings = append(r.plan.Warnings, finish(found.Ended)...)

@@ -105,6 +105,7 @@ func Record(options Options) (Trace, error) {
 		return Trace{}, err
 	}
 	program, err := r.start(path, library, signals)
+	defer r.spool.Close()
 	if err != nil {
 		r.plan.clean()
 		r.spool.Remove(tracedir.Survey{})
@@ -134,6 +135,7 @@ func (r *recording) start(path, library string, signals *launch.SignalForwarder)
 	}
 	r.plan = Launch{Program: path, Probe: library, Dir: r.dir.Path, StreamDir: r.streamDir(), Notices: r.Notices, Rank: r.Rank.Number, Ranks: r.Rank.Size}
 	r.streams = openfiles.NewStreamKeeper(r.streamDir(), r.dir.Path)
+	r.plan.Keeper = r.streams
 	r.keepFilesOpen()
 	if err := r.plan.prepare(r.Features); err != nil {
 		return nil, err
@@ -157,6 +159,7 @@ func (r *recording) start(path, library string, signals *launch.SignalForwarder)
 		r.barrier = r.job.EnterBarrier()
 	}
 	signals.ExpectLaunch()
+	r.streams.Manifest = r.manifest
 	r.manifest.Start = format.MonotonicNanos()
 	return launch.Start(path, r.Command, environment)
 }

@@ -18,8 +18,10 @@ import (
 // Room is the page that a recorder shares with its processes. Its fields need atomic access.
 type Room struct {
 	*format.RoomRecord
-	dir    string
-	memory []byte
+	// StreamDir says where the streams are now. That is dir, unless the program has deleted them.
+	StreamDir func() string
+	dir       string
+	memory    []byte
 }
 
 // NewRoom creates and maps the room file in the streams' directory, with no size limit set.
@@ -30,7 +32,7 @@ func NewRoom(dir string) (*Room, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	room := &Room{dir: dir}
+	room := &Room{dir: dir, StreamDir: func() string { return dir }}
 	if _, err = file.Write(make([]byte, os.Getpagesize())); err == nil {
 		room.memory, err = unix.Mmap(int(file.Fd()), 0, os.Getpagesize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 	}
@@ -48,11 +50,14 @@ func NewRoom(dir string) (*Room, error) {
 }
 
 // Streams lists the raw streams.
-func (r *Room) Streams() (paths []string) {
-	entries, _ := os.ReadDir(r.dir) // without the directory, there are none
+func (r *Room) Streams() []string { return StreamsIn(r.StreamDir()) }
+
+// StreamsIn lists the raw streams in a directory.
+func StreamsIn(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir) // without the directory, there are none
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == format.RawSuffix {
-			paths = append(paths, filepath.Join(r.dir, entry.Name()))
+			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
 	return paths

@@ -3,18 +3,18 @@ package sizelimit
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 
 	"holdup/internal/format"
 	"holdup/internal/format/carry"
 	"holdup/internal/format/spec"
+	"holdup/internal/record/openfiles"
 )
 
 // pinClocks gives each running process a clock pair at the cut, and returns the room that this takes. Without
 // one, its next pair would shift the times near the cut, and a call could be in both the totals and the events,
 // or in neither.
-func pinClocks(ctx context.Context, streams []*stream, cut int64) (taken int64, err error) {
+func pinClocks(ctx context.Context, streams []*stream, cut int64, keeper *openfiles.StreamKeeper) (taken int64, err error) {
 	for _, s := range streams {
 		if pair, needed := s.clock.Pin(cut); needed && !s.ended {
 			before := s.keptSize()
@@ -22,13 +22,16 @@ func pinClocks(ctx context.Context, streams []*stream, cut int64) (taken int64, 
 				return taken, err
 			}
 			taken += s.keptSize() - before
+			if err := keeper.Keep(format.KeptPath(s.path)); err != nil {
+				return taken, err
+			}
 		}
 	}
 	return taken, nil
 }
 
 // dropBefore removes from the streams what is older than the cut, and returns how much room that has made.
-func dropBefore(ctx context.Context, streams []*stream, cut int64) (freed int64, err error) {
+func dropBefore(ctx context.Context, streams []*stream, cut int64, keeper *openfiles.StreamKeeper) (freed int64, err error) {
 	// One stream stays in any case, since the cut is placed by its clock.
 	isOver := func(s *stream) bool { return s.ended && s.latest < cut && s != streams[len(streams)-1] }
 	remaining := map[uint64]bool{} // by pid
@@ -42,9 +45,9 @@ func dropBefore(ctx context.Context, streams []*stream, cut int64) (freed int64,
 		var made int64
 		var failure error
 		if isOver(s) {
-			made, failure = s.remove(ctx)
+			made, failure = s.remove(ctx, keeper)
 		} else {
-			made, failure = s.drop(ctx, cut, remaining)
+			made, failure = s.drop(ctx, cut, remaining, keeper)
 		}
 		freed += made
 		err = errors.Join(err, failure)
@@ -52,17 +55,17 @@ func dropBefore(ctx context.Context, streams []*stream, cut int64) (freed int64,
 	return freed, err
 }
 
-func (s *stream) remove(ctx context.Context) (int64, error) {
-	err := format.Unread(ctx, filepath.Dir(s.path), func() error { return os.Remove(s.path) })
+func (s *stream) remove(ctx context.Context, keeper *openfiles.StreamKeeper) (int64, error) {
+	err := format.Unread(ctx, filepath.Dir(s.path), func() error { return keeper.Remove(s.path) })
 	if err != nil {
 		return 0, err
 	}
-	_ = os.Remove(format.KeptPath(s.path)) // most have none
+	_ = keeper.Remove(format.KeptPath(s.path)) // most have none
 	return s.size, nil
 }
 
 // drop replaces the stream's old chunks by what still matters of them. remaining has the pids that keep a stream.
-func (s *stream) drop(ctx context.Context, cut int64, remaining map[uint64]bool) (freed int64, err error) {
+func (s *stream) drop(ctx context.Context, cut int64, remaining map[uint64]bool, keeper *openfiles.StreamKeeper) (freed int64, err error) {
 	opened := format.MonotonicNanos()
 	file, err := format.OpenStream(s.path)
 	if err != nil {
@@ -70,7 +73,8 @@ func (s *stream) drop(ctx context.Context, cut int64, remaining map[uint64]bool)
 	}
 	defer file.Close()
 	definitions := readDefinitions(file, cut, opened)
-	if !definitions.needCutting() {
+	leftOver := file.HalfDropped()
+	if !definitions.needCutting() && len(leftOver) == 0 {
 		return 0, nil
 	}
 	old := map[int64]bool{} // by offset
@@ -81,6 +85,8 @@ func (s *stream) drop(ctx context.Context, cut int64, remaining map[uint64]bool)
 	if err != nil {
 		return 0, err
 	}
+	remains.Dropped = append(remains.Dropped, leftOver...)
+	remains.Written = keeper.Keep
 	freed = s.keptSize()
 	if err := file.Drop(ctx, remains); err != nil {
 		return 0, err

@@ -1,13 +1,14 @@
 package sizelimit
 
 import (
+	"cmp"
 	"context"
-	"os"
 	"slices"
 	"time"
 
 	"holdup/internal/excerpt"
 	"holdup/internal/format"
+	"holdup/internal/record/control"
 )
 
 // diskBlock is the unit in which files take room.
@@ -16,7 +17,7 @@ const diskBlock = 4 << 10
 // keepExcerpts takes the excerpts that start between the last cut and the new one, if the job has ranks with
 // other recorders. First it deletes those that the schedule no longer has, so all take a sixteenth of the room.
 func (m *monitor) keepExcerpts(ctx context.Context, cut int64) error {
-	ranks := excerpt.FindRanks(m.room.Streams())
+	ranks := excerpt.FindRanks(control.StreamsIn(m.place.StreamDir))
 	if !ranks.Partial {
 		return nil
 	}
@@ -30,20 +31,26 @@ func (m *monitor) keepExcerpts(ctx context.Context, cut int64) error {
 
 	before := m.excerptBytes()
 	defer func() { m.freed -= m.excerptBytes() - before }()
-	for start, paths := range excerpt.List(m.launch.Dir) {
+	for start, paths := range excerpt.List(m.place.Dir) {
 		if slices.Contains(starts, start) {
 			continue
 		}
 		for _, path := range paths {
-			_ = os.Remove(path) // if it stays, it is still counted
+			_ = m.launch.Keeper.Remove(path) // if it stays, it is still counted
 		}
 	}
 	starts = slices.DeleteFunc(starts, func(start time.Duration) bool { return m.excerpts.Origin+int64(start) < m.cut })
-	return excerpt.Take(ctx, excerpt.Request{Excerpts: m.excerpts, Streams: ranks.Streams, Starts: starts, Dir: m.launch.Dir, Resolver: m.launch.Resolver})
+	err := excerpt.Take(ctx, excerpt.Request{Excerpts: m.excerpts, Streams: ranks.Streams, Starts: starts, Dir: m.place.Dir, Resolver: m.launch.Resolver})
+	for _, paths := range excerpt.List(m.place.Dir) {
+		for _, path := range paths {
+			err = cmp.Or(err, m.launch.Keeper.Keep(path))
+		}
+	}
+	return err
 }
 
 func (m *monitor) excerptBytes() (bytes int64) {
-	for _, paths := range excerpt.List(m.launch.Dir) {
+	for _, paths := range excerpt.List(m.place.Dir) {
 		for _, path := range paths {
 			bytes += (fileSize(path) + diskBlock - 1) / diskBlock * diskBlock
 		}

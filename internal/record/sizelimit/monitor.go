@@ -20,7 +20,9 @@ import (
 type monitor struct {
 	limit  Limit
 	launch *record.Launch
-	room   *control.Room
+	// place has the directories of the present cut. They are the launch's, unless the program has deleted those.
+	place *record.Launch
+	room  *control.Room
 	// size is this recorder's share of the limit.
 	size int64
 	// cut is the last one, or 0.
@@ -84,9 +86,22 @@ func (m *monitor) makeRoom(ctx context.Context) bool {
 	return m.freed > freedBefore
 }
 
+// locate finds the trace's files and puts back missing ones. It reports whether the program has deleted any since the
+// last call.
+func (m *monitor) locate() (deleted bool, err error) {
+	dir, streamDir := m.launch.Keeper.Dirs()
+	restored, err := m.launch.Keeper.RestoreFolds(dir, streamDir)
+	deleted = restored > 0 || streamDir != m.place.StreamDir
+	m.place = &record.Launch{Dir: dir, StreamDir: streamDir, Resolver: m.launch.Resolver}
+	return deleted, err
+}
+
 // cutStreams moves the cut forward, and drops what is older.
 func (m *monitor) cutStreams(ctx context.Context) error {
-	streams, err := survey(ctx, m.room.Streams())
+	if _, err := m.locate(); err != nil {
+		return err
+	}
+	streams, err := survey(ctx, control.StreamsIn(m.place.StreamDir))
 	if err != nil {
 		return err
 	}
@@ -96,6 +111,9 @@ func (m *monitor) cutStreams(ctx context.Context) error {
 	}
 	if cut := chooseCut(streams, kept); cut > m.cut {
 		totals, err := m.totalsUntil(ctx, streams, cut)
+		if deleted, _ := m.locate(); deleted { // The fold may have missed something. The next one says any error.
+			return nil
+		}
 		if err == nil {
 			err = m.store(totals)
 		}
@@ -107,7 +125,7 @@ func (m *monitor) cutStreams(ctx context.Context) error {
 	if m.cut == 0 {
 		return nil
 	}
-	freed, err := dropBefore(ctx, streams, m.cut)
+	freed, err := dropBefore(ctx, streams, m.cut, m.launch.Keeper)
 	m.freed += freed
 	return err
 }
@@ -118,14 +136,15 @@ func (m *monitor) totalsUntil(ctx context.Context, streams []*stream, cut int64)
 		return format.Totals{Cut: cut}, nil
 	}
 	m.sayOnce(&m.announced, "the trace has reached its --max-size, so its oldest events are folded into totals from now on")
-	taken, err := pinClocks(ctx, streams, cut)
+	taken, err := pinClocks(ctx, streams, cut, m.launch.Keeper)
 	m.freed -= taken
 	if err != nil {
 		return format.Totals{}, err
 	}
 	const mostTotals = 16 << 20
+	place := m.place // An abandoned fold runs on.
 	totals, err := interrupt.Run(ctx, func() (format.Totals, error) {
-		return m.limit.Fold(ctx, m.launch, cut, int(min(m.size/12, mostTotals)))
+		return m.limit.Fold(ctx, place, cut, int(min(m.size/12, mostTotals)))
 	})
 	if err != nil {
 		return totals, err
@@ -139,11 +158,14 @@ func (m *monitor) totalsUntil(ctx context.Context, streams []*stream, cut int64)
 }
 
 func (m *monitor) store(totals format.Totals) error {
-	path := filepath.Join(m.launch.Dir, format.TotalsName)
+	path := filepath.Join(m.place.Dir, format.TotalsName)
 	before := fileSize(path)
-	err := totals.Write(m.launch.Dir)
+	err := totals.Write(m.place.Dir)
 	m.freed -= fileSize(path) - before
-	return err
+	if err != nil {
+		return err
+	}
+	return m.launch.Keeper.Keep(path)
 }
 
 func (m *monitor) sayOnce(said *bool, message string, args ...any) {

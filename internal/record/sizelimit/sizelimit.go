@@ -59,7 +59,7 @@ func (l Limit) Start(launch *record.Launch, room *control.Room) error {
 	}
 	room.LargestChunk = min(max(uint64(1)<<(bits.Len64(uint64(size))-1)/256, smallestChunk), spec.MaxChunk)
 	room.ForgetAfter = uint64(size / 32)
-	m := &monitor{limit: l, launch: launch, room: room, size: size, foldAt: size / 2, announced: launch.Rank > 0}
+	m := &monitor{limit: l, launch: launch, place: launch, room: room, size: size, foldAt: size / 2, announced: launch.Rank > 0}
 	room.PauseAt = 0
 	m.publishThresholds()
 	launch.Watchers = append(launch.Watchers, m.watch)

@@ -25,6 +25,7 @@ type Spool struct {
 	mirrors          map[string]*mirror
 	hurried, stopped chan struct{}
 	copying          sync.WaitGroup
+	standby          *standby
 }
 
 // Open makes a spool under parent. If parent is empty, it makes one in the temporary directory for a destination on
@@ -49,7 +50,7 @@ func Open(parent, destination string) (*Spool, error) {
 	}
 	return &Spool{
 		Path: path, destination: destination, mirrors: map[string]*mirror{},
-		hurried: make(chan struct{}, 1), stopped: make(chan struct{}),
+		hurried: make(chan struct{}, 1), stopped: make(chan struct{}), standby: startStandby(path, destination),
 	}, nil
 }
 
@@ -139,4 +140,11 @@ func (s *Spool) Remove(left tracedir.Survey) {
 		_ = os.Remove(path)
 	}
 	_ = os.Remove(s.Path)
+}
+
+// Close says that the recorder has finished with the spool by itself.
+func (s *Spool) Close() {
+	if s != nil {
+		s.standby.dismiss()
+	}
 }

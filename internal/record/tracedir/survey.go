@@ -2,11 +2,15 @@ package tracedir
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
 )
 
 // Survey has the paths of a directory's raw streams, by their state.
@@ -51,6 +55,33 @@ func AwaitStreams(dir string) Survey {
 	}
 }
 
+// RemoveUnwritten deletes the streams whose process was killed before it had written their header, and returns the
+// others. Such a stream has no events, and the parent's stream says that the child left no trace.
+func (s Survey) RemoveUnwritten() Survey {
+	removed := func(path string) bool { return hasNoMagic(path) && os.Remove(path) == nil }
+	s.Ended = slices.DeleteFunc(s.Ended, removed)
+	s.Empty = slices.DeleteFunc(s.Empty, func(path string) bool { return !isRunning(path) && removed(path) })
+	return s
+}
+
+// hasNoMagic reports whether a stream is empty, or still has zeros where the probe stores the last part of its header.
+func hasNoMagic(path string) bool {
+	file, _, err := format.OpenRegular(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	var magic [len(spec.RawMagic)]byte
+	_, err = file.ReadAt(magic[:], 0)
+	return (err == nil || err == io.EOF) && magic == [len(spec.RawMagic)]byte{}
+}
+
+// isRunning reports whether the process that a stream is named for may still exist.
+func isRunning(path string) bool {
+	pid, _ := streamPID(path)
+	return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
+}
+
 // All returns the paths of all streams.
 func (s Survey) All() []string { return slices.Concat(s.Ended, s.Live, s.Empty) }
 
@@ -58,7 +89,7 @@ func (s Survey) All() []string { return slices.Concat(s.Ended, s.Live, s.Empty) 
 func (s Survey) Running() int {
 	pids := map[int]bool{}
 	for _, path := range s.Live {
-		if pid, _ := streamPID(path); !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
+		if pid, _ := streamPID(path); isRunning(path) {
 			pids[pid] = true
 		}
 	}
