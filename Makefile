@@ -1,7 +1,7 @@
 # The Debian packages that `make deps` installs.
 TEST_PACKAGES := chromium gcc g++ gfortran clang rustc binutils dwz libc6-dev libjemalloc2 libclang-rt-dev \
 	util-linux mount pigz xz-utils make sysbench libomp-dev lld openmpi-bin libopenmpi-dev mpich libmpich-dev \
-	python3 libpython3-dev python3-mpi4py lammps lammps-examples hpcc strace uftrace eztrace sqlite3 libsqlite3-dev zlib1g-dev libblas-dev \
+	python3 libpython3-dev python3-mpi4py python3-numpy lammps lammps-examples hpcc strace uftrace eztrace sqlite3 libsqlite3-dev zlib1g-dev libblas-dev \
 	otf2-tools babeltrace2 pajeng default-jdk-headless
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += gcc-multilib
@@ -10,7 +10,7 @@ LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck libopenmpi-dev
 BENCH_PACKAGES := otf2-tools pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick python3 \
 	openmpi-bin libopenmpi-dev lammps lammps-examples
 DEBIAN_PYTHON_TESTS = lib$(notdir $(realpath /usr/bin/python3))-testsuite
-SOAK_PACKAGES = $(TEST_PACKAGES) python3-numpy $(DEBIAN_PYTHON_TESTS) nodejs ripgrep ruby perl git zstd lbzip2 ffmpeg \
+SOAK_PACKAGES = $(TEST_PACKAGES) $(DEBIAN_PYTHON_TESTS) nodejs ripgrep ruby perl git zstd lbzip2 ffmpeg \
 	graphicsmagick gdb redis-server postgresql nginx-light apache2-utils man-db
 
 VERSION := 0.1.0

@@ -21,8 +21,10 @@ const (
 )
 
 var (
-	packageRoot    = lazily(`^.*/(site|dist)-packages/`)
-	standardRoot   = lazily(`^.*/lib(64)?/python3(\.\d+t?|\d+t?\.zip)/`)
+	packageRoot  = lazily(`^.*/(site|dist)-packages/`)
+	standardRoot = lazily(`^.*/lib(64)?/python3(\.\d+t?|\d+t?\.zip)/`)
+	// typedCode matches what Python calls code that the user gave it with -c, on its input or at a prompt.
+	typedCode      = lazily(`^<(string|stdin|console|i?python-input-.*|stdin-\d+)>$`)
 	waitingModules = []string{"threading.py", "queue.py", "selectors.py", "multiprocessing/connection.py", "multiprocessing/synchronize.py"}
 )
 
@@ -41,6 +43,8 @@ func PythonModule(file string) (string, PythonOrigin) {
 		return module, PythonWaiting
 	case root != "":
 		return module, PythonStandard
+	case strings.HasPrefix(file, "<") && !typedCode().MatchString(file):
+		return file, PythonStandard // A library made it from text, as NumPy does its "<__array_function__ internals>".
 	case filepath.Base(file) == "__init__.py", filepath.Base(file) == "__main__.py":
 		return filepath.Join(filepath.Base(filepath.Dir(file)), filepath.Base(file)), PythonUser
 	}

@@ -22,6 +22,10 @@ func TestPythonOrigins(t *testing.T) {
 		{"<module>", "/venv/bin/black", "black", PythonStandard},
 		{"<module>", "<string>", "<string>", PythonStandard},
 		{"__create_fn__.<locals>.__init__", "<string>", "<string>", PythonStandard},
+		{"sort", "<__array_function__ internals>", "<__array_function__ internals>", PythonStandard},
+		{"__init__", "<attrs generated init app.Point>", "<attrs generated init app.Point>", PythonStandard},
+		{"work", "<python-input-3>", "<python-input-3>", PythonUser},
+		{"work", "<stdin>", "<stdin>", PythonUser},
 		{"Thread.run", "/usr/lib/python3.9/threading.py", "threading.py", PythonWaiting},
 	} {
 		if module, _ := PythonModule(c.file); module != c.module || PythonOriginOf(c.function, c.file) != c.origin {
