@@ -39,6 +39,8 @@ type Diff struct {
 	Profile      []Row `json:"profile"`
 	CriticalPath []Row `json:"critical_path"`
 	Regions      []Row `json:"regions"`
+	// GPU is absent unless one of the runs used one.
+	GPU *GPU `json:"gpu,omitempty"`
 	// Scaling is absent unless the runs differ in their numbers of threads, ranks or cores, and both ended.
 	Scaling  *Scaling `json:"scaling,omitempty"`
 	Warnings []string `json:"warnings"`
@@ -83,6 +85,7 @@ func Compare(a, b *report.Report) *Diff {
 	d.Profile = match(costRows(a.Profile), costRows(b.Profile), sampled(0))
 	d.CriticalPath = match(pathRows(a), pathRows(b), sampled(wallNoise/4))
 	d.Regions = matchRegions(a, b, func(x, y float64) float64 { return runVariation*max(x, y) + wallNoise/4 })
+	d.GPU = compareGPUs(a, b, wallNoise)
 	d.Scaling = scalingOf(d, a, b)
 	if d.A.Ended && d.B.Ended && a.Status != b.Status {
 		d.Warnings = append(d.Warnings, fmt.Sprintf("A exited with status %d and B with %d, so they may not have done the same work", a.Status, b.Status))

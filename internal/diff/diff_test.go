@@ -168,3 +168,23 @@ func TestCauseThatIsGroupedOtherwiseHasNotChanged(t *testing.T) {
 		}
 	}
 }
+
+func TestGPUChangesAreNamed(t *testing.T) {
+	training := func(prepare int, kernel float64) *report.Report {
+		run, main := tracetest.New(64)
+		stream := main.OpenGPU("GPU-a").NewStream()
+		for range 11 {
+			main.Work("main>prepare", prepare).Launch(stream, "main", "gemm", kernel).Launch(stream, "main", "relu", 5).SyncStream(stream, "main")
+		}
+		main.Exit()
+		r, err := build.FromDir(t.Context(), run.Write(t, t.TempDir()), build.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r
+	}
+	d := diff.Compare(training(20, 30), training(5, 40))
+	equal(t, "kernels", changed(d.GPU.Kernels), []string{"kernel gemm +110"})
+	equal(t, "idle time", changed(d.GPU.Blame), []string{"prepare -150"})
+	equal(t, "without a GPU", diff.Compare(solver(t, 1, 0), solver(t, 1, 0)).GPU, nil)
+}

@@ -43,9 +43,9 @@ func (d *dumper) line(out []byte, thread *model.Thread, time model.Nanos, event 
 	return append(out, '\n')
 }
 
-// jsonName returns an argument's key. A pid or tid gets a prefix, to keep it apart from that of the event's own thread.
+// jsonName returns an argument's key. One that each line has already, such as its own thread's pid, gets a prefix.
 func jsonName(arg spec.Arg) string {
-	if arg.Name == "pid" || arg.Name == "tid" {
+	if arg.Name == "pid" || arg.Name == "tid" || arg.Name == "event" {
 		return "target_" + arg.Name
 	}
 	return arg.Name

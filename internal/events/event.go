@@ -60,6 +60,8 @@ const (
 	Release
 	// Create starts the thread Peer, or the process whose main thread that is, from Stack.
 	Create
+	// Launch queues an operation from Stack, which starts on the GPU's stream Peer at Until. It only comes if Peer is played.
+	Launch
 	// Sample has Stack, and in Value the nanoseconds of CPU time that it stands for.
 	Sample
 	// Mark has Region and Track.
@@ -79,7 +81,7 @@ const (
 var kindNames = [kindCount]string{
 	"thread_begin", "thread_end", "enter", "leave", "wait_begin", "wait_end", "gap_begin", "gap_end", "team_begin", "team_end",
 	"virtual_begin", "virtual_end", "range_start", "range_stop", "collective_begin", "collective_end", "send", "send_done",
-	"post", "receive", "woken", "release", "create", "sample", "mark", "reading", "curve", "heap", "raw",
+	"post", "receive", "woken", "release", "create", "launch", "sample", "mark", "reading", "curve", "heap", "raw",
 }
 
 func (k Kind) String() string { return kindNames[k] }

@@ -15,6 +15,7 @@ type prepared struct {
 	creations    store.Builder[creation]
 	ranges       store.Builder[startedRange]
 	userMessages store.Builder[userMessage]
+	launches     store.Builder[launch]
 	// transfers is nil if the thread has none.
 	transfers *transferCursor
 }
@@ -23,6 +24,7 @@ func newPrepared(scratch *store.Store) *prepared {
 	return &prepared{
 		creations:    store.NewBuilder[creation](scratch, store.Instants(0)),
 		ranges:       store.NewBuilder[startedRange](scratch, store.Intervals(2)),
+		launches:     store.NewBuilder[launch](scratch, launchLayout),
 		userMessages: store.NewBuilder[userMessage](scratch, store.Instants(0)),
 	}
 }

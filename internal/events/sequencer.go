@@ -73,6 +73,7 @@ func (s *sequencer) addSources(timeline *graph.Timeline, p *prepared) {
 	addTableSource(s, finish(&p.userMessages, scratch), func(m *userMessage) model.Nanos { return m.time }, s.playUserMessage)
 	addTableSource(s, finish(&p.ranges, scratch), func(r *startedRange) model.Nanos { return r.Begin }, s.playRange)
 	addTableSource(s, finish(&p.creations, scratch), func(c *creation) model.Nanos { return c.time }, s.playCreation)
+	addTableSource(s, finish(&p.launches, scratch), func(l *launch) model.Nanos { return l.time }, s.playLaunch)
 	if s.kinds.Has(Sample) {
 		addTableSource(s, timeline.Samples, func(sample *model.Sample) model.Nanos { return sample.Time }, s.playSample)
 	}

@@ -68,6 +68,7 @@ func (s *spooling) spoolProcess(process *model.Process) error {
 		return err
 	}
 	s.prepareTransfers(process)
+	s.prepareLaunches(process)
 	teams := findTeams(s.graph, process)
 	var sequencers []*sequencer
 	err := ingest.Watch(s.ctx, process, s.resolver, &s.watched, func(thread *model.Thread) ingest.Watcher {
@@ -77,9 +78,11 @@ func (s *spooling) spoolProcess(process *model.Process) error {
 		sequencers = append(sequencers, s.newSequencer(thread, teams))
 		return sequencers[len(sequencers)-1]
 	})
-	s.spoolStreams(process)
 	for _, own := range sequencers {
 		own.flush() // Raw events may follow a thread's end.
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.spoolStreams(process)
 }

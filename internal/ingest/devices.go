@@ -123,6 +123,9 @@ func callNumber(call uint64) int64 { return int64(boundedTime(call)) }
 
 // takeDeviceEvent takes an event that a GPU's runtime has reported after the fact.
 func (r *reader) takeDeviceEvent(e *format.Event) {
+	if r.onDeviceRecord != nil {
+		r.onDeviceRecord(e)
+	}
 	d := r.devices
 	if d == nil {
 		return

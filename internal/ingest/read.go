@@ -69,6 +69,8 @@ type reader struct {
 	inheritance inheritance
 	// devices is nil unless this is the first pass, and the process has used a GPU.
 	devices *devices
+	// onDeviceRecord, if set, is shown each event of spec.DeviceThread.
+	onDeviceRecord func(*format.Event)
 
 	repeatedWaits [spec.AgainSlots]repeatedWait
 

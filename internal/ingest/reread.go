@@ -46,6 +46,23 @@ func UsageWithin(ctx context.Context, p *model.Process, resolver *symbol.Resolve
 	return r.close(p.LocalEnd), nil
 }
 
+// EachDeviceRecord reads a process's stream again, and visits what its GPU's runtime has reported, with global ids. The
+// time is that of the collection. The times among the arguments stay those of the host's clock.
+func EachDeviceRecord(ctx context.Context, p *model.Process, resolver *symbol.Resolver, visit func(model.Nanos, *format.Event)) error {
+	r, err := reopen(ctx, p, resolver)
+	if err != nil {
+		return err
+	}
+	defer r.closeFile()
+	r.onDeviceRecord = func(e *format.Event) {
+		record := *e
+		model.Renumber(e.Kind, &record.Numbers, r)
+		p.Translation.Args(e.Kind, &record.Numbers)
+		visit(min(p.Translation.Time(r.timeOf(e.Ticks)), p.End), &record)
+	}
+	return r.readEvents(discardAll)
+}
+
 // Range is one run of a range, with global ids and times.
 type Range struct {
 	model.Interval

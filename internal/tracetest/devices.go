@@ -51,6 +51,9 @@ func (t *Thread) SetGPUState(state spec.GPUState, launches uint64) *Thread {
 	return t
 }
 
+// Now is how far the thread's script has got, in nanoseconds.
+func (t *Thread) Now() uint64 { return t.now }
+
 // report writes a record as the runtime does, at a time.
 func (p *process) report(record Event, now uint64) {
 	p.reported = max(p.reported, now)

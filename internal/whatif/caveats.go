@@ -41,6 +41,7 @@ func (q *question) addCaveats(a *Answer, outcome replay.Outcome, unseen model.Na
 	q.warnOfOrder(a)
 	q.warnOfEdges(a)
 	q.warnOfCores(a, outcome)
+	q.warnOfDevices(a)
 	q.warnOfTrace(a)
 	// Each further caveat can err either way. The saving is then no bound, and the range takes in that there may be none.
 	if a.UpperBound && len(a.Caveats) > smaller {

@@ -22,7 +22,8 @@ type Predictor struct {
 	// causes is nil until a name has fitted nothing else.
 	causes []build.Target
 	// doubtful is nil until a question has needed it.
-	doubtful []doubtful
+	doubtful  []doubtful
+	deviceUse *deviceUse
 	// server predicts for a server's requests, and only that one has their load. It is nil for any other program.
 	server *Predictor
 	load   *serving.Load

@@ -8,6 +8,7 @@ import (
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/devices"
 	"holdup/internal/analysis/profile"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -21,11 +22,15 @@ type Times struct {
 	// Waited is the time that threads waited in it.
 	Waited float64
 	CPU    float64
+	// GPU is the time of the operation that it ends in, and GPUIdle the devices' idle time that is charged to it.
+	GPU, GPUIdle float64
 }
 
 // Add adds more to it.
 func (t *Times) Add(more Times) {
 	t.Lost, t.Caused, t.Waited, t.CPU = t.Lost+more.Lost, t.Caused+more.Caused, t.Waited+more.Waited, t.CPU+more.CPU
+	t.GPU += more.GPU
+	t.GPUIdle += more.GPUIdle
 }
 
 // Key is a stack without its scope, and a kind of wait or blame. CPU time has the kind of work, which is 0.
@@ -51,7 +56,7 @@ func Analyze(ix *index.Index, hosts []capacity.Host, within model.Interval, thre
 		}
 		options.Only = func(thread *model.Thread) bool { return thread != nil && chosen[thread.ID] }
 	}
-	threads, _ = model.SplitStreams(threads)
+	threads, streams := model.SplitStreams(threads)
 	times := map[Key]Times{}
 	add := func(stack model.StackID, kind blame.Kind, more Times) {
 		if more != (Times{}) {
@@ -61,7 +66,15 @@ func Analyze(ix *index.Index, hosts []capacity.Host, within model.Interval, thre
 			times[key] = sum
 		}
 	}
-	for _, charge := range blame.Analyze(ix, hosts, options).Charges {
+	blamed := blame.Analyze(ix, hosts, options)
+	gpu := devices.Analyze(ix, streams, within, &blamed)
+	for _, stack := range slices.Sorted(maps.Keys(gpu.Operations)) {
+		add(stack, 0, Times{GPU: gpu.Operations[stack].Time.Seconds()})
+	}
+	for _, charge := range gpu.Idle {
+		add(charge.Stack, 0, Times{GPUIdle: charge.Seconds})
+	}
+	for _, charge := range blamed.Charges {
 		add(charge.Stack, charge.Kind, Times{Lost: charge.Lost, Caused: charge.Wait})
 	}
 	cpu := profile.Analyze(ix, threads, within)

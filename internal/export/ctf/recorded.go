@@ -16,6 +16,7 @@ import (
 var covered = []format.Kind{
 	format.KindEnter, format.KindLeave, format.KindInside, format.KindPush, format.KindPushAgain, format.KindSetAside,
 	format.KindRangeStart, format.KindWithin, format.KindAgain, format.KindGap,
+	format.KindGPUKernel, format.KindGPUCopy, format.KindGPUSet, format.KindGPUEvent, format.KindGPUAwait,
 }
 
 func recordedKinds() (kinds []format.Kind) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -41,7 +42,7 @@ type line struct {
 	Region                      struct{ Track, Name string }
 	Range, ID                   uint64
 	Peer, Tag, Unmatched        int64
-	Bytes                       int64
+	Bytes, Length               int64
 }
 
 // Expect pairs up the lines of a dump by rules of its own. It takes only the threads' lives and gaps from the index.
@@ -63,6 +64,12 @@ func Expect(t *testing.T, dir string, choose func(*index.Index) (events.Selectio
 		var l line
 		if err := decoder.Decode(&l); err != nil {
 			t.Fatal(err)
+		}
+		if l.Event == "gpu_kernel" {
+			r.addKernel(fmt.Sprint(l.Name), model.Nanos(l.Length))
+		}
+		if l.TID == 0 { // A GPU's runtime has reported it.
+			continue
 		}
 		now := model.Nanos(math.Round(l.Seconds * 1e9))
 		if at := slices.IndexFunc(ix.Threads, func(thread *model.Thread) bool {

@@ -33,12 +33,13 @@ const (
 	Killed    Fixture = "killed"
 	Hostile   Fixture = "hostile" // HostileNames, as regions, marks, curves, threads and locks
 	Paused    Fixture = "paused"
+	GPU       Fixture = "gpu" // kernels on two streams, of which one waits for the other
 	Cut       Fixture = "cut" // some ranks of MPI, from the middle of one call to that of another
 	Empty     Fixture = "empty"
 )
 
 // Fixtures lists them all.
-var Fixtures = []Fixture{Threaded, OpenMP, MPI, Annotated, ROCTx, Extrae, Killed, Hostile, Paused, Cut, Empty}
+var Fixtures = []Fixture{Threaded, OpenMP, MPI, Annotated, ROCTx, Extrae, Killed, Hostile, Paused, GPU, Cut, Empty}
 
 // HostileNames must stay text in every format.
 var HostileNames = []string{`say "hi"`, "two\nlines", "a:b::c", "bad\xff\xfeutf8", "=1+1", `back\slash`, "semi;colon, comma", "nul\x00byte", "# 100% é"}

@@ -23,6 +23,8 @@ func (f Fixture) Write(t *testing.T) (dir string) {
 		return hostile().Write(t, dir)
 	case Paused:
 		return paused().Write(t, dir)
+	case GPU:
+		return onGPU().Write(t, dir)
 	case Empty:
 		return (&tracetest.Run{Manifest: format.Manifest{Command: []string{"./app"}, End: 1}}).Write(t, dir)
 	case Cut:
@@ -76,5 +78,19 @@ func paused() *tracetest.Run {
 	worker := main.Create("worker").Work("worker", 4).Wait(format.WaitMutex, "lock", "worker>get", 22).Leaf("after", 2).Finish()
 	main.Enter("ends inside").Work("main", 12).Leave().Leaf("hidden", 2).Mark("holdup", "hidden").Enter("begins inside").Work("main", 11)
 	main.Release("lock", "main>put").Leave().StopRange("roctx", 1).Pop("holdup").Join(worker).Leave().Exit()
+	return run
+}
+
+func onGPU() *tracetest.Run {
+	run, main := tracetest.New(64)
+	first := main.OpenGPU("GPU-a").NewStream()
+	second := first.NewStream()
+	first.Latency = 0.01
+	for range 3 {
+		main.Work("main>prepare", 4).Push("nvtx", "step").Launch(first, "main>forward", "gemm", 5).Launch(first, "main>forward", "relu", 1)
+		main.StreamWait(second, main.RecordEvent(first)).Launch(second, "main>backward", "reduce", 2).Pop("nvtx")
+		main.Work("main>log", 2).SyncStream(second, "main>item")
+	}
+	main.Exit()
 	return run
 }

@@ -126,6 +126,19 @@ func (l *threadTally) leave(track string, now model.Nanos) {
 	}
 }
 
+// addKernel counts a kernel, and its stream's wait before it. The streams' waits fill all of their lives that kernels do not.
+func (r *tally) addKernel(name string, length model.Nanos) {
+	waited := -length
+	if _, counted := r.Waits["launch"]; !counted {
+		_, streams := model.SplitStreams(r.trace.Threads)
+		for _, stream := range streams {
+			waited += stream.Length()
+		}
+	}
+	r.Regions.Add(name, length)
+	r.Waits.Add("launch", waited)
+}
+
 func (r *tally) stopRange(key rangeKey, now model.Nanos) {
 	if start, known := r.ranges[key]; known {
 		start.by.add(r.Ranges, start.name, model.Interval{Begin: start.begin, End: now}, nil)

@@ -41,8 +41,18 @@ func (p *painter) paintMessage(r *row, e *events.Event) {
 
 // paintWake draws the arrow from a wait's cause to its end.
 func (p *painter) paintWake(r *row, e *events.Event) {
+	if p.trace.Threads[e.Thread].IsStream() && !p.trace.Threads[e.Peer].IsStream() {
+		return // The launch has its own arrow.
+	}
 	p.addStack(p.arrow.From.set(p.scene.rows[e.Peer].own, e.Time, p.wakes, Wake), e.Stack)
 	p.arrow.To.set(r.own, e.Until, p.woken, Wake)
+	p.paintArrow()
+}
+
+// paintLaunch draws an arrow to the start of an operation, which is the end of its stream's wait.
+func (p *painter) paintLaunch(r *row, e *events.Event) {
+	p.addStack(p.arrow.From.set(r.own, e.Time, p.text("launches"), Wake), e.Stack)
+	p.arrow.To.set(p.scene.rows[e.Peer].own, e.Until, p.text("starts"), Wake)
 	p.paintArrow()
 }
 

@@ -114,6 +114,8 @@ func (p *painter) paint(e *events.Event) {
 		p.paintMessage(r, e)
 	case events.Woken:
 		p.paintWake(r, e)
+	case events.Launch:
+		p.paintLaunch(r, e)
 	case events.Create:
 		p.paintCreation(r, e)
 	case events.Reading:

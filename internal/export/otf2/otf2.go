@@ -43,7 +43,7 @@ type archive struct {
 }
 
 func write(job *export.Job) (err error) {
-	unused := events.KindsOf(events.Woken, events.Release, events.Create)
+	unused := events.KindsOf(events.Woken, events.Release, events.Create, events.Launch)
 	player, err := job.Play(events.Options{Kinds: events.Everything &^ unused, Raw: rawKinds})
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ const mostThreads = 1<<16 - 1
 
 // played leaves out what adds nothing to a communication record. Counters are played as they were recorded, because Paraver
 // wants their rises.
-var played = events.Everything &^ events.KindsOf(events.SendDone, events.Post, events.CollectiveEnd, events.Woken, events.Reading)
+var played = events.Everything &^ events.KindsOf(events.SendDone, events.Post, events.CollectiveEnd, events.Woken, events.Launch, events.Reading)
 
 // recorded are the events that takeRecorded writes.
 var recorded = []format.Kind{format.KindTyped, format.KindCallers, format.KindReading, format.KindIO}

@@ -42,6 +42,13 @@ var unlabelled = regexp.MustCompile(`^type \d+: `)
 func compare(t *testing.T, x *exporttest.Export) {
 	tr, want := read(t, x.Path), x.Want
 	rename := func(name string) string { return strings.TrimSuffix(human.Plain(name), "_thread") }
+	// Only MPI's calls have types of their own. CUDA's are regions.
+	for name, total := range want.Calls {
+		if strings.HasPrefix(name, "cuda") {
+			want.Regions[name] = total
+			delete(want.Calls, name)
+		}
+	}
 	calls := tr.stacked(t, exporttest.Totals{}, 50000001, 50000005)
 	exporttest.Compare(t, "calls", want.Calls.Renamed(rename), calls)
 	waits, wantedWaits := tr.stacked(t, exporttest.Totals{}, 91000001, 91000001), want.Waits.Renamed(rename)

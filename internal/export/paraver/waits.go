@@ -12,7 +12,7 @@ const callerLevels = 3
 // usesThreadCalls says whether a thread's waits get pthread's events. One of those makes the tools take the
 // whole trace for a pthread program, so neither a team's trace nor a runtime's own threads have any.
 func (w *writer) usesThreadCalls(thread *model.Thread) bool {
-	return w.player.Counts[events.TeamBegin] == 0 && !thread.IsHelper()
+	return w.player.Counts[events.TeamBegin] == 0 && thread.Type == model.ProgramThread
 }
 
 func (w *writer) takeLife(r *row, e *events.Event) {

@@ -4,6 +4,7 @@ package profile
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"holdup/internal/analysis/bystack"
 	"holdup/internal/export"
@@ -20,6 +21,8 @@ var measures = []measure{
 	{"blame", func(s *bystack.Sum) float64 { return s.Caused }},
 	{"wait", func(s *bystack.Sum) float64 { return s.Waited }},
 	{"cpu", func(s *bystack.Sum) float64 { return s.CPU }},
+	{"gpu", func(s *bystack.Sum) float64 { return s.GPU }},
+	{"gpu-idle", func(s *bystack.Sum) float64 { return s.GPUIdle }},
 }
 
 func measureNames() (names []string) {
@@ -29,8 +32,15 @@ func measureNames() (names []string) {
 	return names
 }
 
+// measuresOf returns the one that was asked for, or else all that the job can have.
 func measuresOf(job *export.Job) []measure {
-	return slices.DeleteFunc(slices.Clone(measures), func(m measure) bool { return job.Only != "" && m.name != job.Only })
+	hasGPU := slices.ContainsFunc(job.Threads, (*model.Thread).IsStream)
+	return slices.DeleteFunc(slices.Clone(measures), func(m measure) bool {
+		if job.Only != "" {
+			return m.name != job.Only
+		}
+		return !hasGPU && strings.HasPrefix(m.name, "gpu")
+	})
 }
 
 func (m measure) nanos(sum *bystack.Sum) int64 { return int64(math.Round(m.seconds(sum) * 1e9)) }

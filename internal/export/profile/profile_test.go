@@ -41,6 +41,12 @@ func checkTotals(t *testing.T, x *exporttest.Export, got map[string]float64) {
 	for _, cost := range answer.Profile {
 		want["cpu"] += cost.Seconds
 	}
+	if gpu := answer.GPU; gpu != nil {
+		want["gpu-idle"] = gpu.Idle
+		for _, kernel := range gpu.Kernels {
+			want["gpu"] += kernel.Seconds
+		}
+	}
 	for measure, seconds := range want {
 		if math.Abs(got[measure]-seconds*1e9) > 100 {
 			t.Errorf("%s is %.0f ns, and in the report %.0f", measure, got[measure], seconds*1e9)
@@ -83,7 +89,7 @@ func TestGoToolPprofNamesTheHolder(t *testing.T) {
 }
 
 func TestFoldedAddsUpToTheReport(t *testing.T) {
-	line := regexp.MustCompile(`^(lost|blame|wait|cpu);([^\x00-\x1f]+) (\d+)\n$`)
+	line := regexp.MustCompile(`^(lost|blame|wait|cpu|gpu|gpu-idle);([^\x00-\x1f]+) (\d+)\n$`)
 	exporttest.Each(t, profile.Folded, func(t *testing.T, x *exporttest.Export) {
 		text, _ := os.ReadFile(x.Path)
 		got := map[string]float64{}

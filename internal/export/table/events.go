@@ -27,7 +27,7 @@ type eventRow struct {
 
 var eventKinds = events.KindsOf(
 	events.Enter, events.Leave, events.RangeStart, events.TeamBegin, events.TeamEnd, events.VirtualBegin,
-	events.VirtualEnd, events.GapBegin, events.Release, events.Create, events.Sample, events.Mark, events.Reading,
+	events.VirtualEnd, events.GapBegin, events.Release, events.Create, events.Launch, events.Sample, events.Mark, events.Reading,
 	events.Curve, events.Heap, events.Raw,
 )
 
@@ -146,6 +146,8 @@ func takeEvent(r *rows[eventRow], e *events.Event) {
 		instant("release", r.object(e.Object))
 	case events.Create:
 		instant("create", r.site(e.Stack).Function).set(float64(e.Peer))
+	case events.Launch:
+		addEvent(r, e, e.Time, e.Until, "launch", r.site(e.Stack).Function).set(float64(e.Peer))
 	case events.Reading:
 		setWhole(r, instant("counter", r.name(e.Name)), e.Value)
 	case events.Curve:

@@ -321,3 +321,63 @@ func TestKernelOutranksThePythonThatLaunchedIt(t *testing.T) {
 	wantBlame(t, r, rows{"gpu gemm": {5, 0}})
 	equal(t, "the launch", r.GPU.Kernels[0].Launch.Function, "forward")
 }
+
+func TestLateRankKeepsAnotherRanksGPUIdle(t *testing.T) {
+	for name, c := range map[string]struct {
+		second  string
+		devices int
+		idle    float64
+	}{"own devices": {"GPU-b", 2, 12}, "a shared one": {"GPU-a", 1, 6}} {
+		t.Run(name, func(t *testing.T) {
+			run, ranks := tracetest.NewJob(2, 2)
+			for i, rank := range ranks {
+				stream := rank.OpenGPU([]string{"GPU-a", c.second}[i]).NewStream()
+				rank.Allreduce("main", 0).Launch(stream, "main", "step", 4).SyncStream(stream, "main")
+				rank.Work("main>checkpoint", 6*i).Allreduce("main", float64(6-6*i)).Launch(stream, "main", "step", 4).SyncStream(stream, "main")
+			}
+			tracetest.Finalize(ranks)
+			r := analyzeGPU(t, run)
+			equal(t, "devices, culprit and idle time", []any{len(r.GPU.Devices), r.GPU.Blame[0].Function, ms(r.GPU.Blame[0].Idle)}, []any{c.devices, "checkpoint", c.idle})
+			equal(t, "ranks of the first device", r.GPU.Devices[0].Ranks, []int{0, 1}[:3-c.devices])
+		})
+	}
+}
+
+func TestFoldsKeepTheGPUsTotals(t *testing.T) {
+	run := starved(11)
+	dir := run.Write(t, t.TempDir())
+	// The cuts lie in the start-up, in a kernel, in a gap and in the ending. Until events are dropped, nothing is lost.
+	for _, cut := range []int64{10e6, 40e6, 58e6, 154e6} {
+		totals, err := build.Fold(t.Context(), build.Folding{Dir: dir, StreamDir: dir, Cut: cut, Bytes: 1 << 20})
+		if err != nil || totals.Write(dir) != nil {
+			t.Fatal(err)
+		}
+		r := reportOn(t, dir)
+		checkGPUSums(t, r)
+		wantGPU(t, r, times{"busy": 88, "idle": 40, "startup": 24, "ending": 5}, times{"prepare": 40})
+		equal(t, "calls and mistakes", []int{r.GPU.Kernels[0].Calls, len(r.GPU.Mistakes)}, []int{11, 1})
+	}
+}
+
+func TestTimeAcrossACutIsUnrecorded(t *testing.T) {
+	run, main, stream := onGPU()
+	for range 3 {
+		main.Work("main>prepare", 4).Launch(stream, "main", "step", 8).SyncStream(stream, "main")
+	}
+	main.Exit()
+	dir := run.Write(t, t.TempDir())
+	totals, err := build.Fold(t.Context(), build.Folding{Dir: dir, StreamDir: dir, Cut: 13e6, Bytes: 1 << 20})
+	if err != nil || totals.Write(dir) != nil {
+		t.Fatal(err)
+	}
+	main.Define(format.Cut{Nanos: 13e6}.At(0))
+	r := reportOn(t, run.Write(t, dir))
+	checkGPUSums(t, r)
+	wantGPU(t, r, times{"busy": 24, "idle": 5, "unrecorded": 3, "startup": 4}, times{"prepare": 5})
+}
+
+func TestCallersShowWhereAKernelWasLaunched(t *testing.T) {
+	path := analyzeGPU(t, starved(3), build.Options{Callers: "step"}).Callers[0]
+	equal(t, "the launch and its time", []any{path.Frames[1].Function, ms(path.GPU)}, []any{"train", 24.0})
+	equal(t, "idle time", ms(analyzeGPU(t, starved(3), build.Options{Callers: "prepare"}).Callers[0].GPUIdle), 8.0)
+}

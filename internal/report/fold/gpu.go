@@ -30,8 +30,10 @@ func followGPU(r, earlier *report.Report) {
 			continue
 		}
 		sum := &devices[at]
-		sum.Unrecorded += sum.Ending + d.Startup
-		sum.Ending, d.Startup = 0, 0
+		if sum.Active() > 0 && d.Active()+d.Startup > 0 {
+			sum.Unrecorded += sum.Ending + d.Startup
+			sum.Ending, d.Startup = 0, 0
+		}
 		sum.Add(d.GPUTimes)
 		addUsers(sum, &d)
 	}

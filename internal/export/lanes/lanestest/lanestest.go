@@ -131,6 +131,10 @@ func checkArrows(t *testing.T, x *exporttest.Export, d *Drawing) {
 	if got := counts["message"]; got > x.Want.Messages || got < x.Want.Messages != someAreBackwards {
 		t.Errorf("%d arrows for %d messages, with the warnings %q", got, x.Want.Messages, x.Warnings)
 	}
+	// Each of the nine kernels has its launch, and in each of three steps a stream and the host wait for a stream.
+	if x.Fixture == exporttest.GPU && counts["wake"] != 9+3+3 {
+		t.Errorf("the arrows to and from the GPU are %v", counts)
+	}
 	if x.Fixture == exporttest.Threaded && (counts["wake"] == 0 || counts["create"] != x.Want.Threads-1) {
 		t.Errorf("the arrows among %d threads are %v", x.Want.Threads, counts)
 	}
