@@ -29,7 +29,8 @@ type Stuck struct {
 type Result struct {
 	// Cycles lists each deadlock. Each wait's holder is the next one's thread.
 	Cycles [][]Stuck
-	// Hung lists every thread that was alive at the end, if all were stuck and no cycle explains it.
+	// Hung lists every thread that was alive at the end, if all were stuck and no cycle explains it. Otherwise it lists
+	// those that were stuck on a GPU, which no other thread could have helped.
 	Hung []Stuck
 }
 
@@ -57,6 +58,8 @@ func Analyze(ix *index.Index) Result {
 	result := Result{Cycles: cycles(ix.Threads, stuck)}
 	if hung && len(result.Cycles) == 0 && !mayBeWoken(all, background) {
 		result.Hung = all
+	} else if len(result.Cycles) == 0 {
+		result.Hung = slices.DeleteFunc(all, func(wait Stuck) bool { return wait.Kind != format.WaitGPU })
 	}
 	return result
 }

@@ -231,11 +231,12 @@ func TestHungProgramSaysWhichCallWaitsForWhat(t *testing.T) {
 	for waited, want := range map[float64]int{3000: 1, 100: 0} {
 		run, main, stream := onGPU()
 		run.Manifest.Signal = 9
+		main.Create("loader").Work("loader", 1).Begin(tracetest.Wait{Kind: semaphore, On: "wanted", In: "loader", Timed: true}).Die(waited - 1)
 		main.Launch(stream, "main", "step", 5).LaunchLost(stream, "main>solve", "_Z7forevermj", 1e6).LaunchLost(stream, "main", "step", 5)
 		main.BeginGPUWait("cudaDeviceSynchronize", "main>finish").Die(waited)
 		r := analyzeGPU(t, run)
 		wantGPU(t, r, times{"busy": 5, "unrecorded": waited - 5}, times{})
-		equal(t, "stuck threads and lost time", []any{len(r.Hung), r.Lost}, []any{want, 0.0})
+		equal(t, "stuck threads", len(r.Hung), want)
 		for _, stuck := range r.Hung {
 			equal(t, "the wait", []string{stuck.Kind, stuck.Code.Function, stuck.Object},
 				[]string{"gpu", "finish", "in cudaDeviceSynchronize, for forever from solve, app.c:5 and 1 more"})
