@@ -88,12 +88,13 @@ int main(int argc, char **argv) {
   tile_count = (int)threads * TILES_PER_THREAD;
 
   pthread_t workers[MAX_THREADS];
-  for (int i = 0; i < threads; i++)
+  for (int i = 1; i < threads; i++)
     if (pthread_create(&workers[i], NULL, worker, NULL) != 0) {
       fputs("tiles: cannot start a thread\n", stderr);
       return 1;
     }
-  for (int i = 0; i < threads; i++) pthread_join(workers[i], NULL);
+  worker(NULL);
+  for (int i = 1; i < threads; i++) pthread_join(workers[i], NULL);
   printf("rendered %d tiles on %ld threads, checksum %08x\n", tile_count, threads, (unsigned)checksum);
   return 0;
 }

@@ -9,14 +9,21 @@ const AnotherThread = "thread"
 
 // Advice that fits one case better than its kind's.
 const (
-	ImportAdvice   = "Import large modules only where they are needed, or once, before the workers start."
-	ScheduleAdvice = "Share the iterations more evenly among the threads, for example with schedule(dynamic) or schedule(guided)."
+	ImportAdvice     = "Import large modules only where they are needed, or once, before the workers start."
+	BusyHolderAdvice = "Make {code} faster. Removing the lock would not help by itself, usually because its holder has the most to do anyway."
+	ScheduleAdvice   = "Share the iterations more evenly among the threads, for example with schedule(dynamic) or schedule(guided)."
 )
 
 // StartingUp describes time that was lost while programs were loaded.
 var StartingUp = Kind{
 	Happened: "Cores stood idle while programs and their libraries were being loaded.",
 	Advice:   "Start fewer processes, give each more work, or link fewer shared libraries.",
+}
+
+// Preempted describes threads that were ready to run while something else had their cores.
+var Preempted = Kind{
+	Happened: "Threads were ready to run, but other programs or a CPU quota took their cores. That is no fault of this program.",
+	Advice:   "Run again on a quiet machine.",
 }
 
 // LoneCommand describes a command that ran while there was nothing else to run.
@@ -47,8 +54,8 @@ func InLibcLock(function string) Kind {
 
 // WithoutCode describes a loss of some kind for which no code is known.
 func WithoutCode(kind Kind) Kind {
-	kind.Happened = "Cores stood idle, but no sample shows which code ran meanwhile."
-	kind.Advice = "Record a longer run, so that there are more samples."
+	kind.Happened = "Cores stood idle while threads or processes ran that were too short to be sampled, so their code is not known."
+	kind.Advice = "If the program starts many short threads or processes, start fewer. Otherwise record a longer run."
 	return kind
 }
 
@@ -87,7 +94,7 @@ func HeldAcross(kind Kind, blocked string) Kind {
 func HandingOver(kind Kind, inTeam, isJoin bool) Kind {
 	switch {
 	case kind.Family == Locked:
-		kind.Happened = "Threads passed {object} back and forth so often that waking the next one cost more than the work under it."
+		kind.Happened = "Threads passed {object} back and forth, and cores stood idle each time until the next one had woken up."
 		kind.Advice = "Take the lock less often: do more work each time, or give each thread data of its own."
 	case inTeam:
 		kind.Happened = "Cores stood idle while a team's threads woke up, at the start of a parallel region or after a barrier."
@@ -96,7 +103,7 @@ func HandingOver(kind Kind, inTeam, isJoin bool) Kind {
 		kind.Happened = "Cores stood idle while threads or processes were being started and ended."
 		kind.Advice = "Keep a pool of workers, or give each more work."
 	default:
-		kind.Happened = "Cores stood idle between the moment when {code} woke a thread and the moment when that thread ran."
+		kind.Happened = "Cores stood idle while the threads that {code} had woken were still waking up."
 		kind.Advice = "Hand work over in larger batches, so that threads have to be woken less often."
 	}
 	return kind

@@ -161,12 +161,14 @@ func (r *Report) finishCauses() {
 	}
 }
 
-// bestFirst orders causes by the run time that their fixes save. Savings under a fiftieth of the run are within a
-// replay's error, so those causes go by lost time. One without a saving goes by lost time too, and passes a real saving only
-// if it lost twice as much.
+// IsGain reports whether a saving is more than a replay's error, which is about a fiftieth of the run.
+func IsGain(saving, wall float64) bool { return saving >= wall/50 }
+
+// bestFirst orders causes by the run time that their fixes save, and those that gain nothing by lost time. One that has no
+// saving goes by lost time too, and passes a gain only if it lost twice as much.
 func bestFirst(causes []Cause, wall float64) []Cause {
 	worth := func(c Cause) float64 {
-		if c.Saving == nil || *c.Saving < wall/50 {
+		if c.Saving == nil || !IsGain(*c.Saving, wall) {
 			return 0
 		}
 		return *c.Saving

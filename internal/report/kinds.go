@@ -64,7 +64,7 @@ var kinds = map[string]Kind{
 	"object-lock": {Locked, "lock", "Other threads waited for a Python object's own lock while {code} used that object.",
 		"Give each thread an object of its own, and merge them at the end."},
 	"file-lock": {Locked, "file lock", "Other threads or processes waited for {object} while {code} held it.",
-		"Hold the lock for less time, take it less often by batching the changes, or use separate files."},
+		"Do this work before taking the lock or starting the transaction, or use separate files."},
 	"once": {Locked, "one-time initialisation", "Other threads waited for {object} while {code} ran it.",
 		"Initialise before the threads start, or make {code} faster."},
 	"critical": {Locked, "critical section", "Other threads waited to enter {object} while {code} ran inside it.",
@@ -114,7 +114,7 @@ var kinds = map[string]Kind{
 	"transfer": {"", "", "Ranks spent this time inside MPI with no rank late, so it went to moving the data.",
 		"Send fewer or smaller messages, or overlap them with work by using nonblocking calls."},
 
-	"off-cpu": {"", "", "Threads in {code} had work but were off the CPU: preempted, paging, or in a system call that holdup does not trace.",
+	"off-cpu": {"", "", "Threads in {code} had work but were off the CPU: paging, in a system call that holdup does not trace, or without a core.",
 		"Run again on a quiet machine. If the loss stays, look for disk access or swapping here."},
 	"unexplained": {"", "", "Threads waited in {code}, and the trace does not show what ended the wait.",
 		"If they waited for another program, start that one under the same `holdup record`."},

@@ -139,8 +139,8 @@ func (f *finder) itemsOf(t *tree, losses []Loss, places []int) (items []*item) {
 	return items
 }
 
-// divide splits the causes below a node off its items, and leaves the rest with the node. The root is no cause, so it
-// gives away all that is not too small.
+// divide splits the causes below a node off its items, and leaves the rest with the node. The root is no cause, and
+// a command whose functions are known is a poor one, so these give away all that is not too small.
 func (f *finder) divide(t *tree, n *node, items []*item) {
 	const rounding = 1 - 1e-9
 	var own float64
@@ -148,7 +148,7 @@ func (f *finder) divide(t *tree, n *node, items []*item) {
 		own += it.lost
 	}
 	enough := min(own*ofParent, f.total*ofAll) * rounding
-	if n.cause == nil {
+	if n.cause == nil || n.cause.Command != 0 && f.showsFunctions(n.cause.Command) {
 		enough = 0
 	}
 	for len(items) > 0 {

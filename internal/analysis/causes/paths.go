@@ -1,6 +1,8 @@
 package causes
 
 import (
+	"slices"
+
 	"holdup/internal/model"
 	"holdup/internal/symbol"
 )
@@ -52,7 +54,7 @@ func (p *Paths) intern(step Step) stepID {
 		p.ids[step] = id
 		p.steps = append(p.steps, step)
 		name := step.Function.Name
-		p.named = append(p.named, !symbol.Unnamed(name) && name != "main" && name != model.Generated)
+		p.named = append(p.named, !symbol.Unnamed(name) && name != model.Generated)
 	}
 	return id
 }
@@ -69,7 +71,7 @@ func (p *Paths) frame(frame model.FrameID) stepID {
 
 // of appends a stack's path to a list. With hideOpaque, the path of an opaque command ends at that command.
 //
-// Frames without names are left out below the last one that has a name, since that name says more than an address does.
+// Frames without names are left out if one besides main has a name, since any name says more than an address does.
 func (p *Paths) of(stack model.StackID, hideOpaque bool, path []stepID) []stepID {
 	command := p.trace.Stacks.Command(stack)
 	for _, id := range p.trace.CommandChain(command) {
@@ -83,15 +85,14 @@ func (p *Paths) of(stack model.StackID, hideOpaque bool, path []stepID) []stepID
 		return path
 	}
 	p.frames = p.trace.Stacks.Callers(stack, p.frames[:0])
-	start, end := len(path), 0
+	hasName := slices.ContainsFunc(p.frames, func(frame model.FrameID) bool {
+		id := p.frame(frame)
+		return p.named[id] && p.steps[id].Function.Name != "main"
+	})
 	for _, frame := range p.frames {
-		path = append(path, p.frame(frame))
-		if id := path[len(path)-1]; p.named[id] {
-			end = len(path)
+		if id := p.frame(frame); p.named[id] || !hasName {
+			path = append(path, id)
 		}
-	}
-	if end > start {
-		return path[:end]
 	}
 	return path
 }
@@ -115,4 +116,9 @@ func (p *Paths) findOpaque(losses []Loss) {
 		command := &p.trace.Commands[id]
 		p.opaque[model.CommandID(id)] = command.Compiler || !command.Parallel && balance[id] <= 0
 	}
+}
+
+// showsFunctions reports whether a command is not opaque, and has started no other that could be.
+func (p *Paths) showsFunctions(id model.CommandID) bool {
+	return !p.opaque[id] && !slices.ContainsFunc(p.trace.Commands, func(c model.Command) bool { return c.Parent == id })
 }

@@ -28,6 +28,8 @@ func (b *builder) tell(g *causeGroup, row *report.Cause) (note, advice string) {
 	switch {
 	case row.Function == model.Unknown && words.Family != report.Family(row.Kind):
 		words = report.WithoutCode(words)
+	case row.Function == model.Preempted:
+		words = report.Preempted
 	case row.Function == model.Startup:
 		words = report.StartingUp
 	case g.main.contendsInLibc() && g.kind == blame.OffCPU:
@@ -41,9 +43,11 @@ func (b *builder) tell(g *causeGroup, row *report.Cause) (note, advice string) {
 	case row.Kind == format.WaitTransfer.String():
 		facts = []string{b.transferSentence(g)}
 	case words.Family == report.Awaited || words.Family == report.Locked || row.Kind == format.WaitGIL.String():
-		words = b.adapt(words, g, row)
+		if words = b.adapt(words, g, row); words.Family == report.Locked && !detail.WakeUp && b.savesNothing(row) {
+			words.Advice = report.BusyHolderAdvice
+		}
 		facts = []string{b.callSentence(g), b.waitersSentence(g)}
-		if g.kind == blame.Serial && !detail.Waited {
+		if g.kind == blame.Serial && !detail.Waited && g.IsFunction() {
 			facts = append(facts, phaseSentences[detail.Phase])
 		}
 	case g.kind == blame.OffCPU:
@@ -82,6 +86,11 @@ func (b *builder) adapt(words report.Kind, g *causeGroup, row *report.Cause) rep
 		words = report.LoneCommand
 	}
 	return words
+}
+
+// savesNothing reports whether a cause's fix was replayed, and hardly shortened the run.
+func (b *builder) savesNothing(row *report.Cause) bool {
+	return row.Saving != nil && b.requests.load == nil && !report.IsGain(*row.Saving, b.ix.Length.Seconds())
 }
 
 // isInTaskPool reports whether a stack waits for the results of one of Python's pools, or for their next task.
@@ -174,7 +183,7 @@ func (b *builder) hottestSentence(g *causeGroup) string {
 		losses = append(losses, causes.Loss{Stack: charge.Stack, Lost: charge.Lost})
 		modules.add(b.ix.Stacks.Function(charge.Stack).Module, charge.Lost)
 	}
-	if hottest := causes.Find(b.ix.Trace, losses, g.Lost/2); len(hottest) > 0 && hottest[0].IsFunction() && !symbol.Unnamed(hottest[0].Function.Name) {
+	if hottest := causes.Find(b.ix.Trace, losses, g.Lost/2); len(hottest) > 0 && hottest[0].IsFunction() && !symbol.Unnamed(hottest[0].Function.Name) && hottest[0].Function.Name != "main" {
 		return fmt.Sprintf("Most of that time is in %s (%s).", hottest[0].Function.Name, hottest[0].Function.Module)
 	}
 	if module := modules.majority(); strings.Contains(module, ".so") {

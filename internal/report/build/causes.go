@@ -28,12 +28,16 @@ func (b *builder) findCauses() {
 	charges := b.blamed.Charges
 	b.losses = make([]causes.Loss, len(charges))
 	var family causes.Family
+	probe := b.ix.Stacks.Find(model.Probe)
 	for i := range charges {
 		charge := &charges[i]
-		if i == 0 || charge.Detail != charges[i-1].Detail {
+		if i == 0 || charge.Detail != charges[i-1].Detail || charge.Kind != charges[i-1].Kind {
 			family = b.familyOf(charge)
 		}
 		b.losses[i] = causes.Loss{Stack: charge.Stack, Lost: charge.Lost, Family: family}
+		if charge.Stack == probe && probe != model.UnknownStack {
+			b.losses[i].Lost = 0 // holdup's own cost is stated apart.
+		}
 	}
 	b.joinHeldCalls()
 	b.causes = causes.Find(b.ix.Trace, b.losses, b.leastLoss())
@@ -108,7 +112,6 @@ type causeGroup struct {
 	// main has the charges of its main kind.
 	main    blameGroup
 	kind    blame.Kind
-	wait    float64
 	command tally[model.CommandID]
 	// place is the line of its own function, and callers has each function above that with its nearest line.
 	place   tally[report.Code]

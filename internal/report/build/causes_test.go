@@ -82,6 +82,15 @@ func TestRecursionCountsOnce(t *testing.T) {
 	wantCauses(t, r, "serial walk: 100 50")
 }
 
+func TestPreemptionIsACauseApartFromTheCode(t *testing.T) {
+	run, main := tracetest.New(2)
+	worker := main.Create("worker").Wait(semaphore, "ready", "worker", 102).Work("worker>solve", 100).Finish()
+	main.Work("main>load", 60).Preempt("main>load", 40).Release("ready", "main").Work("main>solve", 100).Join(worker).Exit()
+	r := analyze(t, run)
+	wantCauses(t, r, "semaphore load: 62 31", "off-cpu <preempted>: 80 -")
+	wantWords(t, r.Causes[1].Note, "no fault of this program")
+}
+
 func TestNoiseIsNoCause(t *testing.T) {
 	r := analyze(t, serially(func(main *tracetest.Thread) { main.Work("main>plan", 200).Work("main>greet", 2) }))
 	wantCauses(t, r, "serial plan: 200 100")
@@ -96,6 +105,7 @@ func TestCausesGoByWhatTheirFixSaves(t *testing.T) {
 	r := analyze(t, run)
 	wantCauses(t, r, "serial read: 40 20", "mutex rehash: 100 0")
 	wantWords(t, r.Causes[1].Note, "the mutex lock", "The waits were in get")
+	wantWords(t, r.Causes[1].Advice, "Removing the lock would not help")
 }
 
 func TestLockHeldAcrossABlockedCallIsACause(t *testing.T) {
