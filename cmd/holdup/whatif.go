@@ -62,6 +62,7 @@ func newWhatIfCommand() *cobra.Command {
 	flags.StringArrayVar(&changes.Balance, "balance", nil, "even out the work of the cause or parallel region, or before the barrier or collective, of this `NAME` (repeats)")
 	flags.StringArrayVar(&changes.NoLock, "no-lock", nil, "let nobody wait for the lock of this `NAME`, or for the locks that the cause of that name holds (repeats)")
 	flags.StringArrayVar(&changes.NoSpin, "no-spin", nil, "let nobody wait in the spin loop of this function or line: `NAME` (repeats)")
+	flags.StringArrayVar(&changes.Remove, "remove", nil, "take away the CPU time of contention, page-faults or runtime: `KIND`, or KIND=FUNCTION for one row of the report (repeats)")
 	flags.BoolVar(&changes.IdealNetwork, "ideal-network", false, "let MPI's transfers take no time")
 	flags.Float64Var(&changes.Cores, "cores", 0, "give each host `N` cores (default: those that the run could use)")
 	flags.BoolVar(&asJSON, "json", false, "print everything, as one JSON object")

@@ -120,6 +120,8 @@ const (
 	KindGPUEvent         Kind = 114
 	KindGPUAwait         Kind = 115
 	KindLoop             Kind = 116
+	KindSampleDetail     Kind = 117
+	KindTasksRan         Kind = 118
 )
 
 // The kinds of wait.
@@ -2545,5 +2547,49 @@ func (a Loop) At(ticks uint64) *Event {
 	e.Numbers[1] = a.PC
 	e.Numbers[2] = a.Sort
 	e.Numbers[3] = a.Call
+	return e
+}
+
+// SampleDetail is the event sample_detail. Says more of the `sample` that follows. Its `flags` are 1 in a wrapper, 2 in a system call, and 4 between two tasks. `kernel` is the percentage of the last tick that the kernel took. The thread has had these page `faults` since its last sample. The process's peak memory has grown by so much since the thread's last sample with a `kernel`.
+type SampleDetail struct {
+	Flags    uint64
+	Kernel   uint64
+	Faults   uint64
+	GrownKib uint64
+}
+
+// SampleDetail returns the arguments of an event of KindSampleDetail.
+func (e *Event) SampleDetail() SampleDetail {
+	return SampleDetail{e.Numbers[0], e.Numbers[1], e.Numbers[2], e.Numbers[3]}
+}
+
+// At returns the event with these arguments.
+func (a SampleDetail) At(ticks uint64) *Event {
+	e := &Event{Kind: KindSampleDetail, Ticks: ticks}
+	e.Numbers[0] = a.Flags
+	e.Numbers[1] = a.Kernel
+	e.Numbers[2] = a.Faults
+	e.Numbers[3] = a.GrownKib
+	return e
+}
+
+// TasksRan is the event tasks_ran. Stands for `count` OpenMP tasks of the construct `stack`. One of them has just ended after `nanos`, or with 0 was not timed.
+type TasksRan struct {
+	Stack uint64
+	Count uint64
+	Nanos uint64
+}
+
+// TasksRan returns the arguments of an event of KindTasksRan.
+func (e *Event) TasksRan() TasksRan {
+	return TasksRan{e.Numbers[0], e.Numbers[1], e.Numbers[2]}
+}
+
+// At returns the event with these arguments.
+func (a TasksRan) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTasksRan, Ticks: ticks}
+	e.Numbers[0] = a.Stack
+	e.Numbers[1] = a.Count
+	e.Numbers[2] = a.Nanos
 	return e
 }

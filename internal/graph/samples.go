@@ -18,6 +18,8 @@ type SampleInterval struct {
 	Running float32
 	// Preempted says that the thread lost its core between those samples.
 	Preempted bool
+	// Earlier is the share of its CPU time that goes to Before.
+	Earlier float32
 }
 
 // Sampler cuts a thread's working stretches at its samples. It is fastest if the stretches come in order.
@@ -56,6 +58,7 @@ func (s *Sampler) seek(time model.Nanos) {
 		s.gap.End, s.gap.Weight = sample.Time, sample.CPU
 		s.gap.After, s.gap.Running = sample.Stack, sample.Running
 		s.gap.Preempted = sample.Preempted
+		s.gap.Earlier = sample.Earlier
 	}
 }
 

@@ -131,6 +131,8 @@ func (t *Thread) apply(e *format.Event) {
 		t.applySample(e)
 	case format.KindGPUCall:
 		t.applyGPUCall(e)
+	case format.KindSampleDetail:
+		t.applySampleDetail(e.SampleDetail())
 	case format.KindGap:
 		t.endAll(model.Failed)
 		t.Lost = true

@@ -67,6 +67,7 @@ type reader struct {
 	recentCalls *recentCalls
 	ranges      pendingRanges
 	inheritance inheritance
+	firstTouch  firstTouch
 	// devices is nil unless this is the first pass, and the process has used a GPU.
 	devices *devices
 	// onDeviceRecord, if set, is shown each event of spec.DeviceThread.

@@ -17,8 +17,6 @@ type SampleWeights struct {
 	// Latest is the last sample, if Sampled. It goes to the sink once the next one has fixed its weight.
 	Latest  model.Sample
 	Sampled bool
-	// LatestInLibcLock says that Latest contends for one of libc's private locks.
-	LatestInLibcLock bool
 	// Preempted says that the thread has been preempted since Latest.
 	Preempted bool
 	// CPUClock is the last reading of the thread's CPU clock, and Unread is the working time since then.
@@ -35,17 +33,18 @@ func (t *Thread) applyPreempted() {
 
 func (t *Thread) applySample(e *format.Event) {
 	r, stored := t.reader, e.Sample()
+	mode := t.takeMode(stored.Stack)
 	if wait := t.innermostWait(); t.Paused || wait != nil && wait.Kind != format.WaitWork {
 		t.readCPUClock(stored.CPU)
 		return
 	}
-	sample := model.Sample{Time: t.Now, Stack: t.stackHere(stored.Stack)}
+	sample := model.Sample{Time: t.Now, Stack: r.inScope(r.tables.Stacks.InMode(r.StackOf(stored.Stack), mode), t.currentScope())}
 	for _, address := range stored.Held {
 		if lock := r.objectAt[address]; lock != 0 {
 			sample.Held |= r.Objects[lock].LockBit()
 		}
 	}
-	t.addSample(sample, stored.CPU, r.tables.Stacks.InLibcLock(sample.Stack))
+	t.addSample(sample, stored.CPU)
 }
 
 // readCPUClock takes a reading of the CPU clock. Waits use some CPU too, so at most the working time counts.
@@ -65,38 +64,30 @@ func (t *Thread) takeWork() (cpu, offCPU model.Nanos) {
 	return cpu, offCPU
 }
 
-// addWeight adds to a sample's weight, and returns the CPU time that counts as work. CPU time under libc's private
-// locks counts as off-cpu: it goes on futex calls that return at once, and would pass for a busy core.
-func (t *Thread) addWeight(sample *model.Sample, inLibcLock bool, cpu, offCPU model.Nanos) model.Nanos {
-	if inLibcLock {
-		offCPU += cpu
-		cpu = 0
-		t.InLibcLocks += offCPU
-	}
+func (t *Thread) addWeight(sample *model.Sample, cpu, offCPU model.Nanos) {
 	sample.CPU += cpu
 	sample.OffCPU += offCPU
 	t.Work += cpu
-	return cpu
 }
 
 // addSample splits the working time since the latest sample between that one and a new one.
-func (t *Thread) addSample(sample model.Sample, clock uint64, inLibcLock bool) {
+func (t *Thread) addSample(sample model.Sample, clock uint64) {
 	t.readCPUClock(clock)
 	cpu, offCPU := t.takeWork()
-	var earlierCPU, earlierOffCPU, work model.Nanos
+	var earlierCPU, earlierOffCPU model.Nanos
 	if t.Sampled {
 		earlierCPU, earlierOffCPU = min(cpu, LongestTick)/2, offCPU/2
 		if t.Preempted {
 			earlierOffCPU = 0 // Only the later sample says what that time was.
 		}
-		work = t.addWeight(&t.Latest, t.LatestInLibcLock, earlierCPU, earlierOffCPU)
+		t.addWeight(&t.Latest, earlierCPU, earlierOffCPU)
 		t.sink.AddSample(&t.Latest)
 	}
-	work += t.addWeight(&sample, inLibcLock, cpu-earlierCPU, offCPU-earlierOffCPU)
-	sample.Running = share(work, cpu+offCPU)
+	t.addWeight(&sample, cpu-earlierCPU, offCPU-earlierOffCPU)
+	sample.Running = share(cpu, cpu+offCPU)
+	sample.Earlier = share(earlierCPU, cpu)
 	sample.Preempted, t.Preempted = t.Preempted, false
 	t.Latest = sample
-	t.LatestInLibcLock = inLibcLock
 	t.Sampled = true
 }
 
@@ -105,15 +96,15 @@ func (t *Thread) finishSamples() {
 	// A thread that died without a last reading ran for at most one tick, or it would have been sampled.
 	t.readCPUClock(t.CPUClock + uint64(LongestTick))
 	cpu, offCPU := t.takeWork()
-	var near, work model.Nanos
+	var near model.Nanos
 	if t.Sampled {
 		near = min(cpu, 2*LongestTick)
-		work = t.addWeight(&t.Latest, t.LatestInLibcLock, near, offCPU)
+		t.addWeight(&t.Latest, near, offCPU)
 		t.sink.AddSample(&t.Latest)
 	}
 	t.Unsampled = cpu - near
 	t.Work += t.Unsampled
-	t.TailRunning = share(work+t.Unsampled, cpu+offCPU)
+	t.TailRunning = share(cpu, cpu+offCPU)
 }
 
 func share(part, whole model.Nanos) float32 {

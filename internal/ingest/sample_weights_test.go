@@ -28,7 +28,7 @@ func TestSamplesShareWorkByTheCPUClock(t *testing.T) {
 		{500, 550}, // a long system call put its sample off
 	} {
 		w.Unread += step.work * model.Millisecond
-		w.addSample(model.Sample{}, uint64(step.clock*model.Millisecond), false)
+		w.addSample(model.Sample{}, uint64(step.clock*model.Millisecond))
 	}
 	w.Unread += model.Second // killed while stuck, with no last reading
 	w.finishSamples()

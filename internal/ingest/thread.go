@@ -9,6 +9,7 @@ import (
 type Thread struct {
 	model.ThreadFacts
 	SampleWeights
+	SampleDetails
 	PauseState
 	RegionState
 	spinState

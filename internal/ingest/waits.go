@@ -158,9 +158,20 @@ func (t *Thread) endSpan(outcome model.Outcome) {
 	t.lastSpan = *wait
 	t.lastSpan.End = t.Now
 	t.lastSpan.Outcome = outcome
-	if !t.Paused {
+	switch {
+	case t.Paused:
+	case isScheduling(&t.lastSpan):
+		t.Unread += t.lastSpan.Length()
+	default:
 		t.addLastSpan()
 	}
+}
+
+// isScheduling reports whether a span is no more than a runtime's time to get from one task to the next, which is work.
+// A barrier keeps its first and last span, which say when the thread arrived and left.
+func isScheduling(span *model.Span) bool {
+	const longest = 2 * model.Microsecond
+	return span.Resumed && span.Outcome == model.Paused && span.Kind.RunsTasks() && span.Length() < longest
 }
 
 // addGap adds a span for time that was not recorded.

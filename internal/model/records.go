@@ -10,6 +10,8 @@ type Sample struct {
 	Held LockSet
 	// Running is the share of the working time since the previous sample that the thread was on a CPU.
 	Running float32
+	// Earlier is the share of that CPU time which the previous sample stands for.
+	Earlier float32
 	// Preempted says that the thread lost its core at some point in that time, and so was not just blocked.
 	Preempted bool
 }

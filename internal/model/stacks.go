@@ -54,6 +54,7 @@ type frameInfo struct {
 type stackKey struct {
 	frame  FrameID
 	caller StackID
+	mode   Mode
 }
 
 type stackNode struct {
@@ -90,7 +91,7 @@ func (s *Stacks) InternFrame(frame Frame) FrameID {
 
 // Push returns the stack in which caller calls a frame, and adds it if it is new.
 func (s *Stacks) Push(caller StackID, id FrameID) StackID {
-	key := stackKey{id, caller}
+	key := stackKey{frame: id, caller: caller}
 	stack, known := s.nodeIDs[key]
 	if known {
 		return stack
@@ -117,7 +118,7 @@ func (s *Stacks) Push(caller StackID, id FrameID) StackID {
 // Find returns the stack whose one frame has a stand-in name and no module, or UnknownStack if there is none.
 func (s *Stacks) Find(name string) StackID {
 	if frame, known := s.frameIDs[Frame{Function: name}]; known {
-		return s.nodeIDs[stackKey{frame, UnknownStack}]
+		return s.nodeIDs[stackKey{frame: frame}]
 	}
 	return UnknownStack
 }
@@ -126,6 +127,15 @@ func (s *Stacks) Find(name string) StackID {
 func (s *Stacks) StandIn(name string) StackID {
 	return s.Push(UnknownStack, s.InternFrame(Frame{Function: name}))
 }
+
+// Leaf returns a stack's innermost frame.
+func (s *Stacks) Leaf(stack StackID) Frame { return s.frames[s.nodes[stack].frame].Frame }
+
+// Caller returns the stack without its innermost frame, or UnknownStack if it has no other.
+func (s *Stacks) Caller(stack StackID) StackID { return s.nodes[stack].caller }
+
+// Len counts the stacks, whose ids are all less.
+func (s *Stacks) Len() int { return len(s.nodes) }
 
 // Depth counts a stack's frames.
 func (s *Stacks) Depth(stack StackID) int { return int(s.nodes[stack].depth) }

@@ -66,6 +66,7 @@ type StackEntry struct {
 	// Base is the caller's stack, or if Scope is set, the plain stack.
 	Base  StackID
 	Scope ScopeID
+	Mode  Mode
 }
 
 // Lists returns the tables' content. The tables must not change afterwards.
@@ -81,7 +82,7 @@ func (t *Tables) Lists() TableLists {
 		if node := &t.Stacks.nodes[id]; node.scope != 0 {
 			lists.Stacks[id] = StackEntry{Base: node.plain, Scope: node.scope}
 		} else {
-			lists.Stacks[id] = StackEntry{Frame: node.frame, Base: node.caller}
+			lists.Stacks[id] = StackEntry{Frame: node.frame, Base: node.caller, Mode: node.mode}
 		}
 	}
 	return lists
@@ -96,7 +97,7 @@ func (t *Tables) Merge(other *TableLists, into *Translation) {
 	into.Stacks = make([]StackID, len(other.Stacks))
 	for id := 1; id < len(other.Stacks); id++ {
 		if entry := other.Stacks[id]; entry.Scope == 0 {
-			into.Stacks[id] = t.Stacks.Push(into.Stacks[entry.Base], frames[entry.Frame])
+			into.Stacks[id] = t.Stacks.InMode(t.Stacks.Push(into.Stacks[entry.Base], frames[entry.Frame]), entry.Mode)
 		}
 	}
 	into.Names = make([]NameID, len(other.Names))

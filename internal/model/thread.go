@@ -67,8 +67,6 @@ type ThreadFacts struct {
 
 	// Work is the CPU time that it used outside waits. Unsampled is the part of that which no sample covers.
 	Work, Unsampled Nanos
-	// InLibcLocks is the part of its off-cpu time that it spent on libc's private locks.
-	InLibcLocks Nanos
 	// TailRunning is the share of its working time after the last sample that it was on a CPU.
 	TailRunning float32
 	// OnlyTimesOut says that some of its waits timed out, and no other thread ever ended one.

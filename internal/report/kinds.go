@@ -114,6 +114,13 @@ var kinds = map[string]Kind{
 	"transfer": {"", "", "Ranks spent this time inside MPI with no rank late, so it went to moving the data.",
 		"Send fewer or smaller messages, or overlap them with work by using nonblocking calls."},
 
+	"contention": {"", "", "Threads used this CPU time to take turns at one lock or variable, and not for their work.",
+		"Take the lock or update the variable less often: give each thread its own copy, and add those up at the end."},
+	"page-faults": {"", "", "Memory that {code} allocates was given back to the kernel and faulted in again, over and over.",
+		"Keep the buffer from one use to the next. Or let glibc keep it: set MALLOC_MMAP_MAX_=0 and MALLOC_TRIM_THRESHOLD_=-1."},
+	"runtime": {"", "", "The OpenMP runtime used this CPU time to make and schedule the tasks, teams or chunks of {code}.",
+		"Make them larger: below a cut-off, call the function without a task; for a loop, raise its chunk size or grainsize."},
+
 	"off-cpu": {"", "", "Threads in {code} had work but were off the CPU: paging, in a system call that holdup does not trace, or without a core.",
 		"Run again on a quiet machine. If the loss stays, look for disk access or swapping here."},
 	"unexplained": {"", "", "Threads waited in {code}, and the trace does not show what ended the wait.",

@@ -69,6 +69,9 @@ func (r *Report) Finish() {
 	for i := range r.Objects {
 		r.Objects[i].Histogram = nil
 	}
+	for i := range r.Tasks {
+		r.Tasks[i].Histogram = nil
+	}
 	for i := range r.Regions {
 		r.Regions[i].Histogram = nil
 	}

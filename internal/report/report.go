@@ -66,6 +66,7 @@ type Report struct {
 	// Requests is absent unless the program answered requests from outside.
 	Requests *Requests `json:"requests,omitempty"`
 	Samples
+	Waste
 	Path
 	Instrumented
 	Markers
@@ -123,6 +124,8 @@ type Thread struct {
 	Unrecorded float64 `json:"unrecorded_seconds"`
 	// CPUs are the cores that it was allowed, such as "0-3", if it was in an OpenMP team.
 	CPUs string `json:"cpus,omitempty"`
+	// Kernel is the part of Work in system calls and page faults.
+	Kernel float64 `json:"kernel_seconds"`
 	// Parked says that it belongs to a ParkedPool. Its waits for work then count as Blocked, unless it is a main thread.
 	Parked bool `json:"parked,omitempty"`
 }

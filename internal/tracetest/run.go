@@ -19,7 +19,7 @@ import (
 const SourceFile = "/src/app.c"
 
 // libraries are the prefixes that put a function in another module.
-var libraries = map[string]string{"libc": "/lib/libc.so.6", "libz": "/lib/libz.so.1", "libjvm": "/lib/libjvm.so", "python": "/bin/python3"}
+var libraries = map[string]string{"libc": "/lib/libc.so.6", "libgomp": "/lib/libgomp.so.1", "libz": "/lib/libz.so.1", "libjvm": "/lib/libjvm.so", "python": "/bin/python3"}
 
 // TB is the part of a test that writing a trace needs.
 type TB interface {

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 )
 
 // Thread is a script for one thread. Each step starts when the one before has ended.
@@ -70,6 +71,26 @@ func (t *Thread) pass(milliseconds, share float64) *Thread {
 // Sample takes one sample.
 func (t *Thread) Sample(stack string) *Thread {
 	return t.Emit(format.Sample{Stack: t.process.stack(stack), CPU: t.cpu, Held: t.held})
+}
+
+// WorkWith works as Work does, with a detail for each sample.
+func (t *Thread) WorkWith(detail format.SampleDetail, stack string, milliseconds int) *Thread {
+	for range milliseconds {
+		t.Unsampled(0.5).Emit(detail).Sample(stack).Unsampled(0.5)
+	}
+	return t
+}
+
+// Atomic works at an atomic instruction, which is the innermost frame of a stack. That frame must lie in a library.
+func (t *Thread) Atomic(stack string, milliseconds int) *Thread {
+	id := t.process.stack(stack)
+	t.process.define(format.Loop{Module: id, PC: id, Sort: uint64(spec.AtomicLoop)}.At(0))
+	return t.Work(stack, milliseconds)
+}
+
+// Tasks says that so many tasks of a construct have run, each for some microseconds.
+func (t *Thread) Tasks(construct string, count uint64, microseconds float64) *Thread {
+	return t.Emit(format.TasksRan{Stack: t.process.stack(construct), Count: count, Nanos: nanos(microseconds / 1000)})
 }
 
 // Wait describes a wait or blocked call.

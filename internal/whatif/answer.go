@@ -30,7 +30,7 @@ type Answer struct {
 
 // Change is one of the changes, with what it was found to cover.
 type Change struct {
-	// Kind is cut, balance, no-lock, no-spin or ideal-network.
+	// Kind is cut, balance, no-lock, no-spin, remove or ideal-network.
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Percent is that of a cut, and Samples how many fell in its code.

@@ -13,7 +13,9 @@ type Changes struct {
 	// Balance names barriers, parallel regions and collectives, and NoLock locks, as the report does.
 	Balance, NoLock []string
 	// NoSpin names spin loops by their function or line.
-	NoSpin       []string
+	NoSpin []string
+	// Remove names wasted CPU time, as KIND or KIND=FUNCTION.
+	Remove       []string
 	IdealNetwork bool
 	// Cores is how many each host would have, or 0 for those that the run had.
 	Cores float64

@@ -7,6 +7,7 @@ import (
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/analysis/replay"
 	"holdup/internal/analysis/serving"
+	"holdup/internal/analysis/waste"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
@@ -24,6 +25,9 @@ type Predictor struct {
 	// doubtful is nil until a question has needed it.
 	doubtful  []doubtful
 	deviceUse *deviceUse
+	// waste is found once a question has needed it.
+	waste      *waste.Table
+	foundWaste bool
 	// server predicts for a server's requests, and only that one has their load. It is nil for any other program.
 	server *Predictor
 	load   *serving.Load
@@ -102,6 +106,9 @@ func (q *question) ask(changes Changes) (err error) {
 	}
 	for _, name := range changes.NoSpin {
 		err = cmp.Or(err, q.removeSpin(name))
+	}
+	for _, text := range changes.Remove {
+		err = cmp.Or(err, q.remove(text))
 	}
 	if changes.IdealNetwork {
 		err = cmp.Or(err, q.idealNetwork())

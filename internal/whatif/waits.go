@@ -98,6 +98,7 @@ func (q *question) unlockAll(name string, chosen func(model.ObjectID) bool) {
 			q.locks[id], waited = true, waited+lock.Waited
 		}
 	}
+	q.removeContention()
 	q.note(Change{Kind: "no-lock", Name: name, Seconds: waited.Seconds()})
 }
 

@@ -112,9 +112,14 @@ static ALWAYS_INLINE void enter_handler_at(uintptr_t base, const void *returns_t
 
 #define SUPERVISOR_CALL 0xd4000001
 
-static inline bool interrupted_system_call(const ucontext_t *context) {
+/* Only code that can be read may be asked about; a process can map code for execution alone. */
+static inline bool returns_from_system_call(const ucontext_t *context) {
   const mcontext_t *saved = &context->uc_mcontext;
-  return (long)saved->regs[0] == -EINTR && saved->pc % PAGE && ((const uint32_t *)saved->pc)[-1] == SUPERVISOR_CALL;
+  return saved->pc % PAGE && ((const uint32_t *)saved->pc)[-1] == SUPERVISOR_CALL;
+}
+
+static inline bool interrupted_system_call(const ucontext_t *context) {
+  return (long)context->uc_mcontext.regs[0] == -EINTR && returns_from_system_call(context);
 }
 
 /* Two kinds of code have no unwind information, and are known by this many instructions. */

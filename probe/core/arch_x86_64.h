@@ -102,9 +102,12 @@ static ALWAYS_INLINE void enter_handler_at(uintptr_t base, const void *returns_t
 }
 
 /* The syscall instruction leaves its return address in rcx. */
+static inline bool returns_from_system_call(const ucontext_t *context) {
+  return context->uc_mcontext.gregs[REG_RCX] == context->uc_mcontext.gregs[REG_RIP];
+}
+
 static inline bool interrupted_system_call(const ucontext_t *context) {
-  const greg_t *saved = context->uc_mcontext.gregs;
-  return saved[REG_RAX] == -EINTR && saved[REG_RCX] == saved[REG_RIP];
+  return context->uc_mcontext.gregs[REG_RAX] == -EINTR && returns_from_system_call(context);
 }
 
 /* Debuggers and libgcc know a signal frame by these exact instructions. */

@@ -17,11 +17,13 @@ uint64_t monotonic_nanos(void) {
   return nanos_of(time);
 }
 
-uint64_t cpu_nanos(void) {
+uint64_t clock_nanos(int clock) {
   struct timespec time = {0};
-  KERNEL(clock_gettime, CLOCK_THREAD_CPUTIME_ID, &time);
+  KERNEL(clock_gettime, clock, &time);
   return nanos_of(time);
 }
+
+uint64_t cpu_nanos(void) { return clock_nanos(CLOCK_THREAD_CPUTIME_ID); }
 
 /* The tightest of a few tries, since any one may be interrupted. */
 static void read_pair(uint64_t *ticks, uint64_t *nanos) {

@@ -14,6 +14,9 @@ extern HIDDEN struct clock {
 uint64_t monotonic_nanos(void);
 uint64_t cpu_nanos(void);
 
+/* Reads any clock by a system call. It returns 0 if that fails. */
+uint64_t clock_nanos(int clock);
+
 static inline uint64_t ticks_now(void) { return likely(clock_state.cycles) ? cycle_counter() : monotonic_nanos(); }
 static inline uint64_t microseconds(uint64_t count) { return count * clock_state.per_microsecond; }
 

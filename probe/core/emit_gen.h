@@ -913,3 +913,22 @@ static inline void emit_gpu_await(struct stream *out, uint64_t ticks, uint64_t c
   at = put_number(at, event);
   stream_commit(out, 115, at);
 }
+
+static inline void emit_sample_detail(struct stream *out, uint64_t ticks, uint64_t flags, uint64_t kernel, uint64_t faults, uint64_t grown_kib) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4);
+  if (!at) return;
+  at = put_number(at, flags);
+  at = put_number(at, kernel);
+  at = put_number(at, faults);
+  at = put_number(at, grown_kib);
+  stream_commit(out, 117, at);
+}
+
+static inline void emit_tasks_ran(struct stream *out, uint64_t ticks, uint64_t stack, uint64_t count, uint64_t nanos) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
+  if (!at) return;
+  at = put_number(at, stack);
+  at = put_number(at, count);
+  at = put_number(at, nanos);
+  stream_commit(out, 118, at);
+}

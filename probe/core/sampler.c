@@ -51,18 +51,19 @@ static void skip_spinning(struct thread *thread) {
 }
 
 /* The CPU clock cannot tell a thread that was preempted from one that was blocked in an untraced call. */
-static void note_preemption(struct thread *thread, uint64_t ticks) {
-  struct rusage usage = {0};
-  KERNEL(getrusage, RUSAGE_THREAD, &usage);
-  if (usage.ru_nivcsw > thread->preemptions) emit_preempted(&thread->events, ticks);
-  thread->preemptions = usage.ru_nivcsw;
+static void note_preemption(struct thread *thread, uint64_t ticks, const struct rusage *usage) {
+  if (usage->ru_nivcsw > thread->preemptions) emit_preempted(&thread->events, ticks);
+  thread->preemptions = usage->ru_nivcsw;
 }
 
 void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {
   if (is_paused(thread)) return;
   thread_catch_up(thread);
-  note_preemption(thread, ticks);
   struct addresses held = {thread->status->held, thread->status->held_count};
+  struct rusage usage = {0};
+  KERNEL(getrusage, RUSAGE_THREAD, &usage);
+  note_preemption(thread, ticks, &usage);
+  sample_detail_record(thread, ticks, &usage);
   emit_sample(&thread->events, ticks, stack, recorded_cpu(thread), held);
 }
 
@@ -84,6 +85,7 @@ static void sample(struct thread *thread, const ucontext_t *context) {
     thread->call.sample_due = true;
     thread->status->seen = now;
     if (interrupted_by_sampling(context, thread->call.frame)) thread->call.interrupted = true;
+    thread->sample_put_off = ticks_now();
     return;
   }
   if (is_paused(thread)) return skip_cpu(thread);
@@ -112,6 +114,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   /* A runtime that sets up its own thread-local storage, as Go does without cgo, leaves junk in `self`. */
   if (!thread || (owner && owner != thread) || !image_recording()) return;
   altstack_repair(context);
+  sample_detail_read(thread, context);
   if (thread->busy) {
     if (!jumped_out_of_probe(thread, registers_of(context))) return;
     call_recover(thread);
@@ -159,6 +162,7 @@ void sampler_start(struct thread *thread) {
   if (KERNEL(timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer))
     emit_gave_up(&thread->definitions, ticks_now(), text_of("a thread got no timer to sample it; raise `ulimit -i`"));
   POKE(thread->timer, timer);
+  sample_detail_start(thread);
   sampler_resume(thread);
 }
 

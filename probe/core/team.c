@@ -4,6 +4,7 @@
 #include "emit_gen.h"
 #include "stack.h"
 #include "system.h"
+#include "tasks.h"
 
 uint32_t team_stack_at(struct thread *thread, uintptr_t pc, uint32_t callers) {
   THREAD_ENTER(thread);
@@ -121,24 +122,29 @@ void wait_close_unless_brief(struct thread *thread) {
   if (!in_unframed_wait(thread)) return;
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
-  if (thread->call.written || now - thread->status->ticks > microseconds(1) / BRIEF_PER_MICROSECOND)
+  if (!taskwait_drop_if_brief(thread, now) &&
+      (thread->call.written || now - thread->status->ticks > microseconds(1) / BRIEF_PER_MICROSECOND))
     close_at(thread, now);
   thread->status->kind = 0;
   thread->call.open = false;
   thread_leave(thread);
 }
 
-/* While the recording is paused a task must leave no events, so the wait ends before it and begins again after. */
-static void end_for_task(struct thread *thread, struct paused_call *paused, uint64_t now) {
+/* A task must leave no events while the recording is paused, and need leave none if the wait was brief. The wait then
+ * ends before it, and begins again after. Returns whether it has ended. */
+static bool end_for_task(struct thread *thread, struct paused_call *paused, uint64_t now) {
   const struct status *status = thread->status;
   struct within unwritten = {status->kind, status->object, status->stack, status->name};
   *paused = (struct paused_call){thread->call, thread->call.written ? thread->events.within : unwritten, true};
+  if (likely(!is_paused(thread))) return taskwait_drop_if_brief(thread, now);
   call_write_end(thread, now, 0, 0);
+  return true;
 }
 
 static void begin_after_task(struct thread *thread, const struct paused_call *paused, uint64_t now) {
   struct status *status = thread->status;
   thread->call = (struct open_call){paused->call.frame, paused->call.canary, current_pause(thread), .open = true};
+  thread->call.partial_stack = paused->call.partial_stack && !paused->call.written;
   status->object = paused->within.object;
   status->stack = paused->within.stack;
   status->name = paused->within.name;
@@ -152,12 +158,14 @@ bool wait_pause(struct thread *thread, struct paused_call *paused) {
   if (!thread->call.open || !thread->call.frame) return false;
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
-  if (unlikely(is_paused(thread))) return end_for_task(thread, paused, now), thread_leave(thread), true;
+  if (end_for_task(thread, paused, now)) return thread_leave(thread), true;
+  bool sampled = sampled_while_scheduling(thread, now);
   call_write_begin(thread);
   *paused = (struct paused_call){thread->call, thread->events.within, false};
   emit_begin(&thread->events, now, KIND_WORK, 0, 0, 0, 0, 0, 0, 0);
   thread->events.within.kind = KIND_WORK;
   thread->call.open = false;
+  if (unlikely(sampled)) record_scheduling_sample(thread, now, paused->within.stack);
   thread_leave(thread);
   return true;
 }
@@ -166,7 +174,7 @@ void wait_resume(struct thread *thread, const struct paused_call *paused) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
   call_abandon(thread, now);
-  if (unlikely(paused->ended)) return begin_after_task(thread, paused, now), thread_leave(thread);
+  if (paused->ended) return begin_after_task(thread, paused, now), thread_leave(thread);
   thread_catch_up(thread);
   emit_end(&thread->events, now, 0, 0);
   thread->events.within = paused->within;

@@ -36,7 +36,7 @@ void wait_close_unless_brief(struct thread *thread);
 struct paused_call {
   struct open_call call;
   struct within within;
-  bool ended; /* as the recording was paused */
+  bool ended; /* as it was brief, or the recording was paused */
 };
 
 /* Makes what follows work, though it runs inside a wait of either sort: a task. It returns false, and

@@ -6,9 +6,10 @@
 #include "image.h"
 #include "pause.h"
 #include "put_off.h"
+#include "sample_detail.h"
 #include "stream.h"
 
-enum { MAX_DEPTH = 256, MEMO_COUNT = 16, MEMO_DEPTH = 40 };
+enum { MAX_DEPTH = 256, MEMO_COUNT = 16, MEMO_DEPTH = 40, TASK_COUNTERS = 64 };
 
 /* An unwound stack with the places of its return addresses: while they hold, the stack is the same. */
 struct memo {
@@ -38,6 +39,13 @@ struct recent_id {
   uintptr_t address;
   uint64_t generation;
   uint32_t id;
+};
+
+/* A thread's tasks of one construct; see tasks.h. */
+struct task_counter {
+  const void *construct;
+  uint64_t total;
+  uint32_t to_skip, skipped; /* before the next that is recorded: those still to come, and all */
 };
 
 struct thread {
@@ -72,6 +80,9 @@ struct thread {
     uintptr_t low, high;
     uint64_t until;
   } private_mapping; /* the last one that was found not to be shared */
+  struct sample_detail detail;
+  uint32_t brief_taskwaits;
+  uint64_t sample_put_off; /* when call.sample_due was last set */
   int timer;
   pid_t tid;
   uint32_t id, exit_rounds, next_memo;
@@ -87,6 +98,7 @@ struct thread {
   uint64_t memo_keys[MEMO_COUNT];
   struct memo memos[MEMO_COUNT];
   uint64_t pcs[MAX_DEPTH];
+  struct task_counter task_counters[TASK_COUNTERS];
 };
 
 extern HIDDEN THREAD_LOCAL struct thread *self;

@@ -1,6 +1,7 @@
 #include "member.h"
 #include "core/define.h"
 #include "core/emit_gen.h"
+#include "core/tasks.h"
 
 THREAD_LOCAL struct member member;
 
@@ -12,7 +13,13 @@ uint32_t member_stack(struct thread *thread, const void *site, uint64_t now) {
 void member_call_end_unless_brief(struct call *call) {
   struct thread *thread = call->thread;
   if (!thread || thread != followed_thread()) return;
-  if (thread->call.written || ticks_now() - thread->status->ticks > microseconds(1) / BRIEF_PER_MICROSECOND)
+  uint64_t now = ticks_now();
+  if (call->kind == KIND_TASKWAIT && call_enter_to_close(call)) {
+    bool dropped = taskwait_drop_if_brief(thread, now);
+    thread_leave(thread);
+    if (dropped) return;
+  }
+  if (thread->call.written || now - thread->status->ticks > microseconds(1) / BRIEF_PER_MICROSECOND)
     call_end(call, 0);
   else call_discard(call);
 }

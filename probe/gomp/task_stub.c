@@ -1,5 +1,6 @@
 #include "task_stub.h"
 #include "core/notice.h"
+#include "core/tasks.h"
 #include "member.h"
 
 #define STUB_COUNT 1024
@@ -35,6 +36,14 @@ __asm__(".pushsection .text\n"
         ".popsection");
 // clang-format on
 
+static NOINLINE void run_timed(void (*body)(void *), void *data, uint32_t count) {
+  uint64_t began = ticks_now();
+  body(data);
+  uint64_t ended = ticks_now();
+  struct thread *thread = traced_thread();
+  if (thread) task_record(thread, team_stack_at(thread, (uintptr_t)body, 0), count, ended - began);
+}
+
 __attribute__((used)) void gomp_run_task(void *data, uint32_t stub) {
   void (*body)(void *) = PEEK(bodies[stub]);
   const void *outer = member.body;
@@ -42,7 +51,9 @@ __attribute__((used)) void gomp_run_task(void *data, uint32_t stub) {
   struct paused_call paused;
   pid_t paused_in = thread && wait_pause(thread, &paused) ? image.pid : 0;
   member.body = body;
-  body(data);
+  uint32_t count = thread ? task_count(thread, body) : 0;
+  if (unlikely(count)) run_timed(body, data, count);
+  else body(data);
   member.body = outer;
   /* The task may have forked. */
   if (paused_in && paused_in == image.pid && thread == followed_thread()) wait_resume(thread, &paused);

@@ -7,6 +7,7 @@
 #include "region.h"
 #include "runtime.h"
 #include "sync.h"
+#include "task.h"
 
 #define TELL_GUEST(event, callback, ...)                                                                               \
   ({                                                                                                                   \
@@ -92,13 +93,18 @@ static void on_sync_wait(int kind, int endpoint, void *team, void *task, const v
 /* A wait for dependences is reported as a task, from its creation to its completion. */
 static void on_task_create(void *parent, const void *frame, void *task, int flags, int depends, const void *construct) {
   TELL_GUEST(ON_TASK_CREATE, on_task_create, parent, frame, task, flags, depends, construct);
-  if (unlikely(flags & TASK_IS_TASKWAIT)) IN_SCOPE(sync_begin, SCOPE_TASKWAIT, construct);
-  else IN_SCOPE(sync_offer_task, construct ? construct : SITE);
+  if (unlikely(flags & TASK_IS_TASKWAIT)) return IN_SCOPE(sync_begin, SCOPE_TASKWAIT, construct);
+  struct thread *thread = followed_thread();
+  if (thread && flags & TASK_IS_EXPLICIT) task_created(thread, task, construct ? construct : SITE);
+  IN_SCOPE(sync_offer_task, construct ? construct : SITE);
 }
 
 static void on_task_schedule(void *from, int status, void *to) {
+  bool suspended = status == STATUS_SWITCH || status == STATUS_YIELD;
+  struct thread *thread = followed_thread();
+  if (thread) task_switched(thread, from, to, suspended);
   if (status == STATUS_TASKWAIT_COMPLETE) IN_SCOPE(sync_end, false);
-  else if (to) IN_SCOPE(sync_switch_task, from, to, status == STATUS_SWITCH || status == STATUS_YIELD);
+  else if (to) IN_SCOPE(sync_switch_task, from, to, suspended);
   TELL_GUEST(ON_TASK_SCHEDULE, on_task_schedule, from, status, to);
 }
 

@@ -20,6 +20,7 @@ import (
 	"sync"
 
 	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/waste"
 	"holdup/internal/analysis/windows"
 	"holdup/internal/format"
 	"holdup/internal/index"
@@ -36,7 +37,10 @@ const (
 	Serial      Kind = 255 - iota // too few threads had work
 	OffCPU                        // looked like work, but used no CPU
 	Unexplained                   // something that the trace does not show ended the wait
-	Idle                          // had nothing to do, which is no loss
+	Contention                    // this and the next two are the kinds of package waste, in its order
+	PageFaults
+	Runtime
+	Idle // had nothing to do, which is no loss
 )
 
 func (k Kind) String() string {
@@ -49,6 +53,9 @@ func (k Kind) String() string {
 		return "unexplained"
 	case Idle:
 		return "idle"
+	}
+	if kind, isWaste := k.Waste(); isWaste {
+		return kind.String()
 	}
 	return format.WaitKind(k).String()
 }
@@ -92,6 +99,8 @@ type Detail struct {
 	Blocked format.WaitKind
 	// WakeUp says that the waits had been released already.
 	WakeUp bool
+	// Busy says that the time is the code's own wasted CPU time, and no free core's.
+	Busy bool
 	// TimedOut says that no thread ended them, so that the code only ran meanwhile.
 	TimedOut bool
 	// Signalled says that the code led up to a signal or an end, and not to an unlock. In the charge of a lock, it means
@@ -109,6 +118,9 @@ type Result struct {
 	OnDevice float64
 	// Unexplained is the part of Lost that has no known cause.
 	Unexplained float64
+	// Wasted is the part of Lost in which cores were busy, but not with the program's work. Waste says which samples those are.
+	Wasted float64
+	Waste  *waste.Table
 	// Denied is core time that was free while threads that had work were off the CPU.
 	Denied float64
 	// Unrecorded is core time that nothing is known of.
@@ -141,6 +153,8 @@ type Options struct {
 	Progress *progress.Part
 	// Observe, if set, is called at the start of each sweep, from any goroutine.
 	Observe func(during model.Interval) Observer
+
+	waste *waste.Table
 }
 
 // Use says where a host's cores go. Over time, all but Working add up to the Result's totals.
@@ -160,8 +174,9 @@ type Observer interface {
 
 // Analyze blames the waiting and the lost time of all hosts.
 func Analyze(ix *index.Index, hosts []capacity.Host, options Options) Result {
+	options.waste = waste.Find(ix)
 	total, batches := sweepAll(ix, hosts, options)
-	result := total.close(ix.Trace)
+	result := total.close(ix.Trace, options.waste)
 	result.Error = errorOf(ix.Trace, &result, batches, options.Windows)
 	return result
 }

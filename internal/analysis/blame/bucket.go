@@ -54,6 +54,7 @@ const (
 	forStack        purpose = iota // all goes to the stack
 	forWakeUp                      // the same, for the time from a release until the waiter runs
 	forDevice                      // the same, for an operation on a device, or for one that has no record
+	forWaste                       // the same, for CPU time that is not the program's work
 	forUnexplained                 // the same, for a wait there that nothing is seen to end
 	forRelease                     // what threads ran until they released from the stack
 	forLateness                    // the extra work of those who came late from the stack, over those who waited in the other

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"holdup/internal/analysis/waste"
 	"holdup/internal/format"
 	"holdup/internal/model"
 )
@@ -18,6 +19,8 @@ type rates struct {
 	// blocked goes further to each blocked thread, when nobody works.
 	blocked  float64
 	idleness float64
+	// occupied is how much of the capacity a running core takes: 1, unless more run than the capacity has.
+	occupied float64
 }
 
 // cores shares one host's idle cores among its threads, instant by instant. Its times are nanoseconds.
@@ -34,6 +37,8 @@ type cores struct {
 	offloaders int
 	// running is the working threads' share of a core, in wholes.
 	running int64
+	// wasting is the part of that which is not the program's work.
+	wasting [waste.KindCount]int64
 
 	now               model.Nanos
 	current, integral rates
@@ -121,6 +126,11 @@ func (c *cores) shareOut(running, nanos float64) (free, capacity float64) {
 		return 0, capacity
 	}
 	c.worked += running * nanos
+	c.current.occupied = 1
+	if running > capacity {
+		c.current.occupied = capacity / running
+	}
+	c.integral.occupied += c.current.occupied * nanos
 	offCPU := float64(c.count[working]) - running
 	credited := c.settleCredit(running, offCPU, nanos)
 	free = capacity - running - credited

@@ -65,7 +65,7 @@ func errorOf(trace *model.Trace, total *Result, batches []*ledger, plan windows.
 	rows = rows[:min(len(rows), leadingRows)]
 	squares := make([]float64, len(rows))
 	for _, batch := range batches {
-		result := batch.close(trace)
+		result := batch.close(trace, total.Waste)
 		own := result.LostByRow(trace.Stacks)
 		for i, row := range rows {
 			deviation := (own[row] - lost[row]/total.Lost*result.Lost) / total.Lost
@@ -90,17 +90,19 @@ func (r *Result) Calibrate(waited, worked float64) {
 	if r.Wait > 0 {
 		waitFactor = waited / r.Wait
 	}
-	if free := r.Lost + r.Idle; free > 0 {
+	if free := r.Lost - r.Wasted + r.Idle; free > 0 {
 		freeFactor = max(0, free+r.Worked-worked) / free
 	}
 	if freeFactor > 1 {
 		r.Error = max(r.Error, 1-1/freeFactor)
 	}
 	r.Wait, r.Worked = r.Wait*waitFactor, worked
-	r.Lost, r.Idle = r.Lost*freeFactor, r.Idle*freeFactor
+	r.Lost, r.Idle = (r.Lost-r.Wasted)*freeFactor+r.Wasted, r.Idle*freeFactor
 	r.OnDevice *= freeFactor
 	for i := range r.Charges {
 		r.Charges[i].Wait *= waitFactor
-		r.Charges[i].Lost *= freeFactor
+		if !r.Charges[i].Detail.Busy {
+			r.Charges[i].Lost *= freeFactor
+		}
 	}
 }

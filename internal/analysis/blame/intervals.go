@@ -43,6 +43,8 @@ type attributed struct {
 	// running is the share of a core that a working thread had, in wholes. It is never 0, so that serial time always has
 	// a working thread to go to.
 	running int32
+	// earlier is the share of that which the sample before stands for.
+	earlier float32
 	kind    Kind
 	role    role
 	waits   bool
@@ -131,8 +133,10 @@ type runner struct {
 	open  int
 
 	// opened has the integrals that the open interval needs, as they were when it began.
-	opened           struct{ own, blocked, stalled, idleness float64 }
+	opened           struct{ own, blocked, stalled, idleness, occupied float64 }
 	serial, idleness *bucket
+	// wasting is the open interval's waste, by the samples before and after it.
+	wasting [2]wasting
 }
 
 func (r *runner) extend() *attributed {
@@ -164,7 +168,7 @@ func (s *sweep) fill(r *runner) {
 		part := r.sampler.First(work)
 		*r.extend() = attributed{
 			Interval: part.Interval, role: working, threads: 1, weight: part.Weight, before: part.Before, after: part.After,
-			running: max(1, int32(float64(part.Running)*whole)), preempted: part.Preempted,
+			running: max(1, int32(float64(part.Running)*whole)), preempted: part.Preempted, earlier: part.Earlier,
 		}
 		r.rest.Begin = part.End
 	}

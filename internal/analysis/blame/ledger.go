@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"holdup/internal/analysis/waste"
 	"holdup/internal/memo"
 	"holdup/internal/model"
 )
@@ -156,11 +157,11 @@ func (l *ledger) summaries() []*summary {
 func seconds(nanos float64) float64 { return nanos / float64(model.Second) }
 
 // close divides the buckets among stacks. Nothing may be added afterwards.
-func (l *ledger) close(trace *model.Trace) Result {
+func (l *ledger) close(trace *model.Trace, wastes *waste.Table) Result {
 	l.divideLateness(trace)
 	result := Result{
 		Idle: seconds(l.Idle), Denied: seconds(l.Denied), Unrecorded: seconds(l.Unrecorded), Worked: seconds(l.Worked),
-		Idleness: map[model.StackID]float64{}, OnDevice: seconds(l.OnDevice), ledger: l,
+		Idleness: map[model.StackID]float64{}, OnDevice: seconds(l.OnDevice), ledger: l, Waste: wastes,
 	}
 	preempted := trace.Stacks.Find(model.Preempted)
 	for _, sum := range l.summaries() {
@@ -171,11 +172,14 @@ func (l *ledger) close(trace *model.Trace) Result {
 		if kind == Unexplained {
 			result.Unexplained += lost
 		}
+		if key.Purpose == forWaste {
+			result.Wasted += lost
+		}
 		detail := &Detail{
 			Object: largest.Object, Waiter: largest.Site, Region: largest.Region, Waited: wait > 0, Objects: len(sum.objects),
 			Blocked: key.Blocked, WakeUp: key.Purpose == forWakeUp, Phase: key.Phase,
 			Signalled: key.Purpose == forRelease && !key.Holding,
-			TimedOut:  key.Purpose == forProcess, Sampled: key.Purpose > forUnexplained,
+			TimedOut:  key.Purpose == forProcess, Sampled: key.Purpose > forUnexplained, Busy: key.Purpose == forWaste,
 		}
 		// A long wait may idle a core only near its end, and then that is the code that lost it.
 		if len(cause.LossSamples) > 0 {
@@ -192,6 +196,7 @@ func (l *ledger) close(trace *model.Trace) Result {
 			result.Charges = append(result.Charges, charge)
 		}
 	}
+	result.Charges = chargeToWaste(result.Charges, wastes, trace.Stacks)
 	for _, cause := range l.Buckets {
 		if cause.Idleness > 0 {
 			for _, part := range l.divide(cause) {

@@ -2,6 +2,7 @@ package blame
 
 import (
 	"holdup/internal/analysis/capacity"
+	"holdup/internal/analysis/waste"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/store"
@@ -32,6 +33,7 @@ type Locator struct {
 
 // NewLocator makes the first sweeps.
 func NewLocator(ix *index.Index, hosts []capacity.Host, options Options) *Locator {
+	options.waste = waste.Find(ix)
 	total, _ := sweepAll(ix, hosts, options)
 	total.divideLateness(ix.Trace)
 	return &Locator{options, total}

@@ -1,6 +1,9 @@
 package blame
 
-import "holdup/internal/model"
+import (
+	"holdup/internal/analysis/waste"
+	"holdup/internal/model"
+)
 
 // Loss is some lost cores, and the kind that they are charged under.
 type Loss struct {
@@ -48,6 +51,14 @@ func (c *cores) tellObserver(step model.Interval, running, free, capacity float6
 		use.Lost = free - use.Idle
 	}
 	use.Losses = c.losses(use.Lost)
+	for kind, wholes := range c.wasting {
+		if cores := float64(wholes) / whole * c.current.occupied; cores > 0 {
+			use.Working -= cores
+			use.Lost += cores
+			use.Losses = append(use.Losses, Loss{KindOfWaste(waste.Kind(kind)), cores})
+		}
+	}
+	c.lost = use.Losses
 	if counted.Length() > 0 {
 		c.observer.Add(counted, use)
 	}

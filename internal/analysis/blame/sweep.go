@@ -144,6 +144,9 @@ func (s *sweep) open(r *runner, a *attributed) {
 	r.opened.own, r.opened.blocked = integral.byRole[a.role], integral.blocked
 	r.opened.stalled, r.opened.idleness = integral.byRole[stalled], integral.idleness
 	s.count(r, a, 1)
+	if a.role == working && s.options.waste != nil && a.cause == nil && !r.bystander {
+		s.openWaste(r, a)
+	}
 }
 
 // count counts an interval in, or with a sign of -1 out.
@@ -167,6 +170,9 @@ func (s *sweep) close(r *runner, a *attributed) {
 		s.sampleProcess(r.process, a)
 	}
 	s.count(r, a, -1)
+	if a.role == working && s.options.waste != nil {
+		s.closeWaste(r)
+	}
 	if a.role >= unrecorded || a.isUnattributed() || r.bystander || !s.counts(r.thread) {
 		return
 	}

@@ -58,3 +58,16 @@ func Analyze(ix *index.Index, threads []*model.Thread, within model.Interval) ma
 	}
 	return seconds
 }
+
+// InKernel returns the part of some threads' CPU time that was the kernel's, outside their waits, by ThreadID.
+func InKernel(ix *index.Index, threads []*model.Thread, within model.Interval) []model.Nanos {
+	all := make([]model.Nanos, len(ix.Threads))
+	for _, thread := range threads {
+		for sample := range ix.Timeline(thread).SamplesIn(within) {
+			if ix.Stacks.Mode(sample.Stack).Has(model.InKernel) {
+				all[thread.ID] += sample.CPU
+			}
+		}
+	}
+	return all
+}

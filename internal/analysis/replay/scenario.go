@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"holdup/internal/analysis/waste"
 	"holdup/internal/format"
 	"holdup/internal/model"
-	"holdup/internal/symbol"
 )
 
 // Scenario is a set of changes. Any part may be left out.
@@ -89,14 +89,18 @@ func (r *Recording) lockingSites(locks map[model.ObjectID]bool) map[model.Frame]
 	return sites
 }
 
-// isLockingFrom also goes by the callee, because a site is a whole macro, or without debug information a whole function.
 func (r *Recording) isLockingFrom(stack model.StackID, sites map[model.Frame]bool) bool {
-	site := r.ix.Stacks.Site(stack)
-	if !sites[site] {
-		return false
+	return sites[r.ix.Stacks.Site(stack)] && waste.InLockCode(r.ix.Stacks, stack)
+}
+
+// RemovingWaste returns the cut that takes away the waste which a test accepts.
+func RemovingWaste(table *waste.Table, chosen func(*waste.Waste) bool) func(Place) float64 {
+	return func(place Place) float64 {
+		if w := table.Of(place.Stack); w != nil && place.Kind == format.WaitWork && !place.HandOff && chosen(w) {
+			return w.Share
+		}
+		return 0
 	}
-	callee := r.ix.Stacks.Callee(stack)
-	return symbol.IsLockCall(callee) || site.Line > 0 && symbol.Unnamed(callee)
 }
 
 // Lengths replays several scenarios.

@@ -50,7 +50,7 @@ type Event struct {
 const MaxArgs = 8
 
 // Events is the event table. Code 0 ends a chunk.
-var Events = slices.Concat(threadEvents, messageEvents, regionEvents, markerEvents, resourceEvents, windowEvents, wrappedEvents, scheduleEvents, coverageEvents, pythonEvents, channelEvents, deviceEvents, loopEvents)
+var Events = slices.Concat(threadEvents, messageEvents, regionEvents, markerEvents, resourceEvents, windowEvents, wrappedEvents, scheduleEvents, coverageEvents, pythonEvents, channelEvents, deviceEvents, loopEvents, wasteEvents)
 
 // Signature is an event's arguments as stored in a stream's header: n for a varint, b for a blob.
 func (e Event) Signature() string {

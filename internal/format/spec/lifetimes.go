@@ -36,6 +36,7 @@ var Lifetimes = map[string]Lifetime{
 	"typed": Instant, "callers": Instant, "user_send": Instant, "user_receive": Instant, "thread_id": Instant,
 
 	"reading": Instant, "io": Instant, "allocate": Instant, "free": Instant, "loop_gap": Instant,
+	"sample_detail": Instant, "tasks_ran": Instant,
 
 	"argument": Instant, "argument_unsigned": Instant, "argument_real": Instant, "argument_address": Instant, "argument_text": Instant,
 

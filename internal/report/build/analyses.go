@@ -16,6 +16,7 @@ import (
 	"holdup/internal/analysis/regions"
 	"holdup/internal/analysis/replay"
 	"holdup/internal/analysis/states"
+	"holdup/internal/analysis/tasks"
 	"holdup/internal/analysis/windows"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -51,6 +52,8 @@ type builder struct {
 	causes       []*causes.Cause
 	states       []states.Totals // by ThreadID
 	cpu          map[model.StackID]float64
+	inKernel     []model.Nanos // by ThreadID
+	tasks        []*tasks.Construct
 	objects      []*contention.Object
 	regions      *parallel.Regions
 	instrumented *regions.Summary
@@ -126,6 +129,8 @@ func (b *builder) analyze() (err error) {
 		func() { b.objects = contention.Objects(ix, b.chosen, b.parked, b.within, b.options.objectsPerRule()) },
 		func() { b.regions = parallel.Analyze(ix, b.within) },
 		func() { b.cpu = profile.Analyze(ix, b.chosen, b.within) },
+		func() { b.inKernel = profile.InKernel(ix, b.chosen, b.within) },
+		b.countTasks,
 		func() {
 			if largest != nil {
 				b.world, b.traffic = ranks.Analyze(ix, largest, b.within), ranks.TrafficOf(ix, largest, b.within)

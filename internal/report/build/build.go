@@ -191,7 +191,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	}
 	r.CoreSeconds = r.Cores*b.counted.Length().Seconds() - blamed.Unrecorded
 	r.Deadlocks, r.Hung = b.stuckThreads()
-	r.Hints = append(append([]string{}, b.teamHints(r)...), b.hints(r, blamed.Denied-b.inLibcLocks())...)
+	r.Hints = append(append([]string{}, b.teamHints(r)...), b.hints(r, blamed.Denied-b.offCPUInLibcLocks())...)
 	b.addRequests(r)
 	b.addSamples(r)
 	b.addRanks(r)
@@ -209,6 +209,7 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 		b.addPath(r)
 	}
 	b.addSavings(r)
+	r.Waste = report.Waste{Wasted: blamed.Wasted, Kernel: b.kernelTimes(), Tasks: b.taskRows(r.Blame)}
 	if options.Slowest > 0 {
 		r.Slowest = b.slowest(options.Slowest)
 	}
@@ -245,6 +246,7 @@ func (b *builder) threads() []report.Thread {
 			ThreadName: nameOf(thread), CPUs: coreList(thread.CPUs), Parked: b.parked[thread.ID], Work: totals.Work.Seconds(), Wait: totals.Wait.Seconds(),
 			Blocked: totals.Blocked.Seconds(), OffCPU: totals.OffCPU.Seconds(), Unrecorded: totals.Unrecorded.Seconds(),
 		}
+		row.Kernel = min(row.Work, b.inKernel[thread.ID].Seconds())
 		if entry := b.ix.Stacks.Site(thread.Entry).Function; entry != model.Unknown {
 			row.Entry = entry
 		}

@@ -34,14 +34,6 @@ func partialHint(r *report.Report) []string {
 	return []string{"The tables of ranks, regions, counters, I/O and memory cover all threads, not only the chosen ones"}
 }
 
-// inLibcLocks is the off-cpu time that other programs are not to blame for.
-func (b *builder) inLibcLocks() (seconds float64) {
-	for _, thread := range b.chosen {
-		seconds += thread.InLibcLocks.Seconds()
-	}
-	return seconds
-}
-
 // namingHint says how to get the names or lines that the leading code lacks. A command is named well enough without them.
 func (b *builder) namingHint(r *report.Report, goModules []string) []string {
 	const most = 3

@@ -36,7 +36,7 @@ func (b *builder) oversubscriptionHint(r *report.Report, denied float64) []strin
 	if float64(r.Width) < r.UsableCores+1 || len(r.ParallelRegions) > 0 || len(b.ix.Worlds) > 0 {
 		return nil
 	}
-	queued := -denied - b.inLibcLocks()
+	queued := -denied - b.offCPUInLibcLocks()
 	for _, thread := range r.Threads {
 		queued += thread.OffCPU
 	}

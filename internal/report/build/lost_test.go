@@ -145,7 +145,7 @@ func TestLockInsideLibcIsNotWork(t *testing.T) {
 	}
 	r := analyze(t, run)
 	equal(t, "lost and hints", [2]float64{ms(r.Lost), float64(len(r.Hints))}, [2]float64{60, 0})
-	equal(t, "row", [2]string{r.Blame[0].Kind, r.Blame[0].Note}, [2]string{"off-cpu", "threads contend for a lock inside rand"})
+	equal(t, "row", [2]string{r.Blame[0].Kind, r.Blame[0].Note}, [2]string{"contention", "threads contend for a lock inside rand"})
 }
 
 func TestMoreThreadsThanCoresLoseNothingAsTheyTakeTurns(t *testing.T) {

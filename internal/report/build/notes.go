@@ -35,6 +35,7 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 	if symbol.Unnamed(callee) {
 		callee = ""
 	}
+	wasted, isWaste := kind.Waste()
 	switch {
 	case g.place.best.Function == model.Probe:
 		return "holdup's own start in each process, which is no fault of the program"
@@ -46,6 +47,8 @@ func (b *builder) note(kind blame.Kind, g *blameGroup) string {
 		return "loading the program and its libraries"
 	case g.contendsInLibc():
 		return "threads contend for a lock inside " + cmp.Or(callee, "libc")
+	case isWaste:
+		return b.wasteNote(wasted, g)
 	case callee != "" && !detail.WakeUp && detail.Blocked == format.WaitWork:
 		parts = append(parts, "in "+callee)
 	case !detail.WakeUp:

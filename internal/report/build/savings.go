@@ -10,6 +10,7 @@ import (
 	"holdup/internal/analysis/deadlock"
 	"holdup/internal/analysis/ranks"
 	"holdup/internal/analysis/replay"
+	"holdup/internal/analysis/waste"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/model"
@@ -128,6 +129,7 @@ const (
 	balance
 	dropHandOffs
 	dropBlocking
+	dropWaste
 )
 
 // fix is a remedy with what it applies to. Several rows may share one, unless it spreads work.
@@ -141,11 +143,16 @@ type fix struct {
 	// cause takes the place of function, if the fix is for all code of a cause.
 	cause   *causes.Cause
 	blocked format.WaitKind
+	waste   waste.Kind
 }
 
 func (b *builder) fixOf(charge *blame.Charge) fix {
 	detail, kind, function := charge.Detail, format.WaitKind(charge.Kind), b.ix.Stacks.Function(charge.Stack)
-	switch {
+	switch wasted, isWaste := charge.Kind.Waste(); {
+	case isWaste && detail.Object == 0:
+		return fix{remedy: dropWaste, function: function, waste: wasted}
+	case isWaste:
+		return fix{remedy: unlock, object: detail.Object}
 	case charge.Kind >= blame.Idle:
 	case kind.Rule() == spec.Lock && detail.Objects > 1:
 		return fix{remedy: unlock, object: detail.Object, waiter: detail.Waiter}
@@ -181,7 +188,9 @@ func (b *builder) scenarioOf(f fix, recording *replay.Recording) replay.Scenario
 		for id, lock := range recording.Locks {
 			locks[id] = locks[id] || f.waiter != model.UnknownStack && lock.UsedAt(f.waiter)
 		}
-		return replay.Scenario{Unlocked: locks}
+		return replay.Scenario{Unlocked: locks, Cut: replay.RemovingWaste(b.blamed.Waste, func(w *waste.Waste) bool { return w.Lock != 0 && locks[w.Lock] })}
+	case dropWaste:
+		return replay.Scenario{Cut: replay.RemovingWaste(b.blamed.Waste, func(w *waste.Waste) bool { return w.Kind == f.waste && b.covers(f, w.Owner) })}
 	case balance:
 		return replay.Scenario{Balanced: func(m replay.SyncPoint) bool { return b.balances(f, m) }}
 	}

@@ -21,7 +21,7 @@ func Encode(totals *report.Report, bytes int) ([]byte, error) {
 			return encoded, err
 		}
 		longest := max(len(totals.Blame), len(totals.Profile), len(totals.Threads), len(totals.Processes),
-			len(totals.Regions), len(totals.CallTree), len(totals.Curves), len(totals.Objects))
+			len(totals.Regions), len(totals.CallTree), len(totals.Curves), len(totals.Objects), len(totals.Kernel))
 		rows = min(rows, longest)
 	}
 }
@@ -40,6 +40,7 @@ func truncate(r *report.Report, rows int) {
 	r.Causes = first(r.Causes, min(rows, causes))
 	truncateGPU(r.GPU, rows)
 	r.Objects = first(r.Objects, rows)
+	r.Kernel, r.Tasks = first(r.Kernel, rows), first(r.Tasks, rows)
 	r.ParallelRegions = first(r.ParallelRegions, rows)
 	if len(r.Processes) > rows {
 		r.Processes = largestFirst(r.Processes, func(p report.Process) float64 { return p.End - p.Start })[:rows]

@@ -19,6 +19,7 @@ func keyOfThread(t *report.Thread) [4]int {
 func addThread(sum, row *report.Thread) {
 	sum.ThreadName = row.ThreadName
 	sum.Work += row.Work
+	sum.Kernel += row.Kernel
 	sum.Wait += row.Wait
 	sum.Blocked += row.Blocked
 	sum.OffCPU += row.OffCPU

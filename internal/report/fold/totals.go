@@ -17,7 +17,7 @@ func Totals(r *report.Report, warnings []string) *report.Report {
 		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Unexplained: r.Unexplained, Estimated: r.Estimated, Error: r.Error,
 		Warnings: warnings, Processes: r.Processes, Threads: r.Threads,
 		Profile: r.Profile, Idleness: r.Idleness, ParallelRegions: r.ParallelRegions, Objects: r.Objects,
-		GPU: r.GPU, Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
+		GPU: r.GPU, Waste: r.Waste, Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
 	}
 	rows, causes := r.Blame, r.Causes
 	if r.MPI != nil && len(r.MPI.Ranks) < r.MPI.Size {
@@ -84,6 +84,7 @@ func addTables(r, other *report.Report) {
 	r.ParallelRegions = largestFirst(sumRows(r.ParallelRegions, other.ParallelRegions, keyOfParallelRegion, addParallelRegion),
 		func(p report.ParallelRegion) float64 { return p.Seconds })
 	r.Objects = largestFirst(sumRows(r.Objects, other.Objects, keyOfObject, addObject), func(o report.Object) float64 { return o.Wait })
+	addWaste(&r.Waste, &other.Waste)
 	addInstrumented(&r.Instrumented, &other.Instrumented)
 }
 

@@ -18,12 +18,20 @@ func (p *page) threads(r *report.Report) {
 	var rows [][]string
 	for _, t := range threads {
 		rows = append(rows, []string{
-			human.Seconds(t.Work), human.Seconds(t.Wait), human.Seconds(t.Blocked), human.Seconds(t.OffCPU),
+			human.Seconds(t.Work), human.Seconds(t.Kernel), human.Seconds(t.Wait), human.Seconds(t.Blocked), human.Seconds(t.OffCPU),
 			strconv.Itoa(t.TID), threadLabel(r, t.ThreadName), short(t.Entry),
 		})
 	}
-	p.table(5, []string{"working", "waiting", "blocked", "off-cpu", "tid", "thread", "started in"}, rows)
+	if header := []string{"working", "in kernel", "waiting", "blocked", "off-cpu", "tid", "thread", "started in"}; len(r.Kernel) > 0 {
+		p.table(6, header, rows)
+	} else { // An older trace cannot tell.
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], 1, 2)
+		}
+		p.table(5, slices.Delete(header, 1, 2), rows)
+	}
 	p.more(len(r.Threads)-most, "thread")
+	p.kernelLines(r)
 }
 
 func (p *page) slowest(r *report.Report) {

@@ -29,9 +29,11 @@ func (p *page) overview(r *report.Report) {
 		p.balance(r.MPI)
 	}
 	p.parallelRegions(r)
+	p.tasks(r)
 	if causesMatter(r) {
 		p.objects(r)
 	}
+	p.kernelSummary(r)
 	p.busyCores(r)
 }
 

@@ -108,6 +108,8 @@ func changeRow(change whatif.Change) []string {
 		return []string{time, "of waiting", "all have the same work before " + name}
 	case "no-spin":
 		return []string{time, "of spinning", "nobody spins in " + name}
+	case "remove":
+		return []string{time, "of CPU time", "no time goes to " + strings.Replace(name, "=", " in ", 1)}
 	case "no-lock":
 		return []string{time, "of waiting", "nobody waits for " + name}
 	}
