@@ -1,6 +1,10 @@
 package events
 
-import "holdup/internal/model"
+import (
+	"strings"
+
+	"holdup/internal/model"
+)
 
 // WaitKey stands for the name of a wait, and is cheaper to compare.
 type WaitKey uint64
@@ -20,6 +24,9 @@ func WaitName(trace *model.Trace, e *Event) string {
 		return trace.Names[e.Name]
 	}
 	if variable := trace.Objects[e.Object].Variable; variable != "" {
+		if strings.HasPrefix(variable, e.Wait.String()+":") { // The kernel's name for a pipe or socket has the kind in it.
+			return variable
+		}
 		return e.Wait.String() + " " + variable
 	}
 	return e.Wait.String()

@@ -58,9 +58,15 @@ func (p *page) cause(r *report.Report, place int) {
 	p.gap()
 	p.styled(p.strong, "%d. %s [%s]", place+1, cause.Label(), cause.Kind)
 	p.paragraph(indent, CauseFigures(r, cause))
-	p.paragraph(indent, report.JoinSentences(cause.Note, causeSetting(r, cause)))
-	p.paragraph(indent, "Usual fix: "+cause.Advice)
+	p.paragraph(indent, causeNote(r, cause))
+	p.paragraph(indent, causeAdvice(cause))
 }
+
+func causeNote(r *report.Report, cause *report.Cause) string {
+	return report.JoinSentences(cause.Note, causeSetting(r, cause))
+}
+
+func causeAdvice(cause *report.Cause) string { return "Usual fix: " + cause.Advice }
 
 // CauseFigures says what a cause has lost, and what fixing it would save.
 func CauseFigures(r *report.Report, cause *report.Cause) string {

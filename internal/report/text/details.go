@@ -10,7 +10,7 @@ import (
 )
 
 func (p *page) threads(r *report.Report) {
-	const most = 100
+	most := p.limit(100)
 	threads := r.Threads
 	if len(threads) > most {
 		threads = slices.SortedStableFunc(slices.Values(threads), func(a, b report.Thread) int { return cmp.Compare(b.Work, a.Work) })[:most]
@@ -19,7 +19,7 @@ func (p *page) threads(r *report.Report) {
 	for _, t := range threads {
 		rows = append(rows, []string{
 			human.Seconds(t.Work), human.Seconds(t.Kernel), human.Seconds(t.Wait), human.Seconds(t.Blocked), human.Seconds(t.OffCPU),
-			strconv.Itoa(t.TID), threadLabel(r, t.ThreadName), short(t.Entry),
+			strconv.Itoa(t.TID), threadLabel(r, t.ThreadName), p.name(t.Entry),
 		})
 	}
 	if header := []string{"working", "in kernel", "waiting", "blocked", "off-cpu", "tid", "thread", "started in"}; len(r.Kernel) > 0 {

@@ -16,6 +16,12 @@ import (
 // WriteDiff prints what changed between the traces in two directories.
 func WriteDiff(out io.Writer, d *diff.Diff, dirA, dirB string) error {
 	p := newPage(out)
+	p.diff(d, dirA, dirB)
+	_, err := io.WriteString(out, p.out.String())
+	return err
+}
+
+func (p *page) diff(d *diff.Diff, dirA, dirB string) {
 	p.styled(p.strong, "%s", DiffVerdict(d))
 	p.styled(p.faint, "A is %s, %s. B is %s, %s.", dirA, runSize(d.A), dirB, runSize(d.B))
 	rows := [][]string{timeChange(d.Wall, "run time"), timeChange(d.Lost, "lost core time"), timeChange(d.Work, "CPU time at work")}
@@ -38,8 +44,6 @@ func WriteDiff(out io.Writer, d *diff.Diff, dirA, dirB string) error {
 	}
 	p.gap()
 	p.line("Next: holdup view %s %s", pathWord(dirA), pathWord(dirB))
-	_, err := io.WriteString(out, p.out.String())
-	return err
 }
 
 // DiffVerdict is the one sentence on the run time.
@@ -85,11 +89,11 @@ func noiseRemark(c diff.Change) string {
 
 // changes shows the rows of a table that changed by more than noise.
 func (p *page) changes(heading string, all []diff.Row) {
-	const most = 5
+	most := p.limit(5)
 	changed := slices.DeleteFunc(slices.Clone(all), func(row diff.Row) bool { return row.WithinNoise })
 	var rows [][]string
 	for _, row := range changed[:min(most, len(changed))] {
-		rows = append(rows, timeChange(row.Change, row.Kind+row.Track, shortTo(cmp.Or(row.Name, row.Function), 2*longestName), report.Code{File: row.File, Line: row.Line}.Place()))
+		rows = append(rows, timeChange(row.Change, row.Kind+row.Track, shortTo(cmp.Or(row.Name, row.Function), p.limit(2*longestName)), report.Code{File: row.File, Line: row.Line}.Place()))
 	}
 	if len(rows) > 0 {
 		p.table(3, []string{heading, "in B", "change", "", "code", "", ""}, rows)
@@ -98,7 +102,7 @@ func (p *page) changes(heading string, all []diff.Row) {
 }
 
 func (p *page) scaling(s *diff.Scaling) {
-	const most = 6
+	most := p.limit(6)
 	larger := strings.ToUpper(s.Larger)
 	p.gap()
 	if s.Ideal > 1 {
@@ -114,7 +118,7 @@ func (p *page) scaling(s *diff.Scaling) {
 	var rows [][]string
 	for _, limit := range s.Limits[:min(most, len(s.Limits))] {
 		rows = append(rows, []string{
-			"+" + human.Seconds(limit.Seconds), human.Percent(limit.Seconds / total), limit.Kind, short(limit.Function),
+			"+" + human.Seconds(limit.Seconds), human.Percent(limit.Seconds / total), limit.Kind, p.name(limit.Function),
 			report.Code{File: limit.File, Line: limit.Line}.Place(),
 		})
 	}

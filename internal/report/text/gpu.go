@@ -88,7 +88,7 @@ func (p *page) gpuOverview(r *report.Report) (isAll bool) {
 
 // gpuDetail shows the devices in full.
 func (p *page) gpuDetail(r *report.Report) {
-	const most = 30
+	most := p.limit(30)
 	g := r.GPU
 	if g == nil {
 		p.gap()
@@ -114,10 +114,10 @@ func (p *page) idleCauses(g *report.GPU, most int) {
 		}
 		remark := row.Note
 		if row.Region != "" {
-			remark = report.JoinNotes("in "+regionLabel(row.Region), remark)
+			remark = report.JoinNotes("in "+p.regionLabel(row.Region), remark)
 		}
 		rest -= row.Idle
-		rows = append(rows, []string{human.Seconds(row.Idle), human.Percent(row.Idle / g.Idle), saving, short(row.Function), short(row.Place()), remark})
+		rows = append(rows, []string{human.Seconds(row.Idle), human.Percent(row.Idle / g.Idle), saving, p.name(row.Function), p.name(row.Place()), remark})
 	}
 	if len(rows) == 0 {
 		return
@@ -137,7 +137,7 @@ func (p *page) kernels(g *report.GPU, most int) {
 	for _, k := range g.Kernels[:min(most, len(g.Kernels))] {
 		rows = append(rows, []string{
 			human.Seconds(k.Seconds), human.Percent(k.Seconds / max(total, 1e-9)), human.Count(k.Calls), human.Seconds(k.Seconds / float64(max(1, k.Calls))),
-			human.Seconds(k.Wait), short(k.Name), short(k.Launch.Function), short(k.Launch.Place()),
+			human.Seconds(k.Wait), p.name(k.Name), p.name(k.Launch.Function), p.name(k.Launch.Place()),
 		})
 	}
 	if len(rows) > 0 {
@@ -165,7 +165,7 @@ func (p *page) devices(g *report.GPU, most int) {
 		}
 		rows = append(rows, []string{
 			human.Seconds(d.Busy), human.Seconds(d.Communication), human.Seconds(d.Idle), human.Seconds(d.Unrecorded), human.Seconds(d.Startup),
-			name, short(cmp.Or(d.Name, d.UUID)), users,
+			name, p.name(cmp.Or(d.Name, d.UUID)), users,
 		})
 	}
 	p.table(5, []string{"busy", "nccl", "idle", "unrecorded", "start-up", "device", "", "used by"}, rows)

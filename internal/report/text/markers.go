@@ -13,7 +13,7 @@ func (p *page) markers(r *report.Report, options Options) {
 	case len(r.UserMessages) == 0, options.detailed(r) && !options.Regions:
 		return
 	case options.Regions:
-		most = 40
+		most = p.limit(40)
 	}
 	var rows [][]string
 	for _, row := range r.UserMessages[:min(most, len(r.UserMessages))] {

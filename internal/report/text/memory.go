@@ -12,24 +12,24 @@ import (
 )
 
 func (p *page) memory(r *report.Report, whole bool) {
-	const most = 4
+	most := p.limit(4)
 	if !whole {
 		p.heap(r, r.Memory[0], 3, 1)
 		return
 	}
 	shown := r.Memory[:min(most, len(r.Memory))]
-	for len(shown) > 1 && shown[len(shown)-1].Peak == 0 {
+	for !p.whole && len(shown) > 1 && shown[len(shown)-1].Peak == 0 {
 		shown = shown[:len(shown)-1]
 	}
 	for _, h := range shown {
 		p.gap()
-		p.heap(r, h, 10, 3)
+		p.heap(r, h, p.limit(10), 3)
 		p.gap()
 		p.line("  It allocated about %s in %s, and had %s left at the end.", human.Bytes(h.Allocated),
 			human.Plural(h.Allocations, "block"), human.Bytes(h.Last))
 		var rows [][]string
-		for _, cost := range h.Callers[:min(5, len(h.Callers))] {
-			rows = append(rows, []string{human.Seconds(cost.Seconds), short(cost.Function), short(cost.Place())})
+		for _, cost := range h.Callers[:min(p.limit(5), len(h.Callers))] {
+			rows = append(rows, []string{human.Seconds(cost.Seconds), p.name(cost.Function), p.name(cost.Place())})
 		}
 		if len(rows) > 0 {
 			p.table(1, []string{"in the allocator", "code", ""}, rows)
@@ -45,7 +45,7 @@ func (p *page) memory(r *report.Report, whole bool) {
 func (p *page) heap(r *report.Report, h report.Heap, stacks, callers int) {
 	whose, allocator := "The heap", "No sample fell in the allocator"
 	if len(r.Processes) > 1 {
-		whose = fmt.Sprintf("The heap of %s (%d)", short(h.Name), h.PID)
+		whose = fmt.Sprintf("The heap of %s (%d)", p.name(h.Name), h.PID)
 	}
 	if h.Allocator > 0 {
 		allocator = "The allocator took " + human.Seconds(h.Allocator)
@@ -61,14 +61,14 @@ func (p *page) heap(r *report.Report, h report.Heap, stacks, callers int) {
 		var path []string
 		for _, caller := range stack.Callers {
 			if len(path) < callers && !symbol.Unnamed(caller.Function) && caller.Function != stack.Caller {
-				path = append(path, "← "+short(caller.Function))
+				path = append(path, "← "+p.name(caller.Function))
 			}
 		}
 		if stack.Function == model.Unknown {
 			path = []string{"allocated at start-up, in a pause or by the parent"}
 		}
 		share := human.Percent(float64(stack.Bytes) / float64(h.Peak))
-		rows = append(rows, []string{human.Bytes(stack.Bytes), share, short(stack.Function), short(stack.Place()), strings.Join(path, " ")})
+		rows = append(rows, []string{human.Bytes(stack.Bytes), share, p.name(stack.Function), p.name(stack.Place()), strings.Join(path, " ")})
 	}
 	p.table(2, []string{"at peak", "share", "code", "", ""}, rows)
 }

@@ -23,7 +23,7 @@ func (p *page) objects(r *report.Report) {
 
 // allObjects is the answer to --locks.
 func (p *page) allObjects(r *report.Report) {
-	const most = 200
+	most := p.limit(200)
 	if len(r.Objects) == 0 {
 		p.gap()
 		p.line("No thread waited on a lock, condition variable, semaphore, barrier or channel.")

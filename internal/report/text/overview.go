@@ -56,7 +56,7 @@ func (p *page) profile(r *report.Report) {
 	for _, row := range r.Profile[:min(profileRows, len(r.Profile))] {
 		if row.Seconds >= total/100 || len(rows) == 0 {
 			rest -= row.Seconds
-			rows = append(rows, []string{human.Seconds(row.Seconds), human.Percent(row.Seconds / total), short(row.Function), short(row.Place())})
+			rows = append(rows, []string{human.Seconds(row.Seconds), human.Percent(row.Seconds / total), p.name(row.Function), p.name(row.Place())})
 		}
 	}
 	if len(rows) > 0 {
@@ -88,14 +88,14 @@ func (p *page) byModule(shares map[string]float64) {
 
 func (p *page) parallelRegions(r *report.Report) {
 	var rows [][]string
-	for _, region := range r.ParallelRegions[:min(regionRows, len(r.ParallelRegions))] {
-		if region.Seconds < r.Wall/100 && len(rows) > 0 {
+	for _, region := range r.ParallelRegions[:min(p.limit(regionRows), len(r.ParallelRegions))] {
+		if region.Seconds < r.Wall/100 && len(rows) > 0 && !p.whole {
 			break
 		}
 		share := func(seconds float64) string { return human.Percent(seconds / max(region.ThreadSeconds, seconds, 1e-9)) }
 		rows = append(rows, []string{
 			human.Seconds(region.Seconds), human.Count(region.Instances), human.Count(region.Threads),
-			share(region.Imbalance), share(region.Barriers), share(region.Locks), short(region.Function), short(region.Place()),
+			share(region.Imbalance), share(region.Barriers), share(region.Locks), p.name(region.Function), p.name(region.Place()),
 		})
 	}
 	if len(rows) > 0 {

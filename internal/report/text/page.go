@@ -19,6 +19,8 @@ type page struct {
 	strong, faint, loud lipgloss.Style
 	// blocks has the same content without the layout.
 	blocks []Block
+	// whole says that the page is a sheet, which cuts neither tables nor names.
+	whole bool
 }
 
 func newPage(terminal io.Writer) *page {
@@ -28,7 +30,7 @@ func newPage(terminal io.Writer) *page {
 
 func (p *page) styled(style lipgloss.Style, format string, args ...any) {
 	text := human.Plain(fmt.Sprintf(format, args...))
-	p.blocks = append(p.blocks, Block{Text: text, Strong: style.GetBold()})
+	p.blocks = append(p.blocks, Block{Text: text, Strong: style.GetBold(), Loud: style.GetForeground() == p.loud.GetForeground()})
 	p.out.WriteString(style.Render(text) + "\n")
 }
 
@@ -51,7 +53,7 @@ func (p *page) table(numbers int, heading []string, rows [][]string) {
 			widths[column] = max(widths[column], lipgloss.Width(row[column]))
 		}
 	}
-	p.blocks = append(p.blocks, Block{Table: rows})
+	p.blocks = append(p.blocks, Block{Table: rows, Numbers: numbers})
 	p.gap()
 	for i, row := range rows {
 		var line string

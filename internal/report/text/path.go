@@ -24,7 +24,7 @@ func (p *page) pathSummary(r *report.Report) {
 			return // Addresses would tell the reader nothing.
 		}
 		if share := row.Seconds / length; share >= least || len(parts) == 0 {
-			part := short(row.Function) + " " + human.Percent(share)
+			part := p.name(row.Function) + " " + human.Percent(share)
 			if how := pathRemark(&row); how != "" {
 				part += " (" + how + ")"
 			}
@@ -55,7 +55,7 @@ func pathRemark(row *report.PathCost) string {
 }
 
 func (p *page) path(r *report.Report) {
-	const functions, regions, threads = 15, 10, 8
+	functions, regions, threads := p.limit(15), p.limit(10), p.limit(8)
 	cpu, allCPU := map[[2]string]float64{}, 1e-12
 	for _, cost := range r.Profile {
 		cpu[[2]string{cost.Function, cost.Module}], allCPU = cost.Seconds, allCPU+cost.Seconds
@@ -66,14 +66,14 @@ func (p *page) path(r *report.Report) {
 	var rows [][]string
 	for _, row := range r.CriticalPath[:min(functions, len(r.CriticalPath))] {
 		ofCPU := human.Percent(cpu[[2]string{row.Function, row.Module}] / allCPU)
-		rows = append(rows, timed(row.Seconds, ofCPU, short(row.Function), short(row.Place()), pathRemark(&row)))
+		rows = append(rows, timed(row.Seconds, ofCPU, p.name(row.Function), p.name(row.Place()), pathRemark(&row)))
 	}
 	p.table(3, []string{"on the path", "of the run", "of all cpu", "code", "", ""}, rows)
 	p.more(len(r.CriticalPath)-functions, "function")
 	p.pathGuessed(r)
 	rows = nil
 	for _, row := range r.PathRegions[:min(regions, len(r.PathRegions))] {
-		rows = append(rows, timed(row.Seconds, short(row.Name)))
+		rows = append(rows, timed(row.Seconds, p.name(row.Name)))
 	}
 	if len(rows) > 0 {
 		p.table(2, []string{"on the path", "of the run", "region"}, rows)

@@ -131,7 +131,7 @@ func (p *page) balance(m *report.MPI) {
 		share := func(seconds float64) string { return human.Percent(seconds / max(group.Useful+group.MPI, 1e-9)) }
 		var host string
 		if group.Host != "" {
-			host = "on " + short(group.Host)
+			host = "on " + p.name(group.Host)
 		}
 		shares := []string{share(group.Useful), share(group.Waiting()), share(group.Transfer), share(group.Files)}
 		rows = append(rows, append(shares[:len(heading)], rankList(group.Ranks), host))
@@ -141,7 +141,7 @@ func (p *page) balance(m *report.MPI) {
 
 // ranks is the answer to --ranks.
 func (p *page) ranks(r *report.Report) {
-	const mostRanks, mostCalls = 16, 12
+	mostRanks, mostCalls := p.limit(16), p.limit(12)
 	m := r.MPI
 	if m == nil {
 		p.gap()
@@ -169,18 +169,18 @@ func (p *page) ranks(r *report.Report) {
 	var rows [][]string
 	if len(m.Ranks) <= mostRanks {
 		for _, rank := range m.Ranks {
-			rows = append(rows, slices.Concat([]string{human.Seconds(rank.Useful)}, times(rank.CallTimes), []string{fmt.Sprint(rank.Rank), short(rank.Host)}))
+			rows = append(rows, slices.Concat([]string{human.Seconds(rank.Useful)}, times(rank.CallTimes), []string{fmt.Sprint(rank.Rank), p.name(rank.Host)}))
 		}
 	} else {
 		for _, group := range m.Groups {
-			rows = append(rows, slices.Concat([]string{human.Seconds(group.Useful)}, times(group.CallTimes), []string{rankList(group.Ranks), short(group.Host)}))
+			rows = append(rows, slices.Concat([]string{human.Seconds(group.Useful)}, times(group.CallTimes), []string{rankList(group.Ranks), p.name(group.Host)}))
 		}
 	}
 	p.table(len(heading)+1, slices.Concat([]string{"useful"}, heading, []string{"rank", ""}), rows)
 	p.bindings(r)
 	rows = nil
 	for _, call := range m.Calls[:min(mostCalls, len(m.Calls))] {
-		rows = append(rows, slices.Concat([]string{human.Count(call.Calls)}, times(call.CallTimes), []string{short(call.Name)}))
+		rows = append(rows, slices.Concat([]string{human.Count(call.Calls)}, times(call.CallTimes), []string{p.name(call.Name)}))
 	}
 	p.table(len(heading)+1, slices.Concat([]string{"calls"}, heading, []string{"function"}), rows)
 	p.more(len(m.Calls)-mostCalls, "function")

@@ -24,8 +24,8 @@ func (p *page) regions(r *report.Report, options Options) {
 		return
 	}
 	if options.Regions {
-		p.regionTable(r.Regions[:min(mostRegions, len(r.Regions))], true)
-		p.more(len(r.Regions)-mostRegions, "region")
+		p.regionTable(r.Regions[:min(p.limit(mostRegions), len(r.Regions))], true)
+		p.more(len(r.Regions)-p.limit(mostRegions), "region")
 		p.curves(r.Curves)
 	}
 	if options.Tree {
@@ -75,12 +75,12 @@ func (p *page) regionTable(regions []report.Region, whole bool) {
 		if region.Lengths != nil {
 			row = append(row[:5], human.Seconds(region.Median), human.Seconds(region.P99), human.Seconds(region.Longest))
 		}
-		rows = append(rows, append(row[:len(heading)], regionLabel(region.Name), short(region.Code().Place()), regionRemarks(&region, tracks)))
+		rows = append(rows, append(row[:len(heading)], p.regionLabel(region.Name), p.name(region.Code().Place()), regionRemarks(&region, tracks)))
 	}
 	p.table(len(heading), append(heading, "region", "", ""), rows)
 }
 
-func regionLabel(name string) string { return short(cmp.Or(name, "(no name)")) }
+func (p *page) regionLabel(name string) string { return p.name(cmp.Or(name, "(no name)")) }
 
 func regionRemarks(region *report.Region, withTrack bool) string {
 	var remarks []string
@@ -98,18 +98,18 @@ func regionRemarks(region *report.Region, withTrack bool) string {
 
 func (p *page) curves(curves []report.Curve) {
 	var rows [][]string
-	for _, curve := range curves[:min(mostRegions, len(curves))] {
+	for _, curve := range curves[:min(p.limit(mostRegions), len(curves))] {
 		row := []string{human.Count(curve.Values)}
 		for _, value := range []*float64{curve.Min, curve.Mean, curve.Max, curve.Last} {
 			if row = append(row, "-"); value != nil {
 				row[len(row)-1] = strconv.FormatFloat(*value, 'g', 7, 64)
 			}
 		}
-		rows = append(rows, append(row, regionLabel(curve.Name)))
+		rows = append(rows, append(row, p.regionLabel(curve.Name)))
 	}
 	if len(rows) > 0 {
 		p.table(5, []string{"values", "min", "mean", "max", "last", "curve"}, rows)
-		p.more(len(curves)-mostRegions, "curve")
+		p.more(len(curves)-p.limit(mostRegions), "curve")
 	}
 }
 
@@ -118,7 +118,7 @@ func (p *page) regionCounters(regions []report.Region) {
 	if len(counted) == 0 {
 		return
 	}
-	shown, all := counted[:min(mostRegions, len(counted))], map[string]uint64{}
+	shown, all := counted[:min(p.limit(mostRegions), len(counted))], map[string]uint64{}
 	for _, region := range shown {
 		maps.Copy(all, region.Counters)
 	}
@@ -129,8 +129,8 @@ func (p *page) regionCounters(regions []report.Region) {
 	var rows [][]string
 	for _, region := range shown {
 		cells := countCells(report.Counts{Totals: region.Counters, IPC: region.IPC}, names)
-		rows = append(rows, append(cells, human.Count(region.Counted), regionLabel(region.Name)))
+		rows = append(rows, append(cells, human.Count(region.Counted), p.regionLabel(region.Name)))
 	}
 	p.table(len(names)+1, append(names, "in calls", "region"), rows)
-	p.more(len(counted)-mostRegions, "region")
+	p.more(len(counted)-p.limit(mostRegions), "region")
 }

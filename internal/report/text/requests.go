@@ -67,9 +67,9 @@ func isOfRequests(a *whatif.Answer) bool { return a.Requests != nil && !a.Reques
 
 func throughputVerdict(program string, a *whatif.Answer) string {
 	switch {
-	case isNoGain(a) && hasCaveat(a, whatif.UnseenCause):
+	case IsNoGain(a) && hasCaveat(a, whatif.UnseenCause):
 		return fmt.Sprintf("%s gains no throughput on %s that the trace shows, but the trace lacks some causes.", program, cores(a.Cores))
-	case isNoGain(a):
+	case IsNoGain(a):
 		return fmt.Sprintf("%s could answer no more requests a second on %s.", program, cores(a.Cores))
 	case a.UpperBound && a.Requests.Throughput > 1:
 		return fmt.Sprintf("%s could answer at most %s as many requests a second on %s.", program, factor(a.Requests.High), cores(a.Cores))

@@ -33,7 +33,7 @@ func (p *page) resources(r *report.Report, options Options) {
 }
 
 func (p *page) counters(r *report.Report, whole bool) {
-	const most = 100
+	most := p.limit(100)
 	all := r.Counters
 	names := slices.Sorted(maps.Keys(all.Totals))
 	if len(names) == 0 {

@@ -20,9 +20,13 @@ type Summary struct {
 
 // Block is a sentence, or a table whose first row is its heading.
 type Block struct {
-	Text   string     `json:"text,omitempty"`
-	Strong bool       `json:"strong,omitempty"`
-	Table  [][]string `json:"table,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Strong bool   `json:"strong,omitempty"`
+	// Loud marks a warning.
+	Loud  bool       `json:"loud,omitempty"`
+	Table [][]string `json:"table,omitempty"`
+	// Numbers is how many of a table's first columns hold numbers.
+	Numbers int `json:"numbers,omitempty"`
 }
 
 // Summarize says it in the words of the text report.
@@ -40,12 +44,12 @@ func Summarize(r *report.Report) Summary {
 	}
 	s := Summary{
 		Stuck:    blocks(func(p *page) { stoodStill = p.stuck(r) }),
-		Verdict:  blocks(func(p *page) { p.verdict(r) }),
+		Verdict:  blocks(func(p *page) { p.gpuVerdict(r); p.verdict(r) }),
 		Now:      blocks(func(p *page) { p.windows(r, Options{}) }),
 		Warnings: []string{},
-		Hints:    blocks(func(p *page) { p.hints(r) }),
+		Hints:    blocks(func(p *page) { p.estimate(r); p.hints(r) }),
 	}
-	if !stoodStill && !r.AllPaused() {
+	if !stoodStill && !r.AllPaused() && !r.UsedGPU() {
 		s.Verdict = append(s.Verdict, blocks(func(p *page) { p.busyCores(r) })...)
 	}
 	for _, warning := range r.Warnings {

@@ -18,7 +18,7 @@ func (p *page) callTree(r *report.Report) {
 		places[i] = i
 	}
 	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(r.CallTree[b].Seconds, r.CallTree[a].Seconds) })
-	places = places[:min(mostRegions, len(places))]
+	places = places[:min(p.limit(mostRegions), len(places))]
 	slices.Sort(places)
 	var rows [][]string
 	for _, place := range places {
@@ -28,10 +28,10 @@ func (p *page) callTree(r *report.Report) {
 			indent += strconv.Itoa(node.Depth) + ": "
 		}
 		if node.Depth == 0 {
-			track = short(node.Track)
+			track = p.name(node.Track)
 		}
 		rows = append(rows, []string{
-			human.Seconds(node.Seconds), human.Seconds(node.Self), human.Seconds(node.Wait), human.Count(node.Calls), indent + regionLabel(node.Name), track,
+			human.Seconds(node.Seconds), human.Seconds(node.Self), human.Seconds(node.Wait), human.Count(node.Calls), indent + p.regionLabel(node.Name), track,
 		})
 	}
 	if len(rows) == 0 {

@@ -30,7 +30,7 @@ func (p *page) verdict(r *report.Report) {
 		ran = fmt.Sprintf("%s has run %s so far", program, human.Seconds(r.Wall))
 	}
 	if r.Wall < r.Run {
-		ran = fmt.Sprintf("From %s to %s of %s, %s ran", human.Seconds(r.From), human.Seconds(r.From+r.Wall), human.Seconds(r.Run), program)
+		ran = fmt.Sprintf("From %s of %s, %s ran", human.Span(r.From, r.From+r.Wall), human.Seconds(r.Run), program)
 	}
 	lost := human.Percent(r.LostShare()) + " of the core time was lost"
 	if r.Lost == 0 {

@@ -14,6 +14,12 @@ import (
 // WritePrediction prints what some changes would make of the run in a directory.
 func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 	p := newPage(out)
+	p.prediction(a, dir)
+	_, err := io.WriteString(out, p.out.String())
+	return err
+}
+
+func (p *page) prediction(a *whatif.Answer, dir string) {
 	p.styled(p.strong, "%s", PredictionVerdict(a))
 	low, high := human.Seconds(a.Low), human.Seconds(a.High)
 	if isOfRequests(a) {
@@ -31,7 +37,7 @@ func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 	}
 	p.gap()
 	changed := slices.ContainsFunc(a.Changes, func(c whatif.Change) bool { return c.Kind != "cut" || c.Percent > 0 })
-	if isNoGain(a) && changed && !hasCaveat(a, whatif.FewSamples) && !hasCaveat(a, whatif.UnseenCause) {
+	if IsNoGain(a) && changed && !hasCaveat(a, whatif.FewSamples) && !hasCaveat(a, whatif.UnseenCause) {
 		if isOfRequests(a) {
 			p.line("Something else limits the throughput. The report shows what.")
 		} else {
@@ -46,22 +52,21 @@ func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 	switch {
 	case !changed:
 		p.line("Next: holdup whatif --cut FUNCTION=50%% %s", pathWord(dir))
-	case isNoGain(a) && !hasCaveat(a, whatif.UnseenCause) && isOfRequests(a):
+	case IsNoGain(a) && !hasCaveat(a, whatif.UnseenCause) && isOfRequests(a):
 		p.line("Next: holdup report %s", pathWord(dir))
-	case isNoGain(a) && !hasCaveat(a, whatif.UnseenCause):
+	case IsNoGain(a) && !hasCaveat(a, whatif.UnseenCause):
 		p.line("Next: holdup report --path %s", pathWord(dir))
 	default:
 		p.line("Next: make the change, record again, and run holdup diff %s NEW.trace", pathWord(dir))
 	}
-	_, err := io.WriteString(out, p.out.String())
-	return err
 }
 
 func hasCaveat(a *whatif.Answer, kind string) bool {
 	return slices.ContainsFunc(a.Caveats, func(c whatif.Caveat) bool { return c.Kind == kind })
 }
 
-func isNoGain(a *whatif.Answer) bool {
+// IsNoGain reports whether a prediction is what was recorded, within its precision.
+func IsNoGain(a *whatif.Answer) bool {
 	if isOfRequests(a) {
 		return factor(a.Requests.Throughput) == factor(1)
 	}
@@ -82,9 +87,9 @@ func PredictionVerdict(a *whatif.Answer) string {
 	case a.UpperBound && a.Saving > 0:
 		return fmt.Sprintf("%s would take at least %s on %s, instead of %s. That saves at most %s, or %s.", program, human.Seconds(a.Low), cores(a.Cores),
 			human.Seconds(a.Wall), human.Seconds(a.Wall-a.Low), human.Percent(1-a.Low/a.Wall))
-	case isNoGain(a) && hasCaveat(a, whatif.UnseenCause):
+	case IsNoGain(a) && hasCaveat(a, whatif.UnseenCause):
 		return fmt.Sprintf("%s took %s on %s. The change saves nothing that the trace shows, but the trace lacks some causes.", program, human.Seconds(a.Wall), cores(a.Cores))
-	case isNoGain(a):
+	case IsNoGain(a):
 		return fmt.Sprintf("%s would still take %s on %s.", program, human.Seconds(a.Wall), cores(a.Cores))
 	}
 	verb := "saves"
