@@ -13,12 +13,12 @@ const mostParts = 64
 type finder struct {
 	*graph.Reader
 	// total has the divisions of all buckets.
-	total *ledger
-	row   Row
-	found func(Occurrence)
-	// charged are the buckets that have an account of the row's kind, and shares each function's part of a bucket.
+	total  *ledger
+	target Target
+	found  func(Occurrence)
+	// charged are the buckets that have an account of the row's kind, and shares says how each divides.
 	charged map[bucketKey]bool
-	shares  map[bucketKey]map[model.Function]float64
+	shares  map[bucketKey]*division
 	// entered is what the ledger has been given for the row since it was last taken.
 	entered entered
 
@@ -38,29 +38,38 @@ type entered struct {
 
 func (f *finder) isCharged(b *bucket) bool { return b != nil && f.charged[b.Key] }
 
-// isOfRow reports whether an account of a kind can hold time of the row. Lateness of any kind may be due to preemption.
-func (f *finder) isOfRow(kind Kind) bool {
-	if f.row.Name == model.Preempted {
-		return f.row.Kind == OffCPU.String() && kind != Idle
-	}
-	return kind.String() == f.row.Kind
+// division is how a bucket divides.
+type division struct {
+	// covered is the row's part of it, and isMixed says that other code has a part too.
+	covered float64
+	isMixed bool
+	// functions are all that have a part.
+	functions map[model.Function]bool
 }
 
-// sharesOf returns each function's part of a bucket.
-func (f *finder) sharesOf(b *bucket) map[model.Function]float64 {
+func (f *finder) sharesOf(b *bucket) *division {
 	if f.shares[b.Key] == nil {
-		f.shares[b.Key] = map[model.Function]float64{}
+		d := &division{functions: map[model.Function]bool{}}
 		for _, part := range f.total.divide(f.total.bucket(b.Key)) {
-			f.shares[b.Key][f.Stacks.Function(part.stack)] += part.fraction
+			if part.fraction == 0 {
+				continue
+			}
+			d.functions[f.Stacks.Function(part.stack)] = true
+			if f.target.Covers(part.stack) {
+				d.covered += part.fraction
+			} else {
+				d.isMixed = true
+			}
 		}
+		f.shares[b.Key] = d
 	}
 	return f.shares[b.Key]
 }
 
-func (f *finder) share(b *bucket) float64 { return f.sharesOf(b)[f.row.Function] }
+func (f *finder) share(b *bucket) float64 { return f.sharesOf(b).covered }
 
 func (f *finder) note(cause *bucket, kind Kind, wait, lost float64) {
-	if f.isCharged(cause) && f.isOfRow(kind) {
+	if f.isCharged(cause) && f.target.HasKind(kind) {
 		f.entered = entered{cause, f.entered.wait + wait*f.share(cause), f.entered.lost + lost}
 	}
 }
@@ -150,20 +159,19 @@ func (f *finder) ran(thread model.ThreadID, during model.Interval, cause *bucket
 // halves gives the row's share of each half of such a stretch. The samples at its ends, which helped to divide the
 // bucket, say what ran there. Without any, the bucket's division does.
 func (f *finder) halves(thread model.ThreadID, during model.Interval, cause *bucket, visit func(model.Interval, float64)) {
-	byFunction := f.sharesOf(cause)
-	share := byFunction[f.row.Function]
+	divided := f.sharesOf(cause)
+	share := divided.covered
 	if share == 0 || during.Length() == 0 {
 		return
 	}
 	first, second, sampled := share, share, false
-	if thread != noThread && cause.isActivity() && len(byFunction) > 1 {
+	if thread != noThread && cause.isActivity() && divided.isMixed {
 		for sample := range f.Of(thread).SamplesIn(model.Interval{Begin: during.Begin - 1, End: during.End}) {
-			function := f.Stacks.Function(sample.Stack)
-			if byFunction[function] == 0 {
+			if !divided.functions[f.Stacks.Function(sample.Stack)] {
 				continue
 			}
 			second = 0
-			if function == f.row.Function {
+			if f.target.Covers(sample.Stack) {
 				second = 1
 			}
 			if !sampled {

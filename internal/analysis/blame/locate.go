@@ -14,6 +14,24 @@ type Row struct {
 	Kind string
 }
 
+// Target is some charges to locate, such as a row's or a cause's.
+type Target struct {
+	// HasKind reports whether an account of a kind can hold some of them, and Covers whether a stack can.
+	HasKind func(Kind) bool
+	Covers  func(model.StackID) bool
+}
+
+// Target returns the row's charges.
+func (r Row) Target(stacks *model.Stacks) Target {
+	hasKind := func(kind Kind) bool {
+		if r.Name == model.Preempted { // Lateness of any kind may be due to preemption.
+			return r.Kind == OffCPU.String() && kind != Idle
+		}
+		return kind.String() == r.Kind
+	}
+	return Target{hasKind, func(stack model.StackID) bool { return stacks.Function(stack) == r.Function }}
+}
+
 // Occurrence is a stretch of a thread's life that belongs to a row.
 type Occurrence struct {
 	model.Interval
@@ -39,16 +57,16 @@ func NewLocator(ix *index.Index, hosts []capacity.Host, options Options) *Locato
 	return &Locator{options, total}
 }
 
-// Locate passes a row's occurrences to found, in no order. Those of its causes may overlap. Each moment of waiting occurs
+// Locate passes a target's occurrences to found, in no order. Those of its causes may overlap. Each moment of waiting occurs
 // exactly once among the rows of its kind, and a row's add up to its waiting time but for the samples' grain.
-func (l *Locator) Locate(ix *index.Index, hosts []capacity.Host, row Row, found func(Occurrence)) error {
+func (l *Locator) Locate(ix *index.Index, hosts []capacity.Host, target Target, found func(Occurrence)) error {
 	const budget = 8 << 20
 	f := &finder{
-		Reader: ix.NewReader(), total: l.total, row: row, found: found, store: store.New(budget),
-		charged: map[bucketKey]bool{}, shares: map[bucketKey]map[model.Function]float64{},
+		Reader: ix.NewReader(), total: l.total, target: target, found: found, store: store.New(budget),
+		charged: map[bucketKey]bool{}, shares: map[bucketKey]*division{},
 	}
 	for _, a := range l.total.Accounts {
-		if cause := l.total.Buckets[a.Entry.Cause]; f.isOfRow(a.Entry.Kind) && f.share(cause) > 0 {
+		if cause := l.total.Buckets[a.Entry.Cause]; target.HasKind(a.Entry.Kind) && f.share(cause) > 0 {
 			f.charged[cause.Key] = true
 		}
 	}

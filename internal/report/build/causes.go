@@ -229,26 +229,14 @@ func (b *builder) causeRows() []report.Cause {
 	helpers := b.findHelpers()
 	for _, cause := range b.causes {
 		g := b.groupOf(cause)
-		row := report.Cause{
-			Code: g.place.best, Kind: g.kind.String(), Lost: cause.Lost, Wait: b.waitOf(cause), Rows: g.leadingParts(),
-			HeldAcross: heldAcross(g.story), Object: b.ix.Objects[g.story.Detail.Object].SourceName(),
-		}
-		if cause.IsFunction() {
-			row.Code = g.main.python.withNative(row.Code)
-			row.Command = b.commandLine(g.command.majority())
-		} else {
-			row.Command = b.commandLine(cause.Command)
-		}
-		if helpers[cause.Function] || symbol.Unnamed(cause.Function.Name) {
-			row.Caller = g.nearestCaller(func(c report.Code) bool { return !symbol.Unnamed(c.Function) }).Function
-		}
+		row := b.namedCause(g, helpers)
+		row.Wait = b.waitOf(cause)
 		if region := b.instrumented.Enclosing(g.scopes); region != nil {
 			row.Region = region.Name
 		}
 		if saving, known := b.savings.byCause[cause]; known {
 			row.Saving = &saving
 		}
-		row.Name = b.nameOfCause(cause.Step, &row)
 		row.Note, row.Advice = b.tell(g, &row)
 		if g.story.Detail == g.main.detail.best {
 			row.Figures.LastArrivals = b.lastArrivals(g.kind, &g.main)
@@ -256,6 +244,25 @@ func (b *builder) causeRows() []report.Cause {
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// namedCause fills in what a cause is called, and where it is.
+func (b *builder) namedCause(g *causeGroup, helpers map[model.Function]bool) report.Cause {
+	row := report.Cause{
+		Code: g.place.best, Kind: g.kind.String(), Lost: g.Lost, Rows: g.leadingParts(),
+		HeldAcross: heldAcross(g.story), Object: b.ix.Objects[g.story.Detail.Object].SourceName(),
+	}
+	if g.IsFunction() {
+		row.Code = g.main.python.withNative(row.Code)
+		row.Command = b.commandLine(g.command.majority())
+	} else {
+		row.Command = b.commandLine(g.Command)
+	}
+	if helpers[g.Function] || symbol.Unnamed(g.Function.Name) {
+		row.Caller = g.nearestCaller(func(c report.Code) bool { return !symbol.Unnamed(c.Function) }).Function
+	}
+	row.Name = b.nameOfCause(g.Step, &row)
+	return row
 }
 
 // waitOf is the waiting that a cause has caused. That includes charges which idled no core, and so are not among its losses.

@@ -41,7 +41,7 @@ func TestAllWaitingOfAKindIsLocatedOnce(outer *testing.T) {
 			}
 			charged += row.Wait
 			sought := blame.Row{Function: model.Function{Name: row.Function, Module: row.Module}, Kind: kind}
-			err = cmp.Or(err, locator.Locate(ix, hosts, sought, func(s blame.Occurrence) {
+			err = cmp.Or(err, locator.Locate(ix, hosts, sought.Target(ix.Stacks), func(s blame.Occurrence) {
 				if !s.Cause {
 					located += float64(s.Share) * s.Length().Seconds()
 				}

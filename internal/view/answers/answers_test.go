@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -145,5 +146,17 @@ func TestEveryAnswerOfTheSnapshotCanBeGiven(t *testing.T) {
 		route, _, _ := strings.Cut(strings.TrimPrefix(want.URL, "/api/"), "?")
 		routes[route]++
 	}
-	equal(t, "routes", routes, map[string]int{"overview": 1, "report": 1, "stacks": 1, "comparison": 1, "source": 1, "whatif": 6})
+	equal(t, "routes", routes, map[string]int{"overview": 1, "report": 1, "sheets": 1, "stacks": 1, "comparison": 1, "source": 1, "whatif": 6})
+}
+
+func TestSheetsHaveEveryRowAndWholeNames(t *testing.T) {
+	long := strings.Repeat("VeryLong", 12)
+	run, main := tracetest.New(64)
+	for range 120 {
+		main.Create(long).Work(long, 1).Finish()
+	}
+	main.Work("main", 1).Exit()
+	blocks := ask[map[string][]text.Block](serve(t, run.Write(t, t.TempDir())), "/api/sheets", http.StatusOK)["threads"]
+	equal(t, "blocks and rows", []int{len(blocks), len(blocks[0].Table)}, []int{1, 1 + 121})
+	equal(t, "the last name", slices.Contains(blocks[0].Table[121], long), true)
 }

@@ -13,6 +13,8 @@ import (
 // Comparison is what changed from this trace, A, to the other one.
 type Comparison struct {
 	Verdict string `json:"verdict"`
+	// Blocks are what `holdup diff` prints.
+	Blocks []text.Block `json:"blocks"`
 	*diff.Diff
 }
 
@@ -30,5 +32,5 @@ func (a *answers) comparison(r *http.Request) (any, error) {
 		return nil, fmt.Errorf("cannot read %s: %w", a.Other.Dir, err)
 	}
 	d := diff.Compare(first, second)
-	return Comparison{text.DiffVerdict(d), d}, nil
+	return Comparison{text.DiffVerdict(d), text.DiffSheet(d, a.Dir, a.Other.Dir), d}, nil
 }

@@ -33,6 +33,7 @@ func Routes(mux *http.ServeMux, s *session.Session) {
 	a := newAnswers(s)
 	mux.Handle("GET /api/overview", inRange(a.overview))
 	mux.Handle("GET /api/report", inRange(a.tables))
+	mux.Handle("GET /api/sheets", inRange(a.sheets))
 	mux.Handle("GET /api/matrix", inRange(a.matrix))
 	mux.Handle("GET /api/stacks", inRange(a.stacks))
 	mux.Handle("GET /api/source", session.JSON(a.source))

@@ -23,6 +23,7 @@ func Snapshot(ctx context.Context, s *session.Session) ([]session.Wanted, error)
 	wanted := []session.Wanted{
 		{URL: "/api/overview"},
 		{URL: "/api/report", Detail: "the tables beyond the first screen", Priority: 1},
+		{URL: "/api/sheets", Detail: "the tables beyond the first screen", Priority: 1},
 		{URL: "/api/stacks", Detail: "flame graphs and source lines", Priority: 1},
 	}
 	if s.Other != nil {

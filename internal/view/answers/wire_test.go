@@ -1,12 +1,14 @@
 package answers
 
 import (
+	"bytes"
 	"os"
 	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 
+	"holdup/internal/format/spec"
 	"holdup/internal/report"
 	"holdup/internal/view/session"
 )
@@ -47,6 +49,19 @@ func TestThePageReadsOnlyFieldsThatAreSent(t *testing.T) {
 			if !sent[string(field[1])] {
 				t.Errorf("%s has %s, which no answer does", file, field[1])
 			}
+		}
+	}
+}
+
+func TestEveryKindOfLockHasTheLocksColour(t *testing.T) {
+	theme, err := os.ReadFile("../web/src/theme.ts")
+	if err != nil {
+		t.Fatal(err)
+	}
+	locks := regexp.MustCompile(`(?s)\n  lock: \[.*?\]`).Find(theme)
+	for _, kind := range spec.Waits {
+		if listed := bytes.Contains(locks, []byte(`"`+kind.Name+`"`)); listed != (kind.Rule == spec.Lock) {
+			t.Errorf("theme.ts has %s in the wrong family", kind.Name)
 		}
 	}
 }

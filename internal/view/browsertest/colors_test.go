@@ -68,7 +68,7 @@ func TestBothThemesAreLegibleToTheColourBlind(t *testing.T) {
 			}
 		}
 		states := map[string]light{}
-		for _, name := range []string{"work", "lock", "signal", "barrier", "message", "cause", "blocked", "offCPU"} {
+		for _, name := range []string{"work", "lock", "signal", "barrier", "message", "cause", "blocked", "offCPU", "gpu", "wasted"} {
 			color := colorOf(t, tab, name)
 			for other, otherColor := range states {
 				for sight, rows := range sights {

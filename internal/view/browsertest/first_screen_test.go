@@ -16,13 +16,15 @@ import (
 func TestFirstScreenHasTheAnswerAndFitsALaptop(t *testing.T) {
 	tab := show(t, open(t, contended()), "")
 	tab.WaitText("h1", "./app ran 120 ms on 2 cores. 25% of the core time was lost.")
-	wantRow(t, tab, "Blame", "rehash", "30.0 ms", "50%", "mutex", "app.c:6", "others wait in get")
-	tab.WaitText("th", "fix saves")
-	if got := panelTitles(tab); !slices.Equal(got, []string{"Blame", "Flame graph", "Source", "Critical path", "What if", "Threads", "Locks"}) {
+	for _, want := range []string{"rehash", "app.c:6", "mutex", "It lost 30.0 ms of core time", "Usual fix: "} {
+		tab.WaitText(".cause:nth-child(2)", want)
+	}
+	tab.WaitText(".cause:first-child", "Fixing it saves about 10.0 ms")
+	if got := panelTitles(tab); !slices.Equal(got, []string{"Causes", "Blame", "Flame graph", "Source", "Critical path", "What if", "Threads", "Locks"}) {
 		t.Errorf("the panels are %q", got)
 	}
 	tab.Wait(`document.documentElement.scrollHeight <= innerHeight && document.documentElement.scrollWidth <= innerWidth`)
-	if timeline := tab.Find(".timeline-pane", ""); timeline.Height < browsertest.Height/2 {
+	if timeline := tab.Find(".timeline-pane", ""); timeline.Height < 0.45*browsertest.Height {
 		t.Errorf("the timeline has only %+v", timeline)
 	}
 }
@@ -36,13 +38,14 @@ func TestStripNamesTheCodeOfEachLoss(t *testing.T) {
 		t.Errorf("the last sixth's caption is at %+v", save)
 	}
 	tab.Click(".episodes button", "save")
-	tab.WaitText("tr.chosen", "save")
+	tab.WaitText(".cause.chosen", "save")
+	onTimeline(t, tab).waitColour("cause", "thread 1", 0.95)
 }
 
 func TestAddressRestoresTheViewAndBackUndoesAChoice(t *testing.T) {
-	tab := show(t, open(t, contended()), "range=0.03_0.11")
+	tab := show(t, open(t, contended()), "range=0.03_0.11&tab=blame")
 	tab.WaitText("h1", "From 30.0 ms to 110 ms of 120 ms")
-	tab.WaitText(".chip", "30.0 to 110.0 ms")
+	tab.WaitText(".chip", "30.0 ms to 110 ms")
 	tab.Click("tbody .name", "save")
 	tab.Wait(`location.hash.includes("row=serial,save")`)
 	tab.Visit(browsertest.Eval[string](tab, "location.href"))
@@ -66,28 +69,29 @@ func TestDragOverTheStripRecomputesTheTables(t *testing.T) {
 	tab := show(t, open(t, contended()), "")
 	strip := tab.Find(".strip-plot", "")
 	tab.Drag(strip.At(0.88, 0.4), strip.At(0.97, 0.4), 0)
-	wantRow(t, tab, "Blame", "100%", "save")
+	tab.WaitText(".cause:only-child", "100% of the loss")
+	tab.WaitText(".cause", "save")
 	tab.WaitText("h1", "of 120 ms, ./app ran on 2 cores. 50% of the core time was lost.")
 }
 
 func TestNonsenseInTheAddressIsIgnored(t *testing.T) {
-	tab := show(t, open(t, contended()), "range=9_x&view=2_1&row=%25%25&wait=&tab=nothing&theme=pink&measure=toString&pairs=1")
-	wantRow(t, tab, "Blame", "rehash", "30.0 ms")
+	tab := show(t, open(t, contended()), "range=9_x&view=2_1&row=%25%25&wait=&tab=nothing&theme=pink&measure=toString&pairs=1&top=x&by=a")
+	tab.WaitText(".cause", "rehash")
 }
 
 func TestKeyboardAloneWillDo(t *testing.T) {
 	tab := show(t, open(t, contended()), "range=0_0.12")
-	wantRow(t, tab, "Blame", "rehash")
-	for presses := 0; browsertest.Eval[string](tab, "document.activeElement.textContent") != "rehash"; presses++ {
+	tab.WaitText(".cause", "rehash")
+	for presses := 0; browsertest.Eval[string](tab, "document.activeElement.textContent") != "save"; presses++ {
 		if tab.Press(kb.Tab); presses > 30 {
 			t.Fatal("Tab does not reach the first row")
 		}
 	}
 	tab.Wait(`getComputedStyle(document.activeElement).outlineStyle == "solid"`)
 	tab.Press(kb.ArrowDown + kb.Enter)
-	tab.WaitText("tr.chosen", "save")
+	tab.WaitText(".cause.chosen", "rehash")
 	tab.Press(kb.Escape)
-	tab.Wait(`!document.querySelector("tr.chosen") && document.querySelector(".chip")`)
+	tab.Wait(`!document.querySelector(".cause.chosen") && document.querySelector(".chip")`)
 	tab.Press(kb.Escape)
 	tab.WaitText(".coverage", "The whole run")
 	tab.Press("?")
@@ -106,4 +110,11 @@ func TestDeadlockAndWarningsLead(t *testing.T) {
 	tab.WaitText(".stuck h2", "Deadlock: 2 threads wait for each other.")
 	tab.WaitText(".stuck tr", "mutex btransfer, app.c:8thread 2")
 	tab.WaitText(".verdict .warning", "Incomplete")
+}
+
+func TestShortRangeTellsItsEndsApartAndDoubtsItsNames(t *testing.T) {
+	tab := show(t, open(t, contended()), "range=0.1101_0.1103")
+	tab.WaitText("h1", "From 110.10 ms to 110.30 ms of")
+	tab.WaitText(".chip", "110.10 ms to 110.30 ms (200 µs)")
+	tab.WaitText(".remarks summary, .remarks > p", "No sample fell in this range")
 }

@@ -91,10 +91,10 @@ func save(t *testing.T, s *session.Session, options view.PageOptions) string {
 	return "file://" + file.Name()
 }
 
-// wantRow waits for the row of a labelled table that has the first text, and wants the others in it.
+// wantRow waits for the row that has the first text, in a table whose label begins with table. It wants the other texts in that row.
 func wantRow(t *testing.T, tab *browsertest.Tab, table string, texts ...string) {
 	t.Helper()
-	row := tab.WaitText(`[aria-busy=false] table[aria-label="`+table+`"] tbody tr`, texts[0])
+	row := tab.WaitText(`[aria-busy=false] table[aria-label^="`+table+`"] tbody tr`, texts[0])
 	if slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(row, text) }) {
 		t.Errorf("the row %q of %s lacks one of %q", row, table, texts)
 	}

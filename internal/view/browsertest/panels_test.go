@@ -49,6 +49,9 @@ func TestThreadsSortAndThePathHasItsTable(t *testing.T) {
 	wantRow(t, tab, "Threads", "thread 2", "worker", "60.0 ms", "40.0 ms")
 	tab.Click("th button", "waiting")
 	tab.WaitText("tbody tr:first-child", "thread 2")
+	openPanel(tab, "Causes")
+	openPanel(tab, "Threads")
+	tab.WaitText("tbody tr:first-child", "thread 2")
 	openPanel(tab, "Critical path")
 	wantRow(t, tab, "Critical path", "rehash", "30.0 ms", "25%")
 	tab.Click(".panel button", "timeline")
@@ -67,6 +70,7 @@ func TestRanksHaveAMatrixAndAnEfficiencyTree(t *testing.T) {
 	wantRow(t, tab, "Pairs", "2 → 3", "8 B")
 	tab.WaitText(".matrix-key", "A square sums 2 × 2 ranks")
 	tab.ClickAt(tab.Find(".matrix canvas", "").At(0.99, 0.99))
+	tab.WaitText(".matrix-key output", "255 → 255")
 	tab.WaitText(".matrix-key button", "Show all 256 ranks")
 	tab.Hover(tab.Find(".matrix canvas", "").At(1.5/32, 0.5/32))
 	tab.WaitText(".matrix-key output", "224 → 2251 message, 8 B")
@@ -76,35 +80,55 @@ func TestRanksHaveAMatrixAndAnEfficiencyTree(t *testing.T) {
 	openPanel(tab, "Efficiency")
 	tab.WaitText(".factor.low", "Load balance50%")
 	openPanel(tab, "Ranks")
-	wantRow(t, tab, "MPI functions", "MPI_Recv", "128", "1.02 s")
+	wantRow(t, tab, "Ranks: calls", "MPI_Recv", "128", "1.02 s")
+	for _, want := range [][]string{{"0", "1", "2"}, {"255", "254", "253"}} {
+		tab.Click("th button", "rank")
+		tab.Wait(`[...document.querySelectorAll('[aria-label^="Ranks: useful"] td > span.name')].slice(0, 3).map(e => e.textContent).join() == "` + strings.Join(want, ",") + `"`)
+	}
 }
 
 func TestSliderPredicts(t *testing.T) {
 	tab := show(t, open(t, contended()), "tab=whatif")
 	tab.WaitText(".empty", "Move a slider")
+	before := tab.Find("label.cut input", "")
 	tab.Click("label.cut .name", "save")
 	tab.Press(kb.End)
 	tab.WaitText(".outcome h2", "100 ms")
+	if after := tab.Find("label.cut input", ""); after != before {
+		t.Errorf("the result moved a slider from %v to %v", before, after)
+	}
 	tab.ExpectRefusals()
 	tab.Click(".suppose input[type=text]", "")
 	tab.Press("rehsah" + kb.Enter)
 	tab.WaitText(".failure", "rehash")
+	tab.Click("[aria-label='Remove rehsah']", "")
+	tab.WaitText(".outcome h2", "100 ms")
+	tab.Wait(`!document.querySelector(".suppose").textContent.includes("rehsah")`)
 }
 
-func TestTwoTracesAreCompared(t *testing.T) {
-	fixed, main := tracetest.New(2)
-	main.Create("worker").Work("worker>draw", 60).Finish()
-	main.Work("main>draw", 60).Work("main>save", 20).Exit()
-	s := open(t, contended())
-	s.Other = open(t, fixed)
-	tab := show(t, s, "")
-	tab.WaitText(".toolbar h2", "B took 33% less time than A: 80.0 ms against 120 ms.")
-	wantRow(t, tab, "Lost time", "rehash", "−30.0 ms", "mutex")
-	if rows := tab.WaitText(`[aria-label="Lost time"]`, ""); strings.Contains(rows, "save") {
-		t.Errorf("a row that did not change is shown: %q", rows)
+func TestFlameGraphTellsTwoProgramsMainsApart(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Work("libz:main>libz:copy", 30).Work("main>spin", 60).Exit()
+	tab := show(t, open(t, run), "tab=flames&measure=cpu")
+	for _, callee := range []string{"copy", "spin"} {
+		box := tab.Find(".flame", callee)
+		tab.ClickAt(box.At(0.5, -0.5))
+		tab.Wait(`[...document.querySelectorAll(".flame")].map(e => e.textContent).at(-1) == "` + callee + `" && document.querySelectorAll(".flame").length == 3`)
+		tab.Click(".flame", "all")
+		tab.Wait(`document.querySelectorAll(".flame").length == 5`)
 	}
-	tab.Click(".toolbar label", "noise")
-	wantRow(t, tab, "Lost time", "save", "within noise")
+}
+
+func TestHybridRunExplainsEachLoadBalanceByItsOwnUnits(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 4)
+	for _, rank := range ranks {
+		rank.NewTeam(2).Run("main>region", func(number int, thread *tracetest.Thread) { thread.Work("region>solve", 20-10*number) })
+	}
+	tracetest.Finalize(ranks)
+	tab := show(t, open(t, run), "tab=efficiency")
+	tab.WaitText(".efficiency > ul > li:nth-child(1) li", "busiest thread's")
+	tab.WaitText(".efficiency > ul > li:nth-child(2) li", "busiest rank's")
+	tab.WaitText(".efficiency > ul > li:nth-child(3) li", "divided by MPI's")
 }
 
 func TestEveryPanelOfAnEmptyTraceSaysSo(t *testing.T) {

@@ -68,6 +68,13 @@ func (tab *Tab) Click(selector, text string) { tab.ClickAt(tab.Find(selector, te
 // ClickAt moves the mouse to a point, and clicks.
 func (tab *Tab) ClickAt(p Point) { tab.Drag(p, p, 0) }
 
+// DoubleClickAt makes the second click of a double click, so that a test can look at the page between the two.
+func (tab *Tab) DoubleClickAt(p Point) {
+	for _, kind := range []input.DispatchMouseEventType{chromedp.MousePressed, chromedp.MouseReleased} {
+		tab.Do(call(input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: p.X, Y: p.Y, Button: "left", ClickCount: 2}))
+	}
+}
+
 // Hover moves the mouse to a point.
 func (tab *Tab) Hover(p Point) { tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, p.X, p.Y)) }
 

@@ -123,6 +123,11 @@ func TestTakingTurnsOnBusyCoresIsPale(t *testing.T) {
 	tl := onTimeline(t, show(t, open(t, run), ""))
 	top := tl.at("thread 2", 0.5)
 	tl.Wait("!" + is("offCPU", ".rows-plot", top) + "&& !" + is("work", ".rows-plot", top) + "&& !" + is("background", ".rows-plot", top))
+	tl.Wait(fmt.Sprintf(`(canvas => {
+		const box = canvas.getBoundingClientRect(), key = [...document.querySelectorAll(".timeline-legend .keyed")].find(e => e.textContent == "off-cpu");
+		const rgb = canvas.getContext("2d").getImageData(%v - box.x, %v - box.y, 1, 1).data.slice(0, 3);
+		return getComputedStyle(key.firstChild).color == "rgb(" + rgb.join(", ") + ")";
+	})(document.querySelector(".rows-plot canvas"))`, top.X, top.Y))
 }
 
 func TestNameOverMixedStatesGetsAHalo(t *testing.T) {
@@ -169,20 +174,20 @@ func TestTimelineWorksByKeyboardAndSpeaks(t *testing.T) {
 	tl.Press(kb.ArrowRight + kb.ArrowRight)
 	tl.WaitText("[aria-live]", "Blocked: file of 10.0 ms on thread 3")
 	tl.Press(kb.ArrowLeft)
-	tl.WaitText("[aria-live]", "Thread 2 held the lock. Charged to load.")
+	tl.WaitText("[aria-live]", "and released it. Charged to load.")
 	tl.Press("c")
 	tl.WaitText("[aria-live]", "Semaphore wait of 40.0 ms on thread 2")
 	tl.Press("c")
-	tl.WaitText("[aria-live]", "Thread 1 is the root cause. It ran load.")
+	tl.WaitText("[aria-live]", "Thread 1 is the root cause. Meanwhile it ran load.")
 	tl.Press(kb.Escape + "0wdr")
 	tl.waitRange("range", 26.67, 93.33)
 
 	tl.Press("0/store" + kb.Enter)
-	tl.WaitText("[aria-live]", "store, 10.0 ms from 40.0 ms")
+	tl.WaitText("[aria-live]", "store, 10.0 ms from 40")
 	tl.Press(kb.Enter)
-	tl.WaitText("[aria-live]", "store, 5.00 ms from 70.0 ms")
+	tl.WaitText("[aria-live]", "store, 5.00 ms from 70")
 	tl.Click("[aria-label='Previous match']", "")
-	tl.WaitText("[aria-live]", "store, 10.0 ms from 40.0 ms")
+	tl.WaitText("[aria-live]", "store, 10.0 ms from 40")
 }
 
 func TestHeatMapIsSortedAndExpanded(t *testing.T) {
@@ -209,13 +214,13 @@ func TestHeatMapIsSortedAndExpanded(t *testing.T) {
 	tl.waitColour("barrier", "rank 7", 0.6)
 	browsertest.Eval[bool](tl.Tab, `(s => (s.value = "working", s.dispatchEvent(new Event("change"))))(document.querySelector(".timeline select"))`)
 	tl.Wait(is("work", ".rows-plot", line(0)))
-	tl.Click("tbody tr", "refine")
+	tl.Click(".cause button", "refine")
 	tl.settle()
 	tl.Wait(is("cause", ".rows-plot", line(0)))
 
 	tl.Click("[role=treeitem]", "List all 40 ranks")
 	tl.Press(kb.End)
-	tl.WaitText("[role=treeitem][aria-selected=true]", "rank 19")
+	tl.WaitText("[role=treeitem][aria-selected=true]", "rank 39")
 	if listed := browsertest.Eval[int](tl.Tab, `document.querySelectorAll("[role=treeitem]").length`); listed >= size {
 		t.Errorf("%d rows are in the page, though few can be seen", listed)
 	}
@@ -223,12 +228,16 @@ func TestHeatMapIsSortedAndExpanded(t *testing.T) {
 
 func TestSavedTimelineExplainsAndSaysWhatItLacks(t *testing.T) {
 	tl := onTimeline(t, browsertest.Open(t, save(t, open(t, relayed()), view.PageOptions{MaxSize: 1 << 20})+"#path=1"))
+	tl.WaitText(".timeline-legend", "critical path")
 	path := tl.Find("[role=treeitem]", "thread 1")
 	tl.Wait(is("ink", ".rows-plot", browsertest.Point{X: tl.at("thread 1", 0.2).X, Y: math.Floor(path.Y + path.Height - 3)}))
 	tl.ClickAt(tl.at("thread 3", 0.2))
 	tl.Click(".wait-cause button", "load")
 	tl.waitColour("cause", "thread 1", 0.2)
 	tl.Press(kb.Escape + kb.Escape)
+	tl.Click(".cause button", "load")
+	tl.waitColour("cause", "thread 1", 0.2)
+	tl.Press(kb.Escape)
 	browsertest.Eval[bool](tl.Tab, "holdupTimeline.show(0.04999, 0.05001).then(() => true)")
 	tl.WaitText(".timeline-notices", "no finer detail")
 	tl.waitColour("lock", "thread 3", 0.49)

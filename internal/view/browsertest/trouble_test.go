@@ -47,13 +47,13 @@ func TestSlowRangeShowsProgressAndANewerOneCancelsIt(t *testing.T) {
 	tab.WaitText(".tasks", "pondering  25%")
 	tab.WaitText(".panel [aria-busy=true]", "rehash")
 	tab.Wait(`location.hash = "range=0.1_0.11"`)
-	wantRow(t, tab, "Blame", "save", "10.0 ms", "100%")
+	tab.WaitText("[aria-busy=false] .cause", "It lost 10.0 ms")
 	<-cancelled
 }
 
 func TestServerThatHasGoneIsSaid(t *testing.T) {
 	url, stop := serve(t, open(t, contended()))
-	tab := drawn(browsertest.Open(t, url))
+	tab := drawn(browsertest.Open(t, url+"#tab=blame"))
 	wantRow(t, tab, "Blame", "rehash")
 	tab.ExpectRefusals()
 	stop()
@@ -96,10 +96,10 @@ func TestHostileNamesStayTextOnEveryPanel(t *testing.T) {
 	for _, url := range []string{served, save(t, s, view.PageOptions{})} {
 		tab.Visit(url)
 		drawn(tab).WaitText("h1", "<img id=injected> ran")
-		tab.Click("tbody .name", hostile)
+		tab.Click(".cause button", hostile)
 		tab.Wait(`location.hash.includes("row=")`)
 		tab.Visit(browsertest.Eval[string](tab, "location.href"))
-		drawn(tab).WaitText("tr.chosen", hostile)
+		drawn(tab).WaitText(".cause.chosen", hostile)
 		for _, title := range panelTitles(tab) {
 			openPanel(tab, title)
 			if text := settledPanel(tab); !strings.Contains(text, `<img id="injected"`) {
@@ -116,6 +116,11 @@ func TestANameThatIsNotUTF8LightsUpAllTheSame(t *testing.T) {
 	run := relayed()
 	run.Rename("load", "lo\xff\xfead")
 	tl := onTimeline(t, show(t, open(t, run), ""))
+	tl.Click(".cause button", "lo\ufffd\ufffdad")
+	tl.waitColour("cause", "thread 1", 0.2)
+	tl.Press(kb.Escape)
+	tl.waitColour("work", "thread 1", 0.2)
+	openPanel(tl.Tab, "Blame")
 	tl.Click("tbody .name", "lo\ufffd\ufffdad")
 	tl.waitColour("cause", "thread 1", 0.2)
 }
@@ -132,7 +137,7 @@ func TestFoldedTraceOpensOnItsEventsAndHatchesTheRest(t *testing.T) {
 		t.Fatal(err)
 	}
 	main.Define(format.Cut{Nanos: cut}.At(0))
-	tl := onTimeline(t, show(t, openDir(t, run.Write(t, dir)), ""))
+	tl := onTimeline(t, show(t, openDir(t, run.Write(t, dir)), "tab=blame"))
 	wantRow(t, tl.Tab, "Blame", "early", "60.0 ms")
 	tl.WaitText(".corner", "40.0 ms shown")
 	tl.WaitText(".episodes button", "late")
@@ -155,6 +160,7 @@ func TestAWaitThatAKillEndedSaysSo(t *testing.T) {
 	tl.ClickAt(tl.at("thread 2", 0.5))
 	tl.WaitText(".wait-details", "It never ended.")
 	tl.WaitText(".wait-cause", "hog")
+	tl.WaitText(".wait-chain", "had not released it")
 }
 
 func TestOneThreadIsNoAllClear(t *testing.T) {
@@ -167,7 +173,7 @@ func TestOneThreadIsNoAllClear(t *testing.T) {
 }
 
 func TestSavedPageWorksAloneAndSaysWhatItLacks(t *testing.T) {
-	tab := browsertest.Open(t, save(t, open(t, contended()), view.PageOptions{})+"#range=0.1_0.11")
+	tab := browsertest.Open(t, save(t, open(t, contended()), view.PageOptions{})+"#range=0.1_0.11&tab=blame")
 	wantRow(t, drawn(tab), "Blame", "rehash", "30.0 ms")
 	tab.WaitText(".coverage", "A saved page has tables only for the whole run")
 	openPanel(tab, "Flame graph")

@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	mostLinks = 32
+	mostLinks = 256
 	mostRan   = 3
 )
 
-// Link is the thread that the link before was waiting for, or the explained wait if it is the first.
+// Link is one step from a wait to its root cause: the thread that the previous link, or the wait itself, was waiting for.
 type Link struct {
 	Thread model.ThreadID `json:"thread"`
 	// How is held (a lock), late (for a barrier or a message) or woke.
@@ -27,54 +27,59 @@ type Link struct {
 	End     float64     `json:"end_seconds"`
 	Resumed float64     `json:"resumed_seconds"`
 	Code    report.Code `json:"code"`
-	// Ran is what its samples of that time show most.
-	Ran []report.Cost `json:"ran"`
+	// Unreleased says that it had not let the other go by End, as in a deadlock or a time-out. Code is then unknown.
+	Unreleased bool `json:"unreleased"`
+	// Ran is what its samples of that time show most. Extra is what a late thread ran for longer than the waiting one.
+	Ran   []report.Cost `json:"ran"`
+	Extra []report.Cost `json:"extra"`
 	// Stalled is its own wait or blocked call, if such explain most of the delay.
 	Stalled *Stall `json:"stalled"`
 }
 
-// Stall is a wait within a link. Time is an instant in it, to ask for its explanation, and Seconds its part in the link.
-type Stall struct {
-	Kind    string      `json:"kind"`
-	Code    report.Code `json:"code"`
-	Time    float64     `json:"time_seconds"`
-	Seconds float64     `json:"seconds"`
-}
-
 var hows = map[model.Reason]string{model.Held: "held", model.Awaited: "woke", model.Late: "late"}
 
-// chainOf goes from each wait to the thread that caused it, and on if that was mostly waiting too. The charges take in
-// every branch; this is the main one.
-func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) []Link {
-	chain := []Link{}
+// chainOf goes from a wait to the thread that caused it, and on if that was mostly waiting for a third. The charges take in
+// every branch; this is the main one. isCircle says that it came back to one of its own links, as in a deadlock.
+func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) (chain []Link, isCircle bool) {
+	chain = []Link{}
 	for within := wait.Interval; len(chain) < mostLinks; {
 		segment, found := mainCause(ix, wait.Thread, within)
 		if !found {
 			break
 		}
-		cause, during, slack := ix.Threads[segment.Cause], segment.Interval, model.Nanos(0)
+		cause, waiter := ix.Timeline(ix.Threads[segment.Cause]), ix.Timeline(wait.Thread)
+		// For a late cause, both sides are compared since they last met. Otherwise the waiter has no side.
+		causeSide, waiterSide := segment.Interval, model.Interval{}
 		if segment.Reason == model.Late {
-			// Waiting that both sides did since they met made neither late.
-			during.Begin, slack = segment.CauseMet, stalledTime(ix.Timeline(wait.Thread), model.Interval{Begin: segment.Met, End: wait.Begin})
+			causeSide.Begin, waiterSide = segment.CauseMet, model.Interval{Begin: segment.Met, End: wait.Begin}
 		}
 		link := Link{
-			Thread: cause.ID, How: hows[segment.Reason], Begin: during.Begin.Seconds(), End: during.End.Seconds(), Resumed: wait.End.Seconds(),
-			Code: names.Code(segment.Stack), Ran: ranIn(names, ix.Timeline(cause), during),
+			Thread: segment.Cause, How: hows[segment.Reason], Begin: causeSide.Begin.Seconds(), End: causeSide.End.Seconds(),
+			Resumed: wait.End.Seconds(), Code: names.Code(segment.Stack), Unreleased: segment.Unreleased, Extra: []report.Cost{},
 		}
-		// A deadlock leads round in a circle.
 		if slices.ContainsFunc(chain, func(l Link) bool { return l.Thread == link.Thread && l.End == link.End }) {
+			return chain, true
+		}
+		if link.Unreleased {
+			link.Code = names.Code(model.UnknownStack)
+		}
+		ran := sampledIn(cause, causeSide)
+		link.Ran = leading(names, ran)
+		if segment.Reason == model.Late {
+			link.Extra = leading(names, excess(ix.Stacks, ran, sampledIn(waiter, waiterSide)))
+		}
+		stall, stalled := mainStall(stallsIn(cause, causeSide), stallsIn(waiter, waiterSide), segment.Length())
+		if stalled {
+			link.Stalled = stall.describe(names)
+		}
+		chain = append(chain, link)
+		if !stalled || !stall.longest.HasCause() {
 			break
 		}
-		stall := longestSegment(ix.Timeline(cause), during)
-		if stall.Length() == 0 || stalledTime(ix.Timeline(cause), during)-slack <= segment.Length()/2 {
-			return append(chain, link)
-		}
-		wait, _ = waitAt(ix, cause, middle(stall.Interval))
-		within = wait.Within(during)
-		link.Stalled = &Stall{wait.Kind.String(), names.Code(wait.Stack), middle(stall.Interval).Seconds(), min(wait.Time, within.Length()).Seconds()}
-		chain = append(chain, link)
+		wait, _ = waitAt(ix, cause.Thread, middle(stall.longest.Interval))
+		within = wait.Within(causeSide)
 	}
-	return chain
+	return chain, false
 }
 
 // mainCause returns the last segment in an interval that another thread was the cause of, joined with those just like it.
@@ -100,21 +105,45 @@ func mainCause(ix *index.Index, thread *model.Thread, within model.Interval) (ma
 	return main, found
 }
 
-func stalledTime(timeline *graph.Timeline, within model.Interval) (stalled model.Nanos) {
-	timeline.Walk(within, func(part model.Interval, segment *model.Segment) bool {
-		if !isWork(segment) {
-			stalled += part.Length()
-		}
-		return true
-	})
-	return stalled
-}
-
-func ranIn(names *build.Namer, timeline *graph.Timeline, within model.Interval) []report.Cost {
+// sampledIn returns the seconds that a thread worked in an interval, by stack. They come from its samples, or on a GPU's
+// stream from its operations.
+func sampledIn(timeline *graph.Timeline, within model.Interval) map[model.StackID]float64 {
 	seconds := map[model.StackID]float64{}
 	for sample := range timeline.SamplesIn(within) {
 		seconds[sample.Stack] += (sample.CPU + sample.OffCPU).Seconds()
 	}
+	if timeline.Thread.IsStream() {
+		timeline.Walk(within, func(part model.Interval, segment *model.Segment) bool {
+			if segment.Reason == model.Known {
+				seconds[segment.Stack] += part.Length().Seconds()
+			}
+			return true
+		})
+	}
+	return seconds
+}
+
+// excess returns how much longer the late side ran each function than the waiting side, by the late side's stacks.
+func excess(stacks *model.Stacks, late, waiting map[model.StackID]float64) map[model.StackID]float64 {
+	byFunction := func(seconds map[model.StackID]float64) map[model.Function]float64 {
+		sums := map[model.Function]float64{}
+		for stack, time := range seconds {
+			sums[stacks.Function(stack)] += time
+		}
+		return sums
+	}
+	const noise = 0.1 // of the function's time
+	lateSums, waitingSums, extra := byFunction(late), byFunction(waiting), map[model.StackID]float64{}
+	for stack, time := range late {
+		function := stacks.Function(stack)
+		if share := 1 - waitingSums[function]/lateSums[function]; share > noise {
+			extra[stack] = time * share
+		}
+	}
+	return extra
+}
+
+func leading(names *build.Namer, seconds map[model.StackID]float64) []report.Cost {
 	costs := names.Costs(seconds)
 	return costs[:min(len(costs), mostRan)]
 }

@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"slices"
 
-	"holdup/internal/analysis/blame"
-	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
 	"holdup/internal/model"
+	"holdup/internal/report"
+	"holdup/internal/report/build"
 	"holdup/internal/view/overview"
 	"holdup/internal/view/session"
 )
@@ -24,14 +24,18 @@ const (
 	nearlyAll = 0.97
 )
 
-// Episode is a stretch in which cores were lost, with the blame row that leads in it.
+// Episode is a stretch in which cores were lost, with the cause that lost most in it.
 type Episode struct {
 	Begin    float64 `json:"begin_seconds"`
 	End      float64 `json:"end_seconds"`
+	Cause    string  `json:"cause"`
 	Kind     string  `json:"kind"`
 	Function string  `json:"function"`
 	Module   string  `json:"module"`
-	// Share is that row's part of what was lost in the stretch.
+	// From and To are the part of the run whose report has that cause. They are absent for the whole run.
+	From *float64 `json:"from,omitempty"`
+	To   *float64 `json:"to,omitempty"`
+	// Share is the cause's part of what was lost in the stretch.
 	Share float64 `json:"share"`
 
 	lost float64
@@ -60,10 +64,11 @@ func episodesOf(ctx context.Context, s *session.Session) ([]Episode, error) {
 				continue
 			}
 			e := Episode{Begin: found.Begin.Seconds(), End: found.End.Seconds(), lost: found.lost}
-			if found.lost >= nearlyAll*r.Lost && len(r.Rows) > 0 {
-				e.Kind, e.Function, e.Module, e.Share = r.Rows[0].Kind, r.Rows[0].Function, r.Rows[0].Module, r.Rows[0].Lost/r.Lost
-			} else {
-				e.name(ix, blame.Analyze(ix, capacity.Analyze(ix, s.Cores), blame.Options{Within: found.Interval, Counted: found.Interval}))
+			if found.lost >= nearlyAll*r.Lost && len(r.Causes) > 0 {
+				e.name(slices.MaxFunc(r.Causes, func(a, b report.Cause) int { return cmp.Compare(a.Lost, b.Lost) }), r.Lost)
+			} else if causes, lost := build.TargetsIn(ix, s.Cores, found.Interval); len(causes) > 0 {
+				e.name(causes[0].Cause, lost)
+				e.From, e.To = new(e.Begin), new(e.End)
 			}
 			if e.Share > 0 {
 				episodes = appendEpisode(episodes, e)
@@ -74,11 +79,11 @@ func episodesOf(ctx context.Context, s *session.Session) ([]Episode, error) {
 	return episodes, err
 }
 
-// appendEpisode prolongs the last one if that has the same row, and the gap is short beside the two.
+// appendEpisode prolongs the last one if that has the same cause, and the gap is short beside the two.
 func appendEpisode(episodes []Episode, e Episode) []Episode {
 	if len(episodes) > 0 {
 		last := &episodes[len(episodes)-1]
-		if last.Kind == e.Kind && last.Function == e.Function && last.Module == e.Module && e.Begin-last.End < (e.End-last.Begin)/6 {
+		if last.Kind == e.Kind && last.Cause == e.Cause && last.Module == e.Module && e.Begin-last.End < (e.End-last.Begin)/6 {
 			last.End, last.Share, last.lost = e.End, (last.Share*last.lost+e.Share*e.lost)/(last.lost+e.lost), last.lost+e.lost
 			return episodes
 		}
@@ -86,11 +91,8 @@ func appendEpisode(episodes []Episode, e Episode) []Episode {
 	return append(episodes, e)
 }
 
-func (e *Episode) name(ix *index.Index, blamed blame.Result) {
-	if lost := blamed.LostByRow(ix.Stacks); len(lost) > 0 {
-		row := blame.Leading(lost)[0]
-		e.Kind, e.Function, e.Module, e.Share = row.Kind, row.Name, row.Module, lost[row]/blamed.Lost
-	}
+func (e *Episode) name(cause report.Cause, lost float64) {
+	e.Cause, e.Kind, e.Function, e.Module, e.Share = cause.Name, cause.Kind, cause.Function, cause.Module, cause.Lost/lost
 }
 
 // stretch lost some core-seconds, mostly under the kind at one place in the list of losses.

@@ -10,7 +10,7 @@ import (
 
 func (s served) episodes() (spelled []string) {
 	for _, e := range get[[]Episode](s, "episodes") {
-		spelled = append(spelled, fmt.Sprintf("%.0f to %.0f: %s %s %.0f%%", ms(e.Begin), ms(e.End), e.Kind, e.Function, 100*e.Share))
+		spelled = append(spelled, fmt.Sprintf("%.0f to %.0f: %s %s %.0f%%", ms(e.Begin), ms(e.End), e.Kind, e.Cause, 100*e.Share))
 	}
 	return spelled
 }

@@ -7,7 +7,6 @@ import (
 	"math"
 	"net/http"
 
-	"holdup/internal/analysis/blame"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/view/session"
@@ -53,8 +52,4 @@ func tileOf(q *session.Query) (t pyramid.Tile) {
 	const longestRun = 1 << 56
 	t, q.Err = tiles.ParseTile(q, longestRun)
 	return t
-}
-
-func rowOf(q *session.Query) blame.Row {
-	return blame.Row{Function: model.Function{Name: q.Get("function"), Module: q.Get("module")}, Kind: q.Get("kind")}
 }

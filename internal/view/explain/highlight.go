@@ -26,10 +26,10 @@ const (
 	layers
 )
 
-// highlight is where one blame row's waits and causes lie.
+// highlight is where one subject's waits and causes lie.
 type highlight struct {
-	row   blame.Row
-	store *store.Store
+	subject subject
+	store   *store.Store
 	// covers are by thread, and nil where there is nothing.
 	covers [][layers]*store.Cover
 	// processes lists each one's threads.
@@ -40,8 +40,8 @@ type highlight struct {
 	overview    Overview
 }
 
-func newHighlight(ix *index.Index, row blame.Row, occurrences iter.Seq[blame.Occurrence]) *highlight {
-	h := &highlight{row: row, store: store.New(storeBudget), covers: make([][layers]*store.Cover, len(ix.Threads))}
+func newHighlight(ix *index.Index, of subject, occurrences iter.Seq[blame.Occurrence]) *highlight {
+	h := &highlight{subject: of, store: store.New(storeBudget), covers: make([][layers]*store.Cover, len(ix.Threads))}
 	for occurrence := range occurrences {
 		cover := &h.covers[occurrence.Thread][waits]
 		if occurrence.Cause {

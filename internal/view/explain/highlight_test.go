@@ -96,3 +96,23 @@ func TestSorterMergesRunsFromItsFile(t *testing.T) {
 		t.Errorf("%d of %d came back, or not in order: %v", len(sorted), count, err)
 	}
 }
+
+func TestCauseLightsUpWithItsCalleesAndNoOtherCaller(t *testing.T) {
+	run, main := tracetest.New(2)
+	worker := main.Create("worker")
+	for range 2 {
+		for step := range 20 {
+			main.Work(fmt.Sprint("main>solve>step", step), 2)
+		}
+	}
+	main.Work("main>report>step1", 20).Release("done", "main").Work("main>draw", 100)
+	worker.Wait(format.WaitSemaphore, "done", "worker", 100).Work("worker>draw", 100).Finish()
+	main.Exit()
+	s := serve(t, run)
+	waitOf := func(query string) float64 { return ms(get[Overview](s, "highlight?kind=semaphore&%s", query).Wait) }
+	cause := get[[]Episode](s, "episodes")[0].Cause
+	if wait := waitOf("cause=" + cause); cause != "solve" || math.Abs(wait-78) > 3 {
+		t.Errorf("the cause is %s, with %v ms of waiting", cause, wait)
+	}
+	s.equal("a cause of another range", waitOf("cause=solve&from=0.15&to=0.19"), 0.0)
+}

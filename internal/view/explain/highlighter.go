@@ -25,7 +25,7 @@ const (
 	sortedRun      = 1 << 19
 )
 
-// Overview is a blame row over the whole run.
+// Overview is a blame row or a cause over the whole run.
 type Overview struct {
 	// Wait is the row's waiting time.
 	Wait float64 `json:"wait_seconds"`
@@ -49,6 +49,7 @@ type highlighter struct {
 	session *session.Session
 	turn    *semaphore.Weighted
 	locator *blame.Locator
+	causes  causeFinder
 	kept    []*highlight // the latest last
 }
 
@@ -94,6 +95,7 @@ func (l *highlighter) processesRoute(r *http.Request) (any, error) {
 }
 
 func (l *highlighter) answer(r *http.Request, q *session.Query, ask func(*highlight) any) (any, error) {
+	of := subjectOf(q)
 	if q.Err != nil {
 		return nil, q.Err
 	}
@@ -101,15 +103,15 @@ func (l *highlighter) answer(r *http.Request, q *session.Query, ask func(*highli
 		return nil, err
 	}
 	defer l.turn.Release(1)
-	h, err := l.highlightOf(r.Context(), rowOf(q))
+	h, err := l.highlightOf(r.Context(), of)
 	if err != nil {
 		return nil, err
 	}
 	return ask(h), nil
 }
 
-func (l *highlighter) highlightOf(ctx context.Context, row blame.Row) (h *highlight, err error) {
-	if at := slices.IndexFunc(l.kept, func(h *highlight) bool { return h.row == row }); at >= 0 {
+func (l *highlighter) highlightOf(ctx context.Context, of subject) (h *highlight, err error) {
+	if at := slices.IndexFunc(l.kept, func(h *highlight) bool { return h.subject == of }); at >= 0 {
 		h = l.kept[at]
 		l.kept = append(slices.Delete(l.kept, at, at+1), h)
 		return h, nil
@@ -123,27 +125,21 @@ func (l *highlighter) highlightOf(ctx context.Context, row blame.Row) (h *highli
 	err = l.session.Analyze(ctx, func(ix *index.Index) (err error) {
 		occurrences := sorter{store: store.New(storeBudget), runLength: sortedRun}
 		defer func() { err = cmp.Or(err, occurrences.store.Close()) }()
-		if err := l.locator.Locate(ix, capacity.Analyze(ix, l.session.Cores), asRecorded(ix, row), occurrences.add); err != nil || ix.IsCancelled() {
-			return err
+		if target, found := l.causes.targetOf(ix, l.session.Cores, of); found {
+			if err := l.locator.Locate(ix, capacity.Analyze(ix, l.session.Cores), target, occurrences.add); err != nil {
+				return err
+			}
 		}
-		h = newHighlight(ix, row, occurrences.sorted())
+		if ix.IsCancelled() {
+			return nil
+		}
+		h = newHighlight(ix, of, occurrences.sorted())
 		return nil
 	})
 	if err == nil {
 		l.kept = append(l.kept, h)
 	}
 	return h, err
-}
-
-// asRecorded undoes what JSON has done to names that are not UTF-8.
-func asRecorded(ix *index.Index, row blame.Row) blame.Row {
-	for frame := range ix.Stacks.Distinct() {
-		if string([]rune(frame.Function)) == row.Name && string([]rune(frame.Module)) == row.Module {
-			row.Name, row.Module = frame.Function, frame.Module
-			break
-		}
-	}
-	return row
 }
 
 // prepare makes the sweep that all rows need. It goes on if the user chooses another row meanwhile.

@@ -24,7 +24,7 @@ const (
 	mostSavedThreads = 512
 )
 
-// Snapshot lists the longest waits, the critical path and the top rows' highlights.
+// Snapshot lists the longest waits, the critical path and the highlights of the leading causes and rows.
 func Snapshot(ctx context.Context, s *session.Session) ([]session.Wanted, error) {
 	r, err := overview.Blame(ctx, s)
 	if err != nil {
@@ -56,13 +56,10 @@ func Snapshot(ctx context.Context, s *session.Session) ([]session.Wanted, error)
 	want(1, "explanations of the longest waits", "wait/longest")
 	want(1, "the critical path", tilesOf("path?", screenLevels)...)
 	want(4, "the critical path's finer detail", tilesOf("path?", savedLevels)...)
-	// A row's answers stay together, because each takes a sweep and few are kept.
-	for i, row := range r.Rows[:min(len(r.Rows), savedRows)] {
-		if i > 0 && processes > bandThreads && row.Lost <= r.Lost/100 {
-			break // the table hides it at first
-		}
-		query := url.Values{"kind": {row.Kind}, "function": {row.Function}, "module": {row.Module}}.Encode()
-		priority, detail := 2+i*(1+bits.Len(uint(processes/bandThreads)))/3, fmt.Sprintf("the highlight of blame row %d", i+1)
+	// A subject's answers stay together, because each takes a sweep and few are kept.
+	for i, saved := range savedSubjects(r, processes) {
+		query := saved.query.Encode()
+		priority, detail := 2+i*(1+bits.Len(uint(processes/bandThreads)))/3, "the highlight of "+saved.name
 		want(priority, detail, "highlight?"+query)
 		want(priority, detail, tilesOf("highlight/processes?"+query+"&", levelsFor(processes))...)
 		for band := 0; band*bandThreads < threads && threads <= mostSavedThreads; band++ {
@@ -70,6 +67,26 @@ func Snapshot(ctx context.Context, s *session.Session) ([]session.Wanted, error)
 		}
 	}
 	return wanted, err
+}
+
+type savedSubject struct {
+	name  string
+	query url.Values
+}
+
+// savedSubjects lists the leading causes, and then the leading blame rows.
+func savedSubjects(r overview.Blamed, processes int) (subjects []savedSubject) {
+	for i, cause := range r.Causes[:min(len(r.Causes), savedRows)] {
+		subjects = append(subjects, savedSubject{fmt.Sprint("cause ", i+1), url.Values{"kind": {cause.Kind}, "cause": {cause.Name}}})
+	}
+	for i, row := range r.Rows[:min(len(r.Rows), savedRows)] {
+		if i > 0 && processes > bandThreads && row.Lost <= r.Lost/100 {
+			break // the table hides it at first
+		}
+		query := url.Values{"kind": {row.Kind}, "function": {row.Function}, "module": {row.Module}}
+		subjects = append(subjects, savedSubject{fmt.Sprint("blame row ", i+1), query})
+	}
+	return subjects
 }
 
 // levelsFor saves finer detail only where it is small.

@@ -12,12 +12,17 @@ import (
 func story(w Wait) []string {
 	lines := []string{fmt.Sprintf("%s %q in %s %v-%v %s", w.Kind, w.Object, w.Code.Function, ms(w.Begin), ms(w.End), w.Ending)}
 	for _, cause := range w.Causes {
-		lines = append(lines, fmt.Sprintf("%s %s %v", w.RowKind, cause.Function, ms(cause.Seconds)))
+		lines = append(lines, fmt.Sprintf("%s %s %v", cause.Kind, cause.Function, ms(cause.Seconds)))
 	}
 	for _, link := range w.Chain {
 		line := fmt.Sprintf("%d %s %v-%v from %s", link.Thread, link.How, ms(link.Begin), ms(link.End), link.Code.Function)
+		if link.Unreleased {
+			line += ", unreleased"
+		}
 		if link.Stalled != nil {
 			line += ", in a " + link.Stalled.Kind
+		} else if len(link.Extra) > 0 {
+			line += ", longer in " + link.Extra[0].Function
 		} else if len(link.Ran) > 0 {
 			line += ", ran " + link.Ran[0].Function
 		}
@@ -54,7 +59,7 @@ func TestChainOfAQueueLeadsToTheLongestHolder(t *testing.T) {
 func TestLateArrivalIsChargedToItsEarlierExtraWork(t *testing.T) {
 	s := serve(t, uneven())
 	wait := get[Wait](s, "wait?thread=0&time=0.04")
-	s.equal("charge and chain", story(wait)[1:], []string{"barrier refine 20", "1 late 0-50 from region, ran decoy"})
+	s.equal("charge and chain", story(wait)[1:], []string{"barrier refine 20", "1 late 0-50 from region, longer in refine"})
 	idle := get[Wait](s, "wait?thread=1&time=0.06")
 	s.equal("the pool's wait", []any{idle.Kind, ms(idle.Begin), story(idle)[1]}, []any{"pool", 50.0, "serial save 15"})
 }
@@ -68,7 +73,7 @@ func TestLatenessIsFollowedFromRankToRank(t *testing.T) {
 	s := serve(t, run)
 	wait := get[Wait](s, "wait?thread=2&time=0.01")
 	s.equal("charge and chain", append([]string{wait.Causes[0].Function}, story(wait)[1+len(wait.Causes):]...), []string{
-		"pack", "1 late 1-22 from put, in a late-sender", "0 late 1-21 from put, ran pack",
+		"pack", "1 late 1-22 from put, in a late-sender", "0 late 1-21 from put, longer in pack",
 	})
 }
 
@@ -96,7 +101,76 @@ func TestChainOfADeadlockEnds(t *testing.T) {
 	other.Take("b").Work("other", 1).Begin(tracetest.Wait{Kind: format.WaitMutex, On: "a", In: "other>second", Holder: main}).Die(10)
 	s := serve(t, run)
 	wait := get[Wait](s, "wait?thread=0&time=0.005")
-	s.equal("ending, links, circle", []any{wait.Ending, len(wait.Chain), wait.Chain[1].Stalled != nil}, []any{"never", 2, true})
+	s.equal("ending, circle", []any{wait.Ending, wait.Circle}, []any{"never", true})
+	s.equal("nobody released anything", story(wait)[1+len(wait.Causes):], []string{
+		"1 held 1-11 from <unknown>, unreleased, in a mutex", "0 held 1-11 from <unknown>, unreleased, in a mutex",
+	})
+}
+
+func TestHolderThatWasKilledReleasedNothing(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("worker").Begin(tracetest.Wait{Kind: format.WaitMutex, On: "lock", In: "worker>get", Holder: main}).Die(10)
+	main.Take("lock").Work("main>hog", 10).Die(0)
+	s := serve(t, run)
+	wait := get[Wait](s, "wait?thread=1&time=0.005")
+	s.equal("the wait", story(wait), []string{`mutex "lock" in get 0-10 never`, "mutex hog 10", "0 held 0-10 from <unknown>, unreleased, ran hog"})
+}
+
+func TestLastBarrierEndsThoughItsWorkerNeverLeavesIt(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.NewTeam(2).Run("main>region", func(number int, thread *tracetest.Thread) { thread.Work("region>refine", 30-20*number) })
+	main.Work("main>save", 15).Exit()
+	s := serve(t, run)
+	s.equal("the barrier", get[Wait](s, "wait?thread=1&time=0.02").Ending, "released")
+	s.equal("the time after it", get[Wait](s, "wait?thread=1&time=0.04").Ending, "released")
+}
+
+func TestLongTransferIsNotBlamedOnABrieflyLateReceiver(t *testing.T) {
+	run, ranks := tracetest.NewJob(2, 2)
+	ranks[0].Send(1, 0, "main>put", 1000)
+	ranks[1].Work("main>prepare", 1).Receive(0, 0, "main>fetch", 999)
+	tracetest.Finalize(ranks)
+	s := serve(t, run)
+	for _, time := range []float64{0.0015, 0.5} {
+		wait := get[Wait](s, "wait?thread=0&time=%v", time)
+		s.equal("kind, transfer, wake-up, links", []any{wait.Kind, ms(wait.Transfer), wait.WakeUp, len(wait.Chain)}, []any{"transfer", 999.0, 0.0, 0})
+		s.equal("the kinds of its charges", []string{wait.Causes[0].Kind, wait.Causes[1].Kind}, []string{"transfer", "late-receiver"})
+	}
+}
+
+// Rank 1 is late for rank 2 because of its own calls, of which a transfer is the longest.
+func TestChainEndsAtATransferOrGoesPastIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		waits int
+		want  []string
+	}{
+		"mostly transfer": {0, []string{"1 transfer"}},
+		"mostly waiting":  {4, []string{"1 waited", "0 pack"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			run, ranks := tracetest.NewJob(3, 3)
+			ranks[0].Send(1, 0, "main>put", 0)
+			ranks[1].Receive(0, 0, "main>fetch", 10)
+			ranks[0].Work("main>pack", 10)
+			for range c.waits {
+				ranks[0].Work("main>pack", 8).Send(1, 0, "main>put", 0)
+				ranks[1].Receive(0, 0, "main>fetch", 8)
+			}
+			ranks[1].Send(2, 0, "main>put", 0)
+			ranks[2].Receive(1, 0, "main>fetch", float64(10+8*c.waits))
+			tracetest.Finalize(ranks)
+			s := serve(t, run)
+			var got []string
+			for _, link := range get[Wait](s, "wait?thread=2&time=0.005").Chain {
+				if link.Stalled != nil {
+					got = append(got, fmt.Sprint(link.Thread, " ", link.Stalled.Reason))
+				} else {
+					got = append(got, fmt.Sprint(link.Thread, " ", link.Ran[0].Function))
+				}
+			}
+			s.equal("the chain", got, c.want)
+		})
+	}
 }
 
 func TestFindingWaits(t *testing.T) {
@@ -116,4 +190,20 @@ func TestFindingWaits(t *testing.T) {
 	}
 	longest := get[[]Wait](s, "wait/longest")
 	s.equal("the longest", []any{len(longest), longest[0].Kind}, []any{2, "file"})
+}
+
+func TestWaitsLeadFromAGPUToTheHostAndBack(t *testing.T) {
+	run, main := tracetest.New(4)
+	stream := main.OpenGPU("GPU-a").NewStream()
+	for range 2 {
+		main.Launch(stream, "main>forward", "gemm", 10).SyncStream(stream, "main>read_loss").Work("main>augment", 20)
+	}
+	main.Exit()
+	s := serve(t, run)
+	s.equal("the host's wait", story(get[Wait](s, "wait?thread=0&time=0.005")), []string{
+		`gpu "" in read_loss 0-10 released`, "gpu gemm 10", "1 woke 0-10 from gemm, ran gemm",
+	})
+	s.equal("the stream's wait", story(get[Wait](s, "wait?thread=1&time=0.02")), []string{
+		`launch "" in forward 10-30 released`, "launch augment 20", "0 woke 10-30 from forward, ran augment",
+	})
 }

@@ -28,9 +28,10 @@ func Report(ctx context.Context, s *session.Session) (json.RawMessage, error) {
 
 // Blamed is the part of that report which ranks the code.
 type Blamed struct {
-	Lost  float64        `json:"lost_seconds"`
-	Cores float64        `json:"cores"`
-	Rows  []report.Blame `json:"blame"`
+	Lost   float64        `json:"lost_seconds"`
+	Cores  float64        `json:"cores"`
+	Rows   []report.Blame `json:"blame"`
+	Causes []report.Cause `json:"causes"`
 }
 
 // Blame returns the whole run's blame.
@@ -53,13 +54,19 @@ func CoresOf(ctx context.Context, s *session.Session) (*Cores, error) {
 func Counted(ix *index.Index) model.Interval {
 	run := model.Interval{End: ix.Length}
 	counted := ix.Session().Within(run)
-	for _, p := range ix.Processes {
-		counted.Begin = max(counted.Begin, p.Recording.Cut)
-	}
+	counted.Begin = max(counted.Begin, Cut(ix))
 	if counted.End > counted.Begin {
 		return counted
 	}
 	return run
+}
+
+// Cut is the time before which only totals are left.
+func Cut(ix *index.Index) (cut model.Nanos) {
+	for _, p := range ix.Processes {
+		cut = max(cut, p.Recording.Cut)
+	}
+	return cut
 }
 
 func load(ctx context.Context, s *session.Session) (a analysis, err error) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/model"
 	"holdup/internal/tracetest"
 )
@@ -133,4 +134,39 @@ func TestArrowsAreBoundedAndCounted(t *testing.T) {
 		tile, _ := v.top(v.lane(thread.Lanes, messagesLane))
 		equal(t, "arrows", tile.Arrows, &Arrows{[]int{0, 0}, []float64{0.011, 0.042}, []int{1, 1}, []float64{0.013, 0.04201}, []int64{8, 8}, 4})
 	}
+}
+
+func TestWaitThatEndsThroughAChannelHasAnArrow(t *testing.T) {
+	const pipe = "pipe:[7]"
+	run, reader := tracetest.New(2)
+	writer := reader.Channel(spec.PrivateChannel, pipe).Spawn("writer").Channel(spec.PrivateChannel, pipe)
+	reader.Wait(format.WaitPipe, pipe, "main>read", 31).Block(format.WaitFile, "main>save", 9).Exit()
+	writer.Work("main>make", 30).Release(pipe, "main>write").Work("main>decoy", 10).Exit()
+	v := view(t, run)
+	tile, _ := v.top(v.lane(v.layout.Threads[0].Lanes, messagesLane))
+	a := tile.Arrows
+	equal(t, "arrows", len(a.Sent), 1)
+	equal(t, "its ends", []any{a.Sender[0], ms(a.Sent[0]), a.Receiver[0], ms(a.Received[0])}, []any{1, 30.0, 0, 31.0})
+	equal(t, "the wait's name", v.slices(v.layout.Threads[0].Lanes[0])[0], "0 pipe:[7] 0-31")
+}
+
+func TestClockCounterIsDrawnInSeconds(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Reading("task-clock", 0).Work("main", 10).Reading("task-clock", 5e6).Exit()
+	v := view(t, run)
+	lane := v.layout.Lanes[v.lane(v.layout.Threads[0].Lanes, counterLane)]
+	equal(t, "unit and peak", []any{lane.Unit, ms(*lane.Max)}, []any{"s per second", 500.0})
+}
+
+func TestGPUStreamHasItsKernelsAndAnArrowFromEachLaunch(t *testing.T) {
+	run, main := tracetest.New(4)
+	stream := main.OpenGPU("GPU-a").NewStream()
+	main.Launch(stream, "main>forward", "gemm", 10).Work("main", 2).Launch(stream, "main>forward", "relu", 5).SyncStream(stream, "main").Exit()
+	v := view(t, run)
+	own := v.layout.Threads[1]
+	equal(t, "the stream", []any{own.Name, own.Stream}, []any{"GPU 0 stream 7", true})
+	equal(t, "the host's states", inMilliseconds(v.layout.Threads[0].Totals), map[string]float64{"work": 2, "gpu": 13})
+	equal(t, "kernels", v.slices(v.lane(own.Lanes, regionsLane)), []string{"0 gemm 0-10", "0 relu 10-15"})
+	tile, _ := v.top(v.lane(own.Lanes, messagesLane))
+	equal(t, "the second launch", []any{tile.Arrows.Sender[1], ms(tile.Arrows.Sent[1]), ms(tile.Arrows.Received[1])}, []any{0, 2.0, 10.0})
 }

@@ -17,12 +17,14 @@ func layoutOf(ix *index.Index, cores float64, totals []Totals) Layout {
 	counted := overview.Counted(ix)
 	l.Counted = Span{counted.Begin.Seconds(), counted.End.Seconds()}
 	hosts := map[string]int{}
-	for i, host := range capacity.Analyze(ix, cores) {
+	capacities := capacity.Analyze(ix, cores)
+	for i, host := range capacities {
 		hosts[host.Name], l.Cores = i, l.Cores+host.Cores
 		l.Hosts = append(l.Hosts, Host{Name: host.Name, Cores: host.Cores, Lanes: []int{l.addLane(Lane{Kind: summaryLane})}})
 	}
+	parked := capacity.ParkedOn(capacities...)
 	for _, p := range ix.Processes {
-		l.addProcess(ix.Trace, p, hosts[p.Host], totals)
+		l.addProcess(ix.Trace, p, hosts[p.Host], parked, totals)
 	}
 	for i := range l.Threads {
 		l.Threads[i].Lanes = []int{l.addLane(Lane{Kind: statesLane, Depth: 1})}
@@ -35,7 +37,7 @@ func (l *Layout) addLane(lane Lane) int {
 	return len(l.Lanes) - 1
 }
 
-func (l *Layout) addProcess(trace *model.Trace, p *model.Process, host int, totals []Totals) {
+func (l *Layout) addProcess(trace *model.Trace, p *model.Process, host int, parked capacity.Parked, totals []Totals) {
 	process := Process{
 		Name: p.Name(), PID: p.PID, Host: host, Begin: p.Begin.Seconds(), End: p.End.Seconds(),
 		Lanes: []int{l.addLane(Lane{Kind: summaryLane})},
@@ -46,8 +48,9 @@ func (l *Layout) addProcess(trace *model.Trace, p *model.Process, host int, tota
 	for _, thread := range p.Threads {
 		process.Threads = append(process.Threads, int(thread.ID))
 		l.Threads[thread.ID] = Thread{
-			Name: trace.ThreadRole(thread), TID: thread.TID, Process: len(l.Processes),
-			Begin: thread.Begin.Seconds(), End: thread.End.Seconds(), Background: thread.Background, Totals: totals[thread.ID],
+			Name: trace.ThreadRole(thread), Stream: thread.IsStream(), TID: thread.TID, Process: len(l.Processes),
+			Begin: thread.Begin.Seconds(), End: thread.End.Seconds(), Background: thread.Background || parked.Rests(thread),
+			Totals: totals[thread.ID],
 		}
 	}
 	for _, thread := range l.summed(&process) {

@@ -17,6 +17,7 @@ func Routes(mux *http.ServeMux, s *session.Session) {
 	t := timelineOf(s)
 	for route, answer := range map[string]func(context.Context, *picture, *session.Query) (any, error){
 		"layout": t.layout, "strip": t.strip, "tiles": t.tiles, "heat": answerHeat, "search": answerSearch, "occurrence": answerOccurrence,
+		"occurrence/count": answerCount, "totals": t.totals,
 	} {
 		mux.Handle("GET /api/"+route, session.JSON(func(r *http.Request) (any, error) {
 			p, err := t.latest(r.Context())
@@ -96,10 +97,24 @@ func answerOccurrence(ctx context.Context, p *picture, q *session.Query) (any, e
 	if backwards {
 		pastAll = -1
 	}
-	from := place{q.Time("from", 0), q.Int("lane", pastAll, -1, math.MaxInt32)}
+	from := placeIn(q, pastAll)
 	wanted, err := wantedBy(q)
 	if err != nil {
 		return nil, err
 	}
 	return p.occurrence(ctx, wanted, from, backwards)
+}
+
+func answerCount(ctx context.Context, p *picture, q *session.Query) (any, error) {
+	end := placeIn(q, -1)
+	wanted, err := wantedBy(q)
+	if err != nil {
+		return nil, err
+	}
+	return p.countBefore(ctx, wanted, end)
+}
+
+// placeIn reads from, lane and depth. absent stands in for either of the last two.
+func placeIn(q *session.Query, absent int) place {
+	return place{q.Time("from", 0), row{q.Int("lane", absent, -1, math.MaxInt32), q.Int("depth", absent, -1, math.MaxInt32)}}
 }

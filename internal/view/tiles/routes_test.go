@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"holdup/internal/format"
 	"holdup/internal/tracetest"
 	"holdup/internal/view/session"
 )
@@ -30,16 +31,18 @@ func TestOccurrencesAreSteppedThroughBothWays(t *testing.T) {
 	main.Enter("step").Leaf("step", 2).Leaf("step", 8).Leave().Leaf("step", 10).Exit()
 	v := view(t, run)
 	walk := func(direction string, from float64, lane int) (all []string) {
+		depth := 0
 		for {
-			o := get[Found](v, "occurrence?direction=%s&from=%v&lane=%d&text=step", direction, from, lane).Occurrence
+			o := get[Found](v, "occurrence?direction=%s&from=%v&lane=%d&depth=%d&text=step", direction, from, lane, depth).Occurrence
 			if o == nil {
 				return all
 			}
 			thread := slices.IndexFunc(v.layout.Threads, func(thread Thread) bool { return slices.Contains(thread.Lanes, o.Lane) })
-			all, from, lane = append(all, fmt.Sprintf("%d/%d %g-%g", thread, o.Depth, ms(o.Begin), ms(o.End))), o.Begin, o.Lane
+			all = append(all, fmt.Sprintf("%d/%d %g-%g", thread, o.Depth, ms(o.Begin), ms(o.End)))
+			from, lane, depth = o.Begin, o.Lane, o.Depth
 		}
 	}
-	want := []string{"0/0 0-10", "1/0 0-5", "0/1 2-10", "0/0 10-20", "1/0 10-15"}
+	want := []string{"0/0 0-10", "0/1 0-2", "1/0 0-5", "0/1 2-10", "0/0 10-20", "1/0 10-15"}
 	equal(t, "forwards", walk("next", 0, -1), want)
 	slices.Reverse(want)
 	equal(t, "backwards", walk("previous", 1, 0), want)
@@ -86,4 +89,48 @@ func TestSnapshotOffersWhatAnswersCoarseFirst(t *testing.T) {
 			t.Errorf("%s: %d %s", v.wanted[i].URL, got.Code, got.Body)
 		}
 	}
+}
+
+func TestEveryOccurrenceIsReachedAndKnowsItsNumber(t *testing.T) {
+	run, main := tracetest.New(64)
+	main.Create("step_worker").Leaf("step", 5).Finish()
+	main.Enter("step")
+	for range 200 { // more than a block, and the first begins with its caller
+		main.Leaf("substep", 1).Leaf("other", 1)
+	}
+	main.Leave().Exit()
+	v := view(t, run)
+	equal(t, "occurrences", get[Matches](v, "search?text=step").Occurrences, 202)
+	at, steps := "from=0&lane=-1", int64(0)
+	for ; ; steps++ {
+		o := get[Found](v, "occurrence?direction=next&text=step&%s", at).Occurrence
+		if o == nil {
+			break
+		}
+		at = fmt.Sprintf("from=%v&lane=%d&depth=%d", o.Begin, o.Lane, o.Depth)
+		equal(t, "before "+at, get[Counted](v, "occurrence/count?text=step&%s", at).Before, steps)
+	}
+	equal(t, "steps", steps, 202)
+}
+
+func TestTotalsCoverOnlyTheRange(t *testing.T) {
+	run, main := tracetest.New(64)
+	main.Create("worker").Wait(format.WaitMutex, "lock", "worker", 10).Share("worker", 20, 0.5).Finish()
+	main.Take("lock").Work("main", 10).Release("lock", "main").Block(format.WaitFile, "main", 20).Exit()
+	v := view(t, run)
+	var got [][]float64
+	for _, totals := range get[[]Totals](v, "totals?from=0.006&to=0.014") {
+		got = append(got, []float64{ms(totals[work]), ms(totals[offCPU]), ms(totals[lockWait]), ms(totals[blocked])})
+	}
+	equal(t, "totals", got, [][]float64{{4, 0, 0, 4}, {2, 2, 4, 0}})
+	equal(t, "the whole run's", ms(get[[]Totals](v, "totals")[1][offCPU]), ms(v.layout.Threads[1].Totals[offCPU]))
+}
+
+func TestParkedPoolIsInTheBackground(t *testing.T) {
+	run, main := tracetest.New(64)
+	main.Create("worker").Work("worker", 100).Finish()
+	main.Create("spare").Work("spare", 1).Begin(tracetest.Wait{Kind: format.WaitSemaphore, On: "jobs", In: "spare>park"})
+	main.Work("main", 100).Exit()
+	threads := view(t, run).layout.Threads
+	equal(t, "background", []bool{threads[0].Background, threads[1].Background, threads[2].Background}, []bool{false, false, true})
 }

@@ -36,7 +36,7 @@ func TestStatesAreNamedAndAddUp(t *testing.T) {
 	equal(t, "the host", v.layout.Hosts[0].Totals, v.layout.Processes[0].Totals)
 	equal(t, "slices", v.slices(main.Lanes[0]), []string{"0 mutex cache_lock 10-40", "0 file 40-50", "0 socket 50-70", "0 join 70-100"})
 	_, labels := v.top(main.Lanes[0])
-	equal(t, "label", labels[0], Label{"mutex cache_lock", "get", lockWait})
+	equal(t, "label", labels[0], Label{Name: "mutex cache_lock", Detail: "get", State: lockWait})
 }
 
 // sharesAt returns the shares in the column of a time, by state.
@@ -154,7 +154,7 @@ func (v *viewer) checkShares(level int, thread Thread, want states.Totals) {
 		}
 	})
 	t := thread.Totals
-	for i, got := range []float64{t[work], t[offCPU], t[lockWait] + t[barrierWait] + t[messageWait] + t[otherWait], t[blocked] + t[idle], t[unrecorded]} {
+	for i, got := range []float64{t[work], t[offCPU], t[lockWait] + t[barrierWait] + t[messageWait] + t[otherWait] + t[gpuWait] + t[spinning], t[blocked] + t[idle], t[unrecorded]} {
 		if math.Abs(got-[]model.Nanos{want.Work, want.OffCPU, want.Wait, want.Blocked, want.Unrecorded}[i].Seconds()) > 2e-9 {
 			v.Errorf("the layout has %v, the report %+v", t, want)
 		}

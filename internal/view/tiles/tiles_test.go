@@ -20,7 +20,7 @@ func init() { testenv.SeedProperties(60) }
 
 var stateNames = [stateCount]string{
 	work: "work", offCPU: "off-cpu", lockWait: "lock", barrierWait: "barrier", messageWait: "message", otherWait: "wait",
-	blocked: "blocked", idle: "idle", unrecorded: "unrecorded",
+	gpuWait: "gpu", spinning: "spin", blocked: "blocked", idle: "idle", unrecorded: "unrecorded",
 }
 
 func equal[T any](t rapid.TB, what string, got, want T) {

@@ -2,7 +2,7 @@
 //
 // The cost of drawing follows pixels, not events: the page asks for aligned tiles, which are read from two files that
 // never change. The first has the layout and each thread's states, and needs only the index. The second has all other
-// lanes. It reads every event again, so it is made after the first picture. No answer needs the index once they exist.
+// lanes. It reads every event again, so it is made after the first picture. No tile needs the index once they exist.
 package tiles
 
 import (

@@ -23,6 +23,7 @@ type Label struct {
 	Name   string `json:"name"`
 	Detail string `json:"detail,omitempty"`
 	State  State  `json:"state,omitempty"`
+	System bool   `json:"system,omitempty"`
 }
 
 // Tile is what one lane shows in a tile.
@@ -77,9 +78,10 @@ type Arrows struct {
 
 // Matches are the names that have some text.
 type Matches struct {
-	Matches []Match `json:"matches"`
-	LeftOut int     `json:"left_out"`
-	Loading bool    `json:"loading"`
+	Matches     []Match `json:"matches"`
+	LeftOut     int     `json:"left_out"`
+	Occurrences int64   `json:"occurrences"`
+	Loading     bool    `json:"loading"`
 }
 
 // Match is one of them.
@@ -93,6 +95,11 @@ type Match struct {
 // Found has no occurrence if there is no further one.
 type Found struct {
 	Occurrence *Occurrence `json:"occurrence,omitempty"`
+}
+
+// Counted says how many occurrences come before a place.
+type Counted struct {
+	Before int64 `json:"before"`
 }
 
 // Occurrence is a slice or a mark that was searched for.

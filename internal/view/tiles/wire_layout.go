@@ -13,6 +13,8 @@ const (
 	barrierWait
 	messageWait
 	otherWait
+	gpuWait
+	spinning
 	blocked
 	idle
 	unrecorded
@@ -81,13 +83,14 @@ type Process struct {
 	Totals  Totals  `json:"totals"`
 }
 
-// Thread is a thread.
+// Thread is a thread, or a GPU's stream.
 type Thread struct {
 	Name       string  `json:"name"`
 	TID        int     `json:"tid"`
 	Process    int     `json:"process"`
 	Begin      float64 `json:"begin"`
 	End        float64 `json:"end"`
+	Stream     bool    `json:"stream,omitempty"`
 	Background bool    `json:"background"`
 	Lanes      []int   `json:"lanes"`
 	Totals     Totals  `json:"totals"`

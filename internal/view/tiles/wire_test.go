@@ -43,7 +43,7 @@ func TestThePageHasTheSameWireTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	want, got := map[string][]string{}, map[string][]string{}
-	for _, answer := range []any{Layout{}, Strip{}, Tiles{}, Matches{}, Found{}} {
+	for _, answer := range []any{Layout{}, Strip{}, Tiles{}, Matches{}, Found{}, Counted{}} {
 		typeScript(reflect.TypeOf(answer), want)
 	}
 	source := strings.Replace(string(data), `"`+strings.Join([]string{waitMatch, functionMatch, regionMatch, markMatch, threadMatch}, `" | "`)+`"`, "string", 1)

@@ -60,6 +60,8 @@ func writeDetail(ctx context.Context, ix *index.Index, out *pyramid.File, board 
 			detail.Processes[process] = w.finish()
 		} else {
 			w.writeStacks(ix.Timeline(ix.Threads[i]))
+			w.writeHandOvers(ix.Timeline(ix.Threads[i]))
+			w.writeLaunches(ix, ix.Threads[i])
 			w.writeEvents(ix.Threads[i])
 			detail.Threads[i] = w.finish()
 		}

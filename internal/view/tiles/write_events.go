@@ -3,6 +3,7 @@ package tiles
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"holdup/internal/events"
 	"holdup/internal/model"
@@ -19,7 +20,9 @@ type track struct {
 
 // reading is the last one of a counter.
 type reading struct {
-	lane  *laneWriter
+	lane *laneWriter
+	// scale turns the counter's own unit into the lane's.
+	scale float64
 	time  model.Nanos
 	total uint64
 	known bool
@@ -130,14 +133,18 @@ func (t *threadEvents) addMessage(e *events.Event, other model.ThreadID, otherTi
 func (t *threadEvents) addReading(e *events.Event) {
 	last := t.readings[e.Name]
 	if last == nil {
-		last = &reading{lane: t.newLane(Lane{Kind: counterLane, Name: t.player.Trace.Names[e.Name], Unit: "per second"}, pyramid.Values)}
+		lane, scale := Lane{Kind: counterLane, Name: t.player.Trace.Names[e.Name], Unit: "per second"}, 1.0
+		if strings.HasSuffix(lane.Name, "-clock") { // It counts nanoseconds.
+			lane.Unit, scale = "s per second", 1e-9
+		}
+		last = &reading{lane: t.newLane(lane, pyramid.Values), scale: scale}
 		t.readings[e.Name] = last
 	}
 	if during := (model.Interval{Begin: last.time, End: e.Time}); last.known {
 		if during.Length() == 0 {
 			return
 		}
-		last.lane.add(0, pyramid.Record{Interval: during, Value: pyramid.ValueOf(float64(e.Value-last.total) / during.Length().Seconds())})
+		last.lane.add(0, pyramid.Record{Interval: during, Value: pyramid.ValueOf(last.scale * float64(e.Value-last.total) / during.Length().Seconds())})
 	}
 	last.time, last.total, last.known = e.Time, e.Value, true
 }

@@ -93,7 +93,7 @@ func (w *detailWriter) framesOf(stack model.StackID) []int32 {
 	var inUsers bool
 	for frame, system := range w.player.Trace.Stacks.Frames(stack) {
 		if inUsers = inUsers || !system; !system || !inUsers {
-			frames = append(frames, w.labels.id(functionMatch, Label{Name: frame.Function, Detail: frame.Module}))
+			frames = append(frames, w.labels.id(functionMatch, Label{Name: frame.Function, Detail: frame.Module, System: system}))
 		}
 	}
 	slices.Reverse(frames)

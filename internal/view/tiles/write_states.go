@@ -2,11 +2,9 @@ package tiles
 
 import (
 	"cmp"
-	"math"
 
 	"holdup/internal/events"
 	"holdup/internal/format"
-	"holdup/internal/format/spec"
 	"holdup/internal/graph"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -80,24 +78,13 @@ type stateWriter struct {
 
 func (w *stateWriter) write(timeline *graph.Timeline, row *pyramid.Writer) pyramid.Row {
 	w.row, w.open = row, pyramid.Record{}
-	var owed float64 // the fraction of a nanosecond off-cpu that is in no record yet
-	sampler := timeline.Sampler()
-	timeline.Walk(model.Always, func(during model.Interval, segment *model.Segment) bool {
-		switch segment.Reason {
-		case model.Working:
-			for part := range sampler.Cut(during) {
-				var off float64
-				off, owed = math.Modf(owed + float64(part.Length())*float64(1-part.Running))
-				w.add(pyramid.Record{Interval: part.Interval, Value: max(0, min(int64(off), int64(part.Length())))})
-			}
-		case model.Known:
-			w.add(pyramid.Record{Interval: during})
-		default:
-			state := stateOf(segment)
-			w.add(pyramid.Record{Interval: during, Label: w.label(segment, state), Extra: int64(state)})
+	for s := range statesIn(timeline, model.Always) {
+		record := pyramid.Record{Interval: s.Interval, Value: int64(s.offCPU), Extra: int64(s.state)}
+		if s.state != work {
+			record.Label = w.label(s.segment, s.state)
 		}
-		return true
-	})
+		w.add(record)
+	}
 	w.flush()
 	return row.Finish(&w.top)
 }
@@ -133,23 +120,4 @@ func (w *stateWriter) label(segment *model.Segment, state State) int32 {
 		w.waits[key] = id
 	}
 	return id
-}
-
-// stateOf sorts a segment that is not work.
-func stateOf(segment *model.Segment) State {
-	switch rule := segment.Kind.Rule(); {
-	case segment.Reason == model.Unrecorded:
-		return unrecorded
-	case segment.Reason == model.Blocked && rule == spec.Idle:
-		return idle
-	case segment.Reason == model.Blocked:
-		return blocked
-	case rule == spec.Lock:
-		return lockWait
-	case rule == spec.Barrier, segment.Kind == format.WaitCollective, segment.Kind == format.WaitFinalize:
-		return barrierWait
-	case rule == spec.Message:
-		return messageWait
-	}
-	return otherWait
 }

@@ -77,6 +77,26 @@ func (l *Labels) Add(label int32) {
 	l.bits.Add(label)
 }
 
+func (l *Labels) holds(label int32) bool { return int(label) < len(l.has) && l.has[label] }
+
+// Count returns how many records have one of the labels and begin within an interval.
+func (r *Reader) Count(file io.ReaderAt, row *Row, labels *Labels, within model.Interval) (count int64) {
+	blocks := row.touching(within)
+	for i := range blocks {
+		if blocks[i].Labels&labels.bits == 0 {
+			continue
+		}
+		r.visit(file, blocks[i:i+1], within, func(records []Record) {
+			for _, record := range records {
+				if record.Begin >= within.Begin && labels.holds(record.Label) {
+					count++
+				}
+			}
+		})
+	}
+	return count
+}
+
 // Find returns the first record, or the last, that has one of the labels and begins within an interval.
 func (r *Reader) Find(file io.ReaderAt, row *Row, labels *Labels, within model.Interval, last bool) (found Record, ok bool) {
 	blocks := row.touching(within)
@@ -90,7 +110,7 @@ func (r *Reader) Find(file io.ReaderAt, row *Row, labels *Labels, within model.I
 		}
 		r.visit(file, blocks[at:at+1], within, func(records []Record) {
 			for _, record := range records[sort.Search(len(records), func(i int) bool { return records[i].Begin >= within.Begin }):] {
-				if int(record.Label) < len(labels.has) && labels.has[record.Label] && (last || !ok) {
+				if labels.holds(record.Label) && (last || !ok) {
 					found, ok = record, true
 				}
 			}

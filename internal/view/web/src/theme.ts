@@ -23,6 +23,9 @@ const light = {
   signal: "#eba21a",
   barrier: "#c977d0",
   message: "#1c62cc",
+  gpu: "#55bb55",
+  /** CPU time that does none of the program's work. */
+  wasted: "#772277",
   blocked: "#858c96",
   offCPU: "#4d3313",
   idle: "#e9ecef",
@@ -49,6 +52,8 @@ const dark: Palette = {
   signal: "#f5c445",
   barrier: "#d98be0",
   message: "#3b7df0",
+  gpu: "#88cc77",
+  wasted: "#aa2299",
   blocked: "#7d858f",
   offCPU: "#7d6038",
   idle: "#242931",
@@ -56,16 +61,34 @@ const dark: Palette = {
 };
 
 /** Kinds of wait share a colour by family. */
-export type Family = "work" | "lock" | "signal" | "barrier" | "message" | "blocked" | "offCPU" | "idle" | "unrecorded";
+export type Family =
+  "work" | "lock" | "signal" | "barrier" | "message" | "gpu" | "wasted" | "blocked" | "offCPU" | "idle" | "unrecorded";
 
 const kinds: Record<Exclude<Family, "signal">, string[]> = {
   work: ["work"],
-  lock: ["mutex", "rwlock", "spinlock", "once", "critical", "atomic", "ordered", "gil"],
+  lock: [
+    "mutex",
+    "rwlock",
+    "spinlock",
+    "once",
+    "critical",
+    "atomic",
+    "ordered",
+    "gil",
+    "lock",
+    "rlock",
+    "process-lock",
+    "object-lock",
+    "file-lock",
+    "sysv-lock",
+  ],
   barrier: ["barrier", "collective", "finalize"],
   message: ["message", "late-sender", "late-receiver", "transfer", "window"],
-  blocked: ["sleep", "pipe", "call", "file", "init"],
+  gpu: ["gpu"],
+  wasted: ["spin", "contention", "page-faults", "runtime"],
+  blocked: ["sleep", "call", "file", "init"],
   offCPU: ["off-cpu"],
-  idle: ["idle", "socket", "terminal", "poll", "signal"],
+  idle: ["idle", "terminal"],
   unrecorded: ["unrecorded"],
 };
 

@@ -2,42 +2,20 @@ import { useState } from "preact/hooks";
 import { useAnswer } from "../answer";
 import { plural, seconds } from "../human";
 import { Empty, Failure } from "../parts/await";
-import { codeColumn, colorOf, Kind, Name, Place, Remark, shareColumn, sumOf } from "../parts/cells";
+import { colorOf, Kind, Name, Place, Remark, shareColumn, sumOf } from "../parts/cells";
 import { Table, timeColumn } from "../parts/table";
-import { isChosenRow, toggleRow } from "../state";
-import type { Blame, Cost, Report } from "./report";
+import { isChosen, toggleChoice } from "../state";
+import type { Blame, Report } from "./report";
 import { covered } from "./state";
 import type { Overview } from "./wire";
 
 export function BlamePanel({ overview }: { overview: Overview }) {
-  return (
-    <div class={overview.show_profile && overview.profile.length ? "columns with-profile" : "columns"}>
-      <div>
-        {overview.blame.length ? (
-          <BlameTable overview={overview} />
-        ) : (
-          <Empty>No waiting and no idle core was recorded here.</Empty>
-        )}
-      </div>
-      {overview.show_profile && overview.profile.length > 0 && (
-        <div>
-          <Table<Cost>
-            label="CPU time"
-            rows={overview.profile}
-            columns={[
-              timeColumn("CPU time", (row) => row.seconds),
-              shareColumn("share", overview.cpu_seconds, (row) => ({ seconds: row.seconds, color: "var(--work)" })),
-              codeColumn("code that used the cores"),
-            ]}
-          />
-        </div>
-      )}
-    </div>
-  );
+  if (!overview.blame.length) return <Empty>No waiting and no idle core was recorded here.</Empty>;
+  return <BlameTable overview={overview} />;
 }
 
-/** The rows that matter. As in the text report, there are fewer if little was lost. */
-export function leadingRows({ blame, lost_seconds, show_profile }: Overview): Blame[] {
+/** The rows that matter. There are fewer if little was lost. */
+function leadingRows({ blame, lost_seconds, show_profile }: Overview): Blame[] {
   return blame.filter((row, i) => i === 0 || (row.lost_seconds > lost_seconds / 100 && (!show_profile || i < 3)));
 }
 
@@ -47,15 +25,15 @@ function BlameTable({ overview }: { overview: Overview }) {
   const leading = leadingRows(overview);
   const rows = wantsAll
     ? (!all.loading && all.value?.blame) || overview.blame
-    : overview.blame.filter((row) => leading.includes(row) || isChosenRow(row));
+    : overview.blame.filter((row) => leading.includes(row) || isChosen(row));
   const rest = overview.lost_seconds - sumOf(rows, (row) => row.lost_seconds);
   return (
     <>
       <Table<Blame>
         label="Blame"
         rows={rows}
-        onChoose={toggleRow}
-        isChosen={isChosenRow}
+        onChoose={toggleChoice}
+        isChosen={isChosen}
         columns={[
           timeColumn(
             "core time lost",
@@ -80,7 +58,7 @@ function BlameTable({ overview }: { overview: Overview }) {
             value: (row) => row.function,
             cell: (row) => (
               <>
-                <button type="button" class="plain" aria-pressed={isChosenRow(row)}>
+                <button type="button" class="plain" aria-pressed={isChosen(row)}>
                   <Name text={row.function} />
                 </button>{" "}
                 <Place code={row} />

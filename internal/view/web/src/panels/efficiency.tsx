@@ -14,20 +14,34 @@ interface Factor {
   parts?: Factor[];
 }
 
-function split(name: string, meaning: string, factors: Factors, ofRanks: boolean, ofCommunication?: Factor[]): Factor {
-  const who = ofRanks ? "rank" : "thread";
+/** `who` is what the factors compare, and `second` the name of the factor beside load balance. */
+function split(name: string, meaning: string, factors: Factors, who: string, second: string, ofSecond?: Factor[]): Factor {
   return {
     name,
     meaning,
     value: factors.parallel,
     parts: [
-      { name: "Load balance", value: factors.load_balance, meaning: `The mean useful time, over that of the busiest ${who}` },
+      { name: "Load balance", value: factors.load_balance, meaning: `The mean useful time, as a share of the busiest ${who}'s` },
       {
-        name: ofRanks ? "Communication" : "Synchronisation",
+        name: second,
         value: factors.communication,
         meaning: `The share of its time that even the busiest ${who} was useful`,
-        parts: ofCommunication,
+        parts: ofSecond,
       },
+    ],
+  };
+}
+
+/** In a hybrid run, OpenMP's factors are what remains of the whole after MPI's. */
+function threadsBeyondRanks({ parallel, load_balance, communication }: Factors): Factor {
+  const meaning = (factor: string) => `The whole run's ${factor}, divided by MPI's. It can exceed 100%`;
+  return {
+    name: "OpenMP",
+    value: parallel,
+    meaning: "What the threads within each rank keep of MPI's efficiency",
+    parts: [
+      { name: "Load balance", value: load_balance, meaning: meaning("load balance") },
+      { name: "Synchronisation", value: communication, meaning: meaning("communication") },
     ],
   };
 }
@@ -45,27 +59,16 @@ function treesOf(efficiency: Efficiency): Factor[] {
           },
           { name: "Transfer", value: transfer, meaning: "The run's length on an ideal network, over the real one" },
         ];
-  const trees = [
-    split(
-      "Parallel efficiency",
-      "The share of the time that went on useful work",
-      efficiency,
-      !openmp || !!mpi,
-      openmp ? undefined : network,
-    ),
-  ];
-  if (mpi && openmp) {
-    trees.push(split("MPI", "The same between ranks, as if all outside MPI were useful", mpi, true, network));
-    trees.push(split("OpenMP", "What the threads add to that. A factor can exceed 100%", openmp, false));
-  }
-  if (openmp) {
+  const whole = (who: string, second: string, ofSecond?: Factor[]) =>
+    split("Parallel efficiency", "The share of the time that went on useful work", efficiency, who, second, ofSecond);
+  const trees: Factor[] = [];
+  if (!openmp) trees.push(whole("rank", "Communication", network));
+  else if (!mpi) trees.push(whole("thread", "Synchronisation"));
+  else {
     trees.push(
-      {
-        name: "Serial code",
-        value: openmp.serial_regions,
-        meaning: "What is left after the threads' loss outside parallel regions",
-      },
-      { name: "Parallel regions", value: openmp.parallel_regions, meaning: "What is left after their loss inside them" },
+      whole("thread", "Communication"),
+      split("MPI", "The same for ranks, as if all time outside MPI were useful", mpi, "rank", "Communication", network),
+      threadsBeyondRanks(openmp),
     );
   }
   return trees;
@@ -94,6 +97,7 @@ function Tree({ factors }: { factors: Factor[] }) {
 
 export function EfficiencyPanel({ report: { efficiency } }: { report: Report }) {
   if (!efficiency) return <Empty>No team of threads ran here, and no rank was between MPI_Init and MPI_Finalize.</Empty>;
+  const { openmp } = efficiency;
   return (
     <Section
       title="Efficiency"
@@ -101,6 +105,12 @@ export function EfficiencyPanel({ report: { efficiency } }: { report: Report }) 
     >
       <div class="efficiency">
         <Tree factors={treesOf(efficiency)} />
+        {openmp && (
+          <p>
+            Serial code costs {percent(1 - openmp.serial_regions)} of the threads' time, and waiting inside parallel regions{" "}
+            {percent(1 - openmp.parallel_regions)}.
+          </p>
+        )}
       </div>
     </Section>
   );

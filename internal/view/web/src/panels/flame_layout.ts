@@ -3,6 +3,8 @@ import type { Flame, Measure } from "./wire";
 export interface Frame extends Flame {
   caller?: Frame;
   callees: Frame[];
+  /** Its function, with its module if a sibling has the same name, as two programs' `main` do. */
+  name: string;
 }
 
 /** A frame's place, as shares of the graph's width. */
@@ -18,22 +20,32 @@ const LEAST_WIDTH = 0.0015;
 export function treeOf(flames: Flame[]): Frame | undefined {
   const open: Frame[] = [];
   for (const flame of flames) {
-    const frame = { ...flame, caller: open[flame.depth - 1], callees: [] };
+    const frame = { ...flame, caller: open[flame.depth - 1], callees: [], name: flame.function };
     frame.caller?.callees.push(frame);
     open[flame.depth] = frame;
   }
+  if (open[0]) nameApart(open[0]);
   return open[0];
 }
 
+function nameApart({ callees }: Frame) {
+  const counts = new Map<string, number>();
+  for (const callee of callees) counts.set(callee.function, (counts.get(callee.function) ?? 0) + 1);
+  for (const callee of callees) {
+    if (counts.get(callee.function) !== 1) callee.name = `${callee.function} in ${callee.module}`;
+    nameApart(callee);
+  }
+}
+
 export function pathTo(frame: Frame): string[] {
-  return frame.caller ? [...pathTo(frame.caller), frame.function] : [];
+  return frame.caller ? [...pathTo(frame.caller), frame.name] : [];
 }
 
 /** Follows a path as far as it has time, since another measure or range may lack its end. */
 export function follow(root: Frame, path: readonly string[], measure: Measure): Frame {
   let frame = root;
   for (const name of path) {
-    const next = frame.callees.find((callee) => callee.function === name && callee.seconds[measure] > 0);
+    const next = frame.callees.find((callee) => callee.name === name && callee.seconds[measure] > 0);
     if (!next) break;
     frame = next;
   }

@@ -2,7 +2,8 @@ import { useMemo, useState } from "preact/hooks";
 import { percent, seconds } from "../human";
 import { Empty } from "../parts/await";
 import { colorOf, Kind, maxOf } from "../parts/cells";
-import { chosenRow } from "../state";
+import { leaveOnEscape } from "../shell/keys";
+import { chosenCode } from "../state";
 import { type Frame, follow, labelOf, layOut, matchingSeconds, neighbour, pathTo, treeOf } from "./flame_layout";
 import { flameSearch, flameZoom, type MeasureName, measure, measures } from "./state";
 import type { Stacks } from "./wire";
@@ -43,7 +44,7 @@ export function FlamesPanel({ stacks }: { stacks: Stacks }) {
           placeholder="Find a function"
           aria-label="Find a function"
           value={flameSearch.value}
-          onKeyDown={(event) => event.key === "Escape" && !flameSearch.value && event.currentTarget.blur()}
+          onKeyDown={(event) => leaveOnEscape(event, flameSearch)}
           onInput={(event) => (flameSearch.value = event.currentTarget.value)}
         />
       </div>
@@ -71,7 +72,7 @@ function Graph({ root }: { root: Frame }) {
       frame.system && "system",
       frame.depth < focus.depth && "above",
       flameSearch.value.trim() && (matches(frame) ? "match" : "other"),
-      frame.function === chosenRow.value?.function && "match",
+      frame.function === chosenCode.value?.function && "match",
     ]
       .filter(Boolean)
       .join(" ");
@@ -85,7 +86,7 @@ function Graph({ root }: { root: Frame }) {
           {boxes.map(({ frame, left, width }) => (
             <button
               type="button"
-              key={pathTo(frame).join("\n") + frame.module}
+              key={pathTo(frame).join("\n")}
               class={classOf(frame)}
               style={{
                 left: `${100 * left}%`,
@@ -94,13 +95,13 @@ function Graph({ root }: { root: Frame }) {
                 "--hue": colorOf(frame.kinds[at]),
               }}
               tabIndex={frame === told ? 0 : -1}
-              aria-label={`${frame.function}, ${seconds(frame.seconds[at])}`}
+              aria-label={`${frame.name}, ${seconds(frame.seconds[at])}`}
               onClick={() => (flameZoom.value = pathTo(frame))}
               onPointerEnter={() => point(frame)}
               onFocus={() => point(frame)}
               onKeyDown={(event) => move(event, frame)}
             >
-              {labelOf(frame.function, (width * innerWidth) / CHARACTER_WIDTH - 2)}
+              {labelOf(frame.name, (width * innerWidth) / CHARACTER_WIDTH - 2)}
             </button>
           ))}
         </div>

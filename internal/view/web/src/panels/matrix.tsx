@@ -43,6 +43,17 @@ function paint(canvas: HTMLCanvasElement, grid: Grid, amounts: Float64Array, mos
   });
 }
 
+/** A place on the canvas, as shares of its side. */
+interface Spot {
+  across: number;
+  down: number;
+}
+
+function spotOf({ offsetX, offsetY, currentTarget }: MouseEvent): Spot {
+  const side = (currentTarget as Element).clientWidth;
+  return { across: offsetX / side, down: offsetY / side };
+}
+
 function Pairs({ matrix }: { matrix: Matrix }) {
   const byCount = matrixByCount.value;
   const amountOf = (cell: Cell) => cell[byCount ? 2 : 3];
@@ -55,12 +66,13 @@ function Pairs({ matrix }: { matrix: Matrix }) {
     if (canvas.current) paint(canvas.current, grid, amounts, most);
   }, [amounts, palette.value]);
 
-  const [pointed, point] = useState<number | null>(null);
-  const squareAt = ({ offsetX, offsetY, currentTarget }: MouseEvent) => {
-    const place = (offset: number) =>
-      Math.max(0, Math.min(grid.side - 1, Math.floor((offset / (currentTarget as Element).clientWidth) * grid.side)));
-    return place(offsetY) * grid.side + place(offsetX);
+  // The pointer's place is kept, and not its square, because a zoom puts another square under it.
+  const [spot, setSpot] = useState<Spot | null>(null);
+  const squareAt = ({ across, down }: Spot) => {
+    const place = (share: number) => Math.max(0, Math.min(grid.side - 1, Math.floor(share * grid.side)));
+    return place(down) * grid.side + place(across);
   };
+  const pointed = spot && squareAt(spot);
   const pairAt = (square: number) =>
     [grid.from + Math.floor(square / grid.side) * grid.step, grid.to + (square % grid.side) * grid.step] as const;
   const zoomTo = (from: number, to: number, size: number) => {
@@ -82,9 +94,11 @@ function Pairs({ matrix }: { matrix: Matrix }) {
           class={canZoom ? "zoomable" : undefined}
           role="img"
           aria-label="The communication matrix. The table of pairs has the same figures."
-          onPointerMove={(event) => point(squareAt(event))}
-          onPointerLeave={() => point(null)}
-          onClick={(event) => canZoom && zoomTo(...pairAt(squareAt(event)), Math.max(LEAST_WINDOW, grid.size / ZOOM_FACTOR))}
+          onPointerMove={(event) => setSpot(spotOf(event))}
+          onPointerLeave={() => setSpot(null)}
+          onClick={(event) =>
+            canZoom && zoomTo(...pairAt(squareAt(spotOf(event))), Math.max(LEAST_WINDOW, grid.size / ZOOM_FACTOR))
+          }
         />
       </figure>
       <div class="matrix-key">

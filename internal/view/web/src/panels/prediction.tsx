@@ -1,8 +1,8 @@
 import { useAnswer } from "../answer";
 import { seconds } from "../human";
-import { Await, Empty, sentence } from "../parts/await";
-import { Remark } from "../parts/cells";
-import { balanced, cuts, idealNetwork, unlocked } from "./state";
+import { Await, Empty } from "../parts/await";
+import { Sheet } from "../parts/sheet";
+import { balanced, cuts, idealNetwork, unlocked, unspun } from "./state";
 import type { Prediction } from "./wire";
 
 /** The answer to the changes that the user has chosen. */
@@ -11,9 +11,10 @@ export function Outcome() {
     cut: cuts.value,
     balance: balanced.value,
     "no-lock": unlocked.value,
+    "no-spin": unspun.value,
     "ideal-network": idealNetwork.value || null,
   };
-  const hasChange = idealNetwork.value || cuts.value.length + balanced.value.length + unlocked.value.length > 0;
+  const hasChange = idealNetwork.value || [cuts, balanced, unlocked, unspun].some(({ value }) => value.length > 0);
   const answer = useAnswer<Prediction>("whatif", hasChange ? changes : null);
   if (!hasChange)
     return <Empty>Move a slider. holdup replays the recorded run with that change, and says how long it would have taken.</Empty>;
@@ -42,13 +43,12 @@ function Result({ prediction }: { prediction: Prediction }) {
           <span style={{ width: share(predicted), background: "var(--accent)" }} />
           <span class="whisker" style={{ left: share(low), width: share(high - low) }} />
         </span>
-        <span>
-          {seconds(predicted)} {seconds(low) !== seconds(high) && <Remark text={`likely ${seconds(low)} to ${seconds(high)}`} />}
-        </span>
+        <span>{seconds(predicted)}</span>
       </div>
-      {prediction.caveats.map((caveat) => (
-        <p class="notice">{sentence(caveat.text)}</p>
+      {prediction.futile.map((reason) => (
+        <p class="notice">{reason}</p>
       ))}
+      <Sheet panel="What if" blocks={prediction.blocks.filter(({ text }) => text !== prediction.verdict)} otherwise="" />
     </div>
   );
 }

@@ -20,6 +20,12 @@ function show(row: Row) {
   });
 }
 
+/** A table gives only the last part of a path. Among files that share it, the one that has time on the line is meant. */
+function fileNamed(files: SourceFile[], name: string, line?: number): SourceFile | undefined {
+  const namesakes = files.filter(({ path }) => path === name || path.endsWith(`/${name}`));
+  return namesakes.find(({ lines }) => lines.some(({ number }) => number === line)) ?? namesakes[0];
+}
+
 export function SourcePanel({ stacks }: { stacks: Stacks }) {
   const rows = useMemo(
     () =>
@@ -31,7 +37,7 @@ export function SourcePanel({ stacks }: { stacks: Stacks }) {
   const [first] = rows;
   if (!first)
     return <Empty>No time here is in code that has line numbers. Build the program with -g, or install its debug symbols.</Empty>;
-  const file = sourceFile.value ? stacks.files.find(({ path }) => path === sourceFile.value) : first.file;
+  const file = sourceFile.value ? fileNamed(stacks.files, sourceFile.value, sourceLine.value?.line) : first.file;
   const line = sourceLine.value?.line ?? rows.find((row) => row.file === file)?.number ?? 1;
   return (
     <div class="columns wide-second">

@@ -1,7 +1,7 @@
 // The panels' own part of the view's state.
 import { field, flag, list, numbers, oneOf, text } from "../fragment";
 import { isSaved, type Params } from "../source";
-import { selected } from "../state";
+import { rangeParams, selected } from "../state";
 import type { Measure } from "./wire";
 
 export const measures = {
@@ -31,10 +31,11 @@ export const matrixByCount = field<boolean>("count", false, flag, "adjustment");
 export const cuts = field<readonly string[]>("cut", [], list, "adjustment");
 export const balanced = field<readonly string[]>("balance", [], list, "adjustment");
 export const unlocked = field<readonly string[]>("no-lock", [], list, "adjustment");
+export const unspun = field<readonly string[]>("no-spin", [], list, "adjustment");
 export const idealNetwork = field<boolean>("ideal-network", false, flag, "adjustment");
 
 /** The parameters for the range that the tables cover. A saved page has answers only for the whole run. */
 export function covered(): Params {
   const range = selected.value;
-  return range && !isSaved ? { from: range.from.toFixed(9), to: range.to.toFixed(9) } : {};
+  return range && !isSaved ? rangeParams(range) : {};
 }

@@ -1,11 +1,13 @@
 import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
+import { useAnswer } from "../answer";
 import { Name } from "../parts/cells";
 import { isSaved } from "../source";
 import { type Family, familyOf } from "../theme";
 import { Outcome } from "./prediction";
 import type { Report } from "./report";
-import { balanced, cuts, idealNetwork, unlocked } from "./state";
+import { balanced, cuts, idealNetwork, unlocked, unspun } from "./state";
+import type { Stacks } from "./wire";
 
 /** A saved page holds predictions for this many functions, in these steps and one at a time. See answers/snapshot.go. */
 const SAVED = { functions: 3, step: 50 };
@@ -26,10 +28,15 @@ function setCut(name: string, percent: number) {
 
 export function WhatIfPanel({ report, candidates }: { report: Report; candidates: string[] }) {
   const [added, setAdded] = useState<string[]>([]);
-  const names = new Set([...(isSaved ? candidates.slice(0, SAVED.functions) : candidates), ...added, ...cuts.value.map(nameOf)]);
+  const offered = isSaved ? candidates.slice(0, SAVED.functions) : candidates;
+  const names = new Set([...offered, ...added, ...cuts.value.map(nameOf)]);
   const add = (name: string) => {
     setAdded([...added, name]);
     setCut(name, 50);
+  };
+  const remove = (name: string) => {
+    setAdded(added.filter((other) => other !== name));
+    setCut(name, 0);
   };
   return (
     <div class="columns">
@@ -42,9 +49,17 @@ export function WhatIfPanel({ report, candidates }: { report: Report; candidates
               type="range"
               step={isSaved ? SAVED.step : 5}
               value={percentOf(name)}
-              onInput={(event) => setCut(name, event.currentTarget.valueAsNumber)}
+              onInput={(event) => {
+                if (!offered.includes(name)) setAdded([...new Set([...added, name])]);
+                setCut(name, event.currentTarget.valueAsNumber);
+              }}
             />
             <span class={percentOf(name) ? "" : "muted"}>{percentOf(name) ? `${percentOf(name)}% less` : "as it is"}</span>
+            {!offered.includes(name) && (
+              <button type="button" class="plain" aria-label={`Remove ${name}`} title="Remove it" onClick={() => remove(name)}>
+                ×
+              </button>
+            )}
           </label>
         ))}
         {isSaved ? (
@@ -58,7 +73,9 @@ export function WhatIfPanel({ report, candidates }: { report: Report; candidates
           </>
         )}
       </div>
-      <Outcome />
+      <div class="stack">
+        <Outcome />
+      </div>
     </div>
   );
 }
@@ -94,6 +111,15 @@ function OtherName({ report, onAdd }: { report: Report; onAdd(name: string): voi
   );
 }
 
+/** The user's innermost functions in which threads spun, each with its seconds of waiting. */
+function spinLoops(stacks?: Stacks): [name: string, seconds: number][] {
+  const WAITED = 2;
+  const spinning = (stacks?.flames ?? []).filter((flame) => flame.kinds[WAITED] === "spin" && !flame.system);
+  return spinning.flatMap((flame, i) =>
+    (spinning[i + 1]?.depth ?? 0) > flame.depth ? [] : [[flame.function, flame.seconds[WAITED]]],
+  );
+}
+
 function Fixes({ report }: { report: Report }) {
   const leading = (waits: [name: string, seconds: number][]) =>
     waits
@@ -111,8 +137,10 @@ function Fixes({ report }: { report: Report }) {
     ...report.parallel_regions.map((region): [string, number] => [region.function, region.barrier_seconds]),
     ...(report.mpi?.calls ?? []).map((call): [string, number] => [call.name, call.collective_seconds]),
   ]);
+  const stacks = useAnswer<Stacks>("stacks", report.blame.some(({ kind }) => kind === "spin") ? {} : null).value;
   return (
     <>
+      <Choices among={leading(spinLoops(stacks))} chosen={unspun} saying="Nobody spins in" />
       <Choices among={barriers} chosen={balanced} saying="All have the same work before" />
       <Choices among={locks} chosen={unlocked} saying="Nobody waits for the lock" />
       {report.mpi && (

@@ -1,11 +1,23 @@
 // What the panels' routes answer: the twins of internal/view/answers. The report's own types are in report.ts.
-import type { Blame, Cost } from "./report";
+import type { Blame, Cause, Cost } from "./report";
 
 export interface Block {
   text?: string;
   strong?: boolean;
+  loud?: boolean;
   /** The first row is the heading. */
   table?: string[][];
+  /** How many of a table's first columns hold numbers. */
+  numbers?: number;
+}
+
+/** Parts of the text report, by the id of the panel that shows them. */
+export type Sheets = Record<string, Block[]>;
+
+export interface CauseText {
+  figures: string;
+  note: string;
+  advice: string;
 }
 
 export interface Overview {
@@ -18,6 +30,10 @@ export interface Overview {
   lost_seconds: number;
   cpu_seconds: number;
   show_profile: boolean;
+  leads_with_gpu: boolean;
+  causes: (Cause & { text: CauseText })[];
+  /** How many of the causes are large enough for the text report to explain them. */
+  explained: number;
   /** The first of blame_rows. */
   blame: Blame[];
   blame_rows: number;
@@ -89,45 +105,10 @@ export interface Prediction {
   predicted_low_seconds: number;
   predicted_high_seconds: number;
   unpredictable: boolean;
-  caveats: { kind: string; text: string }[];
-}
-
-export interface Change {
-  a: number;
-  b: number;
-  change: number;
-  within_noise: boolean;
-}
-
-export interface ChangeRow extends Change {
-  function?: string;
-  name?: string;
-  kind?: string;
-  file?: string;
-  line?: number;
-}
-
-export interface Limit extends Cost {
-  kind: string;
+  blocks: Block[];
+  futile: string[];
 }
 
 export interface Comparison {
-  verdict: string;
-  a: { cores: number };
-  b: { cores: number };
-  wall_seconds: Change;
-  lost_seconds: Change;
-  work_seconds: Change;
-  efficiency: ChangeRow[];
-  blame: ChangeRow[];
-  profile: ChangeRow[];
-  critical_path: ChangeRow[];
-  regions: ChangeRow[];
-  scaling?: {
-    larger: string;
-    speedup: number;
-    ideal_speedup: number;
-    limits: Limit[];
-  };
-  warnings: string[];
+  blocks: Block[];
 }

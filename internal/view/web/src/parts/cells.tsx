@@ -1,7 +1,7 @@
 // What the tables' cells have in common.
 import { batch } from "@preact/signals";
-import { percent, seconds } from "../human";
-import type { Code, ThreadName } from "../panels/report";
+import { percent } from "../human";
+import type { Code } from "../panels/report";
 import { sourceFile, sourceLine } from "../panels/state";
 import { tab } from "../state";
 import { type Family, familyOf } from "../theme";
@@ -10,9 +10,11 @@ import type { Column } from "./table";
 const kindMeanings: Record<Family, string> = {
   work: "The code was running",
   lock: "Threads waited for a lock while this code held it",
-  signal: "Threads waited for another thread to wake them or to end, while it ran this code",
+  signal: "Threads waited for another thread to wake them, to write to them or to end, while it ran this code",
   barrier: "Threads or ranks waited for the last to arrive, which spent the extra time in this code",
   message: "Ranks waited for a message or its receiver, or were moving it",
+  gpu: "Threads waited for the GPU to finish this",
+  wasted: "A core was busy, but with none of the program's work: spinning, contending, faulting pages in or scheduling",
   blocked: "This code was blocked on the outside while cores were free",
   offCPU: "This code had work but no CPU: it was preempted, paging or in a system call",
   idle: "There was nothing to do",
@@ -33,13 +35,12 @@ export function Kind({ kind }: { kind: string }) {
 export interface Part {
   seconds: number;
   color: string;
-  title?: string;
 }
 
 /** Draws times end to end, as shares of a whole. */
 export function Bar({ parts, whole }: { parts: Part[]; whole: number }) {
   return (
-    <span class="bar" title={parts.flatMap((p) => (p.title && p.seconds ? `${p.title} ${seconds(p.seconds)}` : [])).join(", ")}>
+    <span class="bar">
       {parts.map((part) => (
         <span style={{ width: `${whole > 0 ? (100 * part.seconds) / whole : 0}%`, background: part.color }} />
       ))}
@@ -59,17 +60,18 @@ export function shareColumn<Row>(title: string, whole: number, part: (row: Row) 
   };
 }
 
-export function Name({ text }: { text: string }) {
+export function Name({ text, isCode = true }: { text: string; isCode?: boolean }) {
+  const Element = isCode ? "code" : "span";
   return (
-    <code class="name" title={text}>
+    <Element class="name" title={text}>
       {text}
-    </code>
+    </Element>
   );
 }
 
 export function Remark({ text }: { text: string }) {
   return (
-    <span class="muted" title={text}>
+    <span class="remark muted" title={text}>
       {text}
     </span>
   );
@@ -83,6 +85,11 @@ export function Place({ code: { file, line, caller, module, function: name } }: 
     const place = caller ? `under ${caller}` : module && !name.startsWith(`${module}+`) ? module : "";
     return <span class="place muted">{place}</span>;
   }
+  return <SourceLink file={file} line={line} />;
+}
+
+/** `file` is a path, or only its last part. */
+export function SourceLink({ file, line }: { file: string; line: number }) {
   const show = (event: Event) => {
     event.stopPropagation();
     batch(() => {
@@ -109,15 +116,6 @@ export function codeColumn<Row extends Code>(title = "code"): Column<Row> {
       </>
     ),
   };
-}
-
-export function nameColumn<Row>(title: string, name: (row: Row) => string): Column<Row> {
-  return { title, layout: "rest", value: name, cell: (row) => <Name text={name(row)} /> };
-}
-
-export function threadLabel(thread: ThreadName, amongProcesses: boolean): string {
-  const owner = thread.rank !== undefined ? ` of rank ${thread.rank}` : amongProcesses ? ` of ${thread.pid}` : "";
-  return `thread ${thread.number}${owner}${thread.name && ` (${thread.name})`}`;
 }
 
 export const sumOf = <Row,>(rows: readonly Row[], value: (row: Row) => number) => rows.reduce((sum, row) => sum + value(row), 0);

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { field, list } from "../fragment";
 import { count, seconds } from "../human";
 
 export interface Column<Row> {
@@ -29,7 +30,33 @@ export function timeColumn<Row>(title: string, value: (row: Row) => number, hint
   return numberColumn(title, value, seconds, hint);
 }
 
+/** The sorted tables, each as its label, its column's title and "up" or "down". */
+const orders = field<readonly string[]>("by", [], list, "adjustment");
+
+interface Order {
+  title: string;
+  rising: boolean;
+}
+
+function orderOf(label: string): Order | undefined {
+  const at = orders.value.findIndex((item, i) => i % 3 === 0 && item === label);
+  return at < 0 ? undefined : { title: orders.value[at + 1] ?? "", rising: orders.value[at + 2] === "up" };
+}
+
+function setOrder(label: string, { title, rising }: Order) {
+  const others = orders.value.filter((_, i) => orders.value[i - (i % 3)] !== label);
+  orders.value = [...others, label, title, rising ? "up" : "down"];
+}
+
+/** It puts "rank 2" before "rank 10". */
+const collator = new Intl.Collator("en", { numeric: true });
+
+function compare(a: number | string, b: number | string): number {
+  return typeof a === "number" && typeof b === "number" ? a - b || 0 : collator.compare(`${a}`, `${b}`);
+}
+
 interface Props<Row> {
+  /** It also names the table's order in the URL, so no two tables may share it. */
   label: string;
   columns: (Column<Row> | false)[];
   rows: readonly Row[];
@@ -42,29 +69,27 @@ interface Props<Row> {
 
 export function Table<Row>({ label, rows, firstRows = 100, onChoose, isChosen, ...props }: Props<Row>) {
   const columns = props.columns.filter((column) => column !== false);
-  const [order, setOrder] = useState<{ title: string; rising: boolean } | null>(null);
+  const order = orderOf(label);
   const [shown, setShown] = useState(firstRows);
   const sorted = useMemo(() => {
     const value = columns.find((column) => column.title === order?.title)?.value;
-    if (!value) return rows;
-    const sign = order?.rising ? 1 : -1;
-    return rows.toSorted((a, b) => sign * (value(a) < value(b) ? -1 : value(a) > value(b) ? 1 : 0));
-  }, [rows, order]);
+    return value ? rows.toSorted((a, b) => (order?.rising ? 1 : -1) * compare(value(a), value(b))) : rows;
+  }, [rows, order?.title, order?.rising]);
   const sortBy = ({ title, layout }: Column<Row>) =>
-    setOrder({ title, rising: order?.title === title ? !order.rising : layout !== "number" });
+    setOrder(label, { title, rising: order?.title === title ? !order.rising : layout !== "number" });
   return (
     <>
-      <table class={onChoose ? "table choosing" : "table"} aria-label={label} onKeyDown={moveBetweenRows}>
+      <table class={onChoose ? "table choosing" : "table"} aria-label={label} onKeyDown={(event) => moveBetweenRows(event, "tr")}>
         <thead>
           <tr>
             {columns.map((column) => (
               <th
                 class={column.layout}
                 title={column.hint}
-                aria-sort={order?.title === column.title ? (order.rising ? "ascending" : "descending") : undefined}
+                aria-sort={order?.title && order.title === column.title ? (order.rising ? "ascending" : "descending") : undefined}
               >
                 {column.color && <span class="swatch" style={{ background: column.color }} />}
-                {column.value ? (
+                {column.value && column.title ? (
                   <button type="button" class="plain" onClick={() => sortBy(column)}>
                     {column.title}
                   </button>
@@ -83,6 +108,13 @@ export function Table<Row>({ label, rows, firstRows = 100, onChoose, isChosen, .
               ))}
             </tr>
           ))}
+          {rows.length === 0 && (
+            <tr>
+              <td class="muted" colSpan={columns.length}>
+                There are none in this part of the run.
+              </td>
+            </tr>
+          )}
         </tbody>
       </table>
       {rows.length > shown && (
@@ -94,8 +126,9 @@ export function Table<Row>({ label, rows, firstRows = 100, onChoose, isChosen, .
   );
 }
 
-function moveBetweenRows(event: KeyboardEvent) {
-  const row = (event.target as Element).closest("tr");
+/** Up and down move the focus to the first button of the next row, which is an element of this tag. */
+export function moveBetweenRows(event: KeyboardEvent, tag: string) {
+  const row = (event.target as Element).closest(tag);
   const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
   if (next === undefined) return;
   event.preventDefault();

@@ -4,9 +4,9 @@ import { useAnswer } from "../answer";
 import { covered } from "../panels/state";
 import type { Overview, Status } from "../panels/wire";
 import { baseName } from "../parts/cells";
-import { chosenRow, chosenWait, selected, theme } from "../state";
+import { chosenCode, chosenWait, selected, theme } from "../state";
 import { isDark } from "../theme";
-import { Strip, Timeline, WaitDetails } from "../timeline";
+import { Strip, Timeline } from "../timeline";
 import { isBusy } from "../timeline/readiness";
 import { Help } from "./help";
 import { useKey } from "./keys";
@@ -25,7 +25,7 @@ function announceFirstPicture() {
 }
 
 function letGo() {
-  const held = [chosenWait, chosenRow, selected].find((choice) => choice.value);
+  const held = [chosenWait, chosenCode, selected].find((choice) => choice.value);
   if (held) held.value = null;
 }
 
@@ -63,14 +63,7 @@ export function App() {
       </section>
       <Panels tabs={tabsOf(status, whole.value, shown)} />
       <section class="timeline-pane" aria-label="Timeline">
-        <div class="timeline-slot">
-          <Timeline />
-        </div>
-        {chosenWait.value && (
-          <aside class="details-slot" aria-label="The chosen wait">
-            <WaitDetails />
-          </aside>
-        )}
+        <Timeline />
       </section>
     </>
   );

@@ -4,16 +4,17 @@ import { useKey } from "./keys";
 
 const pageKeys: [keys: string, does: string][] = [
   ["[ ]", "The previous or next panel"],
-  ["↑ ↓ Enter", "Go through a table, and choose a row"],
+  ["↑ ↓ Enter", "Go through a table, or the causes, and choose one"],
   ["/", "Search"],
-  ["Escape", "Let go of the wait, then the row, then the range"],
+  ["Escape", "Let go of the wait, then the cause, then the range"],
   ["T", "Light or dark"],
   ["?", "This help"],
 ];
 
 const terms = [
-  ["Lost time", "Core time that was idle while the program had work to do. It ranks the rows of Blame."],
-  ["Blame", "Each row is code to fix: what the others were waiting for, and not where they waited."],
+  ["Lost time", "Core time that was idle while the program had work to do."],
+  ["Cause", "One thing to fix: a function with all that it calls, or a command. The one that saves most comes first."],
+  ["Blame", "The same time by innermost function: what the others were waiting for, and not where they waited."],
   ["Waiting", "A thread waits for another thread or process. That costs nothing if all cores are busy."],
   ["Blocked", "A thread waits for the outside: a file, a pipe, a socket or the clock."],
   ["Off-cpu", "A thread has work but no CPU: it is preempted, paging or in a system call."],

@@ -1,3 +1,4 @@
+import type { Signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 
 /** Gives a key a meaning on the whole page, unless it is being typed, or a dialog or another handler has taken it. */
@@ -15,4 +16,12 @@ export function useKey(key: string, act: () => void) {
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
   });
+}
+
+/** Escape empties a search field and leaves it, so that the page's keys work again. */
+export function leaveOnEscape(event: KeyboardEvent, text: Signal<string>) {
+  if (event.key !== "Escape") return;
+  event.preventDefault();
+  text.value = "";
+  (event.currentTarget as HTMLElement).blur();
 }

@@ -1,7 +1,8 @@
 import { useRef, useState } from "preact/hooks";
-import { seconds } from "../human";
+import { seconds, span } from "../human";
 import { isSaved } from "../source";
-import { chosenRow, selected, type TimeRange, tab } from "../state";
+import { chosenCode, chosenWait, selected, tab } from "../state";
+import { WaitDetails } from "../timeline";
 import { useKey } from "./keys";
 import { Splitter } from "./splitter";
 import type { Tab } from "./tabs";
@@ -12,8 +13,8 @@ export function Panels({ tabs }: { tabs: Tab[] }) {
     tabs.findIndex(({ id }) => id === tab.value),
   );
   const current = tabs[place];
-  // Blame leaves most of the screen to the timeline, and the other panels need more. Each keeps the height that the user gave it.
-  const size = current?.rows ? "compact" : "tall";
+  // Causes and Blame leave most of the screen to the timeline, and the other panels need more. Each keeps the height that the user gave it.
+  const size = current?.isCompact ? "compact" : "tall";
   const [heights, setHeights] = useState<{ compact?: number; tall?: number }>({});
   const pane = useRef<HTMLDivElement>(null);
   const step = (by: number) => {
@@ -49,25 +50,20 @@ export function Panels({ tabs }: { tabs: Tab[] }) {
         </div>
         <Coverage tab={current} />
       </nav>
-      <div
-        class={`panel ${size}`}
-        role="tabpanel"
-        aria-labelledby={`tab-${current?.id}`}
-        ref={pane}
-        style={{ "--rows": current?.rows, height: heights[size] === undefined ? "" : `${heights[size]}px` }}
-      >
-        {current?.content}
+      <div class={`panel-row ${size}`} ref={pane} style={{ height: heights[size] === undefined ? "" : `${heights[size]}px` }}>
+        <div class="panel" role="tabpanel" aria-labelledby={`tab-${current?.id}`}>
+          {current?.content}
+        </div>
+        {/* Here it takes no room from the timeline, so nothing moves under the pointer that has just chosen it. */}
+        {chosenWait.value && (
+          <aside class="details-slot" aria-label="The chosen wait">
+            <WaitDetails />
+          </aside>
+        )}
       </div>
       <Splitter above={pane} onResize={(height) => setHeights({ ...heights, [size]: height })} />
     </>
   );
-}
-
-/** Spells a range with the digits that it takes to tell its ends apart. */
-function spell({ from, to }: TimeRange): string {
-  const [scale, unit] = to < 1 ? [1e3, "ms"] : [1, "s"];
-  const digits = Math.min(9, Math.max(0, 2 - Math.floor(Math.log10((to - from) * scale))));
-  return `${(from * scale).toFixed(digits)} to ${(to * scale).toFixed(digits)} ${unit} (${seconds(to - from)})`;
 }
 
 /** Says which part of the run the panel covers. */
@@ -75,8 +71,8 @@ function Coverage({ tab }: { tab?: Tab }) {
   const range = selected.value;
   if (!range) {
     const invitation =
-      tab?.id === "blame" && !chosenRow.value
-        ? "Choose a row to see it on the timeline."
+      tab?.isCompact && !chosenCode.value
+        ? "Choose one to see it on the timeline."
         : isSaved || tab?.ignoresRange
           ? ""
           : "Drag over the strip to select a part.";
@@ -88,7 +84,7 @@ function Coverage({ tab }: { tab?: Tab }) {
       {exception && <span class="warning">{exception}, and not for </span>}
       <button type="button" class="chip" title="Back to the whole run (Escape)" onClick={() => (selected.value = null)}>
         {exception ? "" : "Only "}
-        {spell(range)} <span aria-hidden="true">×</span>
+        {span(range.from, range.to)} ({seconds(range.to - range.from)}) <span aria-hidden="true">×</span>
       </button>
     </span>
   );

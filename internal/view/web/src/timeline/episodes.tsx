@@ -3,7 +3,7 @@ import { useAnswer } from "../answer";
 import { percent } from "../human";
 import { labelOf } from "../panels/flame_layout";
 import { colorOf } from "../parts/cells";
-import { chosenRow, isChosenRow, toggleRow } from "../state";
+import { chosenCode, isChosen, toggleChoice } from "../state";
 import type { Episode } from "./explained";
 import { clamp } from "./scale";
 import { lengthOf, run } from "./viewport";
@@ -11,6 +11,8 @@ import { lengthOf, run } from "./viewport";
 const LONGEST_NAME = 24;
 
 const place = (time: number) => 100 * clamp((time - run.value.from) / lengthOf(run.value), 0, 1);
+
+const withinOf = ({ from, to }: Episode) => (from === undefined || to === undefined ? undefined : { from, to });
 
 export function Episodes() {
   const episodes = useAnswer<Episode[]>("episodes").value ?? [];
@@ -24,7 +26,7 @@ export function Episodes() {
         const [from, to] = [before === undefined ? 0 : (before + left) / 2, after === undefined ? 100 : (after + right) / 2];
         const goesLeft = right - left < 15 && left - from > to - right;
         return (
-          <div key={i} class={chosenRow.value && !isChosenRow(episode) ? "other" : undefined}>
+          <div key={i} class={chosenCode.value && !isChosen(episode) ? "other" : undefined}>
             <i style={{ left: `${left}%`, width: `${right - left}%`, borderColor: colorOf(episode.kind) }} />
             <button
               type="button"
@@ -34,10 +36,10 @@ export function Episodes() {
                   ? { right: `${100 - right}%`, maxWidth: `${right - from}%` }
                   : { left: `${left}%`, maxWidth: `${to - left}%` }
               }
-              title={`${episode.function} (${episode.kind}) caused ${percent(episode.share)} of the loss in this stretch`}
-              onClick={() => toggleRow(episode)}
+              title={`${episode.cause} (${episode.kind}) caused ${percent(episode.share)} of the loss in this stretch`}
+              onClick={() => toggleChoice({ ...episode, within: withinOf(episode) })}
             >
-              <code>{labelOf(episode.function, LONGEST_NAME)}</code>{" "}
+              <code>{labelOf(episode.cause, LONGEST_NAME)}</code>{" "}
               <span class="muted">
                 {episode.kind}
                 {episode.share < 0.9 && `, ${percent(episode.share)} of the loss here`}

@@ -1,4 +1,5 @@
-// What the routes of internal/view/explain answer. Tiles are aligned as in wire.ts. A ROW is kind, function and module.
+// What the routes of internal/view/explain answer. Tiles are aligned as in wire.ts. A ROW is kind, function and module,
+// or for a cause kind and cause, with from and to if it is a range's.
 //
 //   GET /api/episodes                                          Episode[]
 //   GET /api/wait?thread=N&time=SECONDS                        Wait
@@ -14,10 +15,14 @@ import type { Bytes } from "./wire";
 
 export const BAND_THREADS = 32;
 
-/** A stretch in which cores were lost, with the row that leads in it and that row's share. */
+/** A stretch in which cores were lost, with the cause that lost most in it and that cause's share. */
 export interface Episode extends RowKey {
   begin_seconds: number;
   end_seconds: number;
+  cause: string;
+  /** The part of the run whose report has that cause, unless that is the whole. */
+  from?: number;
+  to?: number;
   share: number;
 }
 
@@ -29,13 +34,14 @@ export interface Wait {
   begin_seconds: number;
   end_seconds: number;
   seconds: number;
+  transfer_seconds: number;
   wake_up_seconds: number;
   ending: "released" | "timed-out" | "never" | "anyone" | "outside" | "unrecorded" | "unknown";
   code: Code;
   stack: (Code & { system: boolean })[];
-  causes: Cost[];
-  row_kind: string;
+  causes: (Cost & { kind: string })[];
   chain: Link[];
+  circle: boolean;
 }
 
 export interface Link {
@@ -45,8 +51,18 @@ export interface Link {
   end_seconds: number;
   resumed_seconds: number;
   code: Code;
+  unreleased: boolean;
   ran: Cost[];
-  stalled: { kind: string; code: Code; time_seconds: number; seconds: number } | null;
+  extra: Cost[];
+  stalled: Stall | null;
+}
+
+export interface Stall {
+  reason: "waited" | "transfer" | "wake-up" | "blocked" | "unrecorded" | "unknown";
+  kind: string;
+  code: Code;
+  time_seconds: number;
+  seconds: number;
 }
 
 export interface FoundWait {

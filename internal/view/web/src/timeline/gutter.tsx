@@ -2,7 +2,7 @@ import { percent } from "../human";
 import { sort } from "../state";
 import { layout } from "./data/answers";
 import { lived, processName, states, waited } from "./names";
-import { focus, focusedRow, focusKey, fullHeight, heatOrder, rows, toggle, visibleRows } from "./rows";
+import { focus, focusedRow, focusKey, heatOrder, rows, toggle, visibleRows } from "./rows";
 import type { Row } from "./tree";
 
 export const rowID = (row: Row) => `timeline-${row.key}`;
@@ -82,9 +82,9 @@ function Name({ row }: { row: Row }) {
 }
 
 /** The names of the visible rows, and of the one that has the focus. */
-export function Gutter() {
+export function Gutter({ height }: { height: number }) {
   return (
-    <div class="row-names" style={{ height: `${fullHeight.value}px` }}>
+    <div class="row-names" style={{ height: `${height}px` }}>
       {[...new Set([...visibleRows.value, focusedRow.value ?? []].flat())].map((row) => (
         <Name key={row.key} row={row} />
       ))}

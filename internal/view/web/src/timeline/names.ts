@@ -1,7 +1,7 @@
 // What things are called on the timeline.
 import { seconds } from "../human";
 import type { Family } from "../theme";
-import type { Lane, Layout, Process, STATES } from "./wire";
+import { type Lane, type Layout, type Process, STATES, type Thread } from "./wire";
 
 type State = (typeof STATES)[number];
 
@@ -11,8 +11,10 @@ export const states = Object.values({
   "off-cpu": { family: "offCPU", name: "off-cpu" },
   lock: { family: "lock", name: "lock" },
   barrier: { family: "barrier", name: "barrier, collective" },
-  message: { family: "message", name: "message" },
+  message: { family: "message", name: "in MPI" },
   wait: { family: "signal", name: "other wait" },
+  gpu: { family: "gpu", name: "waiting for the GPU" },
+  spin: { family: "wasted", name: "spinning" },
   blocked: { family: "blocked", name: "blocked" },
   idle: { family: "idle", name: "idle" },
   unrecorded: { family: "unrecorded", name: "unrecorded" },
@@ -20,10 +22,12 @@ export const states = Object.values({
 
 export const WORK = 0;
 export const OFF_CPU = 1;
+export const GPU_WAIT = STATES.indexOf("gpu");
 export const UNRECORDED = states.length - 1;
 
 /** The seconds of some totals that were spent waiting for another thread. */
-export const waited = (totals: number[]) => totals.slice(2, 6).reduce((sum, part) => sum + part, 0);
+export const waited = (totals: number[]) =>
+  totals.slice(STATES.indexOf("lock"), STATES.indexOf("blocked")).reduce((sum, part) => sum + part, 0);
 export const lived = (totals: number[]) => totals.reduce((sum, part) => sum + part, 0);
 
 export const processName = (process: Process) =>
@@ -34,14 +38,21 @@ export const processNoun = (layout: Layout) => (layout.processes.some((process) 
 export function threadName(layout: Layout, id: number): string {
   const process = layout.processes[layout.threads[id]?.process ?? -1];
   if (!process) return "an unknown thread";
+  const { stream, name } = layout.threads[id] ?? {};
+  if (stream) return layout.processes.length === 1 ? `${name}` : `${name} of ${processName(process)}`;
   const number = process.threads.indexOf(id) + 1;
   if (layout.processes.length === 1) return `thread ${number}`;
   const alone = process.threads.every((other) => other === id || layout.threads[other]?.background);
   return alone ? processName(process) : `thread ${number} of ${processName(process)}`;
 }
 
+/** It had next to no work, so the timeline folds it away. */
+export const isIdle = (thread?: Thread) => thread?.background === true && !thread.stream;
+
+const waitNames = new Map(Object.entries({ pool: "no parallel work", launch: "nothing queued" }));
+
 /** A wait's label, for those who do not know the format's words. */
-export const waitName = (name: string) => (name === "pool" ? "no parallel work" : name);
+export const waitName = (name: string) => waitNames.get(name) ?? name;
 
 export const laneName = (lane: Lane) => lane.name || (lane.kind === "virtual" ? "virtual threads" : lane.kind);
 

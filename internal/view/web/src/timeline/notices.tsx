@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { LeftOut } from "../source";
-import { chosenRow } from "../state";
-import { attempt, layout, layoutError, overview } from "./data/answers";
+import { chosenCode, titleOfChoice } from "../state";
+import { attempt, layout, layoutError, overview, rangeTotals } from "./data/answers";
 import { painted } from "./paint/timeline";
 
 function Failure({ error }: { error: Error }) {
@@ -22,16 +22,18 @@ export function Blank() {
   return <p class="timeline-blank">{layoutError.value ? <Failure error={layoutError.value} /> : text}</p>;
 }
 
+const chosenTitle = () => chosenCode.value && titleOfChoice(chosenCode.value);
+
 function caveats(): string {
   const { leftOut, tooManyMessages, pathIsSampled } = painted.value ?? {};
   const { value: row, error } = overview.value;
   const isNowhere = row && row.wait_seconds === 0 && row.culprit === null;
   return [
-    error instanceof LeftOut && "This saved page lights up only the top rows",
-    isNowhere && `No recorded event is charged to ${chosenRow.value?.function} in this way`,
+    error instanceof LeftOut && "This saved page lights up only the leading causes and rows",
+    isNowhere && `No recorded event is charged to ${chosenTitle()} in this way`,
     leftOut && "This saved page has no finer detail",
     pathIsSampled && "Zoom in for every step of the path",
-    tooManyMessages && "Zoom in for all messages",
+    tooManyMessages && "Zoom in for all arrows",
     ...(layout.value?.warnings ?? []),
   ]
     .filter(Boolean)
@@ -39,13 +41,13 @@ function caveats(): string {
 }
 
 function activity(): string {
-  if (overview.value.loading) return `Finding the waits for ${chosenRow.value?.function}…`;
+  if (overview.value.loading) return `Finding the waits for ${chosenTitle()}…`;
   if (layout.value?.loading) return "Reading stacks and regions…";
   return painted.value?.loading ? "Loading…" : "";
 }
 
 function failure(): Error | undefined {
-  const errors = [layout.value && layoutError.value, painted.value?.error, overview.value.error];
+  const errors = [layout.value && layoutError.value, painted.value?.error, overview.value.error, rangeTotals.value.error];
   return errors.find((error) => error && !(error instanceof LeftOut));
 }
 

@@ -1,6 +1,7 @@
 // Word of when the timeline is completely drawn, for assistive tools, tests and the benchmark.
 import { computed, effect } from "@preact/signals";
-import { explanation, layout, layoutError, overview } from "./data/answers";
+import { bytes, figureIn, percent, quantity, seconds, span } from "../human";
+import { explanation, layout, layoutError, overview, rangeTotals } from "./data/answers";
 import { paintedStrip } from "./paint/strip";
 import { painted, repaints } from "./paint/timeline";
 import { goTo, view, wholeRun } from "./viewport";
@@ -10,7 +11,12 @@ export const isBusy = computed(() => {
   if (layoutError.value) return false;
   const { frame, loading } = painted.value ?? {};
   const isCurrent = frame !== undefined && frame.layout === layout.value && frame.scale.range === view.value;
-  return !isCurrent || [loading, paintedStrip.value?.loading, overview.value.loading, explanation.value.loading].some(Boolean);
+  return (
+    !isCurrent ||
+    [loading, paintedStrip.value?.loading, overview.value.loading, explanation.value.loading, rangeTotals.value.loading].some(
+      Boolean,
+    )
+  );
 });
 
 /** Resolves after the first frame from now on that lacks nothing. */
@@ -40,4 +46,4 @@ const hooks = {
   },
 };
 
-Object.assign(window, { holdupTimeline: hooks });
+Object.assign(window, { holdupTimeline: hooks, holdupFigures: { bytes, figureIn, percent, quantity, seconds, span } });

@@ -32,9 +32,10 @@ function summary(): string {
 /** What a colour is called that stands for several kinds. */
 const plurals: Partial<Record<Family, string>> = {
   lock: "locks",
-  signal: "waiting for work",
+  signal: "other waits",
   barrier: "barriers",
   message: "messages",
+  wasted: "wasted CPU",
   blocked: "blocked calls",
 };
 

@@ -1,10 +1,10 @@
 import type { Family } from "../theme";
 
 /** A sample of a colour, before what it stands for. */
-export function Swatch({ of, children }: { of: Family | "cause"; children?: string }) {
+export function Swatch({ of, colour, children }: { of: Family | "cause"; colour?: string; children?: string }) {
   return (
     <span class="keyed">
-      <i class={of === "unrecorded" ? "hatched" : undefined} style={{ color: `var(--${of})` }} />
+      <i class={of === "unrecorded" ? "hatched" : undefined} style={{ color: colour ?? `var(--${of})` }} />
       {children}
     </span>
   );

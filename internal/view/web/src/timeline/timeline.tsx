@@ -1,17 +1,31 @@
 import { untracked, useComputed, useSignalEffect } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { seconds } from "../human";
 import { chosenWait } from "../state";
 import { explanation, layout, overview } from "./data/answers";
 import { Gutter, rowID } from "./gutter";
-import { announcement, extentOf, seeking } from "./input/actions";
+import { announcement, chosenBy, extentOf } from "./input/actions";
 import { onPageKey, onRowKey } from "./input/keyboard";
 import { axisGestures, rowGestures, tooltip } from "./input/pointer";
+import { Legend } from "./legend";
 import { Blank, Notices } from "./notices";
 import { paintAxis, paintTimeline } from "./paint/timeline";
 import { Plot } from "./plot";
 import { isBusy } from "./readiness";
-import { chainThreads, focusedRow, focusKey, ownRow, reveal, room, scrollIntoView, scrollTop, visibleRows } from "./rows";
+import {
+  chainThreads,
+  focusedRow,
+  focusKey,
+  fullHeight,
+  isAsLinked,
+  ownRow,
+  reveal,
+  room,
+  scrollIntoView,
+  scrollTo,
+  scrollTop,
+  visibleRows,
+} from "./rows";
 import { tell } from "./story";
 import { Toolbar } from "./toolbar";
 import { Tooltip } from "./tooltip";
@@ -26,7 +40,7 @@ function useChoices() {
     const culprit = overview.value.value?.culprit;
     if (!ready.value || culprit == null) return;
     untracked(() => {
-      const row = !chosenWait.value && ownRow(culprit);
+      const row = !chosenWait.value && !isAsLinked() && ownRow(culprit);
       if (row) scrollIntoView(row);
     });
   });
@@ -34,13 +48,14 @@ function useChoices() {
     const wait = explanation.value.value;
     if (!ready.value || !wait) return;
     untracked(() => {
+      if (layout.value) announcement.value = tell(layout.value, wait);
+      if (chosenBy.value === "click" || (chosenBy.value === "address" && isAsLinked())) return;
       // The wait's own row goes last, and so wins if they do not all fit.
       for (const thread of chainThreads.value.toReversed()) {
         const row = reveal(thread);
         if (row) scrollIntoView(row);
       }
-      if (seeking.value) bringIntoView(extentOf(wait));
-      if (layout.value) announcement.value = tell(layout.value, wait);
+      if (chosenBy.value === "step") bringIntoView(extentOf(wait));
     });
   });
 }
@@ -54,11 +69,10 @@ function Rows() {
     if (element.current) observer.observe(element.current);
     return () => observer.disconnect();
   }, []);
-  const scrolled = scrollTop.value;
-  // After the names, so that the rows that have just opened can be scrolled to.
-  useEffect(() => {
+  const [scrolled, height] = [scrollTop.value, fullHeight.value];
+  useLayoutEffect(() => {
     if (element.current && Math.abs(element.current.scrollTop - scrolled) >= 1) element.current.scrollTop = scrolled;
-  }, [scrolled]);
+  }, [scrolled, height, room.value]);
   return (
     <div
       ref={element}
@@ -74,10 +88,10 @@ function Rows() {
         focusKey.value ??= visibleRows.value[0]?.key ?? null;
       }}
       onScroll={(event) => {
-        scrollTop.value = event.currentTarget.scrollTop;
+        if (Math.abs(event.currentTarget.scrollTop - scrollTop.value) >= 1) scrollTo(event.currentTarget.scrollTop);
       }}
     >
-      <Gutter />
+      <Gutter height={height} />
       <Plot
         class={`rows-plot ${useComputed(() => tooltip.value?.hint?.startsWith("Click")).value ? "clickable" : ""}`}
         paint={paintTimeline}
@@ -99,11 +113,12 @@ export function Timeline() {
       <div class="timeline-axis">
         <div class="corner muted">
           <span>{useComputed(() => (layout.value ? `${seconds(lengthOf(view.value))} shown` : ""))}</span>
-          <span title="The share of its life that it waited for others">waits</span>
+          <span title="The share of its time that it waited for others, within the selected range if there is one">waits</span>
         </div>
         <Plot class="axis-plot" paint={paintAxis} gestures={axisGestures} />
       </div>
       <Rows />
+      <Legend />
       <Blank />
       <Notices />
       <Tooltip />

@@ -1,12 +1,12 @@
 import { useAnswer } from "../answer";
 import { count, plural } from "../human";
+import { leaveOnEscape } from "../shell/keys";
 import { isSaved } from "../source";
 import { overlay, search, sort, visible } from "../state";
-import { layout, litRow } from "./data/answers";
+import { layout } from "./data/answers";
 import { zoomBy } from "./input/keyboard";
-import { findNext, searchError } from "./input/searching";
-import { states } from "./names";
-import { Swatch } from "./swatch";
+import { findNext, matchNumber, namedRows, searchError } from "./input/searching";
+import { scrollTo } from "./rows";
 import { corePart, withEnds } from "./viewport";
 import type { Matches } from "./wire";
 
@@ -16,27 +16,32 @@ function Search() {
     "search",
     text && !isSaved ? { text, loaded: layout.value?.loading === false } : null,
   );
-  const total = value?.matches.reduce((sum, match) => sum + match.count, 0);
-  const found = total === 1 ? "1 match" : `${total ? count(total) : "No"}${value?.left_out ? "+" : ""} matches`;
+  const total = namedRows.value.length + (value?.occurrences ?? 0);
+  const all = total === 1 ? "1 match" : `${total ? count(total) : "No"} matches`;
+  const found = matchNumber.value === undefined ? all : `${count(matchNumber.value + 1)} of ${count(total)}`;
+  const onKey = (event: KeyboardEvent) => {
+    if (event.key === "Enter") findNext(event.shiftKey ? "previous" : "next");
+    leaveOnEscape(event, search);
+  };
   return (
     <search>
       <input
         type="search"
         list="timeline-matches"
-        placeholder="Find a function or wait"
+        placeholder="Find a function, wait or row"
         aria-label="Find a function, region, mark, wait or thread"
         value={search.value}
         onInput={(event) => {
           search.value = event.currentTarget.value;
         }}
-        onKeyDown={(event) => event.key === "Enter" && findNext(event.shiftKey ? "previous" : "next")}
+        onKeyDown={onKey}
       />
       <datalist id="timeline-matches">
         {value?.matches.map(({ name, kind, count }) => (
           <option key={kind + name} value={name} label={plural(count, kind)} />
         ))}
       </datalist>
-      {text && !isSaved && (
+      {text && (
         <>
           <button
             type="button"
@@ -50,29 +55,13 @@ function Search() {
           <button type="button" aria-label="Next match" title="Next match (N)" disabled={!total} onClick={() => findNext("next")}>
             ›
           </button>
-          <output class="muted">{error?.message ?? (value && found)}</output>
+          <output class="muted">{error?.message ?? ((value || isSaved) && found)}</output>
         </>
       )}
-      {text && isSaved && <output class="muted">A saved page only marks matches in open rows</output>}
-    </search>
-  );
-}
-
-/** It lists only the states that the run has. */
-function Legend() {
-  const seen = (state: number) => layout.value?.threads.some(({ totals }) => totals[state]);
-  return (
-    <div class="timeline-legend">
-      {litRow.value && <Swatch of="cause">the cause</Swatch>}
-      {states.map(
-        ({ family, name }, state) =>
-          seen(state) && (
-            <Swatch key={name} of={family}>
-              {name}
-            </Swatch>
-          ),
+      {text && isSaved && (
+        <output class="muted">A saved page steps only through rows' names, and marks the rest in open rows</output>
       )}
-    </div>
+    </search>
   );
 }
 
@@ -85,11 +74,12 @@ export function Toolbar() {
         value={sort.value}
         onChange={(event) => {
           sort.value = event.currentTarget.value;
+          scrollTo(0);
         }}
       >
         <option value="">In order</option>
-        <option value="waiting">Most waiting</option>
-        <option value="working">Most working</option>
+        <option value="waiting">Most waiting first</option>
+        <option value="working">Most working first</option>
       </select>
       <button
         type="button"
@@ -137,7 +127,6 @@ export function Toolbar() {
           Whole run
         </button>
       )}
-      <Legend />
     </div>
   );
 }

@@ -1,7 +1,8 @@
 // The timeline's rows, from the layout and what is folded.
-import { count } from "../human";
-import { laneName, lived, processName, processNoun, WORK, waited } from "./names";
+import { count, plural } from "../human";
+import { isIdle, laneName, lived, processName, processNoun, WORK, waited } from "./names";
 import { clamp } from "./scale";
+import type { Totals } from "./totals";
 import type { Lane, Layout, Process, Thread } from "./wire";
 
 export const SLICE_HEIGHT = 15;
@@ -12,6 +13,7 @@ const MOST_LISTED = 32;
 /** A lone process with no more threads than this needs no row of its own. */
 const MOST_UNSUMMED = 12;
 const FEW_THREADS = 64;
+const ROOM_UNDER_MAP = 6 * ROW_HEIGHT;
 
 export interface Row {
   key: string;
@@ -38,15 +40,18 @@ export interface Choices {
   sort: string;
   /** The height that can be seen at once. */
   room: number;
+  totals: Totals;
 }
 
 export const pickKey = (process: number) => `pick${process}`;
+/** The fold of a process's idle threads, or that of all processes'. */
+export const idleKey = (process?: number) => `idle${process ?? ""}`;
 export const hasHeatMap = (layout: Layout) => layout.processes.length > MOST_LISTED;
 
-export function sorted(ids: Iterable<number>, all: { totals: number[] }[], sort: string): number[] {
+export function sorted(ids: Iterable<number>, all: number[][], sort: string): number[] {
   const measure = { waiting: waited, working: (totals: number[]) => totals[WORK] ?? 0 }[sort];
   const list = [...ids];
-  return measure ? list.sort((a, b) => measure(all[b]?.totals ?? []) - measure(all[a]?.totals ?? [])) : list;
+  return measure ? list.sort((a, b) => measure(all[b] ?? []) - measure(all[a] ?? [])) : list;
 }
 
 /** Ranks start in any order. */
@@ -59,9 +64,11 @@ function heightOf(lane: Lane): number {
   return lane.kind === "marks" ? 18 : Math.max(1, lane.depth ?? 1) * SLICE_HEIGHT + 3;
 }
 
-const works = ({ background, totals }: Thread) => !background && (totals[WORK] ?? 0) > lived(totals) / 20;
+const works = (thread: Thread) => !isIdle(thread) && (thread.totals[WORK] ?? 0) > lived(thread.totals) / 20;
 
 type Draft = Omit<Row, "top" | "height" | "open"> & { height?: number };
+
+type Naming = Pick<Row, "title" | "note">;
 
 class Builder {
   rows: Row[] = [];
@@ -100,13 +107,14 @@ class Builder {
     }
   }
 
-  private thread(id: number, indent: number, number: number, named?: Pick<Row, "title" | "note">, hasMore = false): boolean {
+  private thread(id: number, indent: number, named: Naming, hasMore = false): boolean {
     const thread = this.layout.threads[id];
     if (!thread) return false;
-    const { process, totals, name, background } = thread;
+    const { process, name, background } = thread;
+    const totals = this.choices.totals.threads[id];
     const own = name === this.layout.processes[process]?.name.slice(0, name.length) ? undefined : name;
     const lanes = this.lanesOf(thread);
-    const draft = { key: `t${id}`, title: `thread ${number}`, note: own ?? (background ? "background" : undefined), ...named };
+    const draft = { key: `t${id}`, note: own ?? (background ? "idle" : undefined), ...named };
     const height = works(thread) ? this.workerHeight : ROW_HEIGHT;
     const startsOpen = lanes.length > 0 || hasMore ? this.detailed.has(id) : undefined;
     const open = this.add(
@@ -117,47 +125,84 @@ class Builder {
     return open;
   }
 
+  private streamName(id: number): Naming | undefined {
+    const thread = this.layout.threads[id];
+    return thread?.stream ? { title: thread.name, note: undefined } : undefined;
+  }
+
+  /** Lists threads. Those that had next to no work go last, and behind a fold if they are several. */
+  private threads(ids: number[], indent: number, foldKey: string, named: (thread: number) => Naming) {
+    const idle = ids.filter((thread) => isIdle(this.layout.threads[thread]));
+    for (const thread of ids.filter((thread) => !isIdle(this.layout.threads[thread]))) this.thread(thread, indent, named(thread));
+    const isFolded = idle.length > 1;
+    const fold = { key: foldKey, title: plural(idle.length, "idle thread"), indent };
+    if (isFolded && !this.add({ ...fold, kind: "fold" }, false)) return;
+    for (const thread of idle) this.thread(thread, indent + Number(isFolded), named(thread));
+  }
+
   /** A process with one thread that matters is shown as that thread. */
   private process(id: number, indent: number, startsOpen: boolean, note?: string) {
     const { layout } = this;
     const process = layout.processes[id];
     if (!process) return;
     const numbers = new Map(process.threads.map((thread, i) => [thread, i + 1]));
-    const ordered = sorted(process.threads, layout.threads, this.choices.sort);
-    const isBackground = (thread: number) => layout.threads[thread]?.background;
-    const [front, back] = [ordered.filter((thread) => !isBackground(thread)), ordered.filter(isBackground)];
+    const ordered = sorted(process.threads, this.choices.totals.threads, this.choices.sort);
+    const front = ordered.filter((thread) => !isIdle(layout.threads[thread]));
     const list = (threads: number[], indent: number) => {
-      for (const thread of threads) this.thread(thread, indent, numbers.get(thread) ?? 0);
+      this.threads(threads, indent, idleKey(id), (thread) => ({
+        title: `thread ${numbers.get(thread)}`,
+        ...this.streamName(thread),
+      }));
       this.lanes(this.lanesOf(process), indent, { process: id });
     };
     const named = { title: processName(process), note };
-    if (layout.processes.length === 1 && ordered.length <= MOST_UNSUMMED) {
-      list([...front, ...back], indent);
+    if (layout.processes.length === 1 && front.length <= MOST_UNSUMMED) {
+      list(ordered, indent);
     } else if (front.length === 1 && layout.processes.length > 1) {
-      if (this.thread(front[0] ?? 0, indent, 1, named, back.length + this.lanesOf(process).length > 0)) list(back, indent + 1);
+      const others = ordered.filter((thread) => thread !== front[0]);
+      if (this.thread(front[0] ?? 0, indent, named, others.length + this.lanesOf(process).length > 0)) list(others, indent + 1);
     } else {
-      const { lanes, totals } = process;
-      const open = this.add(
-        { key: `p${id}`, kind: "summary", ...named, indent, lane: lanes[0], process: id, totals },
-        startsOpen,
-      );
-      if (open) list([...front, ...back], indent + 1);
+      const draft = {
+        key: `p${id}`,
+        ...named,
+        indent,
+        lane: process.lanes[0],
+        process: id,
+        totals: this.choices.totals.processes[id],
+      };
+      if (this.add({ ...draft, kind: "summary" }, startsOpen)) list(ordered, indent + 1);
     }
+  }
+
+  /** Sorted threads are one list, whatever their processes. The lanes of processes follow it. */
+  private allThreads(indent: number) {
+    const { threads, processes } = this.layout;
+    const numbers = new Map(processes.flatMap((process) => process.threads.map((thread, i) => [thread, i + 1] as const)));
+    this.threads(sorted(threads.keys(), this.choices.totals.threads, this.choices.sort), indent, idleKey(), (id) => {
+      const process = processes[threads[id]?.process ?? 0];
+      return {
+        title: process ? processName(process) : "",
+        note: process?.threads.length === 1 ? undefined : (this.streamName(id)?.title ?? `thread ${numbers.get(id)}`),
+      };
+    });
+    processes.forEach((process, id) => {
+      const lanes = this.lanesOf(process);
+      const fold = { key: `p${id}`, title: processName(process), note: "values", indent };
+      if (lanes.length > 0 && this.add({ ...fold, kind: "fold" }, false)) this.lanes(lanes, indent + 1, { process: id });
+    });
   }
 
   private hosts(indent: number, startOpen: boolean) {
     const { hosts, processes, threads } = this.layout;
+    if (this.choices.sort && processes.length > 1) return this.allThreads(indent);
     const fewThreads = processes.length <= 2 || threads.filter((thread) => !thread.background).length <= FEW_THREADS;
-    for (const id of sorted(hosts.keys(), hosts, this.choices.sort)) {
-      const host = hosts[id];
-      if (!host) continue;
+    hosts.forEach((host, id) => {
       const several = Number(hosts.length > 1);
-      const draft = { key: `h${id}`, title: host.name, indent, lane: host.lanes[0], totals: host.totals };
-      if (several && !this.add({ ...draft, kind: "summary" }, startOpen)) continue;
+      const draft = { key: `h${id}`, title: host.name, indent, lane: host.lanes[0], totals: this.choices.totals.hosts[id] };
+      if (several && !this.add({ ...draft, kind: "summary" }, startOpen)) return;
       this.lanes(this.lanesOf(host), indent + several, {});
-      for (const process of sorted(byRank(host.processes, processes), processes, this.choices.sort))
-        this.process(process, indent + several, fewThreads);
-    }
+      for (const process of byRank(host.processes, processes)) this.process(process, indent + several, fewThreads);
+    });
   }
 
   /** Under the map are the two ranks that differ most, and those that the user picked or was led to. */
@@ -165,18 +210,23 @@ class Builder {
     const { processes, threads } = this.layout;
     const { toggled, involved, room } = this.choices;
     const all = `${count(processes.length)} ${processNoun(this.layout)}`;
-    this.add({ key: "heat", kind: "heat", title: all, indent: 0 });
+    // Its height does not depend on the rows below it, so that none of them moves when a chosen wait adds more.
+    this.add({
+      key: "heat",
+      kind: "heat",
+      title: all,
+      indent: 0,
+      height: Math.round(Math.max(room * 0.45, room - ROOM_UNDER_MAP)),
+    });
     const listed = toggled.has("all");
     const notes = new Map<number, string | undefined>();
     for (const [sort, note] of Object.entries({ working: "busiest", waiting: "waits most" })) {
-      notes.set(sorted(processes.keys(), processes, sort)[0] ?? 0, note);
+      notes.set(sorted(processes.keys(), this.choices.totals.processes, sort)[0] ?? 0, note);
     }
     const picked = [...processes.keys()].filter((id) => toggled.has(pickKey(id)));
     for (const id of [...picked, ...involved.map((thread) => threads[thread]?.process ?? 0)]) notes.set(id, notes.get(id));
     for (const [id, note] of listed ? [] : notes) this.process(id, 0, true, note);
     if (this.add({ key: "all", kind: "fold", title: `List all ${all}`, indent: 0 }, false)) this.hosts(1, true);
-    const [map, ...rest] = this.rows;
-    if (map) map.height = Math.round(Math.max(room * 0.45, room - heightOfAll(rest)));
   }
 
   build(): Row[] {
@@ -193,10 +243,15 @@ function detailedThreads(layout: Layout, choices: Choices): Set<number> {
   const detailed = new Set<number>();
   const { threads } = layout;
   if (threads.length > FEW_THREADS || hasHeatMap(layout)) return detailed;
-  for (const id of sorted(threads.keys(), threads, "working")) {
-    if (!threads[id] || !works(threads[id])) continue;
+  for (const id of sorted(
+    threads.keys(),
+    threads.map(({ totals }) => totals),
+    "working",
+  )) {
+    // A stream's own row names its operations already.
+    if (!threads[id] || threads[id].stream || !works(threads[id])) continue;
     const rows = new Builder(layout, choices, detailed.add(id)).build();
-    const last = rows.findLastIndex((row) => row.kind === "thread" && !threads[row.thread ?? -1]?.background);
+    const last = rows.findLastIndex((row) => row.kind === "thread" && !isIdle(threads[row.thread ?? -1]));
     if (heightOfAll(rows.slice(0, last + 1)) > choices.room - 2 * ROW_HEIGHT) detailed.delete(id);
   }
   return detailed;

@@ -1,18 +1,20 @@
+import { useState } from "preact/hooks";
 import { seconds } from "../human";
 import type { Code } from "../panels/report";
 import { Prose, sentence } from "../parts/await";
 import { Place } from "../parts/cells";
-import { chosenRow, chosenWait } from "../state";
+import { chosenCode, chosenWait } from "../state";
 import { familyOf } from "../theme";
-import { explanation, layout } from "./data/answers";
+import { explanation, followed, layout } from "./data/answers";
 import type { Link, Wait } from "./explained";
 import { extentOf, fitChosen, follow, select } from "./input/actions";
 import { capitalized, instant, threadName } from "./names";
-import { deeds, doing, endings, titleOf } from "./story";
+import { chainEnd, deedOf, doing, outcomeOf, titleOf } from "./story";
 import { Swatch } from "./swatch";
 import type { Layout } from "./wire";
 
 const MOST_CAUSES = 4;
+const MOST_STEPS = 3;
 
 function At({ code }: { code: Code }) {
   return (
@@ -24,12 +26,13 @@ function At({ code }: { code: Code }) {
 
 function Causes({ wait }: { wait: Wait }) {
   const causes = wait.causes.filter((cause, i) => i === 0 || (i < MOST_CAUSES && cause.seconds > wait.seconds / 200));
+  const hasSeveralKinds = causes.some(({ kind }) => kind !== causes[0]?.kind);
   return (
-    <section>
-      <h3>{wait.chain[0]?.how === "late" ? "Charged to the extra work before it" : "Charged to"}</h3>
+    <>
+      <h3>Charged to</h3>
       {causes.map((cause) => (
         <div
-          key={cause.module + cause.function}
+          key={cause.kind + cause.module + cause.function}
           class="wait-cause"
           style={{ "--share": `${(100 * cause.seconds) / wait.seconds}%` }}
         >
@@ -37,26 +40,27 @@ function Causes({ wait }: { wait: Wait }) {
             <button
               type="button"
               class="link"
+              disabled={cause.kind === "launch"}
               title="Light up all waits that this code caused"
               onClick={() => {
-                chosenRow.value = { kind: wait.row_kind, function: cause.function, module: cause.module ?? "" };
+                chosenCode.value = { kind: cause.kind, function: cause.function, module: cause.module ?? "" };
               }}
             >
               <code>{cause.function}</code>
             </button>{" "}
-            <Place code={cause} />
+            <Place code={cause} /> {hasSeveralKinds && <span class="muted">{cause.kind}</span>}
           </span>
           <span>{seconds(cause.seconds)}</span>
         </div>
       ))}
-    </section>
+    </>
   );
 }
 
-function Step({ link, isRoot, layout }: { link: Link; isRoot: boolean; layout: Layout }) {
-  const code = link.stalled?.code ?? link.ran[0];
+function Step({ wait, link, isRoot, layout }: { wait: Wait; link: Link; isRoot: boolean; layout: Layout }) {
+  const { words, code } = doing(link);
   return (
-    <li class={isRoot ? "root" : undefined}>
+    <li class={isRoot ? "root" : undefined} aria-current={followed.value === link}>
       <button
         type="button"
         class="link who"
@@ -65,71 +69,88 @@ function Step({ link, isRoot, layout }: { link: Link; isRoot: boolean; layout: L
       >
         {capitalized(threadName(layout, link.thread))}
       </button>{" "}
-      {deeds[link.how]}
-      {link.how === "held" && ` for ${seconds(link.end_seconds - link.begin_seconds)} of the wait`}
+      {deedOf(layout, wait, link)}
       {link.code.function !== "<unknown>" && (
         <>
-          , {link.how === "held" ? "and released it in" : "in"} <At code={link.code} />
+          {" "}
+          in <At code={link.code} />
         </>
       )}
       <div>
-        <span class="muted">{doing(link)}</span> {code && <At code={code} />}
+        <span class="muted">{words}</span> {code && <At code={code} />}
       </div>
     </li>
   );
 }
 
-function Explained({ wait, layout }: { wait: Wait; layout: Layout }) {
-  const note = endings[wait.ending] || (wait.chain.length === 0 && "Nobody kept it waiting: this is the call's own time.");
+/** A long chain shows its first and last links, since the root cause is what matters. */
+function Chain({ wait, layout }: { wait: Wait; layout: Layout }) {
+  const [isWhole, setWhole] = useState(false);
+  const { chain } = wait;
+  const end = chainEnd(wait);
+  const steps = chain.map((link, i) => (
+    <Step
+      key={`${link.thread} ${link.end_seconds}`}
+      wait={wait}
+      link={link}
+      isRoot={i === chain.length - 1 && !end}
+      layout={layout}
+    />
+  ));
+  if (chain.length > MOST_STEPS && !isWhole) {
+    const middle = (
+      <li>
+        <button type="button" class="link" onClick={() => setWhole(true)}>
+          {chain.length - 2} more waits, each for the next
+        </button>
+      </li>
+    );
+    steps.splice(1, chain.length - 2, middle);
+  }
   return (
-    <>
-      <p>
-        {capitalized(threadName(layout, wait.thread))}, from {instant(wait.begin_seconds, wait.seconds / 10)}
+    <section>
+      <h3>{chain.length > 1 ? "On to the root cause" : "Because"}</h3>
+      <ol class="wait-chain">{steps}</ol>
+      {end && <p class="warning">{end}</p>}
+    </section>
+  );
+}
+
+function Explained({ wait, layout }: { wait: Wait; layout: Layout }) {
+  const outcome = outcomeOf(wait);
+  return (
+    <div class="wait-body">
+      <section>
+        <p>
+          {capitalized(threadName(layout, wait.thread))}, from {instant(wait.begin_seconds, wait.seconds / 10)}
+          {wait.ending !== "unrecorded" && (
+            <>
+              , in <At code={wait.code} />
+            </>
+          )}
+        </p>
+        {(wait.object || wait.call) && (
+          <p>
+            <span class="muted">{wait.object ? "Object" : "Call"}</span> <code>{wait.object || wait.call}</code>
+          </p>
+        )}
+        {outcome && <p>{outcome}</p>}
+        {wait.causes.length > 0 && <Causes wait={wait} />}
         {wait.ending !== "unrecorded" && (
           <>
-            , in <At code={wait.code} />
+            <h3>Stack</h3>
+            <ol class="wait-stack">
+              {wait.stack.map((frame, depth) => (
+                <li key={depth} class={frame.system ? "muted" : undefined}>
+                  <At code={frame} />
+                </li>
+              ))}
+            </ol>
           </>
         )}
-      </p>
-      {(wait.object || wait.call) && (
-        <p>
-          <span class="muted">{wait.object ? "Object" : "Call"}</span> <code>{wait.object || wait.call}</code>
-        </p>
-      )}
-      {note && <p>{note}</p>}
-      <p class="wait-actions">
-        <button type="button" title="Zoom to it and its causes (F)" onClick={fitChosen}>
-          Zoom to it
-        </button>
-        <button type="button" title="Recompute the tables for its time" onClick={() => select(extentOf(wait))}>
-          Select its time
-        </button>
-      </p>
-      {wait.causes.length > 0 && <Causes wait={wait} />}
-      {wait.chain.length > 0 && (
-        <section>
-          <h3>{wait.chain.length > 1 ? "On to the root cause" : "Because"}</h3>
-          <ol class="wait-chain">
-            {wait.chain.map((link, i) => (
-              <Step key={`${link.thread} ${link.end_seconds}`} link={link} isRoot={i === wait.chain.length - 1} layout={layout} />
-            ))}
-          </ol>
-          {wait.wake_up_seconds > 0 && <p class="muted">The waiter took another {seconds(wait.wake_up_seconds)} to go on.</p>}
-        </section>
-      )}
-      {wait.ending !== "unrecorded" && (
-        <section>
-          <h3>Stack</h3>
-          <ol class="wait-stack">
-            {wait.stack.map((frame, depth) => (
-              <li key={depth} class={frame.system ? "muted" : undefined}>
-                <At code={frame} />
-              </li>
-            ))}
-          </ol>
-        </section>
-      )}
-    </>
+      </section>
+      {wait.chain.length > 0 && <Chain wait={wait} layout={layout} />}
+    </div>
   );
 }
 
@@ -138,7 +159,25 @@ export function WaitDetails() {
   return (
     <div class="wait-details" aria-busy={!wait && !error}>
       <header>
-        <h2>{wait ? <Swatch of={familyOf(wait.kind)}>{`${titleOf(wait)}, ${seconds(wait.seconds)}`}</Swatch> : "Wait"}</h2>
+        <h2>
+          {wait ? (
+            <Swatch
+              of={wait.ending === "outside" ? "blocked" : familyOf(wait.kind)}
+            >{`${titleOf(wait)}, ${seconds(wait.seconds)}`}</Swatch>
+          ) : (
+            "Wait"
+          )}
+        </h2>
+        {wait && (
+          <>
+            <button type="button" title="Zoom to it and its causes (F)" onClick={fitChosen}>
+              Zoom to it
+            </button>
+            <button type="button" title="Recompute the tables for its time" onClick={() => select(extentOf(wait))}>
+              Select its time
+            </button>
+          </>
+        )}
         <button
           type="button"
           aria-label="Close"

@@ -9,7 +9,9 @@
 //   GET /api/tiles?index=I&lanes=0-31,40&level=L      Tiles   at most MAX_LANES lanes
 //   GET /api/heat?index=I&level=L                     cells
 //   GET /api/search?text=T[&exact=1]                  Matches
-//   GET /api/occurrence?direction=next&from=SECONDS&text=T[&exact=1][&lane=N]   Found   or direction=previous
+//   GET /api/occurrence?direction=next&from=SECONDS&text=T[&exact=1][&lane=N&depth=D]   Found   or direction=previous
+//   GET /api/occurrence/count?from=SECONDS&lane=N&depth=D&text=T   Counted
+//   GET /api/totals?from=SECONDS&to=SECONDS           number[][]   each thread's seconds in each state
 //
 // Cells are no JSON, but a byte for each process and column, a process after another in the layout's order. The low four
 // bits are the part of its threads' time that was not work, in 15ths. The high four are the state that had most of that,
@@ -24,7 +26,19 @@ export const BAND_LANES = 32;
 export const MAX_LANES = 512;
 
 /** A state is its place in this list. `barrier` has collectives, `wait` all other waits; `idle` is blocked with nothing to do. */
-export const STATES = ["work", "off-cpu", "lock", "barrier", "message", "wait", "blocked", "idle", "unrecorded"] as const;
+export const STATES = [
+  "work",
+  "off-cpu",
+  "lock",
+  "barrier",
+  "message",
+  "wait",
+  "gpu",
+  "spin",
+  "blocked",
+  "idle",
+  "unrecorded",
+] as const;
 
 export type Bytes = string;
 
@@ -91,7 +105,9 @@ export interface Thread {
   process: number;
   begin: number;
   end: number;
-  /** It does little but sleep, or is a runtime's. Summaries and the heat map leave it out. */
+  /** It is a GPU's stream, and no thread. Those come last in their process, and count as in the background. */
+  stream?: boolean;
+  /** It does little but sleep, belongs to a parked pool, or is a runtime's. Summaries and the heat map leave it out. */
   background: boolean;
   /** The first is its states. */
   lanes: number[];
@@ -139,6 +155,8 @@ export interface Label {
   detail?: string;
   /** A wait's state. */
   state?: number;
+  /** A function of libc, of a runtime or of an interpreter. */
+  system?: boolean;
 }
 
 export interface Tile {
@@ -202,6 +220,8 @@ export interface Matches {
   /** Those with the most occurrences first. */
   matches: Match[];
   left_out: number;
+  /** Those of all matches but threads, whether they are listed or not. */
+  occurrences: number;
   /** Only waits and threads can be found so far. */
   loading: boolean;
 }
@@ -215,11 +235,15 @@ export interface Match {
 }
 
 /**
- * The next or previous beginning of anything whose name has the text, in any case. With `lane`, those at the time
- * `from` go by lane: pass the last one's to step on, or -1 for the next to include them all.
+ * The next or previous beginning of anything whose name has the text, in any case. Those at the time `from` go by
+ * `lane` and `depth`: pass the last one's to step on, or a lane of -1 for the next to include them all.
  */
 export interface Found {
   occurrence?: Occurrence;
+}
+
+export interface Counted {
+  before: number;
 }
 
 export interface Occurrence {

@@ -1,8 +1,8 @@
 // The answers that the timeline's parts share. Each follows the view's state.
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { get, isSaved } from "../../source";
-import { chosenRow, chosenWait, type WaitKey } from "../../state";
-import type { Overview, Wait } from "../explained";
+import { chosenCode, chosenWait, paramsOf, rangeParams, selected, type WaitKey } from "../../state";
+import type { Link, Overview, Wait } from "../explained";
 import type { Layout } from "../wire";
 
 export interface Pending<T> {
@@ -75,10 +75,23 @@ export const explanation = follow<Wait>((abort) => {
   return key && (isSaved ? savedWait(key) : get("wait", { ...key }, abort));
 });
 
+/** The link of the chosen wait's chain that the user has gone to. */
+export const followed = signal<Link | undefined>(undefined);
+effect(() => {
+  explanation.value;
+  followed.value = undefined;
+});
+
 const verdict = follow<{ lost_seconds: number }>((abort) => get("overview", {}, abort));
 export const lostSeconds = computed(() => verdict.value.value?.lost_seconds ?? Infinity);
 
-export const overview = follow<Overview>((abort) => chosenRow.value && get("highlight", { ...chosenRow.value }, abort));
+export const overview = follow<Overview>((abort) => chosenCode.value && get("highlight", paramsOf(chosenCode.value), abort));
 
-/** The chosen row, once its tiles can be had without a long wait. */
-export const litRow = computed(() => (overview.value.value ? chosenRow.value : null));
+/** The chosen code, once its tiles can be had without a long wait. */
+export const litRow = computed(() => (overview.value.value ? chosenCode.value : null));
+
+/** Each thread's totals within the selected range. A saved page has only the whole run's, which are in the layout. */
+export const rangeTotals = follow<number[][]>((abort) => {
+  const range = selected.value;
+  return range && !isSaved ? get("totals", rangeParams(range), abort) : null;
+});

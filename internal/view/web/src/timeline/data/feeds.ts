@@ -1,6 +1,6 @@
 // The routes that answer in tiles, and the form in which their tiles are kept.
 import { get, getBytes, isSaved, type Params } from "../../source";
-import type { RowKey } from "../../state";
+import { type Choice, paramsOf } from "../../state";
 import { BAND_THREADS, type Light, type PathTile } from "../explained";
 import { BAND_LANES, type Bytes, type Label, type Strip, TILE_COLUMNS, type Tile, type Tiles } from "../wire";
 import type { Feed } from "./cache";
@@ -53,11 +53,11 @@ export const laneFeed: Feed<LaneTile> = {
 type Ask<T> = (route: string, params: Params, abort: AbortSignal) => Promise<T>;
 
 /** A feed whose only member is 0. */
-function single<T>(route: string, row: RowKey | null, ask: Ask<T>, bytes: (tile: T) => number): Feed<T> {
+function single<T>(route: string, choice: Choice | null, ask: Ask<T>, bytes: (tile: T) => number): Feed<T> {
   return {
-    name: JSON.stringify([route, row]),
+    name: JSON.stringify([route, choice]),
     bytes,
-    load: async (_, at, abort) => new Map([[0, await ask(route, { ...row, ...at }, abort)]]),
+    load: async (_, at, abort) => new Map([[0, await ask(route, { ...(choice && paramsOf(choice)), ...at }, abort)]]),
   };
 }
 
@@ -67,15 +67,15 @@ const withPicture = (cells: Uint8Array) => cells.length + 1e6;
 export const stripFeed = single<Strip>("strip", null, get, (tile) => 8 * TILE_COLUMNS * (3 + tile.lost.length));
 export const pathFeed = single<PathTile>("path", null, get, (tile) => 24 * tile.thread.length);
 export const heatFeed = single("heat", null, getBytes, withPicture);
-export const processLightFeed = (row: RowKey) => single("highlight/processes", row, getBytes, (cells) => cells.length);
+export const processLightFeed = (choice: Choice) => single("highlight/processes", choice, getBytes, (cells) => cells.length);
 
-export function threadLightFeed(row: RowKey): Feed<LightTile> {
+export function threadLightFeed(choice: Choice): Feed<LightTile> {
   return {
-    name: JSON.stringify(row),
+    name: JSON.stringify(choice),
     bytes: () => 4 * TILE_COLUMNS,
     async load(threads, at, abort) {
       const asked = bandsOf(threads, BAND_THREADS).map((band) =>
-        get<Light[]>("highlight/threads", { ...row, ...at, band }, abort),
+        get<Light[]>("highlight/threads", { ...paramsOf(choice), ...at, band }, abort),
       );
       const lights = (await Promise.all(asked)).flat();
       return new Map(lights.map((light) => [light.thread, { waits: decode(light.waits), causes: decode(light.causes) }]));

@@ -1,25 +1,32 @@
 // What the pointer, the keys and the buttons can do with waits.
 import { signal } from "@preact/signals";
-import { seconds } from "../../human";
+import { span } from "../../human";
 import { get, isSaved } from "../../source";
 import { chosenWait, selected, type TimeRange } from "../../state";
-import { explanation, layout, savedWaits } from "../data/answers";
+import { explanation, followed, layout, savedWaits } from "../data/answers";
 import type { FoundWait, Link, Wait } from "../explained";
 import { capitalized, threadName } from "../names";
-import { focus, reveal } from "../rows";
-import { bringIntoView, fit, lengthOf, view } from "../viewport";
+import { focus, ownRow, reveal, rows, scrollIntoView, toggle } from "../rows";
+import { doing } from "../story";
+import { bringIntoView, fit, lengthOf, middleOf, view } from "../viewport";
 
 /** The latest word for a screen reader. */
 export const announcement = signal("");
-/** Whether the view is to move to the chosen wait once that is known. A click's wait is in view already. */
-export const seeking = signal(false);
+/**
+ * How the chosen wait came to be chosen. After a click nothing may move, since the pointer is still there. A step or a
+ * followed link brings the wait into view. For one from the URL, only the rows scroll.
+ */
+export const chosenBy = signal<"click" | "step" | "address">("address");
+addEventListener("popstate", () => {
+  chosenBy.value = "address";
+});
 
 export const extentOf = (item: Wait | Link): TimeRange => ({ from: item.begin_seconds, to: item.end_seconds });
 
-export function choose(thread: number, time: number, seek = false) {
-  seeking.value = seek;
+export function choose(thread: number, time: number, by: "click" | "step" = "click") {
+  chosenBy.value = by;
   chosenWait.value = { thread, time };
-  focus(reveal(thread));
+  if (by === "step") focus(reveal(thread));
 }
 
 async function find(
@@ -55,7 +62,7 @@ export function step(thread: number, direction: "next" | "previous") {
     const { from, to } = wait?.thread === thread ? extentOf(wait) : { from: view.value.to, to: view.value.from };
     const time = await find(thread, { from: direction === "next" ? to : from, direction }).catch(report);
     if (time === null) announcement.value = `No ${direction} wait on this thread.`;
-    else choose(thread, time, true);
+    else choose(thread, time, "step");
   });
 }
 
@@ -73,12 +80,30 @@ function explained(): Promise<void> {
 export function follow(link: Link | undefined) {
   if (!link || !layout.value) return;
   if (link.stalled) {
-    choose(link.thread, link.stalled.time_seconds, true);
+    choose(link.thread, link.stalled.time_seconds, "step");
     return;
   }
-  focus(reveal(link.thread));
-  bringIntoView(extentOf(link));
-  announcement.value = `${capitalized(threadName(layout.value, link.thread))} is the root cause. It ran ${(link.ran[0] ?? link.code).function}.`;
+  followed.value = link;
+  showRoot(link.thread);
+  // A hold may be a sliver of the wait, and of the view.
+  if (lengthOf(extentOf(link)) < lengthOf(view.value) / 12) fit(widened(extentOf(link), 3));
+  else bringIntoView(extentOf(link));
+  const { words, code } = doing(link);
+  announcement.value = `${capitalized(threadName(layout.value, link.thread))} is the root cause. ${words}${code ? ` ${code.function}.` : ""}`;
+}
+
+/** Opens a thread's row, so that its stacks say what it ran. */
+function showRoot(thread: number) {
+  const row = reveal(thread);
+  if (row?.open === false) toggle(row.key);
+  const stacks = rows.value.find((other) => other.thread === thread && other.kind === "lane");
+  if (stacks) scrollIntoView(stacks);
+  focus(ownRow(thread));
+}
+
+function widened(range: TimeRange, factor: number): TimeRange {
+  const half = (factor * lengthOf(range)) / 2;
+  return { from: middleOf(range) - half, to: middleOf(range) + half };
 }
 
 /** Zooms to the chosen wait with its causes, or else to the selected range. */
@@ -91,5 +116,5 @@ export function fitChosen() {
 export function select(range: TimeRange) {
   if (lengthOf(range) < 2e-9) return;
   selected.value = range;
-  announcement.value = `Selected ${seconds(lengthOf(range))} from ${seconds(range.from)}.`;
+  announcement.value = `Selected ${span(range.from, range.to)}.`;
 }

@@ -1,9 +1,9 @@
-import { seconds } from "../../human";
+import { span } from "../../human";
 import { overlay, visible } from "../../state";
 import { explanation } from "../data/answers";
-import { focus, focusedRow, placeAt, room, rows, toggle, visibleRows } from "../rows";
+import { focus, focusedRow, rows, toggle, turnPage, visibleRows } from "../rows";
 import { clamp } from "../scale";
-import { lengthOf, middleOf, pan, view, zoom } from "../viewport";
+import { middleOf, pan, view, zoom } from "../viewport";
 import { announcement, extentOf, fitChosen, follow, select, step } from "./actions";
 import { pointedTime } from "./pointer";
 import { findNext } from "./searching";
@@ -15,6 +15,7 @@ export const keys: [keys: string, does: string][] = [
   ["F", "Zoom to the chosen wait or the selected range"],
   ["R", "Select the visible range; or drag on the strip or the axis, or with Shift"],
   ["↑ ↓", "On the timeline: go from row to row"],
+  ["PgUp PgDn", "On the timeline: scroll by a screen"],
   ["← →", "On the timeline: choose the previous or next wait"],
   ["Enter", "On the timeline: open or fold the row"],
   ["C", "Follow the chosen wait to its cause"],
@@ -57,7 +58,7 @@ export function onPageKey(event: KeyboardEvent) {
   const before = view.value;
   act(event);
   if (view.value !== before && "wasd0".includes(event.key)) {
-    announcement.value = `Showing ${seconds(lengthOf(view.value))} from ${seconds(view.value.from)}.`;
+    announcement.value = `Showing ${span(view.value.from, view.value.to)}.`;
   }
 }
 
@@ -65,7 +66,7 @@ export function onPageKey(event: KeyboardEvent) {
 export function onRowKey(event: KeyboardEvent) {
   const row = focusedRow.value;
   const goTo = (place: number) => focus(row ? rows.value[clamp(place, 0, rows.value.length - 1)] : visibleRows.value[0]);
-  const [place, top] = row ? [rows.value.indexOf(row), row.top] : [0, 0];
+  const place = row ? rows.value.indexOf(row) : 0;
   const fold = () => row?.open !== undefined && toggle(row.key);
   const sideways = (direction: "next" | "previous") => {
     if (row?.thread !== undefined) step(row.thread, direction);
@@ -74,8 +75,8 @@ export function onRowKey(event: KeyboardEvent) {
   const acts: Record<string, () => void> = {
     ArrowUp: () => goTo(place - 1),
     ArrowDown: () => goTo(place + 1),
-    PageUp: () => goTo(placeAt(top - room.value)),
-    PageDown: () => goTo(placeAt(top + room.value)),
+    PageUp: () => turnPage(-1),
+    PageDown: () => turnPage(1),
     Home: () => goTo(0),
     End: () => goTo(Infinity),
     ArrowLeft: () => sideways("previous"),

@@ -9,7 +9,7 @@ import { innermost } from "../paint/captions";
 import type { Frame } from "../paint/frame";
 import { heatScale, NOT_ALIVE } from "../paint/heat";
 import { amount, marksOf } from "../paint/lanes";
-import { laneOf } from "../paint/states";
+import { codeLaneOf } from "../paint/states";
 import { heatOrder, placeAt, rows } from "../rows";
 import { type Row, SLICE_HEIGHT } from "../tree";
 import { TILE_COLUMNS } from "../wire";
@@ -75,7 +75,7 @@ function inStates(frame: Frame, row: Row, placed: Placed<LaneTile>, x: number): 
     family: states[state]?.family ?? "work",
     text: `${percent(share)} ${states[state]?.name}`,
   }));
-  const stacks = laneOf(frame.layout, row.thread, "stacks");
+  const stacks = codeLaneOf(frame.layout, row.thread);
   const running =
     stacks === undefined
       ? undefined

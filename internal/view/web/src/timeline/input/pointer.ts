@@ -58,7 +58,6 @@ export const rowGestures: Gestures = {
     showTip(spot && pointed(spot), event);
   },
   click(spot) {
-    // The details and new rows move the picture from under it.
     tooltip.value = undefined;
     const [target, row] = [pointed(spot), rowAt(spot.y + scrollTop.value)];
     const near = (pixels: number) => visibleTimeAt({ ...spot, across: spot.across + pixels / 1000 });

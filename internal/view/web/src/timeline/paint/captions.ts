@@ -24,12 +24,16 @@ export function exactSlices(scale: Scale, tiles: Placed<LaneTile>[]): Caption[] 
   return [...byBegin.values()];
 }
 
-/** The label of the innermost slice at each pixel. */
+/** The label of the innermost slice at each pixel. As in the report, the system's code goes by the user's function that called it. */
 export function innermost(scale: Scale, tiles: Placed<LaneTile>[]): (Label | undefined)[] {
   const labels = new Array<Label | undefined>(scale.width).fill(undefined);
   for (const { tile, left, right, origin, step } of tiles) {
-    const fill = (label = 0, from: number, to: number) =>
-      to > left && labels.fill(tile.labels[label], Math.max(left, Math.round(from)), Math.min(right, Math.round(to)));
+    const fill = (id = 0, from: number, to: number) => {
+      const label = tile.labels[id];
+      for (let x = Math.max(left, Math.round(from)); x < Math.min(right, Math.round(to)); x++) {
+        if (!label?.system || !labels[x] || labels[x]?.system) labels[x] = label;
+      }
+    };
     for (const { begin, end, label, crowds } of tile.rows ?? []) {
       for (let i = 0; i < crowds.length; i += 3) {
         const [first, columns] = [crowds[i] ?? 0, crowds[i + 1] ?? 0];
@@ -64,6 +68,7 @@ export function prevailing(scale: Scale, labels: (Label | undefined)[]): Caption
 /** A name's forms from the longest on: a wait's loses its place and object, and a C++ function's loses its namespaces and class. */
 export function spellings({ name, detail, state }: Label): string[] {
   if (state && name === "pool") return [waitName(name), "no work"];
+  if (state && name === "launch") return [waitName(name), "idle"];
   if (state) return [detail ? `${name} in ${detail}` : name, name, name.replace(/ .*/, "")];
   const parts = name.includes("<") ? [name] : name.split("::");
   return parts.map((_, i) => parts.slice(i).join("::"));

@@ -1,5 +1,5 @@
 // What the painters of one frame share, and their small strokes.
-import type { RowKey } from "../../state";
+import type { Choice } from "../../state";
 import { fonts, type Palette } from "../../theme";
 import type { Placed, TileCache } from "../data/cache";
 import type { Scale } from "../scale";
@@ -14,7 +14,7 @@ export interface Stage extends Surface {
 export interface Frame extends Stage {
   layout: Layout;
   cache: TileCache;
-  lit: RowKey | null;
+  lit: Choice | null;
   /** The search text, in lower case. */
   sought: string;
   /** The canvas's y for a height among the rows. */

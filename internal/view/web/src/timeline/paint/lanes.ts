@@ -1,5 +1,5 @@
 // The lanes of an open thread or process: nested slices, marks and curves.
-import { bytes } from "../../human";
+import { bytes, quantity } from "../../human";
 import type { Placed } from "../data/cache";
 import { type LaneTile, laneFeed } from "../data/feeds";
 import { SLICE_HEIGHT } from "../tree";
@@ -30,7 +30,7 @@ export function paintLane(frame: Frame, id: number, band: Band) {
 
 export function amount(lane: Lane, value: number): string {
   if (lane.kind === "heap") return bytes(value);
-  return `${value.toLocaleString("en-US", { maximumSignificantDigits: 4 })} ${lane.unit ?? ""}`.trim();
+  return `${quantity(value)} ${lane.unit ?? ""}`.trim();
 }
 
 /** What is sought or blamed stands out, and everything else steps back. */

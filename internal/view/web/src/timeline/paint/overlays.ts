@@ -1,12 +1,10 @@
-// What is drawn across the rows: messages, the critical path, and the chosen wait with its chain.
-import { explanation } from "../data/answers";
+// What is drawn across the rows: messages and the critical path.
 import { laneFeed, pathFeed } from "../data/feeds";
 import { middleOfThread, ownRow } from "../rows";
 import { clamp, Scale } from "../scale";
 import { hasHeatMap, type Row } from "../tree";
 import { wholeRun } from "../viewport";
-import { arrowHead, type Band, type Frame, strokeOnHalo } from "./frame";
-import { laneOf } from "./states";
+import { arrowHead, type Frame } from "./frame";
 
 /** More arrows than this would hide the rows. */
 const MOST_ARROWS = 160;
@@ -18,9 +16,9 @@ export function paintMessages(frame: Frame, rows: Row[]): boolean {
   let leftOut = 0;
   for (const row of rows) {
     // Under a heat map, arrows would cross it to ranks that have no row, so they wait until a row is opened.
-    const lane =
-      row.kind === "thread" && (row.open !== false || !hasHeatMap(layout)) ? laneOf(layout, row.thread, "messages") : undefined;
-    for (const { tile } of lane === undefined ? [] : cache.cover(laneFeed, lane, scale)) {
+    if (row.kind !== "thread" || (row.open === false && hasHeatMap(layout))) continue;
+    const lanes = layout.threads[row.thread ?? -1]?.lanes.filter((lane) => layout.lanes[lane]?.kind === "messages") ?? [];
+    for (const { tile } of lanes.flatMap((lane) => cache.cover(laneFeed, lane, scale))) {
       const { sender = [], sent = [], receiver = [], received = [], left_out = 0 } = tile.arrows ?? {};
       leftOut += left_out;
       sender.forEach((from, i) => {
@@ -85,34 +83,4 @@ export function paintPath(frame: Frame): boolean {
   pen.stroke(stays);
   pen.fill(stays);
   return sampled;
-}
-
-export function outline(frame: Frame, from: number, to: number, band: Band, colour: string) {
-  const left = frame.scale.edge(from);
-  frame.pen.beginPath();
-  frame.pen.rect(left, band.top, Math.max(frame.scale.px(2), frame.scale.edge(to) - left), band.height);
-  strokeOnHalo(frame, 2, colour);
-}
-
-export function paintChain(frame: Frame) {
-  const wait = explanation.value.value;
-  if (!wait) return;
-  const { pen, scale, colours } = frame;
-  const bandOf = (thread: number): Band => {
-    const height = (ownRow(thread)?.height ?? 6) - 2;
-    return { top: frame.y(middleOfThread(thread) - height / 2), height: scale.px(height) };
-  };
-  for (const link of wait.chain) outline(frame, link.begin_seconds, link.end_seconds, bandOf(link.thread), colours.cause);
-  outline(frame, wait.begin_seconds, wait.end_seconds, bandOf(wait.thread), colours.ink);
-  wait.chain.forEach((link, i) => {
-    const [x0, y0] = [scale.edge(link.resumed_seconds), frame.y(middleOfThread(wait.chain[i - 1]?.thread ?? wait.thread))];
-    const [x1, y1] = [scale.edge(link.end_seconds) + scale.px(2), frame.y(middleOfThread(link.thread))];
-    const bend = Math.max(x0, x1) + scale.px(26);
-    pen.beginPath();
-    pen.arc(x0, y0, scale.px(1.5), 0, 2 * Math.PI);
-    pen.moveTo(x0, y0);
-    pen.bezierCurveTo(bend, y0, bend, y1, x1, y1);
-    arrowHead(frame, x1, y1, Math.PI, 7);
-    strokeOnHalo(frame, 2, colours.ink);
-  });
 }

@@ -3,12 +3,13 @@
 import { computed } from "@preact/signals";
 import { sumOf } from "../../parts/cells";
 import { isSaved } from "../../source";
+import { titleOfChoice } from "../../state";
 import { layout, lostSeconds } from "../data/answers";
 import { columnAt, type Placed } from "../data/cache";
 import { type LaneTile, type LightTile, laneFeed, processLightFeed, threadLightFeed } from "../data/feeds";
-import { OFF_CPU, UNRECORDED, WORK, waited } from "../names";
+import { GPU_WAIT, OFF_CPU, UNRECORDED, WORK, waited } from "../names";
 import { hasHeatMap, type Row } from "../tree";
-import { type LaneKind, type Layout, type Thread, TILE_COLUMNS } from "../wire";
+import { type Layout, type Thread, TILE_COLUMNS } from "../wire";
 import { type Caption, exactSlices, innermost, prevailing, spellings } from "./captions";
 import { css, inkOn, mix, pixels } from "./colours";
 import { type Band, type Frame, type Lettering, label } from "./frame";
@@ -17,17 +18,30 @@ import { Raster } from "./raster";
 
 const NARROWEST_CAPTION = 36;
 
-export function laneOf(layout: Layout, thread: number | undefined, kind: LaneKind): number | undefined {
-  return layout.threads[thread ?? -1]?.lanes.find((lane) => layout.lanes[lane]?.kind === kind);
+/** The lane that says what a thread ran: its sampled stacks, or a GPU stream's operations. */
+export function codeLaneOf(layout: Layout, id: number | undefined): number | undefined {
+  const thread = layout.threads[id ?? -1];
+  return thread?.lanes.find((lane) => layout.lanes[lane]?.kind === (thread.stream ? "regions" : "stacks"));
 }
+
+/** By process. */
+const busiestStreams = computed(() => {
+  const streams = layout.value?.threads.filter(({ stream }) => stream) ?? [];
+  streams.sort((a, b) => (a.totals[WORK] ?? 0) - (b.totals[WORK] ?? 0));
+  return new Map(streams.map((stream) => [stream.process, stream]));
+});
 
 /** It is in the background, or waited far longer than all cores together were idle. */
 function isHarmless(thread: Thread | undefined): boolean {
-  return thread !== undefined && (thread.background || waited(thread.totals) > 4 * lostSeconds.value);
+  // While a process's busiest stream is busy, so is its GPU, however long the others wait.
+  if (thread?.stream) return busiestStreams.value.get(thread.process) !== thread;
+  return (
+    thread !== undefined && (thread.background || waited(thread.totals) - (thread.totals[GPU_WAIT] ?? 0) > 4 * lostSeconds.value)
+  );
 }
 
 /** Time off the CPU is faint if most of it cannot have idled a core, as when threads take turns. */
-const usualColours = computed(() => {
+export const usualColours = computed(() => {
   const { bright, faint } = pixels.value;
   const offCPU = sumOf(layout.value?.threads ?? [], ({ totals }) => totals[OFF_CPU] ?? 0);
   return offCPU > 2 * lostSeconds.value ? bright.with(OFF_CPU, faint[OFF_CPU] ?? 0) : bright;
@@ -120,11 +134,11 @@ function captionsOf(
 ): Caption[] {
   const { scale, layout, cache } = frame;
   const isWide = ({ left, right }: Caption) => right - left > scale.px(NARROWEST_CAPTION);
-  const stacks = laneOf(layout, row.thread, "stacks");
+  const stacks = codeLaneOf(layout, row.thread);
   const functions = innermost(scale, stacks === undefined ? [] : cache.cover(laneFeed, stacks, scale));
   const narrow = innermost(scale, tiles).map((wait, x) => (working[x] ? undefined : wait));
   for (const { left, right } of waits.filter(isWide)) narrow.fill(undefined, Math.max(0, left), right);
-  const cause = frame.lit && { name: frame.lit.function, detail: "the cause" };
+  const cause = frame.lit && { name: titleOfChoice(frame.lit), detail: "the cause" };
   // Apart from the other functions, so that none of their names runs across the cause.
   const causing = cause ? functions.map((_, x) => (raster.middle(x) === pixels.value.cause ? cause : undefined)) : [];
   const running = functions.map((name, x) => (working[x] && !causing[x] ? name : undefined));

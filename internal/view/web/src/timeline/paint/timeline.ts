@@ -11,10 +11,11 @@ import { SLICE_HEIGHT } from "../tree";
 import { view } from "../viewport";
 import type { Occurrence } from "../wire";
 import { paintSelection, paintTicks } from "./axis";
+import { outline, paintChain } from "./chain";
 import { clear, type Frame, type Stage } from "./frame";
 import { paintHeat } from "./heat";
 import { paintLane } from "./lanes";
-import { outline, paintChain, paintMessages, paintPath } from "./overlays";
+import { paintMessages, paintPath } from "./overlays";
 import { paintStates } from "./states";
 
 export interface Painted extends Progress {

@@ -1,0 +1,67 @@
+package tiles
+
+import (
+	"iter"
+	"math"
+
+	"holdup/internal/format"
+	"holdup/internal/format/spec"
+	"holdup/internal/graph"
+	"holdup/internal/model"
+)
+
+// stretch is a time in which a thread is in one state.
+type stretch struct {
+	model.Interval
+	state State
+	// offCPU is the part of a stretch of work in which the thread had no CPU.
+	offCPU model.Nanos
+	// segment lasts until the next stretch.
+	segment *model.Segment
+}
+
+// statesIn yields a thread's stretches within an interval, in order.
+func statesIn(timeline *graph.Timeline, within model.Interval) iter.Seq[stretch] {
+	return func(yield func(stretch) bool) {
+		var owed float64 // the fraction of a nanosecond off-cpu that is in no stretch yet
+		sampler := timeline.Sampler()
+		timeline.Walk(within, func(during model.Interval, segment *model.Segment) bool {
+			if segment.Reason != model.Working {
+				return yield(stretch{Interval: during, state: stateOf(segment), segment: segment})
+			}
+			for part := range sampler.Cut(during) {
+				var off float64
+				off, owed = math.Modf(owed + float64(part.Length())*float64(1-part.Running))
+				if !yield(stretch{Interval: part.Interval, offCPU: max(0, min(model.Nanos(off), part.Length()))}) {
+					return false
+				}
+			}
+			return true
+		})
+	}
+}
+
+// stateOf returns the state of a segment that needs no samples.
+func stateOf(segment *model.Segment) State {
+	switch rule := segment.Kind.Rule(); {
+	case segment.Reason == model.Known:
+		return work
+	case segment.Reason == model.Unrecorded:
+		return unrecorded
+	case segment.Reason == model.Blocked && rule == spec.Idle:
+		return idle
+	case segment.Reason == model.Blocked:
+		return blocked
+	case rule == spec.Lock:
+		return lockWait
+	case rule == spec.Barrier, segment.Kind == format.WaitCollective, segment.Kind == format.WaitFinalize:
+		return barrierWait
+	case rule == spec.Message:
+		return messageWait
+	case segment.Kind == format.WaitGPU:
+		return gpuWait
+	case segment.Kind == format.WaitSpin:
+		return spinning
+	}
+	return otherWait
+}
