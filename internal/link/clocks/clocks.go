@@ -18,13 +18,19 @@ type Start func(*model.Process) (model.Interval, bool)
 // time, so the result is checked against all of the traffic, and refined.
 func Align(ctx context.Context, trace *model.Trace, traffic *message.Traffic, startOf Start) graph.Alignment {
 	const mostFits = 4
+	// Linux lets no clock be tuned by more. A line that is steeper comes from contradictory evidence, and could overflow times.
+	const mostDrift = 0.1
 	epoch := trace.Clocks[0].Anchor
 	evidence := gather(ctx, trace, traffic, startOf)
 	for fits := 0; fits == 0 || evidence.Violations > 0 && fits < mostFits; fits++ {
 		for i, line := range evidence.Fit() {
 			clock := trace.Clocks[i]
+			drift := clock.Drift + line.Drift*(1+clock.Drift)
+			if math.Abs(drift) > mostDrift {
+				continue
+			}
 			clock.Offset += model.Nanos(math.Round(line.At(float64(clock.At(clock.Anchor) - epoch))))
-			clock.Drift += line.Drift * (1 + clock.Drift)
+			clock.Drift = drift
 		}
 		evidence = gather(ctx, trace, traffic, startOf)
 	}

@@ -208,6 +208,16 @@ func TestClockThatJumpsDrawsAWarning(t *testing.T) {
 	wantWarningOf(t, finalized(t, run, ranks), "the hosts' clocks did not run evenly")
 }
 
+// Two ranks of one host disagree by five minutes on when they started, which no line can mend.
+func TestContradictionIsNotTakenForDrift(t *testing.T) {
+	run, ranks := tracetest.NewJob(3, 2)
+	ranks[0].Skew(300_000, 0)
+	r := analyze(t, run)
+	if drift := r.Clocks.Hosts[1].Drift; math.Abs(drift) > 0.1 {
+		t.Errorf("the second clock drifts by %v", drift)
+	}
+}
+
 func TestMPIThatWasNotSeenDrawsAWarning(t *testing.T) {
 	run, main := tracetest.New(2)
 	main.Work("main>PMPI_Recv>progress", 5).Exit()
