@@ -13,7 +13,7 @@ type Requests struct {
 
 // CauseRequests is what a cause means for a server's requests.
 type CauseRequests struct {
-	// Share is its part of the time spent on them: running its code, and waiting for that.
+	// Share is its part of the time spent on them: waiting for its code, and running that meanwhile.
 	Share float64 `json:"share"`
 	// Throughput is how many times as many the server could answer a second once it is fixed. Only the leading causes have one.
 	Throughput *float64 `json:"throughput,omitempty"`

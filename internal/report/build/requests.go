@@ -94,7 +94,8 @@ func (b *builder) addRequests(r *report.Report) {
 	}
 }
 
-// timeOfRequestsByCause adds up each cause's lost time and CPU time. Code that several causes cover counts for the largest.
+// timeOfRequestsByCause adds up each cause's lost time, and the CPU time of its code while that held others up. A second of
+// such running loses at least a second, so any more is ordinary work. Code that several causes cover counts for the largest.
 func (b *builder) timeOfRequestsByCause() []float64 {
 	q, took := &b.requests, make([]float64, len(b.causes))
 	for i := range q.blamed.Charges {
@@ -107,11 +108,11 @@ func (b *builder) timeOfRequestsByCause() []float64 {
 			took[at] += charge.Lost
 		}
 	}
-	waitedFor := slices.Clone(took)
+	lost := slices.Clone(took)
 	for _, stack := range slices.Sorted(maps.Keys(q.cpu)) {
 		for at, cause := range b.causes {
-			if waitedFor[at] > 0 && cause.Covers(stack) {
-				took[at] += q.cpu[stack]
+			if lost[at] > 0 && cause.Covers(stack) {
+				took[at] = min(took[at]+q.cpu[stack], 2*lost[at])
 				break
 			}
 		}

@@ -24,10 +24,10 @@ func TestServersCausesHaveSharesAndThroughputs(t *testing.T) {
 	r := analyzeAsUsual(t, tracetest.HotRow(2, 5))
 	q := r.Requests
 	equal(t, "begin, length, core time and full load", [4]float64{ms(q.From), ms(q.Seconds), ms(q.CoreSeconds), ms(q.FullLoad)}, [4]float64{70, 100, 190, 100})
-	equal(t, "the lock", figuresOf(&r.Causes[0]), "mutex query 1.00 2.00 50")
+	equal(t, "the lock", figuresOf(&r.Causes[0]), "mutex query 0.95 2.00 50")
 	equal(t, "the start", figuresOf(&r.Causes[1]), "serial start 0.00 1.00 10")
 	wantText(t, r, "It answered requests from outside for 100 ms, and spent 190 ms of core time on them.")
-	wantText(t, r, "It took 100% of the time spent on requests, and lost 90.0 ms of core time. Fixing it gives about 2.00× the throughput.")
+	wantText(t, r, "It took 95% of the time spent on requests, and lost 90.0 ms of core time. Fixing it gives about 2.00× the throughput.")
 }
 
 func TestPartOfAServersRunHasSharesAndNoThroughput(t *testing.T) {
