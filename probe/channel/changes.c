@@ -2,6 +2,7 @@
 #include "file_lock.h"
 #include "io/words.h"
 #include "use.h"
+#include <asm/ioctls.h>
 #include <limits.h>
 #include <netinet/in.h>
 
@@ -34,6 +35,17 @@ WORD_WRAPPER(listen) {
   long result = FORWARD(listen);
   if (!(int)result && followed_thread()) descriptor_changed((int)a, INHERITED);
   return result;
+}
+
+static NOINLINE long set_mode(WORDS, word_function real) {
+  long result = real(PASS);
+  if (!(int)result) descriptor_mode_changed((int)a, !*(const int *)c);
+  return result;
+}
+
+WORD_WRAPPER(ioctl) {
+  word_function real = REAL_AS(word_function, ioctl, NULL);
+  return (unsigned)b == FIONBIO ? set_mode(PASS, real) : real(PASS);
 }
 
 static long wrap_close_range(WORDS) {

@@ -1,4 +1,5 @@
 #include "descriptor.h"
+#include "core/area.h"
 #include "core/system.h"
 #include "socket.h"
 #include <sys/stat.h>
@@ -6,7 +7,7 @@
 
 struct descriptor descriptors[DESCRIPTOR_PLACES];
 int descriptor_limit;
-uint8_t epoll_poller;
+static uint8_t own_poller;
 
 enum wait_kind kind_of_mode(mode_t mode) {
   if (S_ISREG(mode) || S_ISBLK(mode) || S_ISDIR(mode)) return KIND_FILE;
@@ -72,8 +73,42 @@ static NOINLINE bool describe_inode(int fd, struct descriptor *found) {
 static void watch_channels(const struct descriptor *descriptor, int fd) {
   uint8_t watched = PEEK(descriptor->watched);
   struct channel input = input_of(descriptor, fd), space = space_of(descriptor, fd);
-  if (watched & WATCHES_INPUT && input.key) watch(input.key, poller_number(&epoll_poller));
-  if (watched & WATCHES_OUTPUT && space.key) watch(space.key, poller_number(&epoll_poller));
+  if (watched & WATCHES_INPUT && input.key) watch(input.key, epoll_poller());
+  if (watched & WATCHES_OUTPUT && space.key) watch(space.key, epoll_poller());
+}
+
+/* A child inherits the epolls' members, but takes a number of its own. Else all of a server's workers would write to
+ * one cache line at each poll. */
+static NOINLINE uint8_t take_epoll_poller(void) {
+  uint8_t number = poller_number(&own_poller);
+  for (int fd = 0; fd < PEEK(descriptor_limit); fd++)
+    if (descriptor_is_known(fd)) watch_channels(place_of(fd), fd);
+  return number;
+}
+
+uint8_t epoll_poller(void) {
+  uint8_t number = PEEK(own_poller);
+  return likely(number) ? number : take_epoll_poller();
+}
+
+static void image_begins(struct thread *thread, bool forked) {
+  (void)thread;
+  if (forked) own_poller = 0;
+}
+
+AREA(.image_start = image_begins);
+
+bool descriptor_ask_mode(int fd) {
+  uint32_t stamp = mode_stamp();
+  long flags = KERNEL(fcntl, fd, F_GETFL);
+  bool is_non_blocking = !failed(flags) && flags & O_NONBLOCK;
+  POKE(place_of(fd)->mode, stamp << 1 | is_non_blocking);
+  return is_non_blocking;
+}
+
+void descriptor_mode_changed(int fd, bool blocks) {
+  if (blocks) __atomic_add_fetch(&channel_table->made_blocking, 1, __ATOMIC_SEQ_CST);
+  else if (PEEK(place_of(fd)->mode)) POKE(place_of(fd)->mode, 0);
 }
 
 const struct descriptor *descriptor_look_up(int fd) {
@@ -96,11 +131,12 @@ const struct descriptor *descriptor_look_up(int fd) {
 void descriptor_reset(int fd, enum origin origin) {
   struct descriptor *place = place_of(fd);
   /* A loop that closes every number must not fault in the whole table. */
-  if (fd < 0 || (!PEEK(place->kind) && !PEEK(place->watched) && PEEK(place->origin) == origin &&
+  if (fd < 0 || (!PEEK(place->kind) && !PEEK(place->watched) && !PEEK(place->mode) && PEEK(place->origin) == origin &&
                  PEEK(place->turn) == turn_of(fd)))
     return;
   POKE(place->kind, 0);
   POKE(place->watched, 0);
+  POKE(place->mode, 0);
   POKE(place->origin, origin);
   POKE(place->turn, turn_of(fd));
 }

@@ -11,6 +11,7 @@ enum watched { WATCHES_INPUT = 1, WATCHES_OUTPUT = 2 };
 struct descriptor {
   uint64_t in, out; /* the keys of what it reads and writes, or 0. A regular file has the key of its locks in `in` */
   uint32_t inode;
+  uint32_t mode;   /* the mode_stamp of when the kernel was asked, or 0, and then a bit for non-blocking */
   uint8_t turn;    /* tells apart the numbers that share its place */
   uint8_t kind;    /* of a call that blocks on it; 0 until the kernel has been asked */
   uint8_t origin;  /* see above */
@@ -22,6 +23,9 @@ extern HIDDEN struct descriptor descriptors[DESCRIPTOR_PLACES];
 
 /* One more than the highest number that has been looked up. */
 extern HIDDEN int descriptor_limit;
+
+/* Changes whenever any process makes any descriptor blocking. It is never 0. */
+static inline uint32_t mode_stamp(void) { return PEEK(channel_table->made_blocking) % (1U << 30) + 1; }
 
 static inline uint8_t turn_of(int fd) { return (unsigned)fd / DESCRIPTOR_PLACES; }
 static inline struct descriptor *place_of(int fd) { return &descriptors[(unsigned)fd % DESCRIPTOR_PLACES]; }
@@ -61,9 +65,25 @@ void descriptor_changed(int fd, enum origin origin);
 /* Reports whether a number still means what it did. It may have been replaced inside libc. */
 bool descriptor_confirm(int fd);
 
-/* Makes the process's epolls count as waiting on a descriptor. They are one poller, which a child inherits. */
+/* Makes the process's epolls count as waiting on a descriptor. */
 void descriptor_watch(int fd, enum watched watched);
-extern HIDDEN uint8_t epoll_poller;
+
+/* The number of the one poller that the process's epolls are. */
+uint8_t epoll_poller(void);
+
+/* Reports whether no read or write on a descriptor can block, so that it need not be timed. That is said only of the
+ * process's own connections, since a program that is not traced may change the mode of anything that it shares. */
+bool descriptor_ask_mode(int fd);
+static inline bool never_blocks(int fd) {
+  const struct descriptor *place = place_of(fd);
+  uint8_t origin = PEEK(place->origin);
+  if ((origin != ACCEPTED && origin != CONNECTED) || PEEK(place->turn) != turn_of(fd)) return false;
+  uint32_t mode = PEEK(place->mode);
+  return likely(mode >> 1 == mode_stamp()) ? mode & 1 : descriptor_ask_mode(fd);
+}
+
+/* Notes that a descriptor has been made blocking, or non-blocking. */
+void descriptor_mode_changed(int fd, bool blocks);
 
 /* Reads the start of what /proc says of a descriptor. */
 const char *descriptor_info(int fd, char *buffer, size_t size);

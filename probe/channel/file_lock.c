@@ -214,9 +214,16 @@ static NOINLINE long control_lock(WORDS, word_function real, const void *site) {
   return perform(PASS, thread, &request);
 }
 
+static NOINLINE long set_flags(WORDS, word_function real) {
+  long result = real(PASS);
+  descriptor_mode_changed((int)a, !(c & O_NONBLOCK));
+  return result;
+}
+
 #define CONTROL(name)                                                                                                  \
   {                                                                                                                    \
     word_function real = REAL_AS(word_function, name, NULL);                                                           \
+    if ((int)b == F_SETFL) return set_flags(PASS, real);                                                               \
     bool locks = (int)b == F_SETLK || (int)b == F_SETLKW || (int)b == OFD_SET || (int)b == OFD_SET_WAIT;               \
     return locks ? control_lock(PASS, real, SITE) : real(PASS);                                                        \
   }

@@ -140,14 +140,14 @@ void poll_begin(struct blocking *blocking, enum use use, const long arguments[6]
   struct thread *thread = blocking->call.thread;
   if (!thread || (use == POLLS && !(int)arguments[2])) return;
   struct visit visit = {blocking,
-                        .poller = poller_number(use == POLLS_EPOLL ? &epoll_poller : &thread->channels.poller)};
+                        .poller = use == POLLS_EPOLL ? epoll_poller() : poller_number(&thread->channels.poller)};
   if (use == SELECTS) visit_sets(&visit, arguments);
   if (use == POLLS || use == POLLS_WITH_MASK) {
     const struct pollfd *array = (const void *)arguments[0];
     size_t count = smaller((unsigned)arguments[1], MOST_POLLED);
     if (can_inspect(thread, array, count * sizeof *array)) visit_array(&visit, array, count);
   }
-  blocking_count(blocking, &channel_table->asleep[visit.poller - 1]);
+  blocking_count(blocking, &channel_table->asleep[visit.poller - 1].threads);
 }
 
 void poll_end(struct blocking *blocking, enum use use, const long arguments[6], int ready) {

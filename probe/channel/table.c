@@ -10,7 +10,7 @@ struct channel_table *channel_table = &own.table;
 
 bool pollers_sleep(uint32_t pollers) {
   for (; pollers; pollers &= pollers - 1)
-    if (PEEK(channel_table->asleep[__builtin_ctz(pollers)])) return true;
+    if (PEEK(channel_table->asleep[__builtin_ctz(pollers)].threads)) return true;
   return false;
 }
 

@@ -14,11 +14,14 @@ struct channel_slot {
 };
 
 struct channel_table {
-  uint32_t asleep[POLLER_BITS]; /* the threads that are in a poll, by their poller's bit */
+  struct {
+    uint32_t threads, padding[15]; /* Each poller has a cache line, as every poll writes to it twice. */
+  } asleep[POLLER_BITS];           /* the threads that are in a poll, by their poller's bit */
   uint32_t next_poller;
   uint32_t flock_waiters;    /* the threads that wait in `flock`, on any file */
   uint32_t groups_signalled; /* whether any signal has gone to a process group */
-  uint32_t padding[29];
+  uint32_t made_blocking;    /* how often a descriptor has been made blocking, which its copies then are too */
+  uint32_t padding[28];
   struct channel_slot slots[];
 };
 

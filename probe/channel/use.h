@@ -29,6 +29,9 @@ enum use {
   POLLS_EPOLL,
 };
 
+/* Whether a call only reads or writes the descriptor a. */
+static inline bool transfers(enum use use) { return use >= TAKES && use <= GIVES_MESSAGE; }
+
 /* Call these inside an open `blocking`, just before and just after the real call. use_end returns the call's code. */
 void use_begin(struct blocking *blocking, enum use use, const long arguments[6], const void *site);
 int use_end(struct blocking *blocking, enum use use, const long arguments[6], long result);

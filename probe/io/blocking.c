@@ -17,7 +17,8 @@ enum { LONGEST_COPY_MICROS = 1000 };
 
 /* Preemption is counted apart, so this tells sleeping from being slow. */
 static NOINLINE long voluntary_switches(void) {
-  struct rusage usage = {0};
+  struct rusage usage;
+  usage.ru_nvcsw = 0;
   KERNEL(getrusage, RUSAGE_THREAD, &usage);
   return usage.ru_nvcsw;
 }
@@ -41,7 +42,12 @@ static enum wait_kind kind_of(int fd) {
 }
 
 void blocking_begin(struct blocking *blocking, int kind, int fd, const void *site) {
-  *blocking = (struct blocking){.call = {.kind = kind, .site = site}, .fd = kind == BY_DESCRIPTOR ? fd : -1};
+  /* As one literal, the whole is cleared by a string instruction, which takes longer than all these stores. */
+  blocking->call = (struct call){.kind = kind, .site = site};
+  blocking->awaited = (struct channel){0};
+  blocking->count = NULL;
+  blocking->fd = kind == BY_DESCRIPTOR ? fd : -1;
+  blocking->was_quick = false;
   if (!followed_thread()) return;
   if (kind == BY_DESCRIPTOR) blocking->call.kind = kind_of(fd);
   begin(blocking);

@@ -43,8 +43,21 @@ static ALWAYS_INLINE long attempt(WORDS, struct blocking_function *function, con
   return result;
 }
 
-static NOINLINE long forward(WORDS, struct blocking_function *function, const void *site) {
+static NOINLINE long timed(WORDS, struct blocking_function *function, const void *site) {
   return attempt(PASS, function, site, NULL);
+}
+
+static NOINLINE void release_only(WORDS, enum use use, const void *site) {
+  struct blocking never_open;
+  never_open.call.thread = NULL;
+  use_begin(&never_open, use, (const long[]){PASS}, site);
+}
+
+/* A call that cannot block may still end the waits of others. */
+static NOINLINE long forward(WORDS, struct blocking_function *function, const void *site) {
+  if (!transfers(function->use) || !followed_thread() || !never_blocks((int)a)) return timed(PASS, function, site);
+  release_only(PASS, function->use, site);
+  return ((word_function)real_address(&function->real))(PASS);
 }
 
 static NOINLINE long account(WORDS, struct blocking_function *function, const void *site) {

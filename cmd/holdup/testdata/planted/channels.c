@@ -13,6 +13,7 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/msg.h>
 #include <sys/resource.h>
 #include <sys/sem.h>
@@ -105,6 +106,7 @@ static void prepare(void) {
     in = bound(over("tcp") ? AF_INET : AF_UNIX, SOCK_STREAM);
     if (!by("accept")) CHECK(!connect(out, (void *)&address, address_size) && (in = accept(in, NULL, NULL)) >= 0);
   }
+  if (by("epoll") && over("tcp")) CHECK(!fcntl(out, F_SETFL, O_NONBLOCK));
   if (over("msg")) id = msgget(IPC_PRIVATE, 0600);
   if (over("sysv-lock")) id = semget(IPC_PRIVATE, 1, 0600), semctl(id, 0, SETVAL, 1);
 }
@@ -131,6 +133,13 @@ static void await_epoll(unsigned flags) {
   CHECK(!epoll_ctl(epoll, EPOLL_CTL_ADD, in, &event) && epoll_wait(epoll, &event, 1, -1) == 1);
 }
 
+/* The socket is made blocking again through a copy, after the probe has seen that it is not. */
+static void read_after_trying(void) {
+  int copy = dup(in);
+  CHECK(!fcntl(in, F_SETFL, O_NONBLOCK) && read(in, bytes, 1) == -1 && errno == EAGAIN);
+  CHECK(!(by("fcntl-mode") ? fcntl(copy, F_SETFL, 0) : ioctl(copy, FIONBIO, &(int){0})) && read(in, bytes, 1) == 1);
+}
+
 __attribute__((noinline)) static void await(void) {
   fd_set set = {0};
   unsigned long large_set[HIGH / 64 + 1] = {[HIGH / 64] = 1UL << HIGH % 64};
@@ -148,6 +157,7 @@ __attribute__((noinline)) static void await(void) {
   else if (by("sigwait")) CHECK(sigwaitinfo(&urgent, NULL) == SIGURG);
   else if (over("mq")) CHECK(mq_receive(in, bytes, 8, NULL) == 8);
   else if (over("msg")) CHECK(msgrcv(id, &message, 8, 0, 0) == 8);
+  else if (by("fcntl-mode") || by("ioctl-mode")) read_after_trying();
   else CHECK(read(in, bytes, sizeof bytes) > 0);
 }
 
