@@ -110,7 +110,7 @@ func (t *Thread) applyGPUCall(e *format.Event) {
 	}
 	switch {
 	case call.Waited:
-		call.Begin = min(call.Begin, t.lastSpan.Begin)
+		call.Begin = t.lastSpan.Begin
 		t.lastSpan.Kind = format.WaitWork // A wait belongs to one call only.
 	case call.Action == spec.GPULaunch, call.Action == spec.GPULaunchGraph, call.Action == spec.GPUTransfer:
 		t.addRelease(stack, 0, 0, model.Wake) // The replay ends a step of the thread here, for the stream to wait for.

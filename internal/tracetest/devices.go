@@ -110,6 +110,13 @@ func (t *Thread) Launch(s *Stream, in, kernel string, milliseconds float64) *Thr
 	return t.gpuCall(call, spec.GPULaunch, in, kernel)
 }
 
+// LaunchWhenFree queues a kernel in a call that waits for room in the queue, and returns some milliseconds after an event.
+func (t *Thread) LaunchWhenFree(s *Stream, in, kernel string, milliseconds float64, room GPUEvent, late float64) *Thread {
+	call := t.process.nextCall()
+	s.runKernel(call, room.time, kernel, milliseconds)
+	return t.gpuWait(call, spec.GPULaunch, "cudaLaunchKernel", in, room.time+nanos(late))
+}
+
 // LaunchGraph queues several runs of a kernel with one call.
 func (t *Thread) LaunchGraph(s *Stream, in, kernel string, milliseconds ...float64) *Thread {
 	call := t.process.nextCall()

@@ -74,16 +74,20 @@ func (l *Linker) prerequisitesOf(w *wait.Waiter) []model.Prerequisite {
 	return l.found
 }
 
-// longestReturn is how long a call that waits for a GPU takes to return, if it spins as most do.
-const longestReturn = 50 * model.Microsecond
+// A call that waits for a GPU returns within longestReturn, if it spins as most do and keeps its core. One that has seen
+// operations run for clearWait has waited for them, however late it returns.
+const (
+	longestReturn = 50 * model.Microsecond
+	clearWait     = model.Millisecond
+)
 
 // finishCall links the rest of a thread's wait. Some calls wait without saying for what: a launch into a full queue, or
-// cudaFree. Those waited for whatever ended on the device just before they did.
+// cudaFree. Those waited for the earlier operation that ended last before they did.
 func (l *Linker) finishCall(w *wait.Waiter) {
 	span := &w.Span
-	if rest := span.End - w.From; rest > longestReturn || len(l.found) == 0 {
-		stream, last := l.lastEnded(w.Thread.Process, span.End)
-		if last.End > w.From && span.End-last.End <= longestReturn+rest/10 && span.Outcome != model.Unfinished {
+	if span.Outcome != model.Unfinished && (span.End-w.From > longestReturn || len(l.found) == 0) {
+		stream, last := l.lastEnded(w.Thread.Process, span.Interval)
+		if last.End > w.From+clearWait || last.End > w.From && span.End-last.End <= longestReturn {
 			w.Add(last.End, &model.Segment{Reason: model.Awaited, Cause: stream, Stack: last.Stack})
 		}
 	}
@@ -95,13 +99,16 @@ func (l *Linker) finishCall(w *wait.Waiter) {
 	}
 }
 
-// lastEnded returns a process's last operation to end by a time, and its stream. The operation is empty if there is none.
-func (l *Linker) lastEnded(p *model.Process, by model.Nanos) (stream model.ThreadID, last model.Operation) {
+// lastEnded returns the last of a process's operations to end during a call, of those that were launched before it, and
+// its stream. The operation is empty if there is none.
+func (l *Linker) lastEnded(p *model.Process, call model.Interval) (stream model.ThreadID, last model.Operation) {
 	for i := len(p.Threads) - 1; p.Threads[i].IsStream(); i-- { // Streams come after all threads.
 		each := p.Threads[i]
 		operations := l.operations.Ensure(each.ID, func() *store.Cursor[model.Operation] { return new(l.partition.Operations(each)) })
-		if after := operations.After(by); after > 0 && operations.At(after-1).End > last.End {
-			stream, last = each.ID, *operations.At(after - 1)
+		for at := operations.After(call.End) - 1; at >= 0 && operations.At(at).End > max(call.Begin, last.End); at-- {
+			if o := operations.At(at); o.Launched < call.Begin {
+				stream, last = each.ID, *o
+			}
 		}
 	}
 	return stream, last

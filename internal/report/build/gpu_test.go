@@ -177,6 +177,14 @@ func TestWaitIsFollowedThroughStreamsToTheKernel(t *testing.T) {
 	}
 }
 
+func TestLaunchIntoAFullQueueWaitsForTheRunningKernel(t *testing.T) {
+	for late, want := range map[float64]rows{0: {"gpu long": {30, 0}}, 20: {"gpu long": {30, 0}, "gpu feed": {20, 0}}} {
+		run, main, stream := onGPU()
+		main.Launch(stream, "main", "long", 30).LaunchWhenFree(stream, "main>feed", "short", 1, main.RecordEvent(stream), late).Work("main", 1).Exit()
+		wantBlame(t, analyzeGPU(t, run), want)
+	}
+}
+
 func TestDeviceWaitGoesToTheStreamThatEndsLast(t *testing.T) {
 	run, main, first := onGPU()
 	main.Launch(first, "main", "short", 4).LaunchGraph(first.NewStream(), "main", "long", 3, 3, 3).SyncDevice(first.GPU, "main").Exit()

@@ -38,7 +38,7 @@ func (b *builder) teamHints(r *report.Report) (hints []string) {
 		cores = min(cores, max(2, int(b.ix.Quota+0.5)))
 	}
 	switch {
-	case len(b.regions.ByLength) == 0 && mayLackOpenMP(r):
+	case len(b.regions.ByLength) == 0 && b.gpu == nil && mayLackOpenMP(r):
 		hints = append(hints, "No parallel region ran. If the program uses OpenMP, compile and link it with -fopenmp")
 	case threads == 1 && len(b.ix.Worlds) > 0 && r.Cores >= r.UsableCores:
 		hints = append(hints, "Every parallel region ran on one thread, as the ranks fill all the cores that they may use. "+
