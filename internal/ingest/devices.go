@@ -113,7 +113,9 @@ func (t *Thread) applyGPUCall(e *format.Event) {
 		call.Begin = t.lastSpan.Begin
 		t.lastSpan.Kind = format.WaitWork // A wait belongs to one call only.
 	case call.Action == spec.GPULaunch, call.Action == spec.GPULaunchGraph, call.Action == spec.GPUTransfer:
-		t.addRelease(stack, 0, 0, model.Wake) // The replay ends a step of the thread here, for the stream to wait for.
+		// The replay ends a step of the thread at a release, so that the stream can wait for that very instant.
+		call.Begin = min(max(call.Begin, t.lastSpan.End, t.lastRelease), t.Now)
+		t.addRelease(call.Begin, stack, 0, 0, model.Wake)
 	}
 	t.Releases++ // It hands out work, and so is no background thread.
 	r.devices.AddCall(call)

@@ -146,7 +146,7 @@ func (t *Thread) apply(e *format.Event) {
 
 func (t *Thread) applyRelease(release format.Release) {
 	id := t.reader.ObjectOf(release.Object)
-	t.addRelease(t.stackHere(release.Stack), id, int32(release.Wakes), model.Wake)
+	t.addRelease(t.Now, t.stackHere(release.Stack), id, int32(release.Wakes), model.Wake)
 	if object := &t.reader.Objects[id]; object.Channel == spec.NoChannel {
 		t.Releases++
 	} else if release.Wakes != 0 { // A close hands nobody any work.
@@ -155,9 +155,10 @@ func (t *Thread) applyRelease(release format.Release) {
 	}
 }
 
-func (t *Thread) addRelease(stack model.StackID, object model.ObjectID, wakes int32, act model.Act) {
+func (t *Thread) addRelease(time model.Nanos, stack model.StackID, object model.ObjectID, wakes int32, act model.Act) {
 	release := &t.reader.release
-	*release = model.Release{Time: t.Now, Stack: stack, Object: object, Wakes: wakes, Act: act}
+	*release = model.Release{Time: time, Stack: stack, Object: object, Wakes: wakes, Act: act}
+	t.lastRelease = time
 	t.sink.AddRelease(release)
 }
 

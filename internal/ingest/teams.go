@@ -32,13 +32,13 @@ func (t *Thread) applyTeam(e *format.Event) {
 		stack, team := t.stackHere(begin.Stack), r.ObjectOf(begin.Team)
 		t.Teams = append(t.Teams, OpenTeam{model.Parallel{Interval: model.Interval{Begin: t.Now}, Stack: stack}, team})
 		r.inheritance.noteFork(t, team)
-		t.addRelease(stack, team, 0, model.Fork)
+		t.addRelease(t.Now, stack, team, 0, model.Fork)
 	case format.KindTeamEnter:
 		t.Member = r.ObjectOf(e.TeamEnter().Team)
 		r.inheritance.noteMember(t)
 	case format.KindTeamEnd:
 		if len(t.Teams) > 0 {
-			t.addRelease(model.UnknownStack, t.team(), 0, model.Join)
+			t.addRelease(t.Now, model.UnknownStack, t.team(), 0, model.Join)
 			t.leaveTeam(int32(e.TeamEnd().Threads))
 		}
 	}

@@ -41,6 +41,7 @@ type Thread struct {
 	watch  *watch // the sink, if it is one
 	// lastSpan is the span that ended last. The event with a message's details follows that of its call.
 	lastSpan    model.Span
+	lastRelease model.Nanos
 	rangeStarts int
 	// excessWaits counts the open waits beyond maxNesting.
 	excessWaits int

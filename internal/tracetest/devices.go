@@ -9,6 +9,8 @@ import (
 type GPU struct {
 	// Latency is how many milliseconds an operation takes to start after its launch.
 	Latency float64
+	// Skew is how many milliseconds its records are ahead of the host's clock, and LaunchCost how many a launch takes.
+	Skew, LaunchCost float64
 
 	process *process
 	context uint64
@@ -100,14 +102,15 @@ func (s *Stream) occupy(launched uint64, milliseconds float64) (start, length ui
 
 func (s *Stream) runKernel(call, launched uint64, kernel string, milliseconds float64) {
 	start, length := s.occupy(launched, milliseconds)
-	s.process.report(format.GPUKernel{Start: start, Length: length, Call: call, Stream: s.id, Name: s.process.resourceName(kernel)}, s.free)
+	s.process.report(format.GPUKernel{Start: start + uint64(int64(s.Skew*1e6)), Length: length, Call: call, Stream: s.id, Name: s.process.resourceName(kernel)}, s.free)
 }
 
 // Launch queues a kernel.
 func (t *Thread) Launch(s *Stream, in, kernel string, milliseconds float64) *Thread {
 	call := t.process.nextCall()
-	s.runKernel(call, t.now, kernel, milliseconds)
-	return t.gpuCall(call, spec.GPULaunch, in, kernel)
+	begin := t.now
+	s.runKernel(call, begin, kernel, milliseconds)
+	return t.Unsampled(s.LaunchCost).gpuCallSince(begin, call, spec.GPULaunch, in, kernel)
 }
 
 // LaunchWhenFree queues a kernel in a call that waits for room in the queue, and returns some milliseconds after an event.

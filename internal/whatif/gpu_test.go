@@ -3,6 +3,7 @@ package whatif_test
 import (
 	"testing"
 
+	"holdup/internal/format"
 	"holdup/internal/tracetest"
 )
 
@@ -53,4 +54,23 @@ func TestAFasterStreamStillWaitsForItsEvents(t *testing.T) {
 	main.Launch(second, "main", "finish", 10).SyncStream(second, "main").Exit()
 	tr := try(t, run)
 	tr.wantCaveats(tr.want(cut("solve", 90), 70), "gpu-overlap")
+}
+
+// A kernel often starts before its launch returns, and the two clocks are some microseconds apart.
+func TestCutsHoldWhenTimesOverlapSlightly(t *testing.T) {
+	for _, skew := range []float64{-0.009, 0, 0.009} {
+		run, main := tracetest.New(64)
+		stream := main.OpenGPU("GPU-a").NewStream()
+		stream.Latency, stream.LaunchCost, stream.Skew = 0.002, 0.005, skew
+		loader := main.Create("loader")
+		for range 50 {
+			main.Release("wanted", "main").Wait(format.WaitSemaphore, "ready", "main", 4).Unsampled(0.001)
+			main.Launch(stream, "main", "step", 7.997).SyncStream(stream, "main")
+			loader.Work("loader>decode", 4).Release("ready", "loader").Wait(format.WaitSemaphore, "wanted", "loader", 8)
+		}
+		main.Exit()
+		tr := try(t, run)
+		tr.wantAbout(cut("decode", 50), 500, 1)
+		tr.wantAbout(cut("step", 50), 400, 1)
+	}
 }

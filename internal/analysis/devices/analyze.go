@@ -116,7 +116,7 @@ func (a *analysis) explain(visit *Visit, last *model.Operation) {
 		idle += part.Length()
 	}
 	launcher := visit.Stream.Process.ThreadNumbered(int(visit.Launcher))
-	if idle == 0 || launcher == nil || visit.Launched <= visit.Idle[0].Begin {
+	if idle == 0 || launcher == nil {
 		return
 	}
 	if wait := a.waitUntil(launcher, visit.Idle[0].Begin, visit.Launched); wait != nil {
@@ -126,10 +126,16 @@ func (a *analysis) explain(visit *Visit, last *model.Operation) {
 		}
 		a.Drains[site].Count++
 		a.Drains[site].Idle += min(idle, wait.Length())
-	} else if sum := a.Operations[last.Stack]; sum != nil && last.Sort == model.Kernel && last.Duration < min(briefKernel, idle) && idle < longestLaunch {
+	} else if sum := a.Operations[last.Stack]; sum != nil && isTooShort(last, visit.Operation, idle) {
 		sum.Brief++
 		sum.BriefIdle += idle
 	}
+}
+
+// isTooShort reports whether an operation left its device idle just because launching the next took longer than it did.
+func isTooShort(o, next *model.Operation, idle model.Nanos) bool {
+	wasQueued := next.Begin-next.Launched > longestLaunch
+	return o.Sort == model.Kernel && o.Duration < min(briefKernel, idle) && idle < longestLaunch && !wasQueued
 }
 
 // waitUntil returns the wait for a device that a thread was in when that ran dry, and left before its next launch, or nil.

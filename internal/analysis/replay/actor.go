@@ -135,6 +135,9 @@ func (s *simulation) begin(a *actor) bool {
 	// barrier, and to leave it at once, would wait for itself.
 	if step.Awaits != nothing && step.Met == step.End && step.End == a.history.latest() {
 		s.reach(a, step.End+1)
+	} else if a.onDevice {
+		// A wait may seem to end just before its kernel does, by another clock. That instant is known only after the step.
+		s.reach(a, a.history.latest()+1)
 	} else {
 		s.reach(a, step.End)
 	}

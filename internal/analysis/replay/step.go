@@ -83,6 +83,8 @@ type taskList struct {
 	thread *model.Thread
 	host   *host
 	ids    *partIDs
+	// onDevice says that the thread is a device's stream.
+	onDevice bool
 	// end is the recorded time of its last step's.
 	end model.Nanos
 }

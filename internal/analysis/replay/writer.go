@@ -64,7 +64,7 @@ func (r *Recording) write(p *part, thread *model.Thread, h *host, marks []mark) 
 	w.findRegion(r)
 	w.workUntil(thread.End, model.UnknownStack)
 	w.open.End = w.at // It is empty.
-	return taskList{steps: w.steps.Finish(), thread: thread, host: h, end: w.at}
+	return taskList{steps: w.steps.Finish(), thread: thread, host: h, onDevice: thread.IsStream(), end: w.at}
 }
 
 // findRegion finds the region that a pool's new thread works in. Its waits in the pool tell of the later ones.

@@ -21,6 +21,7 @@ import (
 type Call struct {
 	// Number is the call's, and the key that records are sorted by.
 	Number int64
+	// Its operations count as launched at its Begin, since they often start before it returns.
 	model.Interval
 	Stack model.StackID
 	// Kernel is the name of what it launches, if that is known.

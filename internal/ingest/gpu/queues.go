@@ -140,24 +140,20 @@ func (q *queues) playCall(call *Call) {
 	}
 }
 
-// launchTime is when a call let its operations go. One that waits does so first, as it may wait for those very operations.
-func (c *Call) launchTime() model.Nanos {
-	if c.Waited {
-		return c.Begin
-	}
-	return c.End
-}
-
 // enqueue adds an operation to its stream.
 func (q *queues) enqueue(run *Run, call *Call) {
 	stream := q.streams[run.Stream]
+	// The device's clock may be a little behind the host's, but no operation starts before its launch.
+	if early := call.Begin - run.Begin; early > 0 {
+		run.Interval = model.Interval{Begin: call.Begin, End: run.End + early}
+		q.Skew = max(q.Skew, early)
+	}
 	o := model.Operation{
-		Interval: run.Interval, Duration: run.Length(), Launched: min(call.launchTime(), run.Begin), Bytes: run.Bytes,
+		Interval: run.Interval, Duration: run.Length(), Launched: call.Begin, Bytes: run.Bytes,
 		LaunchStack: call.Stack, Launcher: call.Thread, Pageable: run.Pageable,
 	}
 	o.Stack, o.Region, o.Sort = q.out.Describe(run.Name, run.Sort, call.Stack)
 	q.operations.Add(placed{o, run.Stream})
-	q.Skew = max(q.Skew, call.Begin-run.Begin)
 
 	end := point{run.End, run.Stream, o.Stack}
 	if call.Waited && call.Action == spec.GPUTransfer {
@@ -242,7 +238,7 @@ func (q *queues) noteMissing(call *Call) {
 		}
 	}
 	q.Facts.Pending++
-	q.missingSince = min(q.missingSince, call.launchTime())
+	q.missingSince = min(q.missingSince, call.Begin)
 }
 
 // endGaps takes a call whose first operation started at a time. What was launched unseen before it may have run until then.

@@ -17,6 +17,8 @@ import (
 func anyGPURun(t *rapid.T) *tracetest.Run {
 	run, main, first := onGPU()
 	first.Latency = rapid.SampledFrom([]float64{0, 0.005, 0.5}).Draw(t, "latency")
+	first.Skew = rapid.SampledFrom([]float64{0, 0.009, -0.009}).Draw(t, "skew")
+	main.Work("main", 1)
 	streams := []*tracetest.Stream{first, first.NewStream(), main.OpenGPU("GPU-b").NewStream()}
 	threads := []*tracetest.Thread{main, main.Launch(first, "main", "first", 1).Create("worker")}
 	events := []tracetest.GPUEvent{main.RecordEvent(first)}

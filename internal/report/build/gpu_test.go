@@ -13,6 +13,9 @@ import (
 	"holdup/internal/tracetest"
 )
 
+// instant puts one call after another, and is too short to show in rounded figures.
+const instant = 0.0001
+
 // onGPU starts a run whose main thread has one stream.
 func onGPU() (*tracetest.Run, *tracetest.Thread, *tracetest.Stream) {
 	run, main := tracetest.New(64)
@@ -163,7 +166,7 @@ func TestWaitIsFollowedThroughStreamsToTheKernel(t *testing.T) {
 			main.Launch(second, "main", "small", 1).SyncStream(second, "main")
 		},
 		"in a call that does not say for what": func(main *tracetest.Thread, second *tracetest.Stream, event tracetest.GPUEvent) {
-			main.StreamWait(second, event).Launch(second, "main", "small", 1).FreeGPUMemory(second.GPU, "main")
+			main.StreamWait(second, event).Launch(second, "main", "small", 1).Unsampled(instant).FreeGPUMemory(second.GPU, "main")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -180,7 +183,8 @@ func TestWaitIsFollowedThroughStreamsToTheKernel(t *testing.T) {
 func TestLaunchIntoAFullQueueWaitsForTheRunningKernel(t *testing.T) {
 	for late, want := range map[float64]rows{0: {"gpu long": {30, 0}}, 20: {"gpu long": {30, 0}, "gpu feed": {20, 0}}} {
 		run, main, stream := onGPU()
-		main.Launch(stream, "main", "long", 30).LaunchWhenFree(stream, "main>feed", "short", 1, main.RecordEvent(stream), late).Work("main", 1).Exit()
+		main.Launch(stream, "main", "long", 30).Unsampled(instant)
+		main.LaunchWhenFree(stream, "main>feed", "short", 1, main.RecordEvent(stream), late).Work("main", 1).Exit()
 		wantBlame(t, analyzeGPU(t, run), want)
 	}
 }
@@ -306,8 +310,9 @@ func TestUsualMistakesAreNamedWithTheirLines(t *testing.T) {
 	}
 	for length, want := range map[float64]map[string]string{0.002: {report.ShortKernels: "layer"}, 0.012: {}} {
 		run, main, stream := onGPU()
+		stream.Latency, stream.LaunchCost = 0.009, 0.01
 		for range 200 {
-			main.Launch(stream, "main>layer", "add", length).Unsampled(0.01)
+			main.Launch(stream, "main>layer", "add", length)
 		}
 		main.SyncStream(stream, "main").Exit()
 		equal(t, "kernels", kinds(run), want)
