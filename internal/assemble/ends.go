@@ -28,7 +28,7 @@ func (b *Builder) recordedLength() (length model.Nanos) {
 			length = max(length, p.Translation.Time(p.summary.Alive))
 		}
 		if r := p.recorder; p.summary.ExitedBy != 0 && p.wasLaunched() && r.reaped > p.End+longestTeardown {
-			b.Trace.Warn(fmt.Sprintf("%s says that the program ended %.0f s after its exit, which is not believed",
+			b.Trace.Warn(fmt.Sprintf("%s says that the program ended %.0f s after its exit, so that time is ignored",
 				format.ManifestName, (r.reaped - p.End).Seconds()))
 			r.reaped = 0
 		}

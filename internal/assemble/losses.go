@@ -26,7 +26,7 @@ func (b *Builder) warnOfLosses(tree *processTree) {
 	stopsSeen := map[string]bool{}
 	for _, p := range b.processes {
 		if p.summary.Damage != "" {
-			t.Warn(fmt.Sprintf("%s is damaged, and only its sound parts are used: %s", filepath.Base(p.Stream), p.summary.Damage))
+			t.Warn(fmt.Sprintf("%s is damaged, so only its readable parts are used: %s", filepath.Base(p.Stream), p.summary.Damage))
 		}
 		b.noteSignals(p, tree)
 		if !p.isLauncher {
@@ -138,7 +138,7 @@ func stopReason(code syscall.Errno) string {
 	case syscall.ENOSPC, syscall.EDQUOT:
 		return "found the disk or its quota full; free some space, or record elsewhere with -o"
 	case syscall.ENOBUFS:
-		return "filled the trace while holdup could make no room, or no longer ran; raise --max-size"
+		return "filled the trace, and holdup could not make room or was no longer running; raise --max-size"
 	case syscall.EFBIG:
 		return "reached its limit on file size; raise `ulimit -f`"
 	case syscall.ENOMEM:
@@ -148,7 +148,7 @@ func stopReason(code syscall.Errno) string {
 	case syscall.EINTR:
 		return "jumped out of a signal handler while the probe was writing an event"
 	case syscall.ENOTSUP:
-		return "started a thread with clone, behind libc's back, which cannot be traced safely"
+		return "started a thread with clone instead of pthread_create, which cannot be traced safely"
 	}
 	return fmt.Sprintf("could not grow its stream (%v); keep the trace's directory in place and writable", code)
 }

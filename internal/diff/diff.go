@@ -124,7 +124,7 @@ func warningsOf(side string, r *report.Report) []string {
 		warnings = append(warnings, side+" is incomplete: "+warning)
 	}
 	if r.Paused > runVariation*r.Wall {
-		warnings = append(warnings, side+" was paused for part of its run, and only its run time covers that part")
+		warnings = append(warnings, side+" was paused for part of its run; its run time includes that part, and the other figures do not")
 	}
 	var offCPU float64
 	for _, row := range r.Blame {

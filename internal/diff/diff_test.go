@@ -122,7 +122,7 @@ func TestFunctionsMatchAcrossRebuilds(t *testing.T) {
 
 func TestKilledRunIsNoImprovement(t *testing.T) {
 	d := diff.Compare(&report.Report{Wall: 9}, &report.Report{Wall: 1, Signal: 9, Warnings: []string{"it was killed"}})
-	equal(t, "verdict", text.DiffVerdict(d), "Not both programs ran to their end, so B's 1.00 s against 9.00 s says little.")
+	equal(t, "verdict", text.DiffVerdict(d), "At least one of the programs did not run to its end, so B's 1.00 s against 9.00 s says little.")
 	equal(t, "warnings", d.Warnings, []string{"B is incomplete: it was killed"})
 }
 

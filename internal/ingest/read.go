@@ -97,7 +97,7 @@ func newReader(ctx context.Context, file *format.Stream, resolver *symbol.Resolv
 	file.Definitions(func(event *format.Event) { r.define(d, event) })
 	err := file.Err()
 	if err == nil && d.process == nil {
-		err = fmt.Errorf("it does not say which process it is of (%s)", cmp.Or(strings.Join(file.Damage, "; "), "it is empty"))
+		err = fmt.Errorf("it does not say which process it belongs to (%s)", cmp.Or(strings.Join(file.Damage, "; "), "it is empty"))
 	}
 	if err != nil {
 		r.closeFile()

@@ -53,7 +53,7 @@ func (r *recording) finish(ctx context.Context) {
 		manifestErr = r.manifest.Write(r.dir.Path)
 	}
 	if manifestErr != nil {
-		r.notice("cannot note the program's end in %s (%v), so the trace will read as unfinished", r.dir.Name, human.Cause(manifestErr))
+		r.notice("cannot note the program's end in %s (%v), so reports will call the trace unfinished", r.dir.Name, human.Cause(manifestErr))
 	}
 }
 
@@ -103,7 +103,7 @@ func (r *recording) explainUnpacked(failures map[string]error) {
 	if errors.Is(reason, context.Canceled) {
 		reason = errors.New("interrupted")
 	}
-	r.notice("%s left uncompressed (%v): the trace still reads, on this machine and until the program is rebuilt",
+	r.notice("%s left uncompressed (%v): the trace can still be read, but only on this machine and until the program is rebuilt",
 		count(len(failures), "stream is", "streams are"), reason)
 }
 

@@ -31,7 +31,7 @@ func (q *question) addCaveats(a *Answer, outcome replay.Outcome, unseen model.Na
 	}
 	if outcome.Starved != 0 {
 		a.UpperBound = true
-		a.warn("starved-queue", "The queue behind %q may run empty or fill up. Where a thread did not have to wait for it, the trace does not show whom it needed",
+		a.warn("starved-queue", "The queue behind %q may run empty or fill up. The trace shows a queue only when a thread had to wait for it, so the real saving may be smaller",
 			q.namer.Object(outcome.Starved))
 	}
 	smaller := len(a.Caveats) - others
@@ -52,13 +52,13 @@ func (q *question) addCaveats(a *Answer, outcome replay.Outcome, unseen model.Na
 // warnOfOrder is for work that goes to whoever is free. The replay leaves it with the thread that did it.
 func (q *question) warnOfOrder(a *Answer) {
 	if loops := q.dynamicLoops(); len(loops) > 0 {
-		a.warn("dynamic-schedule", "Loops in %s hand out their iterations as threads become free. The replay leaves each with the thread that ran it", listed(loops, "and"))
+		a.warn("dynamic-schedule", "Loops in %s hand out their iterations as threads become free. The prediction keeps each iteration on the thread that ran it", listed(loops, "and"))
 	}
 	if q.recording.Tasks {
-		a.warn("tasks", "Threads take tasks from each other as they become free. The replay leaves each with the thread that ran it")
+		a.warn("tasks", "Threads take tasks from each other as they become free. The prediction keeps each task on the thread that ran it")
 	}
 	if queue := q.recording.SharedQueue; queue != 0 {
-		a.warn("shared-queue", "Several threads wait on %q. If they take work from a queue there, the replay leaves each item with the thread that took it",
+		a.warn("shared-queue", "Several threads wait on %q. If they take work from a queue there, the prediction keeps each item on the thread that took it",
 			q.namer.Object(queue))
 	}
 	wildcards := 0
@@ -66,7 +66,7 @@ func (q *question) warnOfOrder(a *Answer) {
 		wildcards += thread.Wildcards
 	}
 	if wildcards > 0 {
-		a.warn("wildcard-receives", "%s named no sender. The replay keeps the order in which their messages came", human.Plural(wildcards, "call"))
+		a.warn("wildcard-receives", "%s received from any rank. The prediction assumes that their messages arrive in the same order", human.Plural(wildcards, "call"))
 	}
 }
 
@@ -79,10 +79,10 @@ func (q *question) warnOfEdges(a *Answer) {
 		time       model.Nanos
 		kind, text string
 	}{
-		{q.recording.Polling, "polling", "Threads polled, yielded or timed out for %s. The replay has them keep pace with a thread that worked meanwhile, though they may have gone by the clock"},
-		{q.recording.Piped, "pipes", "Threads were blocked on pipes for %s. The trace does not show who was at the other end, so they keep pace with another process that worked meanwhile"},
-		{q.recording.Outside, "outside", "Threads waited %s for sockets, terminals, polls and pipes from outside. The replay keeps the length of each such wait"},
-		{q.recording.Unexplained, "unexplained", "Waits of %s were ended by something that the trace does not show. The replay keeps their lengths"},
+		{q.recording.Polling, "polling", "Threads polled, yielded or timed out for %s. The prediction assumes that they waited for a thread that worked meanwhile, though they may only have waited for time to pass"},
+		{q.recording.Piped, "pipes", "Threads were blocked on pipes for %s. The trace does not show who was at the other end, so the prediction assumes that it was a process that worked meanwhile"},
+		{q.recording.Outside, "outside", "Threads waited %s for sockets, terminals, polls and pipes from outside. The prediction assumes that those waits stay as long"},
+		{q.recording.Unexplained, "unexplained", "Waits of %s were ended by something that the trace does not show. The prediction assumes that they stay as long"},
 	} {
 		if q.matters(each.time) {
 			a.warn(each.kind, each.text, human.Seconds(each.time.Seconds()))
@@ -93,11 +93,11 @@ func (q *question) warnOfEdges(a *Answer) {
 // warnOfCores is for threads that had work and no core.
 func (q *question) warnOfCores(a *Answer, outcome replay.Outcome) {
 	if q.matters(outcome.Oversubscribed) {
-		a.warn("oversubscribed", "For %s more threads have work than there are cores. The replay shares the cores equally and lets no thread spin, which a real run only comes near",
+		a.warn("oversubscribed", "For %s more threads have work than there are cores. The prediction assumes that they share the cores equally and never spin, so a real run may differ",
 			human.Seconds(outcome.Oversubscribed.Seconds()))
 	}
 	if offCPU, worked := q.recording.OffCPU, q.recording.Worked; q.matters(offCPU) && offCPU > worked/20 {
-		a.warn("off-cpu", "Threads were off the CPU for %s of their working time, which the replay takes for a part of their work. If other programs were running, record it again",
+		a.warn("off-cpu", "Threads were off the CPU for %s of their working time, which the prediction counts as work. If other programs were running, record it again",
 			human.Percent(offCPU.Seconds()/worked.Seconds()))
 	}
 }
@@ -107,7 +107,7 @@ func (q *question) warnOfTrace(a *Answer) {
 		a.warn("unrecorded", "%s of the threads' time was paused or dropped. The replay changes nothing in it", human.Seconds(time.Seconds()))
 	}
 	if q.load == nil && (q.ix.Signal != 0 || q.ix.IsLive() || q.ix.EndUnknown) {
-		a.warn("unfinished", "The program was not seen to run to its end. The prediction is the time that it would need to get as far")
+		a.warn("unfinished", "The program was not seen to run to its end. The prediction is the time that it would need to reach the same point")
 	}
 	if missing := q.ix.Warnings; len(missing) > 0 {
 		a.warn("incomplete", "The trace is incomplete: %s", missing[0])

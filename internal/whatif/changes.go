@@ -32,11 +32,11 @@ func ParseCut(text string) (Cut, error) {
 	at := strings.LastIndexByte(text, '=')
 	name := strings.TrimSpace(text[:max(at, 0)])
 	if name == "" {
-		return Cut{}, fmt.Errorf("%q is no cut: write a function or region and how much less time it takes, as in solve=30%%", text)
+		return Cut{}, fmt.Errorf("%q is not a valid --cut: write a function or region and how much less time it takes, as in solve=30%%", text)
 	}
 	percent, err := human.ParsePercent(text[at+1:])
 	if err != nil {
-		return Cut{}, fmt.Errorf("%q is no cut: %w", text, err)
+		return Cut{}, fmt.Errorf("%q is not a valid --cut: %w", text, err)
 	}
 	return Cut{name, percent}, Cut{name, percent}.check()
 }

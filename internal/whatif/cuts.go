@@ -76,7 +76,7 @@ func (p *Predictor) codeNames() names {
 func (q *question) cut(cut Cut) error {
 	known := q.codeNames()
 	if !known.has(cut.Name) && q.regionForms[cut.Name] != model.Unused {
-		return fmt.Errorf("%q is a mark or a range, which encloses no thread's code: cut a function, or a region that one thread begins and ends", cut.Name)
+		return fmt.Errorf("%q is a mark or a range, so it is not known which code ran in it: cut a function, or a region that one thread begins and ends", cut.Name)
 	}
 	name, err := known.find(cut.Name, "sampled function or region")
 	if err != nil {

@@ -151,7 +151,7 @@ func (m *monitor) totalsUntil(ctx context.Context, streams []*stream, cut int64)
 	}
 	// Without excerpts, the totals still hold, and the report says what it lacks.
 	if err := m.keepExcerpts(ctx, cut); err != nil && ctx.Err() == nil {
-		m.sayOnce(&m.failed, "cannot keep windows of whole events (%v), so the report may not say which rank was late", err)
+		m.sayOnce(&m.failed, "cannot keep samples of the ranks' events (%v), so the report may not say which rank was late", err)
 	}
 	totals.Excerpts = m.excerpts
 	return totals, ctx.Err()

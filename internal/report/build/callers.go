@@ -81,5 +81,5 @@ func (b *builder) noSuchFunction(function string, stacks []model.StackID) error 
 	if names := slices.Sorted(maps.Keys(similar)); len(names) > 0 {
 		return fmt.Errorf("no time was charged under a function named %q; similar names are %q", function, names[:min(most, len(names))])
 	}
-	return fmt.Errorf("no time was charged under a function named %q; `holdup report --json` lists them all", function)
+	return fmt.Errorf("no time was charged under a function named %q; `holdup report --profile` lists the functions", function)
 }

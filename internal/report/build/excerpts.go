@@ -41,7 +41,7 @@ func (e estimate) describe(r *report.Report) {
 	}
 	r.Estimated = true
 	r.Error = min(1, r.Error+e.margin/max(r.Lost, 1e-9))
-	r.Warnings = append(r.Warnings, fmt.Sprintf("which code made ranks wait in the first %s is an estimate, from %s of whole events (%s)",
+	r.Warnings = append(r.Warnings, fmt.Sprintf("for the first %s, the code that made ranks wait is an estimate, from %s in which all events were kept (%s)",
 		human.Seconds(r.Folded), human.Plural(e.excerpts, "window"), human.Seconds(e.seconds)))
 }
 
@@ -58,8 +58,8 @@ func estimateMPI(ctx context.Context, totals *report.Report, pasts []past) (e es
 		e.margin, divided = fold.DivideMPI(totals, samples, furthest.excerpted().Seconds())
 	}
 	if !divided {
-		totals.Warnings = append(totals.Warnings, fmt.Sprintf("it is not known which code made ranks wait in the folded time, because %v",
-			cmp.Or(err, errors.New("no window of whole events shows all ranks at the same time, with a collective call if they are on several hosts; raise --max-size"))))
+		totals.Warnings = append(totals.Warnings, fmt.Sprintf("for the start of the run, which is kept only as totals, it is not known which code made ranks wait, because %v",
+			cmp.Or(err, errors.New("no stretch was kept with the events of all ranks at once (on several hosts, it must also have a collective call); raise --max-size"))))
 		return e
 	}
 	e.excerpts = len(samples)

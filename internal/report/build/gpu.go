@@ -279,7 +279,7 @@ func (b *builder) gpuWarnings() (warnings []string) {
 	for _, p := range b.ix.Processes {
 		if at := slices.IndexFunc(p.Modules, isUntraced); at >= 0 {
 			warnings = append(warnings, fmt.Sprintf("%s loaded %s, and the GPU is not traced: waiting for the GPU may look like work, "+
-				"as its runtime spins. Ask that for blocking synchronisation to see such waits as blocked time", p.Name(), p.Modules[at]))
+				"as its runtime spins. To see such waits as blocked time, set that runtime to blocking synchronisation", p.Name(), p.Modules[at]))
 		}
 	}
 	slices.Sort(warnings)

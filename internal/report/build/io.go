@@ -106,6 +106,6 @@ func unseenWarnings(io *report.IO) []string {
 	if !matters(io.UnseenRead, io.Read) && !matters(io.UnseenWritten, io.Written) {
 		return nil
 	}
-	return []string{fmt.Sprintf("the kernel counted %s read and %s written that --io did not see, by system calls that go round libc's functions; strace shows those",
+	return []string{fmt.Sprintf("the kernel counted %s read and %s written that --io did not see, because the program made those system calls without libc; strace shows them",
 		human.Bytes(io.UnseenRead), human.Bytes(io.UnseenWritten))}
 }

@@ -124,11 +124,11 @@ func (b *builder) waitNote(kind format.WaitKind, detail *blame.Detail) []string 
 			doing = "the lock was free, and its waiter not awake yet"
 		}
 		if detail.TimedOut {
-			return []string{fmt.Sprintf("ran while threads that nobody woke sat in %v", waiter)}
+			return []string{fmt.Sprintf("ran while other threads waited in %v, and nobody woke them", waiter)}
 		}
 		name := b.ix.Objects[detail.Object].SourceName()
 		if detail.Objects > 1 && kind != format.WaitFileLock { // A file's ranges all have its name.
-			name = "across " + human.Plural(detail.Objects, "object")
+			name = "on " + human.Plural(detail.Objects, "different object")
 		}
 		return []string{doing, name, fmt.Sprintf("others wait in %v", waiter)}
 	}

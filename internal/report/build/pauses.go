@@ -66,14 +66,14 @@ func (b *builder) doing(thread *model.Thread) report.Doing {
 // warnOfRoom says what the size limit has cost.
 func warnOfRoom(r *report.Report) {
 	if r.Folded > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the first %s did not fit in --max-size, and count only as totals: in blame, "+
-			"the profile, threads, objects and regions, but not in callers, single waits, ranks, I/O, heap or counters", human.Seconds(r.Folded)))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the first %s did not fit in --max-size, and count only as totals. Causes, the profile, threads, "+
+			"locks and regions include that time; callers, single waits, ranks, I/O, the heap and counters do not", human.Seconds(r.Folded)))
 	}
 	if r.Dropped > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the first %s were dropped, to keep the newest events within --max-size", human.Seconds(r.Dropped)))
 	}
 	if r.Starved > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s were not recorded, because the trace was full and holdup made no room in time; raise --max-size",
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s were not recorded, because the trace was full and holdup could not make room fast enough; raise --max-size",
 			human.Seconds(r.Starved)))
 	}
 	r.Complete = len(r.Warnings) == 0

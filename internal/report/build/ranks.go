@@ -146,7 +146,7 @@ func (b *builder) nameLateRanks(r *report.Report, world *ranks.Result) {
 
 func (b *builder) rankHints(r *report.Report) (hints []string) {
 	if len(b.ix.Worlds) > 1 {
-		hints = append(hints, fmt.Sprintf("The trace has %d MPI jobs. Blame covers all, and the ranks and efficiency only the largest", len(b.ix.Worlds)))
+		hints = append(hints, fmt.Sprintf("The trace has %d MPI jobs. The causes cover all of them, but the ranks and efficiency cover only the largest", len(b.ix.Worlds)))
 	}
 	var work model.Nanos
 	busiest := &model.Thread{}
@@ -158,12 +158,12 @@ func (b *builder) rankHints(r *report.Report) (hints []string) {
 		}
 	}
 	if work.Seconds() > max(1, r.Cores*r.Run/10) {
-		hints = append(hints, fmt.Sprintf("Processes that are no ranks, such as %s, used %s of CPU time and are left out. To see them, record them by themselves",
+		hints = append(hints, fmt.Sprintf("Processes that are not MPI ranks, such as %s, used %s of CPU time and are left out. To see them, record them by themselves",
 			busiest.Process.Name(), human.Seconds(work.Seconds())))
 	}
 	for _, host := range b.hosts {
 		if float64(host.Width) > host.Usable {
-			return append(hints, fmt.Sprintf("%d ranks and threads shared %.4g cores on %s, so they also wait for each other's turns", host.Width, host.Usable, host.Name))
+			return append(hints, fmt.Sprintf("%d ranks and threads shared %.4g cores on %s, so they also had to wait for a free core", host.Width, host.Usable, host.Name))
 		}
 	}
 	// Only outside MPI can a rank be seen to lose its core.
@@ -191,7 +191,7 @@ func (b *builder) addClocks(r *report.Report) {
 		r.Clocks.Hosts = append(r.Clocks.Hosts, report.Clock{Host: clock.Processes[0].Host, Offset: clock.Offset.Seconds(), Drift: clock.Drift})
 	}
 	if alignment.Violations > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the hosts' clocks did not run evenly: %s seem to arrive up to %s before they were sent, so shorter waits may be misjudged",
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the hosts' clocks drifted unevenly: %s seem to arrive up to %s before they were sent, so shorter waits may be misjudged",
 			human.Plural(alignment.Violations, "message"), human.Seconds(alignment.Worst.Seconds())))
 	}
 }

@@ -205,7 +205,7 @@ func TestClockThatJumpsDrawsAWarning(t *testing.T) {
 			rank.Allreduce("main", 0.01)
 		}
 	}
-	wantWarningOf(t, finalized(t, run, ranks), "the hosts' clocks did not run evenly")
+	wantWarningOf(t, finalized(t, run, ranks), "the hosts' clocks drifted unevenly")
 }
 
 // Two ranks of one host disagree by five minutes on when they started, which no line can mend.

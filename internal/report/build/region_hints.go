@@ -72,5 +72,5 @@ func unmatchedHints(tracks []report.Unmatched) []string {
 	if len(parts) > most {
 		parts = append(parts[:most], "and more")
 	}
-	return []string{"Some annotations were ended without having begun, which was ignored: " + strings.Join(parts, ", ")}
+	return []string{"Some annotations were ended without having begun. These calls were ignored: " + strings.Join(parts, ", ")}
 }

@@ -40,7 +40,7 @@ func (b *builder) addRegions(r *report.Report) {
 		r.Unmatched = append(r.Unmatched, report.Unmatched{Track: b.ix.Names[track], Pops: int(all.Unmatched[track].Pops), Stops: int(all.Unmatched[track].Stops)})
 	}
 	if r.Warnings = append(r.Warnings, all.Missing...); all.ScopesCut {
-		r.Warnings = append(r.Warnings, "the code ran in too many different regions, so some lost time is in none; keep numbers out of their names, or record with --max-depth")
+		r.Warnings = append(r.Warnings, "the code ran in too many different regions, so some lost time is not assigned to any; keep numbers out of their names, or record with --max-depth")
 	}
 	r.Hints = append(r.Hints, slices.Concat(unmatchedHints(r.Unmatched), tinyFunctionHints(r))...)
 }

@@ -65,9 +65,9 @@ func (b *builder) addCounters(r *report.Report) {
 			human.Plural(unfinished, "thread")))
 	}
 	if slices.ContainsFunc(threads, func(t resources.Counts) bool { return t.Cut }) {
-		r.Hints = append(r.Hints, "In a part of the run, counters cover only the stretches between readings that lie within it")
+		r.Hints = append(r.Hints, "With --from or --to, counters cover only the time between the first and the last reading in that range")
 	}
 	if all.Scaled {
-		r.Hints = append(r.Hints, "The counters took turns on the processor, so their counts are estimates; ask for fewer to get exact ones")
+		r.Hints = append(r.Hints, "The processor could not count all of these at once, so the counts are estimates; ask for fewer to get exact ones")
 	}
 }

@@ -112,7 +112,7 @@ func TestWaitThatNeverEndsGoesToTheWorkingThreads(t *testing.T) {
 	main.Work("main>serve", 20).Exit()
 	r := analyze(t, run)
 	wantBlame(t, r, rows{"condition serve": {20, 20}})
-	equal(t, "note", r.Blame[0].Note, "ran while threads that nobody woke sat in helper, app.c:6")
+	equal(t, "note", r.Blame[0].Note, "ran while other threads waited in helper, app.c:6, and nobody woke them")
 }
 
 func TestWaitWithNoReleaseIsUnexplained(t *testing.T) {

@@ -48,13 +48,13 @@ func (b *builder) teamHints(r *report.Report) (hints []string) {
 	case threads > 1 && cores == 1:
 		hints = append(hints, fmt.Sprintf("All %d threads were bound to one core: check OMP_PROC_BIND, OMP_PLACES and the launcher's binding", threads))
 	case threads > cores && cores > 0:
-		hints = append(hints, fmt.Sprintf("Teams of %d threads shared %d cores, so they wait for each other's turns: try OMP_NUM_THREADS=%d", threads, cores, cores))
+		hints = append(hints, fmt.Sprintf("Teams of %d threads shared %d cores, so they had to wait for a free core: try OMP_NUM_THREADS=%d", threads, cores, cores))
 	case together > cores && cores > 0:
 		hints = append(hints, fmt.Sprintf("Several teams with %d threads in all shared %d cores: make them smaller, or do not nest them", together, cores))
 	}
 	if at := slices.IndexFunc(b.regions.ByLength, b.tooShort); at >= 0 {
 		region := b.regions.ByLength[at]
-		hints = append(hints, fmt.Sprintf("The region in %v lasts only %s, too short to pay for its fork: make an outer loop parallel instead",
+		hints = append(hints, fmt.Sprintf("The region in %v lasts only %s, too short to be worth starting its threads: make an outer loop parallel instead",
 			b.codeAt(region.Stack), human.Seconds(region.Length.Seconds()/float64(region.Instances))))
 	}
 	return hints

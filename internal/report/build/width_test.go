@@ -45,7 +45,7 @@ func TestUnusedPoolClaimsNoCoreAndNoRow(t *testing.T) {
 	equal(t, "width, objects and slowest", [3]int{r.Width, len(r.Objects), len(r.Slowest)}, [3]int{2, 0, 0})
 	wantBlame(t, r, rows{})
 	equal(t, "a parked thread", []any{r.Threads[1].Parked, ms(r.Threads[1].Blocked)}, []any{true, 99.9})
-	wantText(t, r, "14 threads in blas_server had next to no work, and claimed no core.")
+	wantText(t, r, "14 threads in blas_server had next to no work, so no cores are counted for them.")
 }
 
 func TestLoggerThatIsWokenOftenHidesNoLossAndAddsNone(t *testing.T) {

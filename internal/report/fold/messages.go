@@ -13,7 +13,7 @@ import (
 
 // unattributedMPI is the row for all time in MPI while a rank's totals are made without the other ranks.
 var unattributedMPI = report.Blame{
-	Code: report.Code{Function: model.Unknown}, Kind: format.WaitMessage.String(), Note: "totals do not say which rank was late",
+	Code: report.Code{Function: model.Unknown}, Kind: format.WaitMessage.String(), Note: "only totals were kept for this time, and they do not say which rank was late",
 }
 
 // isMPI reports whether a row is of time that threads spent inside MPI.

@@ -41,7 +41,7 @@ func (p *page) causes(r *report.Report) {
 	for i := range causes[:explained] {
 		p.cause(r, i)
 	}
-	p.causeTable(r, causes[explained:], "smaller causes")
+	p.causeTable(r, causes[explained:], "other causes")
 	rest := r.Lost
 	for _, cause := range causes {
 		rest -= cause.Lost

@@ -38,7 +38,7 @@ func (p *page) slowest(r *report.Report) {
 	const causes = 3
 	if len(r.Slowest) == 0 {
 		p.gap()
-		p.line("No thread waited for another, except for its end or for work.")
+		p.line("No thread waited for another, apart from joins and idle workers.")
 	}
 	for _, wait := range r.Slowest {
 		p.gap()

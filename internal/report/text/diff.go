@@ -51,7 +51,7 @@ func DiffVerdict(d *diff.Diff) string {
 	times := fmt.Sprintf("%s against %s", human.Seconds(d.Wall.B), human.Seconds(d.Wall.A))
 	switch growth := d.Wall.Growth(); {
 	case !d.A.Ended || !d.B.Ended:
-		return "Not both programs ran to their end, so B's " + times + " says little."
+		return "At least one of the programs did not run to its end, so B's " + times + " says little."
 	case d.Wall.WithinNoise:
 		return "B took as long as A, within noise: " + times + "."
 	case growth >= 1:

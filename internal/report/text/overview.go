@@ -41,7 +41,7 @@ func (p *page) overview(r *report.Report) {
 func (p *page) busyCores(r *report.Report) {
 	if r.LittleLost() && r.Width > 1 && !mostlyIdle(r) {
 		p.gap()
-		p.line("Busy cores can still suffer from false sharing or memory limits, which show as CPU time.")
+		p.line("The cores were busy, but that can hide false sharing or a memory bottleneck: both look like work.")
 	}
 }
 

@@ -19,6 +19,10 @@ func (p *page) omitted(r *report.Report) {
 // parked names the pools that claim no core, on one line. They go by their library or program if they are many, or not the user's.
 func (p *page) parked(r *report.Report) {
 	const most = 2
+	// It is no news that a shell or make, which only starts other commands, has little work of its own.
+	if len(r.Commands) > 1 && !slices.ContainsFunc(r.Threads, func(t report.Thread) bool { return t.Parked && t.Number > 1 }) {
+		return
+	}
 	type group struct {
 		name    string
 		threads int
@@ -40,7 +44,11 @@ func (p *page) parked(r *report.Report) {
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return b.threads - a.threads })
 	if len(groups) == 1 {
-		p.line("%s %s had next to no work, and claimed no core.", human.Plural(all, "thread"), groups[0].name)
+		counted := "no cores are counted for them"
+		if all == 1 {
+			counted = "no core is counted for it"
+		}
+		p.line("%s %s had next to no work, so %s.", human.Plural(all, "thread"), groups[0].name, counted)
 	} else if len(groups) > 1 {
 		var parts []string
 		for _, g := range groups[:min(most, len(groups))] {
@@ -49,6 +57,6 @@ func (p *page) parked(r *report.Report) {
 		if len(groups) > most {
 			parts = append(parts, "and others")
 		}
-		p.line("%d threads had next to no work, and claimed no core: %s.", all, strings.Join(parts, ", "))
+		p.line("%d threads had next to no work, so no cores are counted for them: %s.", all, strings.Join(parts, ", "))
 	}
 }

@@ -21,7 +21,7 @@ func (p *page) pathSummary(r *report.Report) {
 	var parts []string
 	for _, row := range known[:min(most, len(known))] {
 		if symbol.Unnamed(row.Function) {
-			return // Addresses would tell the reader nothing.
+			break // Addresses would tell the reader nothing.
 		}
 		if share := row.Seconds / length; share >= least || len(parts) == 0 {
 			part := p.name(row.Function) + " " + human.Percent(share)
@@ -33,7 +33,7 @@ func (p *page) pathSummary(r *report.Report) {
 	}
 	if len(parts) > 0 {
 		p.gap()
-		p.line("Critical path: %s. --path has all of it.", strings.Join(parts, ", "))
+		p.line("On the critical path, which sets the run time: %s. --path shows the rest.", strings.Join(parts, ", "))
 		p.pathGuessed(r)
 	}
 }

@@ -27,7 +27,7 @@ func (p *page) resources(r *report.Report, options Options) {
 			part.show(r, part.asked)
 		} else if part.asked {
 			p.gap()
-			p.line("This trace has nothing for that: record with %s.", part.flag)
+			p.line("This trace has no such data: record with %s.", part.flag)
 		}
 	}
 }

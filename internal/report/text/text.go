@@ -91,11 +91,11 @@ func (p *page) estimate(r *report.Report) {
 	}
 	margin := human.Percent(max(r.Error, 0.01))
 	if r.Analysed == 0 { // Only folded time was estimated, and its events are gone.
-		p.line("Blame is an estimate: a leading row may be off by %s of the lost time.", margin)
+		p.line("The causes are estimates: a leading one may be off by %s of the lost time.", margin)
 		return
 	}
-	p.line("Blame is an estimate from %s of this dense run: a leading row may be off by %s of the lost time.", human.Percent(r.Analysed), margin)
-	p.line("Threads' totals and all counts are exact; --exact blames every wait.")
+	p.line("This run has so many waits that the causes are estimated from %s of it. A leading one may be off by %s of the lost time.", human.Percent(r.Analysed), margin)
+	p.line("Threads' totals and all counts are exact. --exact follows every wait, and takes longer.")
 }
 
 func incomplete(warning string) string {

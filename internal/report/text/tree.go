@@ -36,7 +36,7 @@ func (p *page) callTree(r *report.Report) {
 	}
 	if len(rows) == 0 {
 		p.gap()
-		p.line("No regions nest: --regions shows the ranges, marks and curves.")
+		p.line("The trace has no nested regions to make a tree of. --regions shows its ranges, marks and curves.")
 		return
 	}
 	p.table(4, []string{"time", "self", "waited", "calls", "region", "track"}, rows)

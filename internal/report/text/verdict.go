@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"holdup/internal/human"
 	"holdup/internal/report"
@@ -64,16 +67,24 @@ func (p *page) verdict(r *report.Report) {
 		}
 	}
 	p.requests(r)
-	if r.Status != 0 {
-		p.styled(p.loud, "It failed with exit status %d, so it may not have done all of its work.", r.Status)
-	}
+	p.status(r)
 	p.omitted(r)
 	p.parked(r)
 	if share := r.Unexplained / r.CoreSeconds; share >= 0.01 {
-		p.line("%s of the core time is unexplained: threads waited, and the trace does not show for whom. The rows of that kind say where.", human.Percent(share))
+		p.line("%s of the core time is unexplained: threads waited, and the trace does not show for what.", human.Percent(share))
 	}
 	if share := r.Idle / r.CoreSeconds; share >= 0.05 {
-		p.line("%s of the core time was idle for want of requests or input, which is not counted as lost.", human.Percent(share))
+		p.line("%s of the core time was idle because no requests or input came. That does not count as lost.", human.Percent(share))
+	}
+}
+
+// status says that the program failed. A shell that was stopped by a signal exits with 128 more than its number.
+func (p *page) status(r *report.Report) {
+	switch name := unix.SignalName(syscall.Signal(r.Status - 128)); {
+	case r.Status > 128 && name != "":
+		p.line("It ended with exit status %d, which usually means that it was stopped by %s.", r.Status, name)
+	case r.Status != 0:
+		p.styled(p.loud, "It failed with exit status %d, so it may not have done all of its work.", r.Status)
 	}
 }
 

@@ -41,7 +41,7 @@ func (p *page) prediction(a *whatif.Answer, dir string) {
 		if isOfRequests(a) {
 			p.line("Something else limits the throughput. The report shows what.")
 		} else {
-			p.line("Something else sets the run's length. The critical path shows what.")
+			p.line("Other code sets the run's length. The critical path shows which.")
 		}
 		p.gap()
 	}

@@ -114,7 +114,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"/api/overview?from=9", http.StatusBadRequest, "only 120 ms long"},
 		{"/api/stacks?from=0.1&to=0.1", http.StatusBadRequest, "later than"},
 		{"/api/matrix?to=soon", http.StatusBadRequest, "soon"},
-		{"/api/whatif?cut=rehash", http.StatusBadRequest, "is no cut"},
+		{"/api/whatif?cut=rehash", http.StatusBadRequest, "is not a valid --cut"},
 		{"/api/comparison", http.StatusNotFound, "holdup view A B"},
 	} {
 		if got := ask[struct{ Error string }](s, c.url, c.status).Error; !strings.Contains(got, c.want) {
