@@ -196,6 +196,6 @@ func (c *Cause) lateRanks() string {
 		if len(c.Ranks) > 1 {
 			upTo = "up to "
 		}
-		return Sentence(fmt.Sprintf("%s spent %s%s in it, and the median rank %s", human.Ranks(c.Ranks), upTo, human.Seconds(late.Seconds), human.Seconds(late.Median)))
+		return Sentence(fmt.Sprintf("%s spent %s%s in it, against a median of %s", human.Ranks(c.Ranks), upTo, human.Seconds(late.Seconds), human.Seconds(late.Median)))
 	}
 }

@@ -33,7 +33,7 @@ func (p *page) pathSummary(r *report.Report) {
 	}
 	if len(parts) > 0 {
 		p.gap()
-		p.line("On the critical path, which sets the run time: %s. --path shows the rest.", strings.Join(parts, ", "))
+		p.line("Critical path (the work that set the run time): %s. --path shows the rest.", strings.Join(parts, ", "))
 		p.pathGuessed(r)
 	}
 }
