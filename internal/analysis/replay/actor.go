@@ -188,6 +188,10 @@ func (s *simulation) wait(a *actor) bool {
 		if !s.waitForLock(a) {
 			return false
 		}
+	case step.Awaits == aSignal && s.load != nil:
+		if !s.waitForTurn(a) {
+			return false
+		}
 	case step.Awaits.hasArrivals():
 		if !s.waitForArrivals(a) {
 			return false

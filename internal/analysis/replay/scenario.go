@@ -18,6 +18,9 @@ type Scenario struct {
 	Balanced func(SyncPoint) bool
 	// Unlocked are the locks that nobody waits for.
 	Unlocked map[model.ObjectID]bool
+	// Unawaited are the conditions, semaphores and channels that nobody waits for, as a server uses them for a lock.
+	// It has an effect only under load.
+	Unawaited map[model.ObjectID]bool
 	// Cores is how many each host has, or 0 for as many as it had.
 	Cores float64
 }

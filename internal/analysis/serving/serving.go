@@ -27,8 +27,8 @@ type Load struct {
 	Threads []Thread
 	// sites are the plain stacks in which they wait for the next request.
 	sites map[model.StackID]bool
-	// turns are those in which they wait for each other.
-	turns  map[model.StackID]bool
+	// turns are those in which they wait for each other, with the objects that they wait on there.
+	turns  map[model.StackID]map[model.ObjectID]bool
 	stacks *model.Stacks
 }
 

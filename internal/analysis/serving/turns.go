@@ -1,6 +1,8 @@
 package serving
 
 import (
+	"maps"
+
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/index"
 	"holdup/internal/model"
@@ -8,7 +10,18 @@ import (
 
 // TakesTurns reports whether the threads that take requests wait for each other in a stack, with a request under way. That is
 // how a lock looks that the program makes itself from signals, semaphores or conditions, as a database's row locks are.
-func (l *Load) TakesTurns(stack model.StackID) bool { return l.turns[l.stacks.Plain(stack)] }
+func (l *Load) TakesTurns(stack model.StackID) bool { return l.turns[l.stacks.Plain(stack)] != nil }
+
+// TurnObjects returns what threads wait on as they take turns in a function.
+func (l *Load) TurnObjects(function model.Function) map[model.ObjectID]bool {
+	all := map[model.ObjectID]bool{}
+	for site, objects := range l.turns {
+		if l.stacks.Function(site) == function {
+			maps.Copy(all, objects)
+		}
+	}
+	return all
+}
 
 // findTurns finds the stacks in which most waiting was for threads that wait there too at other times.
 func (l *Load) findTurns(ix *index.Index, takers map[model.ThreadID]model.Nanos) {
@@ -33,8 +46,21 @@ func (l *Load) findTurns(ix *index.Index, takers map[model.ThreadID]model.Nanos)
 		}
 		balance[cause.site] += length
 	}
-	l.turns = map[model.StackID]bool{}
+	l.turns = map[model.StackID]map[model.ObjectID]bool{}
 	for site, more := range balance {
-		l.turns[site] = more > 0
+		if more > 0 {
+			l.turns[site] = map[model.ObjectID]bool{}
+		}
+	}
+	if len(l.turns) == 0 {
+		return
+	}
+	// A survey would miss some objects, of which there may be one for each row.
+	for id := range takers {
+		for span := range ix.Timeline(ix.Threads[id]).Spans.All() {
+			if objects := l.turns[ix.Stacks.Plain(span.Stack)]; objects != nil && span.Object != 0 {
+				objects[span.Object] = true
+			}
+		}
 	}
 }

@@ -50,7 +50,7 @@ func TestRequestsThatTakeTurnsAreOneCause(t *testing.T) {
 	}
 	main.Block(format.WaitSignal, "main>await_stop", 160).Exit()
 	r := analyzeAsUsual(t, run)
-	equal(t, "the causes", fmt.Sprint(len(r.Causes), " ", figuresOf(&r.Causes[0])), "1 poll query 0.95 1.82 45")
+	equal(t, "the causes", fmt.Sprint(len(r.Causes), " ", figuresOf(&r.Causes[0])), "1 poll query 0.95 2.00 50")
 	wantText(t, r, "Requests took turns")
 	wantText(t, r, "The waits were in wait, under lock_row, main.")
 }

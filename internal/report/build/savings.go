@@ -130,6 +130,7 @@ const (
 	dropHandOffs
 	dropBlocking
 	dropWaste
+	dropTurns // at a lock that a server makes itself
 )
 
 // fix is a remedy with what it applies to. Several rows may share one, unless it spreads work.
@@ -144,6 +145,8 @@ type fix struct {
 	cause   *causes.Cause
 	blocked format.WaitKind
 	waste   waste.Kind
+	// turnsIn is the function in which a server's requests wait for their turns.
+	turnsIn model.Function
 }
 
 func (b *builder) fixOf(charge *blame.Charge) fix {
@@ -154,6 +157,8 @@ func (b *builder) fixOf(charge *blame.Charge) fix {
 	case isWaste:
 		return fix{remedy: unlock, object: detail.Object}
 	case charge.Kind >= blame.Idle:
+	case b.takesTurns(charge):
+		return fix{remedy: dropTurns, turnsIn: b.ix.Stacks.Function(detail.Waiter)}
 	case kind.Rule() == spec.Lock && detail.Objects > 1:
 		return fix{remedy: unlock, object: detail.Object, waiter: detail.Waiter}
 	case kind.Rule() == spec.Lock:
@@ -191,6 +196,8 @@ func (b *builder) scenarioOf(f fix, recording *replay.Recording) replay.Scenario
 		return replay.Scenario{Unlocked: locks, Cut: replay.RemovingWaste(b.blamed.Waste, func(w *waste.Waste) bool { return w.Lock != 0 && locks[w.Lock] })}
 	case dropWaste:
 		return replay.Scenario{Cut: replay.RemovingWaste(b.blamed.Waste, func(w *waste.Waste) bool { return w.Kind == f.waste && b.covers(f, w.Owner) })}
+	case dropTurns:
+		return replay.Scenario{Unawaited: b.requests.load.TurnObjects(f.turnsIn)}
 	case balance:
 		return replay.Scenario{Balanced: func(m replay.SyncPoint) bool { return b.balances(f, m) }}
 	}
