@@ -13,6 +13,8 @@ type program struct {
 	change string
 	// width is the most cores that the report may count on a large host.
 	width int
+	// wastes says that the cause is wasted CPU time, whose predicted saving is held to a ratio.
+	wastes bool
 }
 
 var suite = []program{
@@ -20,6 +22,10 @@ var suite = []program{
 	{name: "rocksdb", about: "RocksDB, writes stalled by zlib", packages: "rocksdb-tools", cause: `libz\.so`, change: "--cut libz.so.1=100%", width: 4},
 	{name: "proxy", about: "nginx before a back end that compresses", packages: "nginx-light apache2-utils", cause: `libz\.so`, change: "--cut libz.so.1=100%", width: 2},
 	{name: "sqlite", about: "SQLite, 2 writers with a query in the transaction", packages: "sqlite3", cause: `^file-lock .* libsqlite3`, width: 2},
+	{name: "sqlite-memstatus", about: "SQLite, 32 threads with memory statistics", packages: "libsqlite3-dev", cause: `^contention `, width: 32, wastes: true},
+	{name: "magick", about: "GraphicsMagick, a new image in each step", packages: "graphicsmagick", cause: `^page-faults `, width: 2, wastes: true},
+	{name: "queens-gcc", about: "A search with a task for each node, GCC", cause: `^runtime place`, width: 2, wastes: true},
+	{name: "queens-clang", about: "The same, clang", packages: "clang libomp-dev", cause: `^runtime place`, width: 2, wastes: true},
 	{name: "ninja", about: "ninja, the long step last", packages: "ninja-build xz-utils", cause: `liblzma|xz`, width: 2},
 	{name: "pool", about: "`multiprocessing.Pool`, the long task last", packages: "python3", cause: `count_primes`, width: 2},
 	{name: "gil", about: "Pygments in 2 threads", packages: "python3-pygments", cause: `^gil highlight_file`, change: "--no-lock gil", width: 2},

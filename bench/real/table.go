@@ -18,6 +18,12 @@ const (
 	mostHealthyLoss = 0.15
 )
 
+// The target for wasted CPU time, as multiples of the measured saving.
+const (
+	leastRatio = 0.6
+	mostRatio  = 1.25
+)
+
 // row has the savings as shares of the run, and the traced time as a multiple of the untraced.
 func (r *result) row() string {
 	predicted, measured := "", ""
@@ -103,8 +109,16 @@ func (r *result) missed() (targets []string) {
 	if r.cause == "" {
 		return targets
 	}
-	if share, known := r.predicted(); !known || math.Abs(share-r.measured()) > mostError {
+	if share, known := r.predicted(); !known || !r.isNear(share) {
 		targets = append(targets, "saving")
 	}
 	return targets
+}
+
+// isNear reports whether a predicted saving meets its target.
+func (r *result) isNear(predicted float64) bool {
+	if r.wastes {
+		return leastRatio*r.measured() <= predicted && predicted <= mostRatio*r.measured()
+	}
+	return math.Abs(predicted-r.measured()) <= mostError
 }

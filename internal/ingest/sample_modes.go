@@ -46,8 +46,7 @@ func (t *Thread) applySampleDetail(detail format.SampleDetail) {
 // takeMode returns the mode of a sample with one of the probe's stacks.
 func (t *Thread) takeMode(stack uint64) (mode model.Mode) {
 	mode, t.Mode = t.Mode, 0
-	// An attempt that is not part of a spin has succeeded at once, and is an atomic operation like any other.
-	if loop := t.reader.loops.get(stack); (loop == spec.AtomicLoop || loop == spec.AttemptLoop) && !mode.Has(model.InKernel) {
+	if t.reader.loops.get(stack) == spec.AtomicLoop && !mode.Has(model.InKernel) {
 		mode |= model.Atomic
 	}
 	return mode

@@ -24,7 +24,7 @@ type spinState struct {
 // advanceAmongSpins advances to an event, and begins or ends a spin on the way.
 func (t *Thread) advanceAmongSpins(e *format.Event, now model.Nanos) {
 	switch e.Kind {
-	case format.KindPreempted:
+	case format.KindPreempted, format.KindSampleDetail:
 		return // It belongs to the sample that follows, which has yet to say what the time since the last one was.
 	case format.KindSample:
 		t.sampleSpin(e.Sample().Stack, now)

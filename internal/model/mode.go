@@ -20,6 +20,28 @@ func (m Mode) Has(bits Mode) bool { return m&bits != 0 }
 // Mode returns a stack's. Only a sample's stack can have one.
 func (s *Stacks) Mode(stack StackID) Mode { return s.nodes[stack].mode }
 
+// String says in words where a sample was, or is empty if its frames say all.
+func (m Mode) String() string {
+	switch {
+	case m.Has(Refaulting):
+		return "repeated page fault"
+	case m.Has(Faulting):
+		return "page fault"
+	case m.Has(InKernel):
+		return "kernel"
+	case m.Has(Scheduling):
+		return "between tasks"
+	case m.Has(Atomic):
+		return "atomic instruction"
+	}
+	return ""
+}
+
+// Bare returns the stack with the same frames, but no scope, command or mode.
+func (s *Stacks) Bare(stack StackID) StackID {
+	return s.nodeIDs[stackKey{frame: s.nodes[stack].frame, caller: s.nodes[stack].caller}]
+}
+
 // InMode returns the copy in a mode of a stack that has no scope, and adds it if it is new.
 func (s *Stacks) InMode(stack StackID, mode Mode) StackID {
 	node := s.nodes[stack]

@@ -60,7 +60,7 @@ func Analyze(ix *index.Index, hosts []capacity.Host, within model.Interval, thre
 	times := map[Key]Times{}
 	add := func(stack model.StackID, kind blame.Kind, more Times) {
 		if more != (Times{}) {
-			key := Key{ix.Stacks.Plain(stack), kind}
+			key := Key{ix.Stacks.Bare(stack), kind}
 			sum := times[key]
 			sum.Add(more)
 			times[key] = sum

@@ -67,6 +67,9 @@ func (p *painter) describeSample(e *events.Event) *Item {
 	item := p.next(p.function(e.Stack), Sample)
 	p.addStack(item, e.Stack)
 	p.addNumber(item, p.cpu, Unsigned, e.Value)
+	if mode := p.trace.Stacks.Mode(e.Stack).String(); mode != "" {
+		p.addString(item, p.text("in"), p.text(mode))
+	}
 	return item
 }
 

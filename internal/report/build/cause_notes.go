@@ -32,7 +32,7 @@ func (b *builder) tell(g *causeGroup, row *report.Cause) (note, advice string) {
 		words = report.Preempted
 	case row.Function == model.Startup:
 		words = report.StartingUp
-	case g.main.contendsInLibc() && g.kind == blame.OffCPU:
+	case g.main.contendsInLibc() && g.kind == blame.Contention:
 		words = report.InLibcLock(cmp.Or(namedCallee(&g.main), "libc"))
 	case row.HeldAcross != "":
 		words = report.HeldAcross(words, row.HeldAcross)

@@ -24,11 +24,11 @@ type Prediction struct {
 	*whatif.Answer
 }
 
-// whatIf predicts the whole run. Its parameters are the command's flags: cut, balance, no-lock and no-spin may repeat.
+// whatIf predicts the whole run. Its parameters are the command's flags: cut, balance, no-lock, no-spin and remove may repeat.
 func (a *answers) whatIf(r *http.Request) (any, error) {
 	query := session.QueryOf(r)
 	changes := whatif.Changes{
-		Balance: query.Values["balance"], NoLock: query.Values["no-lock"], NoSpin: query.Values["no-spin"],
+		Balance: query.Values["balance"], NoLock: query.Values["no-lock"], NoSpin: query.Values["no-spin"], Remove: query.Values["remove"],
 		IdealNetwork: query.Has("ideal-network"), Cores: a.Cores,
 	}
 	for _, spelled := range query.Values["cut"] {

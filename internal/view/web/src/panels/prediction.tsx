@@ -2,7 +2,7 @@ import { useAnswer } from "../answer";
 import { seconds } from "../human";
 import { Await, Empty } from "../parts/await";
 import { Sheet } from "../parts/sheet";
-import { balanced, cuts, idealNetwork, unlocked, unspun } from "./state";
+import { balanced, cuts, idealNetwork, removed, unlocked, unspun } from "./state";
 import type { Prediction } from "./wire";
 
 /** The answer to the changes that the user has chosen. */
@@ -12,9 +12,10 @@ export function Outcome() {
     balance: balanced.value,
     "no-lock": unlocked.value,
     "no-spin": unspun.value,
+    remove: removed.value,
     "ideal-network": idealNetwork.value || null,
   };
-  const hasChange = idealNetwork.value || [cuts, balanced, unlocked, unspun].some(({ value }) => value.length > 0);
+  const hasChange = idealNetwork.value || [cuts, balanced, unlocked, unspun, removed].some(({ value }) => value.length > 0);
   const answer = useAnswer<Prediction>("whatif", hasChange ? changes : null);
   if (!hasChange)
     return <Empty>Move a slider. holdup replays the recorded run with that change, and says how long it would have taken.</Empty>;

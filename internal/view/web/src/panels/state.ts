@@ -32,6 +32,7 @@ export const cuts = field<readonly string[]>("cut", [], list, "adjustment");
 export const balanced = field<readonly string[]>("balance", [], list, "adjustment");
 export const unlocked = field<readonly string[]>("no-lock", [], list, "adjustment");
 export const unspun = field<readonly string[]>("no-spin", [], list, "adjustment");
+export const removed = field<readonly string[]>("remove", [], list, "adjustment");
 export const idealNetwork = field<boolean>("ideal-network", false, flag, "adjustment");
 
 /** The parameters for the range that the tables cover. A saved page has answers only for the whole run. */

@@ -6,7 +6,7 @@ import { isSaved } from "../source";
 import { type Family, familyOf } from "../theme";
 import { Outcome } from "./prediction";
 import type { Report } from "./report";
-import { balanced, cuts, idealNetwork, unlocked, unspun } from "./state";
+import { balanced, cuts, idealNetwork, removed, unlocked, unspun } from "./state";
 import type { Stacks } from "./wire";
 
 /** A saved page holds predictions for this many functions, in these steps and one at a time. See answers/snapshot.go. */
@@ -137,12 +137,18 @@ function Fixes({ report }: { report: Report }) {
     ...report.parallel_regions.map((region): [string, number] => [region.function, region.barrier_seconds]),
     ...(report.mpi?.calls ?? []).map((call): [string, number] => [call.name, call.collective_seconds]),
   ]);
+  const wastes = leading(
+    report.blame
+      .filter(({ kind }) => familyOf(kind) === "wasted" && kind !== "spin")
+      .map((row): [string, number] => [`${row.kind}=${row.function}`, row.lost_seconds]),
+  );
   const stacks = useAnswer<Stacks>("stacks", report.blame.some(({ kind }) => kind === "spin") ? {} : null).value;
   return (
     <>
       <Choices among={leading(spinLoops(stacks))} chosen={unspun} saying="Nobody spins in" />
       <Choices among={barriers} chosen={balanced} saying="All have the same work before" />
       <Choices among={locks} chosen={unlocked} saying="Nobody waits for the lock" />
+      <Choices among={wastes} chosen={removed} saying="No time goes to" />
       {report.mpi && (
         <label>
           <input
