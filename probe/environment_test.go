@@ -10,15 +10,15 @@ import (
 
 func TestChildrenKeepWhatFeaturesSet(t *testing.T) {
 	library := buildProbe(t, "gcc")
-	const settings = "HOLDUP_SETTINGS=preload=libm.so.6\nvariable.0=LOST=found\nvariable.1=CHANGED=ours"
+	const settings = "HOLDUP_SETTINGS=preload=libm.so.6\ninject=LOST:CHANGED"
 	printed := func(t *testing.T, command ...string) string {
 		environment := []string{"LD_PRELOAD=" + library + ":libm.so.6", probe.TraceVariable + "=" + t.TempDir(), settings}
 		return launch{}.run(t, environment, append([]string{"env"}, command...)).output
 	}
 	t.Run("in a cleared environment", func(t *testing.T) {
 		got := "\n" + printed(t, "-i", "CHANGED=theirs", "LD_PRELOAD=libdl.so.2", program(t, "environment.c"))
-		for _, want := range []string{"LD_PRELOAD=" + library + ":libm.so.6:libdl.so.2\n", settings + "\n", "\nLOST=found\n", "CHANGED=theirs\n"} {
-			if !strings.Contains(got, want) || strings.Contains(got, "\nCHANGED=ours") {
+		for _, want := range []string{"LD_PRELOAD=" + library + ":libm.so.6:libdl.so.2\n", settings + "\n", "\nLOST=" + library + "\n", "CHANGED=theirs\n"} {
+			if !strings.Contains(got, want) || strings.Contains(got, "\nCHANGED=/") {
 				t.Errorf("%q is not in:\n%s", want, got)
 			}
 		}

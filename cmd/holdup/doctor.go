@@ -13,7 +13,7 @@ func newDoctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check what works on this machine",
-		Long: `Try the compiler, the probe, a short recording, the clock, the cores, the disk and debuginfod.
+		Long: `Try the compiler, the probe, a short recording, CUDA, the clock, the cores, the disk and debuginfod.
 The status is 1 if recording cannot work.`,
 		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -16,7 +16,7 @@ import (
 
 // launchFeatures each add their flags to a command, and return what acts on them.
 var launchFeatures = []func(*cobra.Command) record.Feature{
-	functionFlags, func(*cobra.Command) record.Feature { return record.InjectNVTX }, counterFlags, ioFlags, memoryFlags, boundFlags, wrapFlags,
+	functionFlags, func(*cobra.Command) record.Feature { return record.InjectNVTX }, gpuFlags, counterFlags, ioFlags, memoryFlags, boundFlags, wrapFlags,
 }
 
 // addLaunchFlags makes cmd a command that takes a program to record.

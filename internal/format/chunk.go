@@ -33,17 +33,19 @@ func (c chunk) appendTo(data []byte) []byte {
 type chunkWriter struct {
 	role, thread uint32
 	ticks        uint64
+	last         running
 	chunks       []chunk
 }
 
 // write returns the event's size.
 func (w *chunkWriter) write(event *Event) int {
-	encoded := encodeEvent(event, event.Ticks-w.ticks)
+	encoded := w.encode(event, event.Ticks-w.ticks)
 	count := len(w.chunks)
 	if count == 0 || event.Ticks < w.ticks || chunkRecordSize+len(w.chunks[count-1].body)+len(encoded) > spec.MaxChunk {
 		record := ChunkRecord{Thread: w.thread, Sequence: uint32(count), Ticks: event.Ticks, Role: w.role}
 		w.chunks = append(w.chunks, chunk{ChunkRecord: record})
-		encoded = encodeEvent(event, 0)
+		w.last = running{}
+		encoded = w.encode(event, 0)
 	}
 	last := &w.chunks[len(w.chunks)-1]
 	last.body = append(last.body, encoded...)
@@ -54,8 +56,9 @@ func (w *chunkWriter) write(event *Event) int {
 // maxAddresses keeps any event within a chunk. The probe's longest lists, those of a group, are shorter together.
 const maxAddresses = spec.MaxChunk - 2*MaxText
 
-func encodeEvent(event *Event, delta uint64) []byte {
+func (w *chunkWriter) encode(event *Event, delta uint64) []byte {
 	const usual = 32
+	numbers := w.last.shorten(event)
 	data := binary.AppendUvarint(append(make([]byte, 0, usual), byte(event.Kind)), delta)
 	for i, arg := range spec.Events[event.Kind].Args {
 		if arg.Type.Blob() {
@@ -66,7 +69,7 @@ func encodeEvent(event *Event, delta uint64) []byte {
 			blob := event.Blobs[i][:min(len(event.Blobs[i]), room)]
 			data = append(binary.AppendUvarint(data, uint64(len(blob))), blob...)
 		} else {
-			data = binary.AppendUvarint(data, event.Numbers[i])
+			data = binary.AppendUvarint(data, numbers[i])
 		}
 	}
 	return data

@@ -44,8 +44,10 @@ func (h *HeaderRecord) signatures() signatures {
 // decode visits a chunk's events and returns how many bytes the sound ones take.
 func (s signatures) decode(c chunk, visit func(*Event)) (used int, err error) {
 	event := &Event{Ticks: c.Ticks}
+	var last running
 	for next := s.next(c.body, 0, event); next > 0; next = s.next(c.body, used, event) {
 		if used = next; int(event.Kind) < len(currentSignatures) {
+			last.restore(event)
 			visit(event)
 		}
 	}

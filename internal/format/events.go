@@ -117,6 +117,7 @@ func (r *eventReader) visitAll(thread uint32, body []byte, ticks uint64) (used i
 	const none = spec.AgainSlots
 	event := &r.event
 	repeated := uint64(none) // the slot of the last event, if that was an again
+	var values running
 	for used < len(body) {
 		if code := Kind(body[used]); code >= spec.ShortLeave || code == KindEnter || code == KindLeave {
 			var count int
@@ -147,6 +148,7 @@ func (r *eventReader) visitAll(thread uint32, body []byte, ticks uint64) (used i
 			if slot != none && (event.Kind == KindSend || event.Kind == KindReceive) {
 				r.messages[slot].set(event, r.chunk)
 			}
+			values.restore(event)
 			r.Event(thread, event)
 		}
 		ticks = event.Ticks

@@ -179,5 +179,9 @@ func (s *Stream) encodeRemains(remains Remains) (content []byte) {
 	for _, thread := range slices.Sorted(maps.Keys(remains.Threads)) {
 		encode(chunkWriter{role: spec.RoleEvents, thread: thread}, remains.Threads[thread])
 	}
+	// None of a GPU's records stays, so an empty chunk says where the others go on.
+	if next := from[spec.DeviceThread]; next > 0 {
+		content = chunk{ChunkRecord: ChunkRecord{Thread: spec.DeviceThread, Sequence: next, Role: spec.RoleEvents}}.appendTo(content)
+	}
 	return content
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"holdup/internal/record/launch"
@@ -37,8 +36,8 @@ type Launch struct {
 	Settings map[string]string
 	// Preload lists libraries to load after the probe.
 	Preload []string
-	// Environment has further variables. A value has no newline.
-	Environment map[string]string
+	// Injections lists the variables that name the probe, for runtimes that load their tool by its path.
+	Injections []string
 	// Warnings are kept in the trace, and make it incomplete.
 	Warnings []string
 	// Watchers each run beside the program, until the context ends with it.
@@ -61,7 +60,7 @@ func (l *Launch) clean() {
 }
 
 func (l *Launch) prepare(features []Feature) error {
-	l.Settings, l.Environment = map[string]string{}, map[string]string{}
+	l.Settings = map[string]string{}
 	if l.noSockets {
 		l.Settings["no-sockets"] = "1"
 	}
@@ -84,8 +83,8 @@ func (l *Launch) environment(environment []string) []string {
 	if len(l.Preload) > 0 {
 		l.Settings["preload"] = strings.Join(l.Preload, ":")
 	}
-	for i, name := range slices.Sorted(maps.Keys(l.Environment)) {
-		l.Settings["variable."+strconv.Itoa(i)] = name + "=" + l.Environment[name]
+	if len(l.Injections) > 0 {
+		l.Settings["inject"] = strings.Join(l.Injections, ":")
 	}
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(l.Settings)) {
@@ -94,8 +93,8 @@ func (l *Launch) environment(environment []string) []string {
 	if len(lines) > 0 {
 		environment = append(environment, settingsVariable+"="+strings.Join(lines, "\n"))
 	}
-	for _, name := range slices.Sorted(maps.Keys(l.Environment)) {
-		environment = launch.EditVariable(environment, name, func(string) string { return l.Environment[name] })
+	for _, name := range l.Injections {
+		environment = launch.EditVariable(environment, name, func(string) string { return l.Probe })
 	}
 	return environment
 }

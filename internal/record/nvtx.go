@@ -17,6 +17,6 @@ func InjectNVTX(launch *Launch) error {
 			fmt.Sprintf("NVTX markers go to %s and are not recorded: unset %s to record them", other, nvtxVariable))
 		return nil
 	}
-	launch.Environment[nvtxVariable] = launch.Probe
+	launch.Injections = append(launch.Injections, nvtxVariable)
 	return nil
 }

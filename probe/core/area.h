@@ -15,6 +15,7 @@ enum area_id {
   AREA_MEMORY,
   AREA_WRAP,
   AREA_PYTHON,
+  AREA_CUDA,
   AREA_COUNT
 };
 

@@ -14,6 +14,8 @@ enum {
   CALL_EVENTS_SIZE = 2 * EVENT_FRAME + 10 * MAX_VARINT,
 };
 
+uint64_t lapsed_canary = UINT64_MAX;
+
 void call_write_begin(struct thread *thread) {
   if (thread->call.written) return;
   if (unlikely(thread->put_off.annotations)) put_off_write_annotations(thread);
@@ -104,8 +106,8 @@ static bool may_have_switched(const struct thread *thread, uintptr_t sp) {
 static NOINLINE bool goes_on(struct thread *thread, uintptr_t sp, const struct registers *interrupted, uint64_t now) {
   const struct call *frame = thread->call.frame;
   if (!frame) return interrupted && poll_is_open(thread) && poll_goes_on(thread, now);
-  return frame == UNFRAMED ||
-         is_live(thread, &frame->canary, thread->call.canary, sp, interrupted, may_have_switched(thread, sp));
+  if (frame == UNFRAMED) return thread->call.canary != PEEK(lapsed_canary);
+  return is_live(thread, &frame->canary, thread->call.canary, sp, interrupted, may_have_switched(thread, sp));
 }
 
 static ALWAYS_INLINE bool settle(struct thread *thread, uintptr_t sp, const struct registers *interrupted,

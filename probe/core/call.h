@@ -75,6 +75,9 @@ void record_release(struct thread *thread, const struct release *release);
 
 /* The rest is for code that has entered the probe. */
 
+/* An UNFRAMED wait with this canary is over, since whoever would have told of its end has gone. */
+extern HIDDEN uint64_t lapsed_canary;
+
 /* Closes the open call if it is over: a yield loop, or a call that the thread has jumped out of.
  * Returns whether one is still open. */
 bool call_settle(struct thread *thread, uintptr_t sp, uint64_t now);

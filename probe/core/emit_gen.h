@@ -1,6 +1,6 @@
 /* Code generated from internal/format/spec. DO NOT EDIT. */
 #pragma once
-#include "stream.h"
+#include "running.h"
 
 static inline void emit_process(struct stream *out, uint64_t ticks, uint64_t pid, uint64_t parent, uint64_t forked, struct text host, struct text executable, struct text command, struct text cpus) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)7 + host.size + executable.size + command.size + cpus.size);
@@ -848,11 +848,11 @@ static inline void emit_gpu_lost(struct stream *out, uint64_t ticks, uint64_t fr
   stream_commit(out, 109, at);
 }
 
-static inline void emit_gpu_call(struct stream *out, uint64_t ticks, uint64_t length, uint64_t call, uint64_t action, uint64_t function, uint64_t kernel, uint64_t stack) {
+static inline void emit_gpu_call(struct stream *out, struct running *last, uint64_t ticks, uint64_t length, uint64_t call, uint64_t action, uint64_t function, uint64_t kernel, uint64_t stack) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)6);
   if (!at) return;
   at = put_number(at, length);
-  at = put_number(at, call);
+  at = put_running(at, out, last, 0, call);
   at = put_number(at, action);
   at = put_number(at, function);
   at = put_number(at, kernel);
@@ -860,23 +860,23 @@ static inline void emit_gpu_call(struct stream *out, uint64_t ticks, uint64_t le
   stream_commit(out, 110, at);
 }
 
-static inline void emit_gpu_kernel(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t name) {
+static inline void emit_gpu_kernel(struct stream *out, struct running *last, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t name) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
   if (!at) return;
-  at = put_number(at, start);
+  at = put_running(at, out, last, 1, start);
   at = put_number(at, length);
-  at = put_number(at, call);
+  at = put_running(at, out, last, 0, call);
   at = put_number(at, stream);
   at = put_number(at, name);
   stream_commit(out, 111, at);
 }
 
-static inline void emit_gpu_copy(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t bytes, uint64_t from, uint64_t to) {
+static inline void emit_gpu_copy(struct stream *out, struct running *last, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t bytes, uint64_t from, uint64_t to) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)7);
   if (!at) return;
-  at = put_number(at, start);
+  at = put_running(at, out, last, 1, start);
   at = put_number(at, length);
-  at = put_number(at, call);
+  at = put_running(at, out, last, 0, call);
   at = put_number(at, stream);
   at = put_number(at, bytes);
   at = put_number(at, from);
@@ -884,30 +884,30 @@ static inline void emit_gpu_copy(struct stream *out, uint64_t ticks, uint64_t st
   stream_commit(out, 112, at);
 }
 
-static inline void emit_gpu_set(struct stream *out, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t bytes) {
+static inline void emit_gpu_set(struct stream *out, struct running *last, uint64_t ticks, uint64_t start, uint64_t length, uint64_t call, uint64_t stream, uint64_t bytes) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)5);
   if (!at) return;
-  at = put_number(at, start);
+  at = put_running(at, out, last, 1, start);
   at = put_number(at, length);
-  at = put_number(at, call);
+  at = put_running(at, out, last, 0, call);
   at = put_number(at, stream);
   at = put_number(at, bytes);
   stream_commit(out, 113, at);
 }
 
-static inline void emit_gpu_event(struct stream *out, uint64_t ticks, uint64_t call, uint64_t stream, uint64_t event) {
+static inline void emit_gpu_event(struct stream *out, struct running *last, uint64_t ticks, uint64_t call, uint64_t stream, uint64_t event) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)3);
   if (!at) return;
-  at = put_number(at, call);
+  at = put_running(at, out, last, 0, call);
   at = put_number(at, stream);
   at = put_number(at, event);
   stream_commit(out, 114, at);
 }
 
-static inline void emit_gpu_await(struct stream *out, uint64_t ticks, uint64_t call, uint64_t context, uint64_t stream, uint64_t event) {
+static inline void emit_gpu_await(struct stream *out, struct running *last, uint64_t ticks, uint64_t call, uint64_t context, uint64_t stream, uint64_t event) {
   uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)4);
   if (!at) return;
-  at = put_number(at, call);
+  at = put_running(at, out, last, 0, call);
   at = put_number(at, context);
   at = put_number(at, stream);
   at = put_number(at, event);

@@ -174,6 +174,8 @@ void thread_attach(struct thread *thread) {
   self = thread;
 }
 
+void thread_ignore(void) { self = &untraced; }
+
 struct thread *thread_adopt(void) {
   self = &untraced;
   struct thread *thread = thread_take();

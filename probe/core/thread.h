@@ -106,6 +106,9 @@ extern HIDDEN THREAD_LOCAL struct thread *self;
 /* Attaches a thread that the probe did not see start. */
 struct thread *thread_adopt(void);
 
+/* Keeps the calling thread, which is the probe's own, out of the trace. */
+void thread_ignore(void);
+
 static inline bool is_ready(const struct thread *thread) { return image_recording() && thread && !thread->busy; }
 
 /* Returns the calling thread, even if it is paused, or NULL if a wrapper should only forward its call. */

@@ -7,6 +7,7 @@
 #include "core/sampler.h"
 #include "core/system.h"
 #include "core/thread.h"
+#include "pthread/own.h"
 #include <sys/resource.h>
 
 enum {
@@ -45,7 +46,12 @@ static void write_account(struct thread *thread, uint64_t ticks) {
     unfollowed -= nanos < 0 ? total : nanos; /* It left by a bare system call, and may have used any of the time. */
     followed_threads++;
   }
-  unfollowed -= PEEK(explained_nanos);
+  for (size_t i = 0; i < MOST_OWN_THREADS; i++) {
+    pid_t tid = own_thread_tid(i);
+    int64_t nanos = tid ? thread_nanos(tid) : 0;
+    unfollowed -= nanos < 0 ? total : nanos;
+  }
+  unfollowed -= PEEK(explained_nanos) + (int64_t)own_threads_ended_nanos();
   /* A process of one thread is spared the count if its clocks agree, since any other thread would have used some time.
    */
   bool counts = unfollowed > 0 || had_several_threads();

@@ -5,6 +5,7 @@
 #include "census.h"
 #include "core/system.h"
 #include "core/thread.h"
+#include "pthread/own.h"
 #include <dirent.h>
 #include <sys/stat.h>
 
@@ -20,7 +21,7 @@ static bool is_known(const char *tid) {
     if (PEEK(thread->tid) == number) return true;
   for (size_t i = 0; i < smaller(PEEK(ended), COUNT(lately_ended)); i++)
     if (PEEK(lately_ended[i]) == number) return true;
-  return false;
+  return is_own_thread(number);
 }
 
 /* io_uring's workers are the kernel's own, and run none of the program's code. */

@@ -64,24 +64,22 @@ bool will_load_probe(const char *program, bool search) {
 /* The libraries that features load after the probe, separated by colons. */
 static const char *extra_preloads(void) { return setting("preload="); }
 
-/* The variables that features set are the settings variable.0=NAME=VALUE, variable.1 and so on. */
-static const char *feature_variable(size_t index) {
-  char key[32];
-  struct builder out = builder_on(key, sizeof key);
-  append(&out, "variable.");
-  append_number(&out, index, 10);
-  append(&out, "=");
-  return setting(key);
+/* The variables that name the probe, for runtimes that load their tool by its path. Colons separate them. */
+static const char *injections(void) { return setting("inject="); }
+
+static size_t injection_count(void) {
+  size_t count = !!injections();
+  for (const char *at = injections(); at && *at; at++) count += *at == ':';
+  return count;
 }
 
 static size_t pointers_size(char *const *environment) {
-  size_t features = 0;
-  while (feature_variable(features)) features++;
-  return (count_of(environment) + OWN_VARIABLES + features + 1) * sizeof(char *);
+  return (count_of(environment) + OWN_VARIABLES + injection_count() + 1) * sizeof(char *);
 }
 
 size_t environment_room(char *const *environment) {
   return pointers_size(environment) + sizeof(PRELOAD ":: " TRACE " " ASAN ":" ASAN_ALLOWS_PRELOAD) +
+         text_of(injections()).size + injection_count() * (sizeof "=" + text_of(probe_path()).size) +
          text_of(probe_path()).size + text_of(extra_preloads()).size + text_of(image.directory).size +
          text_of(environment_value(environment, PRELOAD)).size + text_of(environment_value(environment, ASAN)).size;
 }
@@ -123,17 +121,17 @@ static void append_item(struct edit *edit, struct text item) {
   append_text(&edit->strings, item);
 }
 
-/* Takes the first library off a list. It is empty at the end. */
-static struct text next_library(const char **list) {
+/* Takes the first item off a list. It is empty at the end. */
+static struct text next_item(const char **list) {
   if (!*list) return text_of(NULL);
   while (**list == ':' || **list == ' ') ++*list;
-  struct text library = {*list, 0};
-  for (; **list && **list != ':' && **list != ' '; ++*list) library.size++;
-  return library;
+  struct text item = {*list, 0};
+  for (; **list && **list != ':' && **list != ' '; ++*list) item.size++;
+  return item;
 }
 
 static bool lists(const char *list, struct text library) {
-  for (struct text other; (other = next_library(&list)).size;) {
+  for (struct text other; (other = next_item(&list)).size;) {
     size_t same = 0;
     while (same < smaller(other.size, library.size) && other.bytes[same] == library.bytes[same]) same++;
     if (same == larger(other.size, library.size)) return true;
@@ -142,7 +140,7 @@ static bool lists(const char *list, struct text library) {
 }
 
 static bool lists_all(const char *list, const char *wanted) {
-  for (struct text library; (library = next_library(&wanted)).size;)
+  for (struct text library; (library = next_item(&wanted)).size;)
     if (!lists(list, library)) return false;
   return true;
 }
@@ -150,7 +148,7 @@ static bool lists_all(const char *list, const char *wanted) {
 static void set_preload(struct edit *edit, bool with_probe, const char *old) {
   start_variable(edit, PRELOAD);
   if (with_probe) append_item(edit, text_of(probe_path())), append_item(edit, text_of(extra_preloads()));
-  for (struct text library; (library = next_library(&old)).size;)
+  for (struct text library; (library = next_item(&old)).size;)
     if (!lists(probe_path(), library) && !lists(extra_preloads(), library)) append_item(edit, library);
 }
 
@@ -164,12 +162,19 @@ static void add_probe(struct edit *edit, const char *preload) {
     append_item(edit, text_of(asan));
   }
   if (settings_entry()) put_if_missing(edit, settings_entry());
-  for (size_t i = 0; feature_variable(i); i++) put_if_missing(edit, feature_variable(i));
+  const char *names = injections();
+  for (struct text name; (name = next_item(&names)).size;) {
+    const char *entry = ++edit->strings.at;
+    append_text(&edit->strings, name);
+    append(&edit->strings, "=");
+    append(&edit->strings, probe_path());
+    put_if_missing(edit, entry);
+  }
 }
 
 static void remove_probe(struct edit *edit, const char *preload) {
   const char *rest = preload;
-  for (struct text library; (library = next_library(&rest)).size;)
+  for (struct text library; (library = next_item(&rest)).size;)
     if (lists(probe_path(), library) || lists(extra_preloads(), library)) return set_preload(edit, false, preload);
 }
 

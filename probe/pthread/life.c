@@ -2,8 +2,10 @@
 #include "life.h"
 #include "core/define.h"
 #include "core/emit_gen.h"
+#include "core/loader.h"
 #include "core/sampler.h"
 #include "core/stack.h"
+#include "own.h"
 #include "traced.h"
 
 int pthread_clockjoin_np(pthread_t, void **, clockid_t, const struct timespec *);
@@ -39,6 +41,10 @@ static const pthread_attr_t *plan_stack(const pthread_attr_t *attributes, pthrea
 int traced_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*routine)(void *), void *argument,
                   const void *site) {
   image_start();
+  int result;
+  if (unlikely(PEEK(own_library)) && object_at(routine) == own_library &&
+      own_thread_create(handle, attributes, routine, argument, &result))
+    return result;
   struct thread *creator = followed_thread(), *thread = creator ? thread_take() : NULL;
   if (!thread) return REAL(pthread_create)(handle, attributes, routine, argument);
   pthread_attr_t padded;
@@ -50,7 +56,7 @@ int traced_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*r
   call_before_event(creator, now);
   emit_create(&creator->events, now, thread->id, stack_or_site(creator, site, now));
   thread_leave(creator);
-  int result = REAL(pthread_create)(handle, attributes, start_thread, thread);
+  result = REAL(pthread_create)(handle, attributes, start_thread, thread);
   if (!result) return 0;
   thread_give_back(thread);
   sampler_claim_signal();

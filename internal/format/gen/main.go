@@ -74,7 +74,7 @@ var tables = map[string]any{
 	"ChannelTableStart": spec.ChannelTableStart, "ChannelTableSize": spec.ChannelTableSize, "StreamChannel": spec.StreamChannel,
 	"PrivateChannel": spec.PrivateChannel, "PublicChannel": spec.PublicChannel, "SignalChannel": spec.SignalChannel, "LockChannel": spec.LockChannel,
 	"RequestChannel": spec.RequestChannel,
-	"DeviceThread":   spec.DeviceThread, "GPUConstants": gpuConstants,
+	"RunningArgs":    spec.RunningArgs, "DeviceThread": spec.DeviceThread, "GPUConstants": gpuConstants,
 	"RoleEvents": spec.RoleEvents, "RoleDefinitions": spec.RoleDefinitions, "RoleStatus": spec.RoleStatus,
 }
 

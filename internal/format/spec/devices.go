@@ -70,35 +70,35 @@ var deviceEvents = []Event{
 		Doc:  "The runtime dropped this many records of calls that were made between these two times of `CLOCK_MONOTONIC`.",
 	},
 	{
-		Name: "gpu_call",
+		Name: "gpu_call", Running: true,
 		Args: []Arg{{"length", Number}, {"call", Number}, {"action", Number}, {"function", Name}, {"kernel", Name}, {"stack", Stack}},
 		Doc: "A call to a GPU's runtime, which began `length` ticks ago, has succeeded. If it was a wait of the kind `gpu`, this follows its `end` at the same tick. " +
 			"A process's `call` numbers rise in the order in which the calls began. The `action` is 1 to launch the `kernel`, 2 to launch a graph, 3 to copy or set memory, " +
 			"4 to record an event, 5 to make a stream wait, 6 to synchronise, 7 to allocate or free, or 8 a launch while a graph was captured.",
 	},
 	{
-		Name: "gpu_kernel",
+		Name: "gpu_kernel", Running: true,
 		Args: []Arg{{"start", Number}, {"length", Number}, {"call", Number}, {"stream", Number}, {"name", Name}},
 		Doc: "A kernel that this `call` queued ran for `length` nanoseconds from `start`, in `CLOCK_MONOTONIC` as the runtime estimates it. Its `name` may be mangled. " +
 			"This event and the next four are those of the thread 2^31, which is none of the program's. They are stamped when they were collected.",
 	},
 	{
-		Name: "gpu_copy",
+		Name: "gpu_copy", Running: true,
 		Args: []Arg{{"start", Number}, {"length", Number}, {"call", Number}, {"stream", Number}, {"bytes", Number}, {"from", Number}, {"to", Number}},
 		Doc:  "Likewise for a copy. The memory on each side is 0 unknown, 1 pageable, 2 pinned, 3 a GPU's or 4 managed.",
 	},
 	{
-		Name: "gpu_set",
+		Name: "gpu_set", Running: true,
 		Args: []Arg{{"start", Number}, {"length", Number}, {"call", Number}, {"stream", Number}, {"bytes", Number}},
 		Doc:  "Likewise for filling memory.",
 	},
 	{
-		Name: "gpu_event",
+		Name: "gpu_event", Running: true,
 		Args: []Arg{{"call", Number}, {"stream", Number}, {"event", Number}},
 		Doc:  "From this `call` until it is recorded again, the `event` stands for all that earlier calls queued on the `stream`. Events count from 1.",
 	},
 	{
-		Name: "gpu_await",
+		Name: "gpu_await", Running: true,
 		Args: []Arg{{"call", Number}, {"context", Number}, {"stream", Number}, {"event", Number}},
 		Doc: "What a `call` waited for. With both a `stream` and an `event`, it is the stream's later operations that wait for the event. " +
 			"Otherwise the host waited: for the `event`, for the `stream`, or with neither for the whole `context`.",

@@ -42,8 +42,21 @@ type Event struct {
 	Name       string
 	Definition bool // stored in chunks that are never dropped
 	Derived    bool // made by holdup rather than the probe
+	Running    bool // stores its RunningArgs as differences
 	Args       []Arg
 	Doc        string
+}
+
+// RunningArgs names the arguments that keep rising. A Running event stores such a one as a zigzag varint: its difference
+// from the last of that name in the chunk, or from 0.
+var RunningArgs = [...]string{"call", "start"}
+
+// RunningPlace returns the index in RunningArgs of one of the event's arguments, or -1 if it is stored as it is.
+func (e Event) RunningPlace(arg Arg) int {
+	if !e.Running {
+		return -1
+	}
+	return slices.Index(RunningArgs[:], arg.Name)
 }
 
 // MaxArgs bounds the arguments of one event.

@@ -43,6 +43,7 @@ func Examine(notices io.Writer) []Finding {
 	} else {
 		findings = append(findings, finding(OK, "probe", "%s", library))
 		findings = append(findings, checkRecording(notices)...)
+		findings = append(findings, checkGPU(notices))
 	}
 	return append(findings, checkClock(), checkCores(), checkDisk(), checkDebuginfod())
 }
@@ -68,8 +69,15 @@ func tryCompiler(compiler probebuild.Compiler) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if err := os.WriteFile(filepath.Join(dir, "trial.c"), []byte(program), 0o600); err != nil {
+	return compileTrial(compiler, dir, program, "-pthread")
+}
+
+// trial is the name of the program that compileTrial makes.
+const trial = "trial"
+
+func compileTrial(compiler probebuild.Compiler, dir, source, library string) error {
+	if err := os.WriteFile(filepath.Join(dir, trial+".c"), []byte(source), 0o600); err != nil {
 		return err
 	}
-	return compiler.Run(dir, "-pthread", "trial.c")
+	return compiler.Run(dir, "-o", trial, trial+".c", library)
 }
