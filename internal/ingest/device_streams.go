@@ -49,6 +49,9 @@ func (r *reader) finishDevices() {
 	}
 	result.Facts.Traced, result.Facts.Untimed = true, r.GPU.Untimed
 	r.GPU = result.Facts
+	if result.Missing > 0 && len(d.gaps) == 0 { // A pause or a loss explains itself.
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the GPU's runtime gave no record for %s of its launches, whose time counts as unrecorded", human.Count(result.Missing)))
+	}
 	if result.Skew > harmlessSkew {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the GPU's clock is up to %s off the host's, so shorter gaps on the GPU may be blamed on the wrong code",
 			human.Seconds(result.Skew.Seconds())))

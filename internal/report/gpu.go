@@ -12,14 +12,12 @@ import (
 type GPU struct {
 	GPUTimes
 	// Operations counts the kernels, copies and sets that were timed, and Untimed the launches that were only counted.
-	Operations int   `json:"operations"`
-	Untimed    int64 `json:"untimed_launches"`
-	// CoreWait is the part of the report's Idle in which cores were free because threads waited for a device.
-	CoreWait float64      `json:"waiting_core_seconds"`
-	Devices  []Device     `json:"devices"`
-	Kernels  []Kernel     `json:"kernels"`
-	Blame    []GPUBlame   `json:"blame"`
-	Mistakes []GPUMistake `json:"mistakes"`
+	Operations int          `json:"operations"`
+	Untimed    int64        `json:"untimed_launches"`
+	Devices    []Device     `json:"devices"`
+	Kernels    []Kernel     `json:"kernels"`
+	Blame      []GPUBlame   `json:"blame"`
+	Mistakes   []GPUMistake `json:"mistakes"`
 }
 
 // GPUTimes divide a device's time. For each device they add up to the report's Wall.
@@ -120,12 +118,7 @@ func (r *Report) UsedGPU() bool {
 }
 
 // IdleForInput is the core time that was free for want of requests or input, and not because threads waited for a device.
-func (r *Report) IdleForInput() float64 {
-	if r.GPU == nil {
-		return r.Idle
-	}
-	return max(0, r.Idle-r.GPU.CoreWait)
-}
+func (r *Report) IdleForInput() float64 { return max(0, r.Idle-r.GPUWait) }
 
 // finish drops the mistakes that are too small or rare to matter, and describes the others.
 func (g *GPU) finish() {

@@ -26,6 +26,8 @@ type Report struct {
 	Wait        float64 `json:"wait_seconds"`
 	Lost        float64 `json:"lost_seconds"`
 	Idle        float64 `json:"idle_seconds"`
+	// GPUWait is the part of Idle in which threads waited for a GPU.
+	GPUWait float64 `json:"gpu_wait_seconds,omitempty"`
 	// Unexplained is the part of Lost that has no known cause.
 	Unexplained float64 `json:"unexplained_seconds"`
 	// Overhead is an estimate of the CPU time that holdup's probe used. Only a report on a whole trace has it.

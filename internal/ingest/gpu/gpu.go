@@ -106,6 +106,8 @@ func (c *Collector) AddOrdering(ordering Ordering) { c.orderings.Add(ordering) }
 type Result struct {
 	// Facts has its Gaps and what is Pending.
 	Facts model.DeviceFacts
+	// Missing counts the launches that have no record, though later ones do.
+	Missing int
 	// Skew is the most by which an operation seems to start before its launch, or to end after a wait for it.
 	Skew model.Nanos
 }

@@ -246,6 +246,7 @@ func (q *queues) endGaps(call *Call, start model.Nanos) {
 	if q.Facts.Pending > 0 {
 		q.Facts.Gaps = append(q.Facts.Gaps, model.Interval{Begin: q.missingSince, End: start})
 		q.missingSince = model.Forever
+		q.Missing += q.Facts.Pending
 		q.Facts.Pending = 0
 	}
 	for ; len(q.breaks) > 0 && q.breaks[0].End <= call.End; q.breaks = q.breaks[1:] {

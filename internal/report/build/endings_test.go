@@ -106,7 +106,7 @@ func TestWhatIsMissingIsSaid(t *testing.T) {
 		"Tracing may be why": func(_ *tracetest.Run, main *tracetest.Thread) {
 			main.Reap(main.Spawn("cc").Work("main", 1)).Emit(format.Killed{PID: 1000, Signal: uint64(syscall.SIGSYS)})
 		},
-		"so that time is ignored":        func(run *tracetest.Run, _ *tracetest.Thread) { run.Manifest.End = 1e12 },
+		"so that time is ignored":      func(run *tracetest.Run, _ *tracetest.Thread) { run.Manifest.End = 1e12 },
 		"a forked child left no trace": func(_ *tracetest.Run, main *tracetest.Thread) { main.Emit(format.Fork{PID: 7}) },
 		"found the disk or its quota full": func(_ *tracetest.Run, main *tracetest.Thread) {
 			main.Emit(format.Stop{Code: uint64(syscall.ENOSPC)})

@@ -20,10 +20,11 @@ import (
 )
 
 func (b *builder) addGPU(r *report.Report) {
+	r.GPUWait = b.blamed.OnDevice
 	if b.gpu == nil {
 		return
 	}
-	g := &report.GPU{CoreWait: b.blamed.OnDevice, Kernels: b.kernelRows(), Blame: b.idleRows(), Mistakes: b.mistakes()}
+	g := &report.GPU{Kernels: b.kernelRows(), Blame: b.idleRows(), Mistakes: b.mistakes()}
 	for _, d := range b.gpu.Devices {
 		row := deviceRow(d)
 		g.Devices = append(g.Devices, row)

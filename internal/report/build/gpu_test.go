@@ -94,7 +94,7 @@ func TestIdleGPUIsChargedToWhatRanBeforeTheLaunch(t *testing.T) {
 	wantBlame(t, r, rows{"gpu step": {11, 0}})
 	k := r.GPU.Kernels[0]
 	equal(t, "the kernel", []any{k.Name, k.Kind, k.Calls, ms(k.Seconds), ms(k.Wait), k.Launch.Function}, []any{"step", "kernel", 11, 88.0, 11.0, "train"})
-	equal(t, "threads, width, core wait and saving", []any{len(r.Threads), r.Width, ms(r.GPU.CoreWait), ms(*r.GPU.Blame[0].Saving)}, []any{1, 1, 11.0, 40.0})
+	equal(t, "threads, width, core wait and saving", []any{len(r.Threads), r.Width, ms(r.GPUWait), ms(*r.GPU.Blame[0].Saving)}, []any{1, 1, 11.0, 40.0})
 	equal(t, "the profile", byFunction(r.Profile), times{"setup": 20, "prepare": 44, "decoy": 77, "save": 5})
 	path := times{}
 	for _, row := range r.CriticalPath {
@@ -225,6 +225,15 @@ func TestMissingRecordsAreNeverIdle(t *testing.T) {
 			wantGPU(t, analyzeGPU(t, run), times{"busy": 10, "idle": 3, "unrecorded": 10}, times{"prepare": 3})
 		})
 	}
+}
+
+func TestLostRecordsAndAFarOffClockDrawWarnings(t *testing.T) {
+	run, main, stream := onGPU()
+	stream.Skew = -3
+	main.Work("main", 5).LaunchLost(stream, "main", "step", 1).Launch(stream, "main", "step", 5).SyncStream(stream, "main").Exit()
+	r := analyzeGPU(t, run)
+	wantIn(t, strings.Join(r.Warnings, "\n"), "no record for 1 of its launches", "clock is up to 2.00 ms off")
+	equal(t, "busy time", ms(r.GPU.Busy), 5.0)
 }
 
 func TestStandingDownLeavesTheRestUnrecorded(t *testing.T) {

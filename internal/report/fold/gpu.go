@@ -87,7 +87,7 @@ func addUsers(sum, d *report.Device) {
 // sumGPU adds the tables of two parts, whose devices have been added already.
 func sumGPU(a, b *report.GPU, devices []report.Device) *report.GPU {
 	sum := &report.GPU{
-		Operations: a.Operations + b.Operations, Untimed: a.Untimed + b.Untimed, CoreWait: a.CoreWait + b.CoreWait, Devices: devices,
+		Operations: a.Operations + b.Operations, Untimed: a.Untimed + b.Untimed, Devices: devices,
 		Kernels:  largestFirst(sumRows(a.Kernels, b.Kernels, keyOfKernel, addKernel), func(k report.Kernel) float64 { return k.Seconds }),
 		Blame:    largestFirst(sumRows(a.Blame, b.Blame, keyOfGPUBlame, addGPUBlame), func(row report.GPUBlame) float64 { return row.Idle }),
 		Mistakes: largestFirst(sumRows(a.Mistakes, b.Mistakes, keyOfMistake, addMistake), func(m report.GPUMistake) float64 { return m.Seconds }),

@@ -17,7 +17,7 @@ func Totals(r *report.Report, warnings []string) *report.Report {
 		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Unexplained: r.Unexplained, Estimated: r.Estimated, Error: r.Error,
 		Warnings: warnings, Processes: r.Processes, Threads: r.Threads,
 		Profile: r.Profile, Idleness: r.Idleness, ParallelRegions: r.ParallelRegions, Objects: r.Objects,
-		GPU: r.GPU, Waste: r.Waste, Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
+		GPU: r.GPU, GPUWait: r.GPUWait, Waste: r.Waste, Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
 	}
 	rows, causes := r.Blame, r.Causes
 	if r.MPI != nil && len(r.MPI.Ranks) < r.MPI.Size {
@@ -73,6 +73,7 @@ func addTables(r, other *report.Report) {
 	r.Wait += other.Wait
 	r.Lost += other.Lost
 	r.Idle += other.Idle
+	r.GPUWait += other.GPUWait
 	r.Unexplained += other.Unexplained
 	r.Warnings = sumRows(r.Warnings, other.Warnings, func(warning *string) string { return *warning }, func(_, _ *string) {})
 	r.Processes = sumProcesses(r.Processes, other.Processes)

@@ -33,9 +33,11 @@ func groupCallers(paths []report.CallPath, depth int) (groups []callerGroup) {
 		group.Lost += path.Lost
 		group.Wait += path.Wait
 		group.CPU += path.CPU
+		group.GPU += path.GPU
+		group.GPUIdle += path.GPUIdle
 	}
 	slices.SortStableFunc(groups, func(a, b callerGroup) int {
-		return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait), cmp.Compare(b.CPU, a.CPU))
+		return cmp.Or(cmp.Compare(b.GPUIdle, a.GPUIdle), cmp.Compare(b.GPU, a.GPU), cmp.Compare(b.Lost, a.Lost), cmp.Compare(b.Wait, a.Wait), cmp.Compare(b.CPU, a.CPU))
 	})
 	return groups
 }
@@ -45,8 +47,17 @@ func groupCallers(paths []report.CallPath, depth int) (groups []callerGroup) {
 func (p *page) callers(paths []report.CallPath) {
 	const mostCallers, deepest, least = 6, 12, 0.02
 	all := groupCallers(paths, 0)[0]
+	heading := []string{"lost", "waited", "cpu"}
+	if all.GPU+all.GPUIdle > 0 {
+		heading = append(heading, gpuColumns...)
+	}
 	times := func(g *callerGroup) []string {
-		return []string{human.Seconds(g.Lost), human.Seconds(g.Wait), human.Seconds(g.CPU)}
+		cells := []string{human.Seconds(g.Lost), human.Seconds(g.Wait), human.Seconds(g.CPU), human.Seconds(g.GPU), human.Seconds(g.GPUIdle)}
+		return cells[:len(heading)]
+	}
+	noTimes := func(cells ...string) []string { return append(make([]string, len(heading)), cells...) }
+	isSmall := func(g *callerGroup) bool {
+		return g.Lost <= all.Lost*least && g.Wait <= all.Wait*least && g.CPU <= all.CPU*least && g.GPU <= all.GPU*least && g.GPUIdle <= all.GPUIdle*least
 	}
 	rows := [][]string{append(times(&all), short(all.Frames[0].Function))}
 	hidden := 0
@@ -57,21 +68,21 @@ func (p *page) callers(paths []report.CallPath) {
 		for i := range groups {
 			group, lead := &groups[i], strings.Repeat("  ", indent)+"← "
 			switch {
-			case i >= mostCallers, group.Lost <= all.Lost*least && group.Wait <= all.Wait*least && group.CPU <= all.CPU*least:
+			case i >= mostCallers, isSmall(group):
 				hidden += len(group.paths)
 			case depth > deepest:
-				rows = append(rows, []string{"", "", "", lead + "…"})
+				rows = append(rows, noTimes(lead+"…"))
 				return
 			case divides:
 				rows = append(rows, append(times(group), lead+short(group.Frames[depth].Function), short(group.Frames[depth].Place())))
 				list(group, depth+1, indent+1)
 			default:
-				rows = append(rows, []string{"", "", "", lead + short(group.Frames[depth].Function), short(group.Frames[depth].Place())})
+				rows = append(rows, noTimes(lead+short(group.Frames[depth].Function), short(group.Frames[depth].Place())))
 				list(group, depth+1, indent)
 			}
 		}
 	}
 	list(&all, 1, 1)
-	p.table(3, []string{"lost", "waited", "cpu", "called from", ""}, rows)
+	p.table(len(heading), append(heading, "called from", ""), rows)
 	p.more(hidden, "path")
 }

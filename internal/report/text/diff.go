@@ -25,11 +25,21 @@ func (p *page) diff(d *diff.Diff, dirA, dirB string) {
 	p.styled(p.strong, "%s", DiffVerdict(d))
 	p.styled(p.faint, "A is %s, %s. B is %s, %s.", dirA, runSize(d.A), dirB, runSize(d.B))
 	rows := [][]string{timeChange(d.Wall, "run time"), timeChange(d.Lost, "lost core time"), timeChange(d.Work, "CPU time at work")}
+	if g := d.GPU; g != nil {
+		rows = append(rows, timeChange(g.Busy, "GPU busy"), timeChange(g.Idle, "GPU idle"))
+		if g.Communication.A+g.Communication.B > 0 {
+			rows = append(rows, timeChange(g.Communication, "GPU in NCCL"))
+		}
+	}
 	for _, factor := range d.Factors {
 		points := fmt.Sprintf("%+d points", int(math.Round(100*factor.B)-math.Round(100*factor.A)))
 		rows = append(rows, []string{human.Percent(factor.A), human.Percent(factor.B), points, factor.Name, noiseRemark(factor.Change)})
 	}
 	p.table(3, []string{"A", "B", "change", "", ""}, rows)
+	if d.GPU != nil {
+		p.changes("gpu idle in A", d.GPU.Blame)
+		p.changes("on the gpu in A", d.GPU.Kernels)
+	}
 	if d.Scaling != nil {
 		p.scaling(d.Scaling)
 	} else {

@@ -3,8 +3,10 @@ package text
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"holdup/internal/format"
 	"holdup/internal/human"
 	"holdup/internal/report"
 )
@@ -19,6 +21,9 @@ const (
 
 // mattersOnGPU is the share of the devices' time that is worth a word.
 const mattersOnGPU = 0.05
+
+// gpuColumns head the time of the operations that some code launched, and the idle time that it caused.
+var gpuColumns = []string{"on the gpu", "gpu idle"}
 
 // gpuVerdict leads with the devices, if they did real work.
 func (p *page) gpuVerdict(r *report.Report) {
@@ -59,6 +64,29 @@ func (p *page) gpuVerdict(r *report.Report) {
 	} else if g.Unrecorded >= g.Active()/100 {
 		p.line("%s of the GPU's time has no records, and counts as neither busy nor idle.", human.Seconds(g.Unrecorded))
 	}
+}
+
+// gpuWaits accounts for the cores of threads that waited for a device.
+func (p *page) gpuWaits(r *report.Report) {
+	if r.GPUWait > mattersOnGPU*r.CoreSeconds {
+		p.line("For %s of the core time threads waited for the GPU. That does not count as lost.", human.Percent(r.GPUWait/r.CoreSeconds))
+	}
+}
+
+// stuckOnGPU names the calls that were waiting for a device at the end, and reports whether there were any. Other stuck
+// threads then only wait for those.
+func (p *page) stuckOnGPU(r *report.Report, when string) bool {
+	const most = 8
+	waits := slices.DeleteFunc(slices.Clone(r.Hung), func(wait report.Stuck) bool { return wait.Kind != format.WaitGPU.String() })
+	if len(waits) == 0 {
+		return false
+	}
+	p.styled(p.strong, "The program was waiting for the GPU when %s.", when)
+	for _, wait := range waits[:min(most, len(waits))] {
+		p.paragraph("  ", fmt.Sprintf("For %s, %s had waited at %v, %s.", human.Seconds(r.Run-wait.Since), threadLabel(r, wait.Thread), wait.Code, wait.Object))
+	}
+	p.more(len(waits)-most, "thread")
+	return true
 }
 
 // gpuOverview shows the devices' part of the first screen, and a few lines on the cores. It reports whether that is all:

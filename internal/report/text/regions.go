@@ -39,7 +39,7 @@ func (p *page) regions(r *report.Report, options Options) {
 // leadingRegions shows where the time itself went, and not what only encloses it. The ranks' part tells of MPI's calls.
 func (p *page) leadingRegions(r *report.Report) {
 	own := slices.DeleteFunc(slices.Clone(r.Regions), func(region report.Region) bool { return region.Kind == report.KindCall })
-	slices.SortStableFunc(own, func(a, b report.Region) int { return cmp.Compare(b.Self, a.Self) })
+	slices.SortStableFunc(own, func(a, b report.Region) int { return cmp.Compare(b.Self+b.GPU, a.Self+a.GPU) })
 	shown := own[:min(regionRows, len(own))]
 	if len(shown) == 0 && len(r.Curves) > 0 {
 		p.gap()
@@ -65,6 +65,10 @@ func (p *page) regionTable(regions []report.Region, whole bool) {
 	if whole {
 		heading = append(heading, "longest")
 	}
+	times := len(heading)
+	if slices.ContainsFunc(regions, func(region report.Region) bool { return region.GPU+region.GPUIdle > 0 }) {
+		heading = append(heading, gpuColumns...)
+	}
 	tracks := slices.ContainsFunc(regions, func(region report.Region) bool { return region.Track != regions[0].Track })
 	var rows [][]string
 	for _, region := range regions {
@@ -75,6 +79,7 @@ func (p *page) regionTable(regions []report.Region, whole bool) {
 		if region.Lengths != nil {
 			row = append(row[:5], human.Seconds(region.Median), human.Seconds(region.P99), human.Seconds(region.Longest))
 		}
+		row = append(row[:times], human.Seconds(region.GPU), human.Seconds(region.GPUIdle))
 		rows = append(rows, append(row[:len(heading)], p.regionLabel(region.Name), p.name(region.Code().Place()), regionRemarks(&region, tracks)))
 	}
 	p.table(len(heading), append(heading, "region", "", ""), rows)

@@ -21,7 +21,7 @@ func cores(count float64) string {
 	return strconv.FormatFloat(count, 'g', 3, 64) + " cores"
 }
 
-func mostlyIdle(r *report.Report) bool { return r.Idle > r.CoreSeconds/2 }
+func mostlyIdle(r *report.Report) bool { return r.IdleForInput() > r.CoreSeconds/2 }
 
 func (p *page) verdict(r *report.Report) {
 	program := "The program"
@@ -73,7 +73,8 @@ func (p *page) verdict(r *report.Report) {
 	if share := r.Unexplained / r.CoreSeconds; share >= 0.01 {
 		p.line("%s of the core time is unexplained: threads waited, and the trace does not show for what.", human.Percent(share))
 	}
-	if share := r.Idle / r.CoreSeconds; share >= 0.05 {
+	p.gpuWaits(r)
+	if share := r.IdleForInput() / r.CoreSeconds; share >= 0.05 {
 		p.line("%s of the core time was idle because no requests or input came. That does not count as lost.", human.Percent(share))
 	}
 }
@@ -120,11 +121,11 @@ func (p *page) stuck(r *report.Report) bool {
 		}
 		p.stuckTable(r, deadlock.Threads)
 	}
-	if len(r.Hung) > 0 {
-		when := "the run ended"
-		if r.Running {
-			when = "the program was last seen"
-		}
+	when := "the run ended"
+	if r.Running {
+		when = "the program was last seen"
+	}
+	if len(r.Hung) > 0 && !p.stuckOnGPU(r, when) {
 		p.styled(p.strong, "Every thread was waiting for another when %s.", when)
 		p.stuckTable(r, r.Hung[:min(most, len(r.Hung))])
 		p.more(len(r.Hung)-most, "thread")
@@ -170,6 +171,9 @@ func (p *page) stuckTable(r *report.Report, waits []report.Stuck) {
 
 func threadLabel(r *report.Report, thread report.ThreadName) string {
 	label := fmt.Sprintf("thread %d", thread.Number)
+	if thread.Stream {
+		label, thread.Name = thread.Name, ""
+	}
 	if thread.Rank != nil {
 		label += fmt.Sprintf(" of rank %d", *thread.Rank)
 	} else if len(r.Processes) > 1 {
