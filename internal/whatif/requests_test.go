@@ -65,6 +65,24 @@ func TestWorkerBehindAnAcceptorSetsTheThroughput(t *testing.T) {
 	}
 }
 
+// Its requests met at the lock only once, but under full load they always would.
+func TestLockLimitsALightlyLoadedServer(t *testing.T) {
+	run, main := tracetest.New(64)
+	first, second := main.Create("server"), main.Create("server")
+	first.Request("server>next", 1)
+	second.Request("server>next", 1).Wait(format.WaitMutex, "table", "server>update", 10)
+	for _, server := range []*tracetest.Thread{first, second} {
+		for range 10 {
+			server.Take("table").Work("server>update", 10).Release("table", "server>update").Request("server>next", 90)
+		}
+		server.Finish()
+	}
+	main.Join(first).Join(second).Exit()
+	tr := try(t, run)
+	tr.wantThroughput(noLock("table"), 200, 100)
+	tr.wantThroughput(cut("update", 50), 200, 100)
+}
+
 func TestServersWaitForItsDatabaseKeepsItsLength(t *testing.T) {
 	run, main := tracetest.New(64)
 	for range 10 {

@@ -63,11 +63,15 @@ func (r *Recording) holds(cuts []float64) (h holds) {
 		if cuts != nil {
 			time *= 1 - cuts[id]
 		}
-		for bit := 0; place.Held>>bit != 0; bit++ {
-			h[bit] += time * float64(place.Held>>bit&1)
-		}
+		h.add(place.Held, time)
 	}
 	return h
+}
+
+func (h *holds) add(locks model.LockSet, time float64) {
+	for bit := 0; locks>>bit != 0; bit++ {
+		h[bit] += time * float64(locks>>bit&1)
+	}
 }
 
 func (h *holds) of(lock *model.Object) model.Nanos {

@@ -44,6 +44,8 @@ type Recording struct {
 	// load is set in a view under load. length is the run's, or in such a view that of its requests.
 	load   *serving.Load
 	length model.Nanos
+	// heldUnderLoad is the serving threads' time under locks meanwhile.
+	heldUnderLoad holds
 	// unchanged is what a replay without changes gives, once that is known.
 	unchanged model.Nanos
 	// err is shared with the views.

@@ -17,6 +17,9 @@ func (r *Recording) UnderLoad(load *serving.Load) *Recording {
 	view.Outside, view.Polling = 0, 0
 	for _, thread := range load.Threads {
 		view.addCaveatsOf(thread)
+		for sample := range r.ix.Timeline(thread.Thread).SamplesIn(load.Interval) {
+			view.heldUnderLoad.add(sample.Held, float64(sample.CPU+sample.OffCPU))
+		}
 	}
 	view.unchanged = 1 // There is no recorded length to scale to, so run need not replay for that.
 	view.length = max(1, view.Unscaled())
@@ -75,13 +78,32 @@ func (s *simulation) skipToLoad() {
 }
 
 // servingTime is how long a variant took from the first request until all serving threads were done.
-func (s *simulation) servingTime(variant int) (length model.Nanos) {
-	from := s.scale.of(s.load.Begin)
+func (s *simulation) servingTime(variant int) model.Nanos {
+	from, length := s.scale.of(s.load.Begin), s.variants[variant].longestHeld()
 	for _, thread := range s.load.Threads {
 		s.actors[thread.ID].history.at(s.scale.of(thread.Done), s.met)
 		length = max(length, s.met[variant]-from)
 	}
 	return length
+}
+
+// longestHeld is how long the busiest exclusive lock is held for all requests, which cannot take less. A replay would not find
+// that: where a lock was free at once the trace has no edge, so under a higher load its holds would overlap.
+func (p *plan) longestHeld() (longest model.Nanos) {
+	before, after := p.holds(nil), p.holds(p.cuts)
+	var removed model.LockSet
+	for id, isUnlocked := range p.Unlocked {
+		if isUnlocked {
+			removed |= p.ix.Objects[id].LockBit
+		}
+	}
+	for id, lock := range p.Locks {
+		if object := &p.ix.Objects[id]; lock.Kind != format.WaitRwlock && !removed.Has(object) && before.of(object) > 0 {
+			remaining := float64(after.of(object)) / float64(before.of(object))
+			longest = max(longest, model.Nanos(remaining*float64(min(p.heldUnderLoad.of(object), p.load.Length()))))
+		}
+	}
+	return longest
 }
 
 // waitForTurn sets met as lookUp does, except in the variants in which nobody waits for the step's object.

@@ -94,21 +94,37 @@ func (b *builder) addRequests(r *report.Report) {
 	}
 }
 
+// lostInRequests returns the time that a cause lost while requests were answered.
+func (b *builder) lostInRequests(cause *causes.Cause) (lost float64) {
+	charges, isOwn := b.requests.blamed.Charges, false
+	for i := range charges {
+		charge := &charges[i]
+		if i == 0 || charge.Detail != charges[i-1].Detail || charge.Kind != charges[i-1].Kind {
+			isOwn = b.familyOf(charge) == cause.Family()
+		}
+		if isOwn && charge.Lost > 0 && (cause.Family().Whole || cause.Covers(charge.Stack)) {
+			lost += charge.Lost
+		}
+	}
+	return lost
+}
+
+// replayedShare is the part of a cause's lost time that a recording's replays cover. Under load, a server's start is none of it.
+func (b *builder) replayedShare(recording *replay.Recording, cause *causes.Cause) float64 {
+	if recording != b.requests.underLoad {
+		return 1
+	}
+	return min(1, b.lostInRequests(cause)/cause.Lost)
+}
+
 // timeOfRequestsByCause adds up each cause's lost time, and the CPU time of its code while that held others up. A second of
 // such running loses at least a second, so any more is ordinary work. Code that several causes cover counts for the largest.
 func (b *builder) timeOfRequestsByCause() []float64 {
-	q, took := &b.requests, make([]float64, len(b.causes))
-	for i := range q.blamed.Charges {
-		charge := &q.blamed.Charges[i]
-		if charge.Lost == 0 {
-			continue
-		}
-		family := b.familyOf(charge)
-		if at := slices.IndexFunc(b.causes, func(c *causes.Cause) bool { return c.Family() == family && (family.Whole || c.Covers(charge.Stack)) }); at >= 0 {
-			took[at] += charge.Lost
-		}
+	q, lost := &b.requests, make([]float64, len(b.causes))
+	for at, cause := range b.causes {
+		lost[at] = b.lostInRequests(cause)
 	}
-	lost := slices.Clone(took)
+	took := slices.Clone(lost)
 	for _, stack := range slices.Sorted(maps.Keys(q.cpu)) {
 		for at, cause := range b.causes {
 			if lost[at] > 0 && cause.Covers(stack) {

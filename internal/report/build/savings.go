@@ -91,7 +91,7 @@ func (b *builder) replayFixes(recording *replay.Recording) (s savings) {
 		s.byRow[rows[i]] = b.saving(recording, lost[rows[i]], g, savedBy(g.fix), b.cores())
 	}
 	for _, g := range causeGains {
-		s.byCause[g.cause] += b.saving(recording, g.share, g.gain, savedBy(g.fix), b.cores())
+		s.byCause[g.cause] += b.saving(recording, g.share*b.replayedShare(recording, g.cause), g.gain, savedBy(g.fix), b.cores())
 	}
 	if hasRanks {
 		s.idealNetwork = &lengths[len(fixes)]
