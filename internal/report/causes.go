@@ -152,7 +152,7 @@ func CausesOf(rows []Blame) []Cause {
 func (r *Report) finishCauses() {
 	least := LeastLoss(r.Lost, r.CoreSeconds-r.Idle)
 	r.Causes = slices.DeleteFunc(r.Causes, func(c Cause) bool { return c.Lost <= least })
-	r.Causes = bestFirst(r.Causes, r.Wall)
+	r.Causes = r.bestFirst(r.Causes)
 	r.Causes = r.Causes[:min(mostCauses, len(r.Causes))]
 	for i := range r.Causes {
 		c := &r.Causes[i]
@@ -166,9 +166,9 @@ func IsGain(saving, wall float64) bool { return saving >= wall/50 }
 
 // bestFirst orders causes by the run time that their fixes save, and those that gain nothing by lost time. One that has no
 // saving goes by lost time too, and passes a gain only if it lost twice as much.
-func bestFirst(causes []Cause, wall float64) []Cause {
+func (r *Report) bestFirst(causes []Cause) []Cause {
 	worth := func(c Cause) float64 {
-		if c.Saving == nil || !IsGain(*c.Saving, wall) {
+		if c.Saving == nil || !r.isGain(*c.Saving) {
 			return 0
 		}
 		return *c.Saving

@@ -24,3 +24,11 @@ var TakingTurns = Kind{
 	Happened: "Requests took turns: while one ran {code}, the others waited for it, as at a lock that the program makes itself.",
 	Advice:   "Do the slow work before taking that lock or after releasing it, or spread the requests over more rows, keys or locks.",
 }
+
+// isGain is IsGain for the report's run. A replay under full load is less sure, so a server must gain a tenth.
+func (r *Report) isGain(saving float64) bool {
+	if r.Requests != nil && r.Requests.FullLoad > 0 {
+		return saving >= r.Requests.FullLoad/10
+	}
+	return IsGain(saving, r.Wall)
+}

@@ -52,14 +52,16 @@ func (b *builder) wantsThroughput() bool {
 	return q.load != nil && q.during == q.load.Interval && !b.options.NoSavings && len(b.causes) > 0
 }
 
-// priceRequests replays the fixes under load. A fix then saves what the requests gain, unless it does more for the rest of the run.
+// priceRequests replays the fixes under load. A fix then saves what the requests gain, unless most of its loss lies outside them.
 func (b *builder) priceRequests(recording *replay.Recording) {
 	q := &b.requests
 	q.underLoad, q.throughput = recording.UnderLoad(q.load), map[*causes.Cause]float64{}
 	gained := b.replayFixes(q.underLoad)
 	for cause, saved := range gained.byCause {
 		q.throughput[cause] = q.underLoad.Throughput(q.underLoad.Length() - model.Nanos(saved*1e9))
-		gained.byCause[cause] = max(saved, b.savings.byCause[cause])
+		if b.replayedShare(q.underLoad, cause) < 0.5 {
+			gained.byCause[cause] = max(saved, b.savings.byCause[cause])
+		}
 	}
 	for row, saved := range gained.byRow {
 		gained.byRow[row] = max(saved, b.savings.byRow[row])
