@@ -40,6 +40,7 @@ func Sheets(r *report.Report) map[string][]Block {
 		}),
 		"regions": sheet(func(p *page) {
 			p.parallelRegions(r)
+			p.tasks(r)
 			if len(r.Regions)+len(r.Curves) > 0 {
 				p.regions(r, Options{Regions: true, Tree: len(r.CallTree) > 0})
 			}

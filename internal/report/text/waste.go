@@ -7,8 +7,8 @@ import (
 
 // tasks shows the task constructs, if making and scheduling them has lost time or threads have waited for them.
 func (p *page) tasks(r *report.Report) {
-	const most = 4
-	if r.LittleLost() {
+	most := p.limit(4)
+	if r.LittleLost() && !p.whole {
 		return
 	}
 	var rows [][]string
@@ -17,7 +17,7 @@ func (p *page) tasks(r *report.Report) {
 		if t.Saving != nil {
 			saving = human.Seconds(*t.Saving)
 		}
-		rows = append(rows, []string{human.Count(int(t.Count)), human.Seconds(t.Median), human.Seconds(t.Runtime), saving, short(t.Function), short(t.Place())})
+		rows = append(rows, []string{human.Count(int(t.Count)), human.Seconds(t.Median), human.Seconds(t.Runtime), saving, p.name(t.Function), p.name(t.Place())})
 	}
 	if len(rows) > 0 {
 		p.table(4, []string{"tasks", "median", "in runtime", "cut-off saves", "task construct", ""}, rows)
@@ -41,7 +41,7 @@ func (p *page) kernelSummary(r *report.Report) {
 
 // kernelLines lists more of them.
 func (p *page) kernelLines(r *report.Report) {
-	const most = 10
+	most := p.limit(10)
 	p.kernel(r.Kernel[:min(most, len(r.Kernel))])
 	p.more(len(r.Kernel)-most, "line")
 }
@@ -49,11 +49,11 @@ func (p *page) kernelLines(r *report.Report) {
 func (p *page) kernel(lines []report.KernelTime) {
 	var rows [][]string
 	for _, line := range lines {
-		in := short(line.Call)
+		in := p.name(line.Call)
 		if line.Faults > line.Seconds/2 {
 			in = "page faults"
 		}
-		rows = append(rows, []string{human.Seconds(line.Seconds), in, short(line.Function), short(line.Place())})
+		rows = append(rows, []string{human.Seconds(line.Seconds), in, p.name(line.Function), p.name(line.Place())})
 	}
 	if len(rows) > 0 {
 		p.table(1, []string{"kernel", "mostly in", "code", ""}, rows)

@@ -84,7 +84,7 @@ func TestOverviewSpeaksInTheTextReportsWords(t *testing.T) {
 	equal(t, "verdict", o.Verdict, []text.Block{{Text: firstLine, Strong: true}})
 	equal(t, "blame", lostBy(o.Blame), map[string]float64{"rehash": 0.03, "save": 0.02, "insert": 0.01})
 	equal(t, "panels", o.Has, []string{"locks"})
-	equal(t, "the first candidate", o.Candidates[0], "rehash")
+	equal(t, "the first candidate", o.Candidates[0], r.Causes[0].Function)
 }
 
 func TestRangesDoNotMix(t *testing.T) {

@@ -69,7 +69,7 @@ func overviewOf(r *report.Report) *Overview {
 	}
 	for panel, has := range map[string]bool{
 		"locks":      len(r.Objects) > 0,
-		"regions":    len(r.Regions)+len(r.ParallelRegions)+len(r.Curves) > 0,
+		"regions":    len(r.Regions)+len(r.ParallelRegions)+len(r.Tasks)+len(r.Curves) > 0,
 		"gpu":        r.GPU != nil,
 		"ranks":      r.MPI != nil,
 		"messages":   r.MPI != nil || slices.ContainsFunc(r.UserMessages, func(pair report.UserMessages) bool { return pair.Messages > 0 }),

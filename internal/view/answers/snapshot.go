@@ -1,6 +1,7 @@
 package answers
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -74,7 +75,7 @@ func predictions(r *report.Report) (wanted []session.Wanted) {
 	return wanted
 }
 
-// candidates are the functions worth speeding up: in turn those that lead in blame, on the critical path and in CPU time.
+// candidates are the code worth speeding up: in turn the leading causes, and the functions that lead on the critical path and in CPU time.
 func candidates(r *report.Report) []string {
 	const ofEach, most, least = 8, 8, 0.02
 	names := []string{}
@@ -84,8 +85,8 @@ func candidates(r *report.Report) []string {
 		}
 	}
 	for i := range ofEach {
-		if i < len(r.Blame) && r.Blame[i].Lost > least*r.CoreSeconds {
-			add(r.Blame[i].Function)
+		if i < len(r.Causes) && r.Causes[i].Lost > least*r.CoreSeconds {
+			add(cmp.Or(r.Causes[i].Function, r.Causes[i].Name))
 		}
 		if i < len(r.CriticalPath) && r.CriticalPath[i].Seconds-r.CriticalPath[i].Blocked > least*r.Wall {
 			add(r.CriticalPath[i].Function)

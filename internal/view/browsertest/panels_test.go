@@ -147,3 +147,16 @@ func settledPanel(tab *browsertest.Tab) string {
 	tab.Wait(`!document.querySelector(".panel [aria-busy=true]")`)
 	return tab.WaitText(".panel", "")
 }
+
+func TestSpinsAndContentionHaveAColourAndASwitch(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("worker").Spin("worker>await", 20).Atomic("add>libz:add_up", 30).Work("crunch", 10).Finish()
+	main.Work("main>prepare", 20).Atomic("add>libz:add_up", 30).Work("crunch", 10).Exit()
+	tl := onTimeline(t, show(t, open(t, run), "tab=whatif"))
+	tl.waitColour("wasted", "thread 2", 0.15)
+	tl.waitColour("wasted", "thread 1", 0.6)
+	tl.WaitText(".timeline-legend", "wasted CPU, spinning")
+	tl.Click(".suppose label", "Nobody spins in await")
+	tl.Click(".suppose label", "contention in add_up")
+	tl.Wait(`document.querySelectorAll(".outcome tbody tr").length == 2`)
+}

@@ -161,3 +161,17 @@ func TestGPURunOpensOnItsDeviceAndShowsItsStreams(t *testing.T) {
 	tl.ClickAt(tl.at("GPU 0 stream 7", 0.35))
 	tl.WaitText(".wait-chain", "Thread 1 launched its next operation in forward")
 }
+
+func TestMinorProcessesAreFoldedButCanBeFound(t *testing.T) {
+	run, main := tracetest.New(4)
+	for _, name := range []string{"uname", "mkdir"} {
+		main.Spawn(name).Work("main", 1).Exit()
+	}
+	main.Work("main", 100).Exit()
+	tl := onTimeline(t, show(t, open(t, run), "open=-t0"))
+	if got := tl.rowNames(); len(got) != 2 || got[1] != "2 minor processes" {
+		t.Errorf("the rows are %q", got)
+	}
+	tl.Press("/mkdir" + kb.Enter)
+	tl.WaitText("[role=treeitem][aria-selected=true]", "mkdir")
+}

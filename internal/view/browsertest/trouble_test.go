@@ -182,7 +182,7 @@ func TestSavedPageWorksAloneAndSaysWhatItLacks(t *testing.T) {
 	tab.WaitText(".notice", "--source DIR")
 	openPanel(tab, "What if")
 	tab.Click("label.cut input", "")
-	tab.WaitText(".outcome h2", "105 ms")
+	tab.WaitText(".outcome h2", "110 ms")
 	tab.Click(".headline button", "Saved page")
 	tab.WaitText(":popover-open li", "the text of source files")
 	if requests := browsertest.Eval[int](tab, `performance.getEntriesByType("resource").length`); requests > 0 {

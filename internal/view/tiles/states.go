@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 
+	"holdup/internal/analysis/waste"
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
 	"holdup/internal/graph"
@@ -16,12 +17,12 @@ type stretch struct {
 	state State
 	// offCPU is the part of a stretch of work in which the thread had no CPU.
 	offCPU model.Nanos
-	// segment lasts until the next stretch.
+	// segment is nil for time that samples describe. It lasts until the next stretch.
 	segment *model.Segment
 }
 
-// statesIn yields a thread's stretches within an interval, in order.
-func statesIn(timeline *graph.Timeline, within model.Interval) iter.Seq[stretch] {
+// statesIn yields a thread's stretches within an interval, in order. wastes says which of its samples are not work.
+func statesIn(timeline *graph.Timeline, wastes *waste.Table, within model.Interval) iter.Seq[stretch] {
 	return func(yield func(stretch) bool) {
 		var owed float64 // the fraction of a nanosecond off-cpu that is in no stretch yet
 		sampler := timeline.Sampler()
@@ -32,13 +33,32 @@ func statesIn(timeline *graph.Timeline, within model.Interval) iter.Seq[stretch]
 			for part := range sampler.Cut(during) {
 				var off float64
 				off, owed = math.Modf(owed + float64(part.Length())*float64(1-part.Running))
-				if !yield(stretch{Interval: part.Interval, offCPU: max(0, min(model.Nanos(off), part.Length()))}) {
+				working := stretch{Interval: part.Interval, offCPU: max(0, min(model.Nanos(off), part.Length()))}
+				// Only the share of the waste is known, and not where between the samples it lies.
+				if wasted := model.Nanos(wastedShare(wastes, &part) * float64(part.Length()-working.offCPU)); wasted > 0 {
+					working.Begin += wasted
+					if !yield(stretch{Interval: model.Interval{Begin: part.Begin, End: working.Begin}, state: wasting}) {
+						return false
+					}
+				}
+				if !yield(working) {
 					return false
 				}
 			}
 			return true
 		})
 	}
+}
+
+// wastedShare is the part of the CPU time between two samples that did none of the program's work.
+func wastedShare(wastes *waste.Table, part *graph.SampleInterval) (share float64) {
+	if w := wastes.Of(part.Before); w != nil {
+		share += float64(part.Earlier) * w.Share
+	}
+	if w := wastes.Of(part.After); w != nil {
+		share += float64(1-part.Earlier) * w.Share
+	}
+	return min(1, share)
 }
 
 // stateOf returns the state of a segment that needs no samples.

@@ -154,7 +154,7 @@ func (v *viewer) checkShares(level int, thread Thread, want states.Totals) {
 		}
 	})
 	t := thread.Totals
-	for i, got := range []float64{t[work], t[offCPU], t[lockWait] + t[barrierWait] + t[messageWait] + t[otherWait] + t[gpuWait] + t[spinning], t[blocked] + t[idle], t[unrecorded]} {
+	for i, got := range []float64{t[work] + t[wasting], t[offCPU], t[lockWait] + t[barrierWait] + t[messageWait] + t[otherWait] + t[gpuWait] + t[spinning], t[blocked] + t[idle], t[unrecorded]} {
 		if math.Abs(got-[]model.Nanos{want.Work, want.OffCPU, want.Wait, want.Blocked, want.Unrecorded}[i].Seconds()) > 2e-9 {
 			v.Errorf("the layout has %v, the report %+v", t, want)
 		}
@@ -207,5 +207,17 @@ func TestStripLosesNothingOutsideAJobsSession(t *testing.T) {
 			return [2]float32{strip.Working[time>>level%pyramid.Columns], strip.lostAt(int(time >> level % pyramid.Columns))}
 		}
 		equal(t, "working and lost", [3][2]float32{at(model.Millisecond / 3), at(5 * model.Millisecond), at(30 * model.Millisecond)}, [3][2]float32{{0, 0}, {2, 0}, {1, 1}})
+	}
+}
+
+func TestSpinsAndContentionAreNotDrawnAsWork(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("worker").Spin("worker>await", 20).Atomic("add>libz:add_up", 30).Work("crunch", 10).Finish()
+	main.Work("main>prepare", 20).Atomic("add>libz:add_up", 30).Work("crunch", 10).Finish()
+	totals := view(t, run).layout.Threads[1].Totals
+	for state, want := range map[State]float64{spinning: 20, wasting: 30, work: 10} {
+		if got := ms(totals[state]); math.Abs(got-want) > 1 {
+			t.Errorf("%s has %v ms, want %v", stateNames[state], got, want)
+		}
 	}
 }

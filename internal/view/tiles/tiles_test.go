@@ -19,7 +19,7 @@ import (
 func init() { testenv.SeedProperties(60) }
 
 var stateNames = [stateCount]string{
-	work: "work", offCPU: "off-cpu", lockWait: "lock", barrierWait: "barrier", messageWait: "message", otherWait: "wait",
+	work: "work", offCPU: "off-cpu", wasting: "waste", lockWait: "lock", barrierWait: "barrier", messageWait: "message", otherWait: "wait",
 	gpuWait: "gpu", spinning: "spin", blocked: "blocked", idle: "idle", unrecorded: "unrecorded",
 }
 

@@ -10,6 +10,7 @@ import (
 )
 
 // totals answers with each thread's seconds in each state within a range, which the page sorts its rows by.
+// Wasted CPU time counts as work there.
 func (t *timeline) totals(ctx context.Context, _ *picture, q *session.Query) (any, error) {
 	within := q.Range()
 	if q.Err != nil {
@@ -27,7 +28,7 @@ func (t *timeline) totals(ctx context.Context, _ *picture, q *session.Query) (an
 }
 
 func totalsOf(timeline *graph.Timeline, within model.Interval) (totals Totals) {
-	for r := range statesIn(timeline, within) {
+	for r := range statesIn(timeline, nil, within) {
 		totals[r.state] += (r.Length() - r.offCPU).Seconds()
 		totals[offCPU] += r.offCPU.Seconds()
 	}

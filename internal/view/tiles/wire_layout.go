@@ -9,6 +9,7 @@ type State int
 const (
 	work State = iota
 	offCPU
+	wasting
 	lockWait
 	barrierWait
 	messageWait

@@ -3,6 +3,7 @@ package tiles
 import (
 	"cmp"
 
+	"holdup/internal/analysis/waste"
 	"holdup/internal/events"
 	"holdup/internal/format"
 	"holdup/internal/graph"
@@ -30,8 +31,9 @@ func writeStates(ix *index.Index, out *pyramid.File, s *session.Session) error {
 	bar := progress.New(s.Progress, "drawing states", int64(len(ix.Threads)))
 	defer bar.Done()
 	labels, rows, totals := newLabelTable(), make([]pyramid.Row, len(ix.Threads)), make([]Totals, len(ix.Threads))
+	wastes := waste.Find(ix)
 	err := inParallel(s.Context(), len(ix.Threads), func() *stateWriter {
-		return &stateWriter{trace: ix.Trace, labels: labels, counter: labels.newCounter(), waits: map[waitKey]int32{}}
+		return &stateWriter{trace: ix.Trace, wastes: wastes, labels: labels, counter: labels.newCounter(), waits: map[waitKey]int32{}}
 	}, func(w *stateWriter, i int) error {
 		rows[i] = w.write(ix.Timeline(ix.Threads[i]), out.NewRow(pyramid.Shares))
 		for state, times := range w.top.Planes() {
@@ -66,6 +68,7 @@ type waitKey struct {
 
 type stateWriter struct {
 	trace   *model.Trace
+	wastes  *waste.Table
 	labels  *labelTable
 	counter *labelCounter
 	waits   map[waitKey]int32
@@ -78,9 +81,9 @@ type stateWriter struct {
 
 func (w *stateWriter) write(timeline *graph.Timeline, row *pyramid.Writer) pyramid.Row {
 	w.row, w.open = row, pyramid.Record{}
-	for s := range statesIn(timeline, model.Always) {
+	for s := range statesIn(timeline, w.wastes, model.Always) {
 		record := pyramid.Record{Interval: s.Interval, Value: int64(s.offCPU), Extra: int64(s.state)}
-		if s.state != work {
+		if s.state != work && s.state != wasting {
 			record.Label = w.label(s.segment, s.state)
 		}
 		w.add(record)
@@ -90,7 +93,7 @@ func (w *stateWriter) write(timeline *graph.Timeline, row *pyramid.Writer) pyram
 }
 
 func (w *stateWriter) add(r pyramid.Record) {
-	if r.Label == w.open.Label && r.Begin == w.open.End && r.Value == 0 && w.open.Value == 0 {
+	if r.Label == w.open.Label && r.Extra == w.open.Extra && r.Begin == w.open.End && r.Value == 0 && w.open.Value == 0 {
 		w.open.End = r.End
 		return
 	}

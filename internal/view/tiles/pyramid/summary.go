@@ -25,7 +25,7 @@ const (
 )
 
 // MaxPlanes bounds the planes of Shares.
-const MaxPlanes = 11
+const MaxPlanes = 12
 
 // The planes of the other forms.
 const (

@@ -140,15 +140,15 @@ function Fixes({ report }: { report: Report }) {
   const wastes = leading(
     report.blame
       .filter(({ kind }) => familyOf(kind) === "wasted" && kind !== "spin")
-      .map((row): [string, number] => [`${row.kind}=${row.function}`, row.lost_seconds]),
+      .map((row) => [`${row.kind}=${row.function}`, row.lost_seconds]),
   );
   const stacks = useAnswer<Stacks>("stacks", report.blame.some(({ kind }) => kind === "spin") ? {} : null).value;
   return (
     <>
       <Choices among={leading(spinLoops(stacks))} chosen={unspun} saying="Nobody spins in" />
+      <Choices among={wastes} chosen={removed} saying="No CPU time is lost to" />
       <Choices among={barriers} chosen={balanced} saying="All have the same work before" />
       <Choices among={locks} chosen={unlocked} saying="Nobody waits for the lock" />
-      <Choices among={wastes} chosen={removed} saying="No time goes to" />
       {report.mpi && (
         <label>
           <input
@@ -170,7 +170,7 @@ function Choices({ among, chosen, saying }: { among: string[]; chosen: Signal<re
   return [...new Set([...among, ...chosen.value])].map((name) => (
     <label key={name}>
       <input type="checkbox" checked={chosen.value.includes(name)} onChange={() => toggle(name)} />
-      {saying} <Name text={name} />
+      {saying} <Name text={chosen === removed ? name.replace("=", " in ") : name} />
     </label>
   ));
 }

@@ -3,7 +3,7 @@ import { useAnswer } from "../answer";
 import { percent } from "../human";
 import { labelOf } from "../panels/flame_layout";
 import { colorOf } from "../parts/cells";
-import { chosenCode, isChosen, toggleChoice } from "../state";
+import { chosenCode, toggleChoice } from "../state";
 import type { Episode } from "./explained";
 import { clamp } from "./scale";
 import { lengthOf, run } from "./viewport";
@@ -13,6 +13,12 @@ const LONGEST_NAME = 24;
 const place = (time: number) => 100 * clamp((time - run.value.from) / lengthOf(run.value), 0, 1);
 
 const withinOf = ({ from, to }: Episode) => (from === undefined || to === undefined ? undefined : { from, to });
+
+/** A stretch may name a function with another caller than the whole run does, so only commands go by their names. */
+function isOther(episode: Episode): boolean {
+  const chosen = chosenCode.value;
+  return chosen !== null && (chosen.function !== episode.function || (!episode.function && chosen.cause !== episode.cause));
+}
 
 export function Episodes() {
   const episodes = useAnswer<Episode[]>("episodes").value ?? [];
@@ -26,7 +32,7 @@ export function Episodes() {
         const [from, to] = [before === undefined ? 0 : (before + left) / 2, after === undefined ? 100 : (after + right) / 2];
         const goesLeft = right - left < 15 && left - from > to - right;
         return (
-          <div key={i} class={chosenCode.value && !isChosen(episode) ? "other" : undefined}>
+          <div key={i} class={isOther(episode) ? "other" : undefined}>
             <i style={{ left: `${left}%`, width: `${right - left}%`, borderColor: colorOf(episode.kind) }} />
             <button
               type="button"

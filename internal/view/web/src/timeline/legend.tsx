@@ -1,4 +1,5 @@
 import { overlay } from "../state";
+import type { Family } from "../theme";
 import { explanation, layout, litRow } from "./data/answers";
 import { OFF_CPU, states } from "./names";
 import { css } from "./paint/colours";
@@ -13,18 +14,18 @@ const arrowNames = new Map(
 /** It lists only what the picture has, in the colours that the picture gives it. */
 export function Legend() {
   const { threads = [], lanes = [] } = layout.value ?? {};
-  const seen = (state: number) => threads.some(({ totals }) => totals[state]);
+  const names = new Map<Family, string[]>();
+  states.forEach(({ family, name }, state) => {
+    if (threads.some(({ totals }) => totals[state])) names.set(family, [...(names.get(family) ?? []), name]);
+  });
   const arrows = new Set(lanes.flatMap(({ kind, name = "" }) => (kind === "messages" ? (arrowNames.get(name) ?? []) : [])));
   return (
     <div class="timeline-legend">
-      {states.map(
-        ({ family, name }, state) =>
-          seen(state) && (
-            <Swatch key={name} of={family} colour={state === OFF_CPU ? css(usualColours.value[state] ?? 0) : undefined}>
-              {name}
-            </Swatch>
-          ),
-      )}
+      {[...names].map(([family, ofFamily]) => (
+        <Swatch key={family} of={family} colour={family === "offCPU" ? css(usualColours.value[OFF_CPU] ?? 0) : undefined}>
+          {ofFamily.join(", ")}
+        </Swatch>
+      ))}
       {(litRow.value || explanation.value.value?.chain[0]) && <Swatch of="cause">the cause</Swatch>}
       {overlay.value && (
         <span class="keyed">

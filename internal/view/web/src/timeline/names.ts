@@ -9,6 +9,7 @@ type State = (typeof STATES)[number];
 export const states = Object.values({
   work: { family: "work", name: "working" },
   "off-cpu": { family: "offCPU", name: "off-cpu" },
+  waste: { family: "wasted", name: "wasted CPU" },
   lock: { family: "lock", name: "lock" },
   barrier: { family: "barrier", name: "barrier, collective" },
   message: { family: "message", name: "in MPI" },
@@ -22,12 +23,15 @@ export const states = Object.values({
 
 export const WORK = 0;
 export const OFF_CPU = 1;
+export const WASTE = 2;
 export const GPU_WAIT = STATES.indexOf("gpu");
 export const UNRECORDED = states.length - 1;
 
 /** The seconds of some totals that were spent waiting for another thread. */
 export const waited = (totals: number[]) =>
   totals.slice(STATES.indexOf("lock"), STATES.indexOf("blocked")).reduce((sum, part) => sum + part, 0);
+/** Those in which it ran. */
+export const ran = (totals: number[]) => (totals[WORK] ?? 0) + (totals[WASTE] ?? 0);
 export const lived = (totals: number[]) => totals.reduce((sum, part) => sum + part, 0);
 
 export const processName = (process: Process) =>

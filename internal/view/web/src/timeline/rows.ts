@@ -4,9 +4,10 @@ import { type Codec, field } from "../fragment";
 import { chosenCode, chosenWait, expanded, sort } from "../state";
 import { explanation, layout, overview, rangeTotals } from "./data/answers";
 import { isIdle } from "./names";
+import { frontOf, minorProcesses } from "./roles";
 import { clamp } from "./scale";
 import { totalsOf } from "./totals";
-import { byRank, hasHeatMap, heightOfAll, idleKey, pickKey, type Row, rowsOf, SLICE_HEIGHT, sorted } from "./tree";
+import { byRank, hasHeatMap, heightOfAll, idleKey, minorKey, pickKey, type Row, rowsOf, SLICE_HEIGHT, sorted } from "./tree";
 
 export const room = signal(0);
 export const focusKey = signal<string | null>(null);
@@ -96,10 +97,11 @@ export const ownRow = (thread: number) => byKey.value.get(`t${thread}`);
 function holders(thread: number): string[] {
   const id = layout.value?.threads[thread]?.process ?? -1;
   const process = layout.value?.processes[id];
-  const front = process?.threads.filter((other) => !isIdle(layout.value?.threads[other])) ?? [];
+  const front = layout.value ? frontOf(layout.value, id) : [];
+  const minorFold = layout.value && minorProcesses(layout.value).has(id) ? [minorKey(process?.host ?? 0)] : [];
   const shownAsThread = front.length === 1 && front[0] !== thread && layout.value?.processes.length !== 1;
   const idleFold = isIdle(layout.value?.threads[thread]) ? [idleKey(id), idleKey()] : [];
-  return [...idleFold, shownAsThread ? `t${front[0]}` : `p${id}`, `h${process?.host}`];
+  return [...idleFold, shownAsThread ? `t${front[0]}` : `p${id}`, ...minorFold, `h${process?.host}`];
 }
 
 /** Where a thread is drawn: in its own row, in one that holds it, or in the heat map. */

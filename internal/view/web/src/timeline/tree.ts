@@ -1,6 +1,7 @@
 // The timeline's rows, from the layout and what is folded.
 import { count, plural } from "../human";
-import { isIdle, laneName, lived, processName, processNoun, WORK, waited } from "./names";
+import { isIdle, laneName, lived, processName, processNoun, ran, waited } from "./names";
+import { frontOf, minorProcesses } from "./roles";
 import { clamp } from "./scale";
 import type { Totals } from "./totals";
 import type { Lane, Layout, Process, Thread } from "./wire";
@@ -46,10 +47,12 @@ export interface Choices {
 export const pickKey = (process: number) => `pick${process}`;
 /** The fold of a process's idle threads, or that of all processes'. */
 export const idleKey = (process?: number) => `idle${process ?? ""}`;
+/** The fold of a host's minor processes. */
+export const minorKey = (host: number) => `minor${host}`;
 export const hasHeatMap = (layout: Layout) => layout.processes.length > MOST_LISTED;
 
 export function sorted(ids: Iterable<number>, all: number[][], sort: string): number[] {
-  const measure = { waiting: waited, working: (totals: number[]) => totals[WORK] ?? 0 }[sort];
+  const measure = { waiting: waited, working: ran }[sort];
   const list = [...ids];
   return measure ? list.sort((a, b) => measure(all[b] ?? []) - measure(all[a] ?? [])) : list;
 }
@@ -64,7 +67,7 @@ function heightOf(lane: Lane): number {
   return lane.kind === "marks" ? 18 : Math.max(1, lane.depth ?? 1) * SLICE_HEIGHT + 3;
 }
 
-const works = (thread: Thread) => !isIdle(thread) && (thread.totals[WORK] ?? 0) > lived(thread.totals) / 20;
+const works = (thread: Thread) => !isIdle(thread) && ran(thread.totals) > lived(thread.totals) / 20;
 
 type Draft = Omit<Row, "top" | "height" | "open"> & { height?: number };
 
@@ -147,7 +150,7 @@ class Builder {
     if (!process) return;
     const numbers = new Map(process.threads.map((thread, i) => [thread, i + 1]));
     const ordered = sorted(process.threads, this.choices.totals.threads, this.choices.sort);
-    const front = ordered.filter((thread) => !isIdle(layout.threads[thread]));
+    const front = frontOf(layout, id);
     const list = (threads: number[], indent: number) => {
       this.threads(threads, indent, idleKey(id), (thread) => ({
         title: `thread ${numbers.get(thread)}`,
@@ -201,7 +204,14 @@ class Builder {
       const draft = { key: `h${id}`, title: host.name, indent, lane: host.lanes[0], totals: this.choices.totals.hosts[id] };
       if (several && !this.add({ ...draft, kind: "summary" }, startOpen)) return;
       this.lanes(this.lanesOf(host), indent + several, {});
-      for (const process of byRank(host.processes, processes)) this.process(process, indent + several, fewThreads);
+      const all = byRank(host.processes, processes);
+      const minor = all.filter((process) => minorProcesses(this.layout).has(process));
+      for (const process of all)
+        if (!minorProcesses(this.layout).has(process)) this.process(process, indent + several, fewThreads);
+      const title = `${count(minor.length)} minor ${minor.length === 1 ? "process" : "processes"}`;
+      if (minor.length > 0 && this.add({ key: minorKey(id), kind: "fold", title, indent: indent + several }, false)) {
+        for (const process of minor) this.process(process, indent + several + 1, fewThreads);
+      }
     });
   }
 

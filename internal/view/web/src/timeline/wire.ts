@@ -25,10 +25,14 @@ export const TILE_COLUMNS = 256;
 export const BAND_LANES = 32;
 export const MAX_LANES = 512;
 
-/** A state is its place in this list. `barrier` has collectives, `wait` all other waits; `idle` is blocked with nothing to do. */
+/**
+ * A state is its place in this list. `waste` is CPU time that did no work. `barrier` has collectives,
+ * and `wait` all other waits; `idle` is blocked with nothing to do.
+ */
 export const STATES = [
   "work",
   "off-cpu",
+  "waste",
   "lock",
   "barrier",
   "message",

@@ -4,7 +4,7 @@ import type { WaitKey } from "../../state";
 import type { Family } from "../../theme";
 import { columnAt, type Placed, placedAt } from "../data/cache";
 import { heatFeed, type LaneTile, laneFeed } from "../data/feeds";
-import { capitalized, instant, processName, states, threadName, waitName } from "../names";
+import { capitalized, instant, processName, states, threadName, WASTE, waitName } from "../names";
 import { innermost } from "../paint/captions";
 import type { Frame } from "../paint/frame";
 import { heatScale, NOT_ALIVE } from "../paint/heat";
@@ -81,7 +81,8 @@ function inStates(frame: Frame, row: Row, placed: Placed<LaneTile>, x: number): 
       ? undefined
       : innermost(frame.scale, frame.cache.cover(laneFeed, stacks, frame.scale, true))[Math.floor(x)];
   const who = row.thread === undefined ? row.title : capitalized(threadName(frame.layout, row.thread));
-  const hint = row.thread !== undefined && shares.some(({ state }) => state > 1) ? "Click for the longest wait here" : undefined;
+  const hint =
+    row.thread !== undefined && shares.some(({ state }) => state > WASTE) ? "Click for the longest wait here" : undefined;
   return { title: running?.name ?? who, lines: [`${running ? `${who}, at` : "at"} ${when(frame, time)}`], parts, hint };
 }
 

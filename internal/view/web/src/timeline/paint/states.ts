@@ -7,7 +7,7 @@ import { titleOfChoice } from "../../state";
 import { layout, lostSeconds } from "../data/answers";
 import { columnAt, type Placed } from "../data/cache";
 import { type LaneTile, type LightTile, laneFeed, processLightFeed, threadLightFeed } from "../data/feeds";
-import { GPU_WAIT, OFF_CPU, UNRECORDED, WORK, waited } from "../names";
+import { GPU_WAIT, OFF_CPU, UNRECORDED, WASTE, WORK, waited } from "../names";
 import { hasHeatMap, type Row } from "../tree";
 import { type Layout, type Thread, TILE_COLUMNS } from "../wire";
 import { type Caption, exactSlices, innermost, prevailing, spellings } from "./captions";
@@ -64,7 +64,7 @@ export function paintStates(frame: Frame, row: Row, band: Band) {
         if (share === 0) continue;
         raster.column(x, low, low + share, palette[state] ?? 0, state === UNRECORDED);
         low += share;
-        if (state <= OFF_CPU) working[x] = Number(low > 0.5);
+        if (state <= WASTE) working[x] = Number(low > 0.5);
         else if (share > most) [most, stalled[x]] = [share, state];
       }
     }
