@@ -191,7 +191,8 @@ func build(ix *index.Index, options Options, within model.Interval) (r *report.R
 	}
 	r.CoreSeconds = r.Cores*b.counted.Length().Seconds() - blamed.Unrecorded
 	r.Deadlocks, r.Hung = b.stuckThreads()
-	r.Hints = append(append([]string{}, b.teamHints(r)...), b.hints(r, blamed.Denied-b.offCPUInLibcLocks())...)
+	r.Hints = append(append([]string{}, b.shortRangeHint()...), b.teamHints(r)...)
+	r.Hints = append(r.Hints, b.hints(r, blamed.Denied-b.offCPUInLibcLocks())...)
 	b.addRequests(r)
 	b.addSamples(r)
 	b.addRanks(r)

@@ -13,7 +13,6 @@ import (
 
 // hints says what to bear in mind, and how to get a better report.
 func (b *builder) hints(r *report.Report, denied float64) (hints []string) {
-	hints = b.shortRangeHint()
 	goModules := b.goModules() // Their threads sleep unseen, and their frames cannot be unwound.
 	busy := slices.IndexFunc(r.Threads, func(t report.Thread) bool { return t.Work > r.Wall*2/3 })
 	if busy >= 0 && len(r.Threads) > 1 && r.Idle > r.Cores*r.Wall/10 {

@@ -62,8 +62,8 @@ func (p *page) requestTable(causes []report.Cause, title string) {
 	}
 }
 
-// isOfRequests reports whether a prediction is best given as throughput.
-func isOfRequests(a *whatif.Answer) bool { return a.Requests != nil && !a.Requests.IsAside }
+// IsOfRequests reports whether a prediction is best given as throughput.
+func IsOfRequests(a *whatif.Answer) bool { return a.Requests != nil && !a.Requests.IsAside }
 
 func throughputVerdict(program string, a *whatif.Answer) string {
 	switch {

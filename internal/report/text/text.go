@@ -103,10 +103,10 @@ func incomplete(warning string) string {
 }
 
 func (p *page) hints(r *report.Report) {
-	p.clocks(r)
 	for _, hint := range r.Hints {
 		p.line("%s.", hint)
 	}
+	p.clocks(r)
 }
 
 // pathWord writes a path as one word of a command, which cannot be taken for a flag.

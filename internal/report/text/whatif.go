@@ -22,7 +22,7 @@ func WritePrediction(out io.Writer, a *whatif.Answer, dir string) error {
 func (p *page) prediction(a *whatif.Answer, dir string) {
 	p.styled(p.strong, "%s", PredictionVerdict(a))
 	low, high := human.Seconds(a.Low), human.Seconds(a.High)
-	if isOfRequests(a) {
+	if IsOfRequests(a) {
 		low, high = factor(a.Requests.Low), factor(a.Requests.High)
 	}
 	if low != high && !a.Unpredictable {
@@ -38,7 +38,7 @@ func (p *page) prediction(a *whatif.Answer, dir string) {
 	p.gap()
 	changed := slices.ContainsFunc(a.Changes, func(c whatif.Change) bool { return c.Kind != "cut" || c.Percent > 0 })
 	if IsNoGain(a) && changed && !hasCaveat(a, whatif.FewSamples) && !hasCaveat(a, whatif.UnseenCause) {
-		if isOfRequests(a) {
+		if IsOfRequests(a) {
 			p.line("Something else limits the throughput. The report shows what.")
 		} else {
 			p.line("Other code sets the run's length. The critical path shows which.")
@@ -52,7 +52,7 @@ func (p *page) prediction(a *whatif.Answer, dir string) {
 	switch {
 	case !changed:
 		p.line("Next: holdup whatif --cut FUNCTION=50%% %s", pathWord(dir))
-	case IsNoGain(a) && !hasCaveat(a, whatif.UnseenCause) && isOfRequests(a):
+	case IsNoGain(a) && !hasCaveat(a, whatif.UnseenCause) && IsOfRequests(a):
 		p.line("Next: holdup report %s", pathWord(dir))
 	case IsNoGain(a) && !hasCaveat(a, whatif.UnseenCause):
 		p.line("Next: holdup report --path %s", pathWord(dir))
@@ -67,7 +67,7 @@ func hasCaveat(a *whatif.Answer, kind string) bool {
 
 // IsNoGain reports whether a prediction is what was recorded, within its precision.
 func IsNoGain(a *whatif.Answer) bool {
-	if isOfRequests(a) {
+	if IsOfRequests(a) {
 		return factor(a.Requests.Throughput) == factor(1)
 	}
 	return math.Abs(a.Saving) <= a.Wall/500
@@ -82,7 +82,7 @@ func PredictionVerdict(a *whatif.Answer) string {
 	switch {
 	case a.Unpredictable:
 		return fmt.Sprintf("%s took %s, and the trace cannot tell what the change would save.", program, human.Seconds(a.Wall))
-	case isOfRequests(a):
+	case IsOfRequests(a):
 		return throughputVerdict(program, a)
 	case a.UpperBound && a.Saving > 0:
 		return fmt.Sprintf("%s would take at least %s on %s, instead of %s. That saves at most %s, or %s.", program, human.Seconds(a.Low), cores(a.Cores),

@@ -18,7 +18,7 @@ type Overview struct {
 	Command []string `json:"command"`
 	Lost    float64  `json:"lost_seconds"`
 	CPU     float64  `json:"cpu_seconds"`
-	// ShowProfile says that CPU time tells more than blame does.
+	// ShowProfile says that CPU time tells more than the causes do.
 	ShowProfile bool `json:"show_profile"`
 	// Causes has the report's, of which the text explains the first Explained.
 	Causes    []Cause `json:"causes"`
@@ -56,7 +56,7 @@ func (a *answers) overview(ctx context.Context, within model.Interval) (any, err
 
 func overviewOf(r *report.Report) *Overview {
 	o := &Overview{
-		Summary: text.Summarize(r), Command: r.Command, Lost: r.Lost, ShowProfile: r.LittleLost() || r.Width == 1,
+		Summary: text.Summarize(r), Command: r.Command, Lost: r.Lost, ShowProfile: text.ExplainedCauses(r) == 0 || r.LittleLost() || r.Width == 1,
 		LeadsWithGPU: r.UsedGPU(), Causes: []Cause{}, Explained: text.ExplainedCauses(r),
 		Blame: r.Blame[:min(overviewRows, len(r.Blame))], BlameRows: len(r.Blame),
 		Profile: r.Profile[:min(overviewRows, len(r.Profile))], Candidates: candidates(r), Has: []string{},

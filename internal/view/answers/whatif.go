@@ -21,6 +21,8 @@ type Prediction struct {
 	Blocks []text.Block `json:"blocks"`
 	// Futile says of each cut that cannot shorten the run why that is.
 	Futile []string `json:"futile"`
+	// HasLength says that the predicted run time means something. A server's does not.
+	HasLength bool `json:"has_length"`
 	*whatif.Answer
 }
 
@@ -55,13 +57,20 @@ func (a *answers) whatIf(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Prediction{text.PredictionVerdict(answer), text.PredictionSheet(answer), futileCuts(answer, whole), answer}, nil
+	return Prediction{
+		Verdict: text.PredictionVerdict(answer), Blocks: text.PredictionSheet(answer), Futile: futileCuts(answer, whole),
+		HasLength: hasLength(answer), Answer: answer,
+	}, nil
+}
+
+func hasLength(answer *whatif.Answer) bool {
+	return !answer.Unpredictable && !text.IsOfRequests(answer)
 }
 
 // futileCuts explains the cuts of a prediction that saves nothing.
 func futileCuts(answer *whatif.Answer, r *report.Report) []string {
 	reasons := []string{}
-	if !text.IsNoGain(answer) || answer.Unpredictable {
+	if !text.IsNoGain(answer) || !hasLength(answer) {
 		return reasons
 	}
 	for _, change := range answer.Changes {

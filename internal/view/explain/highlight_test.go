@@ -87,12 +87,13 @@ func TestQueuedWaitersAndYieldLoopsAreLit(t *testing.T) {
 
 func TestSorterMergesRunsFromItsFile(t *testing.T) {
 	const count = 5000
-	s := sorter{store: store.New(0), runLength: 300}
+	runs := store.New(0)
+	s := newSorter(runs, 300)
 	for i := range model.Nanos(count) {
 		s.add(blame.Occurrence{Interval: model.Interval{Begin: i * 7919 % count * 2, End: i*7919%count*2 + 1}})
 	}
-	sorted := slices.Collect(s.sorted())
-	if err := s.store.Close(); err != nil || len(sorted) != count || !slices.IsSortedFunc(sorted, func(a, b blame.Occurrence) int { return cmp.Compare(a.Begin, b.Begin) }) {
+	sorted := slices.Collect(s.All())
+	if err := runs.Close(); err != nil || len(sorted) != count || !slices.IsSortedFunc(sorted, func(a, b blame.Occurrence) int { return cmp.Compare(a.Begin, b.Begin) }) {
 		t.Errorf("%d of %d came back, or not in order: %v", len(sorted), count, err)
 	}
 }

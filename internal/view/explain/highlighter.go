@@ -123,8 +123,9 @@ func (l *highlighter) highlightOf(ctx context.Context, of subject) (h *highlight
 		return nil, err
 	}
 	err = l.session.Analyze(ctx, func(ix *index.Index) (err error) {
-		occurrences := sorter{store: store.New(storeBudget), runLength: sortedRun}
-		defer func() { err = cmp.Or(err, occurrences.store.Close()) }()
+		runs := store.New(storeBudget)
+		occurrences := newSorter(runs, sortedRun)
+		defer func() { err = cmp.Or(err, runs.Close()) }()
 		if target, found := l.causes.targetOf(ix, l.session.Cores, of); found {
 			if err := l.locator.Locate(ix, capacity.Analyze(ix, l.session.Cores), target, occurrences.add); err != nil {
 				return err
@@ -133,7 +134,7 @@ func (l *highlighter) highlightOf(ctx context.Context, of subject) (h *highlight
 		if ix.IsCancelled() {
 			return nil
 		}
-		h = newHighlight(ix, of, occurrences.sorted())
+		h = newHighlight(ix, of, occurrences.All())
 		return nil
 	})
 	if err == nil {

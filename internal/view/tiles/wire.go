@@ -23,7 +23,7 @@ type Label struct {
 	Name   string `json:"name"`
 	Detail string `json:"detail,omitempty"`
 	State  State  `json:"state,omitempty"`
-	System bool   `json:"system,omitempty"`
+	Inner  bool   `json:"inner,omitempty"`
 }
 
 // Tile is what one lane shows in a tile.

@@ -90,10 +90,12 @@ func (w *detailWriter) framesOf(stack model.StackID) []int32 {
 	if known {
 		return frames
 	}
-	var inUsers bool
-	for frame, system := range w.player.Trace.Stacks.Frames(stack) {
+	stacks := w.player.Trace.Stacks
+	site, inUsers, belowSite := stacks.Site(stack), false, true
+	for frame, system := range stacks.Frames(stack) {
+		belowSite = belowSite && frame != site
 		if inUsers = inUsers || !system; !system || !inUsers {
-			frames = append(frames, w.labels.id(functionMatch, Label{Name: frame.Function, Detail: frame.Module, System: system}))
+			frames = append(frames, w.labels.id(functionMatch, Label{Name: frame.Function, Detail: frame.Module, Inner: belowSite}))
 		}
 	}
 	slices.Reverse(frames)

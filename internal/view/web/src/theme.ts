@@ -25,7 +25,7 @@ const light = {
   message: "#1c62cc",
   gpu: "#55bb55",
   /** CPU time that does none of the program's work. */
-  wasted: "#772277",
+  wasted: "#991188",
   blocked: "#858c96",
   offCPU: "#4d3313",
   idle: "#e9ecef",

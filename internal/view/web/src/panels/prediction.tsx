@@ -33,7 +33,7 @@ function Result({ prediction }: { prediction: Prediction }) {
   return (
     <div class="outcome">
       <h2 aria-live="polite">{prediction.verdict}</h2>
-      <div class="lengths" style={{ display: prediction.unpredictable ? "none" : undefined }}>
+      <div class="lengths" style={{ display: prediction.has_length ? undefined : "none" }}>
         <span class="muted">recorded</span>
         <span class="length">
           <span style={{ width: share(wall), background: "var(--work)" }} />

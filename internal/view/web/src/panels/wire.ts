@@ -104,7 +104,7 @@ export interface Prediction {
   predicted_wall_seconds: number;
   predicted_low_seconds: number;
   predicted_high_seconds: number;
-  unpredictable: boolean;
+  has_length: boolean;
   blocks: Block[];
   futile: string[];
 }

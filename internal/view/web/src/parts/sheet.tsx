@@ -66,6 +66,8 @@ function SheetTable({ panel, block, firstRows }: { panel: string; block: Block; 
   const columns = heading.flatMap((title, at): Column<Cells> | [] => {
     if (!title && !rows.some((row) => row[at])) return [];
     if (at < numbers) return { ...figureColumn(title, at), color: division ? stateColors.get(title) : undefined };
+    // In a table without other names, such as the totals of a comparison, the first column of text is no remark.
+    if (at === numbers && !heading.slice(numbers).some(Boolean)) return { title, cell: (row) => row[at] };
     return { title, value: (row) => row[at] ?? "", cell: (row) => <TextCell title={title} text={row[at] ?? ""} /> };
   });
   const last = columns.at(-1);

@@ -70,7 +70,9 @@ interface Props<Row> {
 export function Table<Row>({ label, rows, firstRows = 100, onChoose, isChosen, ...props }: Props<Row>) {
   const columns = props.columns.filter((column) => column !== false);
   const order = orderOf(label);
-  const [shown, setShown] = useState(firstRows);
+  const [wanted, setWanted] = useState(firstRows);
+  // A button that hides only a few rows would save no room.
+  const shown = rows.length <= 1.6 * wanted ? rows.length : wanted;
   const sorted = useMemo(() => {
     const value = columns.find((column) => column.title === order?.title)?.value;
     return value ? rows.toSorted((a, b) => (order?.rising ? 1 : -1) * compare(value(a), value(b))) : rows;
@@ -118,7 +120,7 @@ export function Table<Row>({ label, rows, firstRows = 100, onChoose, isChosen, .
         </tbody>
       </table>
       {rows.length > shown && (
-        <button type="button" class="link more" onClick={() => setShown(shown * 4)}>
+        <button type="button" class="link more" onClick={() => setWanted(shown * 4)}>
           Show more of the {count(rows.length)} rows
         </button>
       )}

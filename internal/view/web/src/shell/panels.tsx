@@ -66,18 +66,16 @@ export function Panels({ tabs }: { tabs: Tab[] }) {
   );
 }
 
+function invitation(tab?: Tab): string {
+  if (tab?.id === "compare") return "The rest of the page shows A.";
+  if (tab?.isCompact && !chosenCode.value) return "Choose one to see it on the timeline.";
+  return isSaved || tab?.ignoresRange ? "" : "Drag over the strip to select a part.";
+}
+
 /** Says which part of the run the panel covers. */
 function Coverage({ tab }: { tab?: Tab }) {
   const range = selected.value;
-  if (!range) {
-    const invitation =
-      tab?.isCompact && !chosenCode.value
-        ? "Choose one to see it on the timeline."
-        : isSaved || tab?.ignoresRange
-          ? ""
-          : "Drag over the strip to select a part.";
-    return <span class="coverage muted">The whole run. {invitation}</span>;
-  }
+  if (!range) return <span class="coverage muted">The whole run. {invitation(tab)}</span>;
   const exception = isSaved ? "A saved page has tables only for the whole run" : tab?.ignoresRange && "This is for the whole run";
   return (
     <span class="coverage">

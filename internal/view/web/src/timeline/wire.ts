@@ -159,8 +159,8 @@ export interface Label {
   detail?: string;
   /** A wait's state. */
   state?: number;
-  /** A function of libc, of a runtime or of an interpreter. */
-  system?: boolean;
+  /** A callee that the report counts as its caller's time, such as libc's code, or native code under Python. */
+  inner?: boolean;
 }
 
 export interface Tile {

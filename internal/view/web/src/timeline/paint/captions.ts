@@ -24,14 +24,14 @@ export function exactSlices(scale: Scale, tiles: Placed<LaneTile>[]): Caption[] 
   return [...byBegin.values()];
 }
 
-/** The label of the innermost slice at each pixel. As in the report, the system's code goes by the user's function that called it. */
+/** The label of the innermost slice at each pixel. As in the report, libc's code goes by the user's function that called it. */
 export function innermost(scale: Scale, tiles: Placed<LaneTile>[]): (Label | undefined)[] {
   const labels = new Array<Label | undefined>(scale.width).fill(undefined);
   for (const { tile, left, right, origin, step } of tiles) {
     const fill = (id = 0, from: number, to: number) => {
       const label = tile.labels[id];
       for (let x = Math.max(left, Math.round(from)); x < Math.min(right, Math.round(to)); x++) {
-        if (!label?.system || !labels[x] || labels[x]?.system) labels[x] = label;
+        if (!label?.inner || !labels[x]) labels[x] = label;
       }
     };
     for (const { begin, end, label, crowds } of tile.rows ?? []) {
