@@ -111,7 +111,7 @@ func findSteps(t *model.Trace) (steps []*step, images map[*model.Process]image) 
 // commandOf describes the command that a process was started by. For `sh -c 'xz <a >b'` that is the script, if it runs
 // just one program.
 func commandOf(p *model.Process) (command model.Command, isScript bool) {
-	command.Program = p.Name()
+	command.Program, command.Begin = p.Name(), p.Begin
 	if p.World != nil {
 		return command, false // Ranks may all have different arguments.
 	}

@@ -14,6 +14,8 @@ type Command struct {
 	Program string
 	// Parent is the command that started it.
 	Parent CommandID
+	// Begin is when its first process started.
+	Begin Nanos
 	// Compiler says that it runs a compiler or linker, whose own functions say nothing to its user.
 	Compiler bool
 	// Parallel says that it has several threads, or forks copies of itself.

@@ -32,6 +32,12 @@ var LoneCommand = Kind{
 	Advice:   "Start it earlier, so that it runs beside the other commands: look at what it has to wait for. Or split it into parts that can run at once.",
 }
 
+// SlowestCommand describes one that ran from the start, as a pipeline's slowest stage does.
+var SlowestCommand = Kind{
+	Happened: "This command ran from the start and set the pace, while the other cores had too little to do.",
+	Advice:   "Make it faster, or let it use more cores: look for an option for threads, or split its input among several copies.",
+}
+
 // ManyCommands describes several commands of one program, none of which lost much by itself.
 var ManyCommands = Kind{
 	Happened: "Several commands of this program each ran while too little else could, so cores stood idle.",
@@ -49,6 +55,21 @@ func InLibcLock(function string) Kind {
 	return Kind{
 		Happened: "Threads contended for a lock inside " + function + ".",
 		Advice:   "Call it less often, or use a version that keeps its state in each thread, such as rand_r for rand.",
+	}
+}
+
+// Contending describes CPU time in a contended lock's own code, or else in an atomic operation.
+func Contending(onLock bool) Kind {
+	if onLock {
+		return Kind{
+			Family: Locked, Noun: "lock",
+			Happened: "Threads took {object} so often that this CPU time went to taking it and handing it over, and not to their work.",
+			Advice:   "Take the lock less often: do more work each time, or give each thread its own data and merge that at the end.",
+		}
+	}
+	return Kind{
+		Happened: "Several threads repeat an atomic operation on the same memory here, so each has to wait for it to come from another core.",
+		Advice:   "Give each thread its own copy of the variable, and add those up at the end.",
 	}
 }
 

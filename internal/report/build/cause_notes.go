@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"holdup/internal/analysis/blame"
 	"holdup/internal/analysis/causes"
@@ -52,8 +53,10 @@ func (b *builder) tell(g *causeGroup, row *report.Cause) (note, advice string) {
 		}
 	case g.kind == blame.OffCPU:
 		facts = []string{b.callSentence(g)}
+	case g.kind == blame.Contention:
+		words = report.Contending(detail.Object != 0)
 	case g.kind != blame.Unexplained && row.Kind != format.WaitMessage.String():
-		facts = []string{report.Sentence(b.note(g.kind, &g.main))}
+		facts = []string{b.rowSentence(g)}
 	}
 	facts = append(facts, cmp.Or(g.originSentence(row), b.withinSentence(g, row)), b.apartSentence(g))
 	fill := strings.NewReplacer("{code}", subjectOf(g), "{object}", objectOf(words, row.Object, detail, g.kind))
@@ -67,7 +70,7 @@ func (b *builder) adapt(words report.Kind, g *causeGroup, row *report.Cause) rep
 		return report.HandingOver(words, g.kind == blame.Serial || detail.Region != model.UnknownStack, isJoin(g.kind))
 	case detail.Blocked != format.WaitWork:
 		words = report.WhileBlocked(words, detail.Blocked.String())
-	case b.isInTaskPool(detail.Waiter):
+	case words.Family == report.Awaited && b.isInTaskPool(detail.Waiter):
 		words = report.TaskPool
 	case detail.TimedOut && words.Noun != "" && g.kind < blame.Idle && format.WaitKind(g.kind).Rule() == spec.Signal:
 		words.Happened = "Other threads waited on {object}, and nobody woke them. Meanwhile {code} ran, so they probably waited for it."
@@ -82,6 +85,8 @@ func (b *builder) adapt(words report.Kind, g *causeGroup, row *report.Cause) rep
 	case g.IsFunction() || g.story.Detail.Blocked != format.WaitWork || g.kind != blame.Serial && !isJoin(g.kind):
 	case g.Command == 0:
 		words = report.ManyCommands
+	case b.ix.Commands[g.Command].Begin < b.ix.Length/10:
+		words = report.SlowestCommand
 	default:
 		words = report.LoneCommand
 	}
@@ -93,9 +98,13 @@ func (b *builder) savesNothing(row *report.Cause) bool {
 	return row.Saving != nil && b.requests.load == nil && !report.IsGain(*row.Saving, b.ix.Length.Seconds())
 }
 
-// isInTaskPool reports whether a stack waits for the results of one of Python's pools, or for their next task.
+// isInTaskPool reports whether a stack waits for the results of one of Python's pools, or for their next task. A wait
+// within a task does not count, so the search ends at the user's code.
 func (b *builder) isInTaskPool(stack model.StackID) bool {
-	for frame := range b.ix.Stacks.Frames(stack) {
+	for frame, system := range b.ix.Stacks.Frames(stack) {
+		if frame.Python && !system {
+			break
+		}
 		if frame.Python && (frame.Module == "multiprocessing/pool.py" || strings.HasPrefix(frame.Module, "concurrent/futures/")) {
 			return true
 		}
@@ -133,6 +142,20 @@ func namedCallee(g *blameGroup) string {
 		return callee
 	}
 	return ""
+}
+
+// rowSentence gives the note of a cause's blame rows as a sentence, if it adds something to the words for their kind.
+func (b *builder) rowSentence(g *causeGroup) string {
+	switch note := b.note(g.kind, &g.main); {
+	case note == refaultNote:
+		return ""
+	case strings.HasPrefix(note, "in "):
+		return "Most of that time is " + note + "."
+	case note != "" && unicode.IsDigit(rune(note[0])):
+		return "There were " + note + "."
+	default:
+		return report.Sentence(note)
+	}
 }
 
 // callSentence says where within a cause its time goes.

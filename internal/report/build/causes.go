@@ -208,14 +208,17 @@ func (g *causeGroup) addFrames(stacks *model.Stacks, frames []model.FrameID, los
 	}
 }
 
-// nearestCaller returns the nearest function, of those that accept takes, through which most of the loss came.
+// nearestCaller returns the nearest function, of those that accept takes, through which two thirds of the loss came.
 func (g *causeGroup) nearestCaller(accept func(report.Code) bool) (nearest report.Code) {
 	least := 0.0
 	for _, c := range g.callers {
-		if c.place.total <= g.Lost/2 || !accept(c.place.best) {
+		if c.place.total < g.Lost*2/3 || !accept(c.place.best) {
 			continue
 		}
 		distance := c.distance / c.place.total
+		if distance > 1.5 && (c.place.best.Function == "main" || c.place.best.Function == "<module>") {
+			continue // Nearly everything is called from there in the end.
+		}
 		if least == 0 || cmp.Or(cmp.Compare(distance, least), byName(c.place.best, nearest)) < 0 {
 			nearest, least = c.place.best, distance
 		}

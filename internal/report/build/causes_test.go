@@ -75,6 +75,19 @@ func TestHelperIsOneCauseWithTheCallerThatMatters(t *testing.T) {
 	wantCauses(t, r, "serial xfree called from flush: 100 50")
 }
 
+func TestHelperWithoutAMainCallerKeepsItsName(t *testing.T) {
+	r := analyze(t, serially(func(main *tracetest.Thread) { main.Work("main>flush>xfree", 55).Work("main>load>xfree", 45) }))
+	wantCauses(t, r, "serial xfree: 100 50")
+}
+
+func TestAdviceOnACommandFitsWhenItStarted(t *testing.T) {
+	wantWords(t, analyzeAsUsual(t, building()).Causes[0].Advice, "Start it earlier")
+	run, main := tracetest.New(2)
+	slow, quick := main.Spawn("gcc\x00big.c").Work("main", 300).Exit(), main.Spawn("gcc\x00a.c").Work("main", 100).Exit()
+	main.Reap(quick).Reap(slow).Exit()
+	wantWords(t, analyzeAsUsual(t, run).Causes[0].Advice, "let it use more cores")
+}
+
 func TestRecursionCountsOnce(t *testing.T) {
 	r := analyze(t, serially(func(main *tracetest.Thread) {
 		main.Work("main>walk", 30).Work("main>walk>walk", 30).Work("main>walk>walk>walk", 40)

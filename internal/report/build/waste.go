@@ -14,6 +14,8 @@ import (
 	"holdup/internal/symbol"
 )
 
+const refaultNote = "memory is freed and faulted in again"
+
 // wasteNote tells the story of a row of wasted CPU time.
 func (b *builder) wasteNote(kind waste.Kind, g *blameGroup) string {
 	stacks, detail, place := b.ix.Stacks, g.detail.best, g.place.best
@@ -26,7 +28,7 @@ func (b *builder) wasteNote(kind waste.Kind, g *blameGroup) string {
 	case kind == waste.PageFaults && spentIn.Function != place.Function && stacks.Mode(detail.Waiter).Has(model.Faulting):
 		return fmt.Sprintf("the faults are in %v", spentIn)
 	case kind == waste.PageFaults:
-		return "memory is freed and faulted in again"
+		return refaultNote
 	}
 	var count int64
 	var lengths model.Histogram
