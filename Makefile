@@ -45,7 +45,7 @@ MPI_FLAGS = $(addprefix -isystem ,$(shell mpicc.openmpi --showme:incdirs))
 for_each = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} $(2)
 
 LINTERS := lint-vet lint-golangci lint-gcc lint-clang lint-format lint-tidy lint-shell lint-page
-.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-dense bench-export bench-view bench-predict bench-real bench-python bench-limits fuzz soak \
+.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-dense bench-export bench-view bench-predict bench-real bench-python bench-gpu bench-limits fuzz soak \
 	test-race test-newest test-ubsan test-asan test-old-glibc test-arm64 dist clean
 
 build:
@@ -63,6 +63,7 @@ test:
 deps: deps-mpi
 	@bash .ci/install-packages.sh $(sort $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES))
 	@bash .ci/install-nvtx.sh $(XDG_CACHE_HOME)/holdup-tools/nvtx
+	@bash .ci/install-cupti.sh $(XDG_CACHE_HOME)/holdup-tools 12.2 12.9 13.2
 	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/glibc-2.39 'sysroot_linux-64=2.39'
 	@bash .ci/install-pythons.sh $(XDG_CACHE_HOME)/holdup-tools 3.9 3.14t
 	@command -v npm >/dev/null || bash .ci/install-packages.sh npm
@@ -151,6 +152,10 @@ bench-predict: build
 bench-python: build
 	@bash .ci/install-conda.sh $(XDG_CACHE_HOME)/holdup-tools/py-spy py-spy
 	@go run ./bench/python -py-spy $(XDG_CACHE_HOME)/holdup-tools/py-spy/bin/py-spy $(BENCH_FLAGS)
+
+# The cost on CUDA programs beside Nsight Systems', and the answer beside the truth. It needs an NVIDIA GPU, nvcc and nsys.
+bench-gpu: build
+	@go run ./bench/gpu $(BENCH_FLAGS)
 
 # Real programs with known bottlenecks and real fixes. It takes 2 minutes. For one: BENCH_FLAGS='-only postgres -runs 1'
 bench-real: build

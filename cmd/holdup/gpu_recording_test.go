@@ -32,7 +32,7 @@ func TestRecordingCUDA(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
 		"every call": h.everyCall, "full queue": h.fullQueue, "losses": h.losses, "forks": h.forks, "kill": h.kill, "hang": h.hang,
 		"exits": h.exits, "signals": h.signals, "profilers": h.profilers, "search": h.search, "refusals": h.refusals,
-		"modes": h.modes, "size": h.size, "size limit": h.sizeLimit, "doctor": h.doctor,
+		"modes": h.modes, "size": h.size, "size limit": h.sizeLimit, "doctor": h.doctor, "nvtx": h.nvtx, "pause": h.pause,
 	} {
 		t.Run(name, test)
 	}
@@ -234,6 +234,25 @@ func (h hazards) search(t *testing.T) {
 		h.record(t, "CUDA_HOME="+h.path("broken"), variables, "--", h.program, "one").expectKernels(t, "only")
 	}
 	h.record(t, "--", "env", "-i", "HOLDUP_CUPTI="+own, h.program, "one").expectKernels(t, "only")
+
+	// The driver's file tells its version, and this one is too old for CUDA 13.
+	check(t, os.Link(h.path("libcuda.so.1"), h.path("broken/libcuda.so.550.54.15")))
+	check(t, os.Symlink("libcuda.so.550.54.15", h.path("broken/libcuda.so.1")))
+	both := filepath.Dir(h.build(t, "both/libcupti.so.12", "cupti.c"))
+	h.build(t, "both/libcupti.so.13", "replay.c")
+	h.record(t, "LD_LIBRARY_PATH="+h.path("broken")+":"+both, "--", h.program, "one").expectKernels(t, "only")
+}
+
+func (h hazards) nvtx(t *testing.T) {
+	run := h.record(t, "--", h.build(t, "marked", "hazards.c", "-DWITH_NVTX", nvtxHeaders(t)), "one")
+	run.expectKernels(t, "only")
+	expectDumped(t, run.trace, "push pop", "1 push nvtx \"step\" 0\n1 pop nvtx 0 0")
+}
+
+func (h hazards) pause(t *testing.T) {
+	if story := h.record(t, "--paused", "--", h.program, "every_call").story(); story != "" {
+		t.Errorf("a paused process recorded:\n%s", story)
+	}
 }
 
 func (h hazards) refusals(t *testing.T) {

@@ -9,7 +9,6 @@ enum {
   AIM_NANOS = 100000000,
   FEWEST_RECORDS = 16,
   MOST_RECORDS = 2048,
-  RECORD_ROOM = 256,      /* a kernel's has up to 224 bytes */
   LEAST_ROOM = 32 << 10,  /* as in NVIDIA's samples */
   BUFFERS_A_DOUBLING = 8, /* the more are out, the larger they get, so that a sudden burst needs few */
   MOST_BUFFERS = 512,     /* past that, CUPTI drops records and counts them */

@@ -16,8 +16,7 @@
 #ifndef HOLDUP_STATIC
 
 enum {
-  MOST_FUNCTIONS = 2048, /* in a domain; CUDA 13.2's driver has 846 */
-  QUICK_MICROS = 25,     /* a launch that does not wait takes 3 to 10 */
+  QUICK_MICROS = 25, /* a launch that does not wait takes 3 to 10 */
   EXPECTED_BITS = 1 << 22,
 };
 

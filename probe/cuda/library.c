@@ -41,9 +41,11 @@ static const struct link_map *load(const char *path, int flags) {
   return map;
 }
 
+/* One from the Python packages keeps its name. It is the framework's own, and PyTorch may open it by its path first, so
+ * that the loader then finds it by name. */
 static const struct link_map *load_own_copy(const char *path) {
   const struct link_map *map = load(path, 0);
-  if (map) hide_name(map);
+  if (map && !contains(path, "-packages/")) hide_name(map);
   return map;
 }
 

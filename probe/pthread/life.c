@@ -2,7 +2,6 @@
 #include "life.h"
 #include "core/define.h"
 #include "core/emit_gen.h"
-#include "core/loader.h"
 #include "core/sampler.h"
 #include "core/stack.h"
 #include "own.h"
@@ -42,9 +41,7 @@ int traced_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*r
                   const void *site) {
   image_start();
   int result;
-  if (unlikely(PEEK(own_library)) && object_at(routine) == own_library &&
-      own_thread_create(handle, attributes, routine, argument, &result))
-    return result;
+  if (starts_own_thread(routine) && own_thread_create(handle, attributes, routine, argument, &result)) return result;
   struct thread *creator = followed_thread(), *thread = creator ? thread_take() : NULL;
   if (!thread) return REAL(pthread_create)(handle, attributes, routine, argument);
   pthread_attr_t padded;

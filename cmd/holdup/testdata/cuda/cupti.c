@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_FUNCTIONS = 512, MOST_KINDS = 64, MOST_BUFFERS = 1024, INVALID_PARAMETER = 1, SERIAL_KERNEL = 3 };
+enum { MOST_KINDS = 64, MOST_BUFFERS = 1024, INVALID_PARAMETER = 1, SERIAL_KERNEL = 3 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pid_t owner;

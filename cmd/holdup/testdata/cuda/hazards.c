@@ -8,6 +8,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef WITH_NVTX
+#include <nvtx3/nvToolsExt.h>
+#else
+#define nvtxRangePushA(name) (void)0
+#define nvtxRangePop() (void)0
+#endif
+
 static const char *argument;
 
 static void run_and_wait(const char *kernel) {
@@ -21,7 +28,11 @@ static __attribute__((noipa)) void compute(uint64_t nanos) {
     }
 }
 
-static void one(void) { run_and_wait("only"); }
+static void one(void) {
+  nvtxRangePushA("step");
+  run_and_wait("only");
+  nvtxRangePop();
+}
 
 static void every_call(void) {
   cudaMemcpy(4000000, PLACE_PAGEABLE, PLACE_DEVICE);
