@@ -10,8 +10,10 @@ import (
 // Summary is the report's opening and its warnings, for a page that lays them out by itself.
 type Summary struct {
 	// Stuck tells of a deadlock or a hang, and comes first.
-	Stuck   []Block `json:"stuck"`
-	Verdict []Block `json:"verdict"`
+	Stuck []Block `json:"stuck"`
+	// StoodStill says that it took up most of the run. The report then names no causes, since their usual fixes do not apply.
+	StoodStill bool    `json:"stood_still"`
+	Verdict    []Block `json:"verdict"`
 	// Now is what the threads of a running program were doing, and what a pause left out.
 	Now      []Block  `json:"now"`
 	Warnings []string `json:"warnings"`
@@ -49,6 +51,7 @@ func Summarize(r *report.Report) Summary {
 		Warnings: []string{},
 		Hints:    blocks(func(p *page) { p.estimate(r); p.hints(r) }),
 	}
+	s.StoodStill = stoodStill
 	if !stoodStill && !r.AllPaused() && !r.UsedGPU() {
 		s.Verdict = append(s.Verdict, blocks(func(p *page) { p.busyCores(r) })...)
 	}

@@ -110,6 +110,7 @@ func TestDeadlockAndWarningsLead(t *testing.T) {
 	tab.WaitText(".stuck h2", "Deadlock: 2 threads wait for each other.")
 	tab.WaitText(".stuck tr", "mutex btransfer, app.c:8thread 2")
 	tab.WaitText(".verdict .warning", "Incomplete")
+	tab.WaitText(".panel .empty", "stood still")
 }
 
 func TestShortRangeTellsItsEndsApartAndDoubtsItsNames(t *testing.T) {

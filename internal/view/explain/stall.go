@@ -12,7 +12,7 @@ import (
 )
 
 // Stall is time in which a link's thread did not work. Kind, Code and Time are those of its longest part, and Time is an
-// instant to ask for that part's explanation.
+// instant to ask for that part's explanation. Seconds sums the parts of that kind.
 type Stall struct {
 	// Reason is waited (for the next link's thread), transfer, wake-up, blocked, unrecorded or unknown.
 	Reason  string      `json:"reason"`
@@ -25,12 +25,13 @@ type Stall struct {
 // stall sums a thread's segments that have one reason.
 type stall struct {
 	total   model.Nanos
+	byKind  map[format.WaitKind]model.Nanos
 	longest model.Segment
 }
 
 func (s *stall) describe(names *build.Namer) *Stall {
 	segment := &s.longest
-	return &Stall{reasonOf(segment), segment.Kind.String(), names.Code(segment.Site), middle(segment.Interval).Seconds(), s.total.Seconds()}
+	return &Stall{reasonOf(segment), segment.Kind.String(), names.Code(segment.Site), middle(segment.Interval).Seconds(), s.byKind[segment.Kind].Seconds()}
 }
 
 // reasonOf takes a segment that is not work.
@@ -59,7 +60,11 @@ func stallsIn(timeline *graph.Timeline, within model.Interval) map[string]stall 
 		}
 		reason := reasonOf(segment)
 		s := stalls[reason]
+		if s.byKind == nil {
+			s.byKind = map[format.WaitKind]model.Nanos{}
+		}
 		s.total += part.Length()
+		s.byKind[segment.Kind] += part.Length()
 		if part.Length() > s.longest.Length() {
 			s.longest = *segment
 			s.longest.Interval = part

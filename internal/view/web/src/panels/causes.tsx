@@ -9,6 +9,8 @@ import type { Overview } from "./wire";
 type Cause = Overview["causes"][number];
 
 export function CausesPanel({ overview }: { overview: Overview }) {
+  if (overview.stood_still)
+    return <Empty>The program stood still for most of this time. Click a wait on the timeline to see whom it was for.</Empty>;
   const hasProfile = overview.show_profile && overview.profile.length > 0;
   return (
     <div class="columns">

@@ -22,6 +22,7 @@ export interface CauseText {
 
 export interface Overview {
   stuck: Block[];
+  stood_still: boolean;
   verdict: Block[];
   now: Block[];
   warnings: string[];

@@ -8,8 +8,13 @@ import { type Column, Table } from "./table";
 
 type Cells = string[];
 
-/** Tables with more columns than this take the panel's whole width. */
-const MOST_NARROW = 7;
+/** How many characters of a table fit in half of the panel. */
+const MOST_NARROW = 80;
+
+function isNarrow({ table = [] }: Block): boolean {
+  const widths = table[0]?.map((_, at) => 2 + maxOf(table, (row) => row[at]?.length ?? 0)) ?? [];
+  return widths.length > 0 && sumOf(widths, (width) => width) <= MOST_NARROW;
+}
 
 /** A bold sentence begins a section, and so does a second table. */
 function sectionsOf(blocks: Block[]): Block[][] {
@@ -80,8 +85,7 @@ function SheetTable({ panel, block, firstRows }: { panel: string; block: Block; 
 export function Sheet({ panel, blocks, otherwise }: { panel: string; blocks: Block[]; otherwise: string }) {
   if (!blocks.some(({ text, table = [] }) => text || table.length > 1)) return <Empty>{otherwise}</Empty>;
   const sections = sectionsOf(blocks);
-  const isWide = (section: Block[]) =>
-    sections.length === 1 || !section.some(({ table }) => table && (table[0]?.length ?? 0) <= MOST_NARROW);
+  const isWide = (section: Block[]) => sections.length === 1 || !section.some(isNarrow);
   return (
     <div class="sheet">
       {sections.map((section) => (

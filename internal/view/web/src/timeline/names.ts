@@ -68,3 +68,6 @@ export function instant(time: number, resolution: number): string {
 }
 
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A thread's or process's name at the start of a sentence. A program's own name keeps its case. */
+export const opening = (name: string) => (/^(thread|rank|an) /.test(name) ? capitalized(name) : name);

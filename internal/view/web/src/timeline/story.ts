@@ -2,7 +2,7 @@
 import { seconds } from "../human";
 import type { Code } from "../panels/report";
 import type { Link, Stall, Wait } from "./explained";
-import { capitalized, instant, threadName } from "./names";
+import { capitalized, instant, opening, threadName } from "./names";
 import type { Layout } from "./wire";
 
 const titles: Record<string, string> = {
@@ -86,7 +86,7 @@ export function tell(layout: Layout, wait: Wait): string {
   return [
     `${titleOf(wait)} of ${seconds(wait.seconds)} on ${threadName(layout, wait.thread)}, from ${from}, in ${wait.code.function}.`,
     outcomeOf(wait),
-    link && `${capitalized(threadName(layout, link.thread))} ${deedOf(layout, wait, link)}.`,
+    link && `${opening(threadName(layout, link.thread))} ${deedOf(layout, wait, link)}.`,
     cause && `Charged to ${cause.function}.`,
   ]
     .filter(Boolean)

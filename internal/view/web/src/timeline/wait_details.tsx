@@ -8,7 +8,7 @@ import { familyOf } from "../theme";
 import { explanation, followed, layout } from "./data/answers";
 import type { Link, Wait } from "./explained";
 import { extentOf, fitChosen, follow, select } from "./input/actions";
-import { capitalized, instant, threadName } from "./names";
+import { instant, opening, threadName } from "./names";
 import { chainEnd, deedOf, doing, outcomeOf, titleOf } from "./story";
 import { Swatch } from "./swatch";
 import type { Layout } from "./wire";
@@ -67,7 +67,7 @@ function Step({ wait, link, isRoot, layout }: { wait: Wait; link: Link; isRoot: 
         title={link.stalled ? "Go to its own wait (C)" : "Go to what it ran (C)"}
         onClick={() => follow(link)}
       >
-        {capitalized(threadName(layout, link.thread))}
+        {opening(threadName(layout, link.thread))}
       </button>{" "}
       {deedOf(layout, wait, link)}
       {link.code.function !== "<unknown>" && (
@@ -122,7 +122,7 @@ function Explained({ wait, layout }: { wait: Wait; layout: Layout }) {
     <div class="wait-body">
       <section>
         <p>
-          {capitalized(threadName(layout, wait.thread))}, from {instant(wait.begin_seconds, wait.seconds / 10)}
+          {opening(threadName(layout, wait.thread))}, from {instant(wait.begin_seconds, wait.seconds / 10)}
           {wait.ending !== "unrecorded" && (
             <>
               , in <At code={wait.code} />

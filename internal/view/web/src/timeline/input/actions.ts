@@ -5,7 +5,7 @@ import { get, isSaved } from "../../source";
 import { chosenWait, selected, type TimeRange } from "../../state";
 import { explanation, followed, layout, savedWaits } from "../data/answers";
 import type { FoundWait, Link, Wait } from "../explained";
-import { capitalized, threadName } from "../names";
+import { opening, threadName } from "../names";
 import { focus, ownRow, reveal, rows, scrollIntoView, toggle } from "../rows";
 import { doing } from "../story";
 import { bringIntoView, fit, lengthOf, middleOf, view } from "../viewport";
@@ -89,7 +89,7 @@ export function follow(link: Link | undefined) {
   if (lengthOf(extentOf(link)) < lengthOf(view.value) / 12) fit(widened(extentOf(link), 3));
   else bringIntoView(extentOf(link));
   const { words, code } = doing(link);
-  announcement.value = `${capitalized(threadName(layout.value, link.thread))} is the root cause. ${words}${code ? ` ${code.function}.` : ""}`;
+  announcement.value = `${opening(threadName(layout.value, link.thread))} is the root cause. ${words}${code ? ` ${code.function}.` : ""}`;
 }
 
 /** Opens a thread's row, so that its stacks say what it ran. */

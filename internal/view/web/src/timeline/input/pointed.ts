@@ -4,7 +4,7 @@ import type { WaitKey } from "../../state";
 import type { Family } from "../../theme";
 import { columnAt, type Placed, placedAt } from "../data/cache";
 import { heatFeed, type LaneTile, laneFeed } from "../data/feeds";
-import { capitalized, instant, processName, states, threadName, WASTE, waitName } from "../names";
+import { instant, opening, processName, states, threadName, WASTE, waitName } from "../names";
 import { innermost } from "../paint/captions";
 import type { Frame } from "../paint/frame";
 import { heatScale, NOT_ALIVE } from "../paint/heat";
@@ -80,7 +80,7 @@ function inStates(frame: Frame, row: Row, placed: Placed<LaneTile>, x: number): 
     stacks === undefined
       ? undefined
       : innermost(frame.scale, frame.cache.cover(laneFeed, stacks, frame.scale, true))[Math.floor(x)];
-  const who = row.thread === undefined ? row.title : capitalized(threadName(frame.layout, row.thread));
+  const who = row.thread === undefined ? row.title : opening(threadName(frame.layout, row.thread));
   const hint =
     row.thread !== undefined && shares.some(({ state }) => state > WASTE) ? "Click for the longest wait here" : undefined;
   return { title: running?.name ?? who, lines: [`${running ? `${who}, at` : "at"} ${when(frame, time)}`], parts, hint };
@@ -129,5 +129,5 @@ function inHeatMap(frame: Frame, x: number, down: number): Pointed | undefined {
   const parts: Tip["parts"] = cell >> 4 === NOT_ALIVE ? [] : [{ family: "work", text: `${percent(1 - share)} working` }];
   if (state && share > 0) parts.push({ family: state.family, text: `${percent(share)} mostly ${state.name}` });
   const lines = [`on ${frame.layout.hosts[process.host]?.name}, at ${when(frame, frame.scale.time(x))}`];
-  return { title: capitalized(processName(process)), lines, parts, process: id, hint: "Click to list it below" };
+  return { title: opening(processName(process)), lines, parts, process: id, hint: "Click to list it below" };
 }

@@ -8,7 +8,7 @@ import { spellings } from "./captions";
 import { inkOn, pixels } from "./colours";
 import { arrowHead, type Band, type Frame, label, strokeOnHalo } from "./frame";
 
-/** How far an arrow swings out to the right, in CSS pixels. */
+/** How far an arrow swings out, in CSS pixels. */
 const BEND = 26;
 
 export function outline(frame: Frame, from: number, to: number, band: Band, colour: string) {
@@ -61,12 +61,15 @@ export function paintChain(frame: Frame) {
   wait.chain.forEach((link, i) => {
     const [x0, y0] = [x(link.resumed_seconds), frame.y(middleOfThread(wait.chain[i - 1]?.thread ?? wait.thread))];
     const [x1, y1] = [x(link.end_seconds) + scale.px(2), frame.y(middleOfThread(link.thread))];
-    const bend = Math.max(x0, x1) + scale.px(BEND);
+    // Near the right edge, as at the end of a run, it swings to the left.
+    const right = Math.max(x0, x1);
+    const isMirrored = right + scale.px(BEND) > frame.width && right <= frame.width + scale.px(2);
+    const bend = isMirrored ? Math.min(x0, x1) - scale.px(BEND) : right + scale.px(BEND);
     pen.beginPath();
     pen.arc(x0, y0, scale.px(1.5), 0, 2 * Math.PI);
     pen.moveTo(x0, y0);
     pen.bezierCurveTo(bend, y0, bend, y1, x1, y1);
-    arrowHead(frame, x1, y1, Math.PI, 7);
+    arrowHead(frame, x1, y1, isMirrored ? 0 : Math.PI, 7);
     strokeOnHalo(frame, 2, colours.ink);
   });
 }
