@@ -57,6 +57,7 @@ func (m *machine) query(c callee, arguments []value) value {
 		}
 	}
 	result := m.combine(machinecode.Compute, inputs)
+	result.literal = false
 	if !c.has(loads | opaque) {
 		return result
 	}

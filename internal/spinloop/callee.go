@@ -64,6 +64,20 @@ var knownFunctions = sync.OnceValue(func() []knownFunction {
 	}
 })
 
+// knownWords has a part of every known name. Searching for those first spares most names the patterns.
+var knownWords = strings.Fields("core:: std:: __aarch64_ yield time lock Lock sem_ abort _fail")
+
+func knownAs(name string) (callee, bool) {
+	if slices.ContainsFunc(knownWords, func(word string) bool { return strings.Contains(name, word) }) {
+		for _, known := range knownFunctions() {
+			if known.names.MatchString(name) {
+				return known.callee, true
+			}
+		}
+	}
+	return callee{}, false
+}
+
 // calleeKey is a call's target, or the slot that holds that.
 type calleeKey struct {
 	address uint64
@@ -112,9 +126,8 @@ func (f *Finder) describe(key calleeKey, depth int) callee {
 		lookUp = f.module.CalleeIn
 	}
 	name, address := lookUp(key.address)
-	known := knownFunctions()
-	if at := slices.IndexFunc(known, func(k knownFunction) bool { return k.names.MatchString(name) }); at >= 0 {
-		result = known[at].callee
+	if known, found := knownAs(name); found {
+		result = known
 	} else if address != 0 {
 		result = f.readFunction(address, depth)
 	}

@@ -3,6 +3,7 @@ package spinloop
 import (
 	"bytes"
 	"debug/elf"
+	"slices"
 
 	"holdup/internal/machinecode"
 )
@@ -35,6 +36,22 @@ func (f *Finder) at(address uint64) *instruction {
 		f.decoded[address] = in
 	}
 	return in
+}
+
+// mayPauseNear reports whether the bytes of a pause instruction lie near an address. Few do, and that shortens most searches.
+func (f *Finder) mayPauseNear(address uint64) bool {
+	const near = 256
+	pauses := []string{"\xf3\x90"}
+	if f.machine == elf.EM_AARCH64 {
+		pauses = []string{"\x3f\x20\x03\xd5", "\x5f\x20\x03\xd5", "\xdf\x3f\x03\xd5", "\xff\x30\x03\xd5"} // yield, wfe, isb, sb
+	}
+	for at := address - min(address, near); at < address+near; at += near / 2 {
+		code := f.bytesAt(at)
+		if slices.ContainsFunc(pauses, func(pause string) bool { return bytes.Contains(code[:min(len(code), near)], []byte(pause)) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // slowInstructionBefore returns the pause or locked instruction that ends at an address, or nil.

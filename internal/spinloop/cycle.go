@@ -11,6 +11,9 @@ const (
 	longestCycle = 64
 	// mostSearched bounds the instructions that are looked at for one address.
 	mostSearched = 192
+	// Nor does the search follow a way with more branches than any spin loop has, or more stores outside the stack. Those
+	// of a spin loop keep the state of a back-off, or statistics.
+	mostBranches, mostStores = 6, 3
 )
 
 // cycle is the instructions of one way round a loop, in the order in which they run.
@@ -32,7 +35,10 @@ type search struct {
 
 type visit struct {
 	*instruction
-	from, depth int
+	// from is the place of the visit before. The others count on the way from the first.
+	from, depth, branches, stores int
+	// lastTarget is that of the last branch. Those of an unrolled loop share theirs, and count as one.
+	lastTarget uint64
 }
 
 // cycleThrough returns the shortest cycle that begins with an instruction, or nil. It also returns the pause instructions
@@ -69,9 +75,13 @@ func (f *Finder) searchCycle(first *instruction, avoided []edge) (found cycle, p
 		s.seen = map[*instruction]bool{}
 	}
 	clear(s.seen)
-	s.queue = append(s.queue[:0], visit{first, -1, 1})
-	for at := 0; at < len(s.queue) && at < mostSearched; at++ {
+	s.queue = append(s.queue[:0], visit{instruction: first, from: -1})
+	wantsPauses := f.mayPauseNear(first.Address)
+	for at := 0; at < len(s.queue) && at < mostSearched && (found == nil || wantsPauses); at++ {
 		here := s.queue[at]
+		if !f.passes(&here) {
+			continue
+		}
 		if here.Operation == machinecode.Pause {
 			pauses = append(pauses, here.instruction)
 		}
@@ -85,13 +95,30 @@ func (f *Finder) searchCycle(first *instruction, avoided []edge) (found cycle, p
 				if found == nil {
 					found = s.pathTo(at)
 				}
-			case !s.seen[next] && here.depth < longestCycle:
+			case !s.seen[next]:
 				s.seen[next] = true
-				s.queue = append(s.queue, visit{next, at, here.depth + 1})
+				s.queue = append(s.queue, visit{next, at, here.depth, here.branches, here.stores, here.lastTarget})
 			}
 		}
 	}
 	return found, pauses
+}
+
+// passes counts a visit's own instruction, and reports whether a spin loop could go on after it.
+func (f *Finder) passes(v *visit) bool {
+	v.depth++
+	if v.Flow == machinecode.Conditional && v.Target != v.lastTarget {
+		v.branches++
+		v.lastTarget = v.Target
+	} else if f.storesOutsideStack(v.instruction) {
+		v.stores++
+	}
+	return !v.MovesBase && v.depth <= longestCycle && v.branches <= mostBranches && v.stores <= mostStores
+}
+
+// storesOutsideStack goes only by the base register, so it may be wrong either way.
+func (f *Finder) storesOutsideStack(in *instruction) bool {
+	return in.Stores && in.Memory.Base != f.convention.Stack && in.Memory.Base != f.convention.Frame
 }
 
 func (s *search) pathTo(at int) (path cycle) {
@@ -115,13 +142,22 @@ func successors(in *instruction) [2]uint64 {
 	return [2]uint64{}
 }
 
-// cannotSpin spares most working loops a run, and the look at their callees.
-func (c cycle) cannotSpin(f *Finder) bool {
-	mayUseStack := slices.ContainsFunc(c, func(in *instruction) bool {
-		return in.Flow == machinecode.Call || in.IsLocked()
-	})
-	return slices.ContainsFunc(c, func(in *instruction) bool {
-		base := in.Memory.Base
-		return in.MovesBase || in.Stores && !mayUseStack && base != f.convention.Stack && base != f.convention.Frame
-	})
+// cannotSpin spares most working loops a run. One with a call may pause there, and one with a locked instruction may store
+// through a pointer to its stack.
+func (f *Finder) cannotSpin(c cycle) bool {
+	needsRun := func(in *instruction) bool { return in.Flow == machinecode.Call || in.IsLocked() }
+	return slices.ContainsFunc(c, f.storesOutsideStack) && !slices.ContainsFunc(c, needsRun)
+}
+
+// innerLoops returns the branches at which a cycle could also go back, round a loop that lies within it.
+func (c cycle) innerLoops() (branches []*instruction) {
+	for at, in := range c {
+		isOnCycle := func(address uint64) bool {
+			return slices.ContainsFunc(c[1:at+1], func(earlier *instruction) bool { return earlier.Address == address })
+		}
+		if in.Flow == machinecode.Conditional && (isOnCycle(in.Next) || isOnCycle(in.Target)) {
+			branches = append(branches, in)
+		}
+	}
+	return branches
 }

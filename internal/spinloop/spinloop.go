@@ -5,7 +5,7 @@
 // no other thread changes, and is a spin if all of these hold:
 //
 //   - It loads from the same addresses in every turn. A search or a pointer chase does not.
-//   - It can leave on what it loaded, rather than on a counter.
+//   - It can leave on what it loaded, rather than on a counter. It has few branches, and no loop of work within it.
 //   - It stores only to its own stack, or by the locked instruction that it tests.
 //   - It carries nothing but counters from one turn to the next. A reduction or a random number generator is work.
 //   - It calls only functions that read, pause, yield, tell the time or try a lock. Unoptimised code has many such calls.
@@ -71,19 +71,27 @@ func (f *Finder) AtSample(pc uint64) spec.LoopSort {
 	return spec.NoLoop
 }
 
-// AtCall judges the call that returns to an address.
-func (f *Finder) AtCall(returnAddress uint64) spec.LoopSort {
+// AtCall judges the call that returns to an address. It also reports whether that calls work, as most do. Then the
+// callers further out need no look.
+func (f *Finder) AtCall(returnAddress uint64) (sort spec.LoopSort, callsWork bool) {
 	// These are the lengths of a direct call, and of those through memory and registers.
 	lengths := []uint64{5, 6, 2, 3}
 	if f.machine == elf.EM_AARCH64 {
 		lengths = []uint64{4}
 	}
 	for _, length := range lengths {
-		if in := f.at(returnAddress - length); in.Flow == machinecode.Call && in.Next == returnAddress {
-			return f.judge(in)
+		if decoded := f.decode(returnAddress - length); decoded.Flow == machinecode.Call && decoded.Next == returnAddress {
+			in := f.at(decoded.Address)
+			target := targetOf(nil, in)
+			callsWork = target.address != 0 && f.describe(target, 0).has(opaque)
+			// Unoptimised code has a frame pointer, and calls a function to pause.
+			if !callsWork || f.mayPauseNear(in.Address) || f.machine == elf.EM_X86_64 && f.hasFramePointer(in.Address) {
+				sort = f.judge(in)
+			}
+			return sort, callsWork
 		}
 	}
-	return spec.NoLoop
+	return spec.NoLoop, false
 }
 
 func (f *Finder) judge(in *instruction) spec.LoopSort {
@@ -97,7 +105,7 @@ func (f *Finder) judge(in *instruction) spec.LoopSort {
 			return f.judgePausing(pausing, in)
 		}
 	}
-	if own.cannotSpin(f) {
+	if f.cannotSpin(own) {
 		return f.judgeUpdate(own, in)
 	}
 	own, turn := f.runFeasible(own)
@@ -108,7 +116,7 @@ func (f *Finder) judge(in *instruction) spec.LoopSort {
 		return f.judgePausing(own, in)
 	case turn.retries:
 		return f.judgeUpdate(own, in)
-	case turn.works() || !f.leavesOnLoad(own, turn):
+	case turn.works() || f.enclosesWork(own) || !f.leavesOnLoad(own, turn):
 		return spec.NoLoop
 	case turn.attempts == 0:
 		return spec.SpinLoop
@@ -120,8 +128,6 @@ func (f *Finder) judge(in *instruction) spec.LoopSort {
 
 // judgePausing judges an instruction of a cycle that pauses.
 func (f *Finder) judgePausing(c cycle, in *instruction) spec.LoopSort {
-	// A back-off keeps its state in memory, and statistics count the turns.
-	const mostStores = 3
 	at := slices.Index(c, in)
 	turn := f.run(c)
 	switch before := c[(at+len(c)-1)%len(c)]; {
@@ -129,7 +135,7 @@ func (f *Finder) judgePausing(c cycle, in *instruction) spec.LoopSort {
 		return spec.NoLoop // On arm64 the same instruction keeps a reading of the clock in order.
 	case in.Operation == machinecode.Pause, before.Operation == machinecode.Pause, f.calleeOf(c, at).has(pauses):
 		return spec.SpinLoop
-	case turn.stores > mostStores, f.calleeOf(c, at).has(opaque) && turn.deciding&stepBit(at) == 0:
+	case f.calleeOf(c, at).has(opaque) && turn.deciding&stepBit(at) == 0:
 		return spec.NoLoop
 	case turn.attempts != 0, turn.callsWork, turn.computes:
 		return spec.AttemptLoop
@@ -151,7 +157,15 @@ func (f *Finder) judgeUpdate(c cycle, in *instruction) spec.LoopSort {
 	return spec.NoLoop
 }
 
-// leavesOnLoad reports whether a value that the cycle polls can end its loop.
+// enclosesWork reports whether a cycle is only the shortest way through a loop of work that lies within it.
+func (f *Finder) enclosesWork(c cycle) bool {
+	return slices.ContainsFunc(c.innerLoops(), func(branch *instruction) bool {
+		inner, _ := f.cycleThrough(branch)
+		return len(inner) < len(c) && f.judge(branch) == spec.NoLoop
+	})
+}
+
+// leavesOnLoad reports whether the values that a cycle polls end its loop.
 //
 // In `for (i = 0; i < n; i++) if (p->flag) work(i);` the flag only chooses the way round, which shows in that the counter
 // advances either way. A bounded spin starts its counter afresh the next time.
@@ -161,9 +175,9 @@ func (f *Finder) leavesOnLoad(c cycle, turn *turn) bool {
 	}
 	for _, at := range turn.exits {
 		rotated := append(slices.Clone(c[at:]), c[:at]...)
-		if other := f.runLeaving(rotated); other == nil || !f.run(rotated).sharesCounterWith(other) {
-			return true
+		if other := f.runLeaving(rotated); other != nil && f.run(rotated).sharesCounterWith(other) {
+			return false
 		}
 	}
-	return false
+	return len(turn.exits) > 0
 }

@@ -17,6 +17,10 @@ type turn struct {
 	deciding stepSet
 	// exitsOnStack says that a branch goes by a slot which only another thread could change.
 	exitsOnStack bool
+	// choices counts the branches that no constant decides. An unrolled loop's tests of one address count as one.
+	choices int
+	// skipsLoop says that a branch goes by constants alone, as the first test of an inner loop does.
+	skipsLoop bool
 	// counted says that a branch goes by a value that varies.
 	counted bool
 	// attempts are the locked instructions and the calls that try a lock, and queries the other calls that load.
@@ -37,7 +41,12 @@ type turn struct {
 }
 
 func (t *turn) works() bool {
-	return t.stores > 0 || t.moves || t.computes || t.callsWork || (t.attempts|t.queries)&^t.deciding != 0
+	// A spin loop tests a flag or two, and a bound. With more, it is the way past all the work of a large loop.
+	mostChoices := 3
+	if t.calls {
+		mostChoices++
+	}
+	return t.choices > mostChoices || t.skipsLoop || t.stores > 0 || t.moves || t.computes || t.callsWork || (t.attempts|t.queries)&^t.deciding != 0
 }
 
 func (t *turn) sharesCounterWith(other *turn) bool {
@@ -60,6 +69,8 @@ type machine struct {
 	settled, earlier []symbol
 	// lastChoice is the last branch that no constant decided.
 	lastChoice *edge
+	// lastPolled is the address that decided it, if any did.
+	lastPolled symbol
 	// round counts the turns, at is the place in the cycle, and steps counts all steps so far.
 	round, at, steps int
 	// timeOnStack says that the time has been stored in an unknown place, so that any stack slot may have it.
@@ -154,6 +165,8 @@ func (m *machine) store(address, v value) {
 		m.stores++
 		return
 	}
+	// Unoptimised code keeps an atomic's memory order there, and branches on it. A counter starts from 0.
+	v.literal = v.literal && v.truth == machinecode.False
 	m.slots[address.symbol] = v
 	m.written[address.symbol] = true
 }
@@ -209,7 +222,7 @@ func (m *machine) move(in *instruction) {
 	address := m.addressOf(in.Memory)
 	for i := range 1 + min(int(in.PairStride), 1) {
 		moved := m.constant()
-		moved.truth = in.Truth
+		moved.literal, moved.truth = true, in.Truth
 		if in.Loads {
 			moved = m.load(address)
 		} else if in.Sources[i] != 0 {
@@ -226,6 +239,7 @@ func (m *machine) move(in *instruction) {
 // combine returns the result of an operation on some values.
 func (m *machine) combine(operation machinecode.Operation, inputs []value) value {
 	result := m.constant()
+	result.literal = len(inputs) > 0
 	var varying, polled int
 	for _, input := range inputs {
 		m.retries = m.retries || operation == machinecode.Compare && result.rereads(input)
@@ -260,6 +274,11 @@ func (m *machine) branch(in *instruction, condition value) {
 	way := edge{in, m.cycle[(m.at+1)%len(m.cycle)]}
 	if condition.truth == machinecode.NoTruth || in.Truth == machinecode.NoTruth {
 		m.lastChoice = &way
+		m.skipsLoop = m.skipsLoop || condition.literal && condition.truth == machinecode.NoTruth
+		if condition.loadedAt == 0 || condition.origin != m.lastPolled {
+			m.choices++
+		}
+		m.lastPolled = condition.origin
 	} else if isTaken := condition.truth == in.Truth; isTaken != (way.to.Address == in.Target) {
 		m.wrongTurn = cmp.Or(m.lastChoice, &way)
 	}

@@ -19,8 +19,9 @@ type value struct {
 	symbol
 	// varies says that it differed in the turn before, and onStack that it points into the thread's stack.
 	varies, onStack bool
-	// truth is set if it is known to be 0 or 1.
-	truth machinecode.Truth
+	// literal says that it comes only from constants in the code, and truth is set if it is known to be 0 or 1.
+	literal bool
+	truth   machinecode.Truth
 	// polled has the steps that loaded it, or its address, from memory that other threads can write. ofStack says that it
 	// comes from a stack slot which the cycle does not write.
 	polled  stepSet
@@ -37,6 +38,7 @@ type value struct {
 // absorb makes a value depend on another.
 func (v *value) absorb(other value) {
 	v.symbol = v.with(other.symbol)
+	v.literal = v.literal && other.literal
 	v.polled |= other.polled
 	v.computed |= other.computed
 	v.ofStack = v.ofStack || other.ofStack

@@ -3,8 +3,6 @@ package symbol
 import (
 	"debug/elf"
 	"encoding/binary"
-	"maps"
-	"slices"
 	"sync"
 
 	"holdup/internal/format"
@@ -20,7 +18,7 @@ const LoopDepth = 6
 type loopFinder struct {
 	mu     sync.Mutex
 	finder *spinloop.Finder
-	known  map[loopQuestion]spec.LoopSort
+	known  map[loopQuestion]loopAnswer
 }
 
 type loopQuestion struct {
@@ -28,44 +26,69 @@ type loopQuestion struct {
 	isCall  bool
 }
 
+type loopAnswer struct {
+	sort      spec.LoopSort
+	callsWork bool
+}
+
 // Loop says what sort of loop an address lies in. It is that of a sampled instruction, or a return address less one.
-func (f *File) Loop(address uint64, isCall bool) (sort spec.LoopSort) {
-	l, question := &f.loops, loopQuestion{address, isCall}
+func (f *File) Loop(address uint64, isCall bool) spec.LoopSort {
+	return f.askOfLoop(loopQuestion{address, isCall}).sort
+}
+
+func (f *File) askOfLoop(question loopQuestion) loopAnswer {
+	l := &f.loops
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if sort, found := l.known[question]; found {
-		return sort
+	answer, found := l.known[question]
+	if found {
+		return answer
 	}
 	if l.finder == nil {
 		l.finder = spinloop.NewFinder(&loopModule{f, sync.OnceValue(f.binary.relocations), sync.OnceValue(f.binary.dynamicSymbols)}, f.binary.Machine)
-		l.known = map[loopQuestion]spec.LoopSort{}
+		l.known = map[loopQuestion]loopAnswer{}
 	}
 	ignorePanic(func() {
-		if isCall {
-			sort = l.finder.AtCall(address + 1)
+		if question.isCall {
+			answer.sort, answer.callsWork = l.finder.AtCall(question.address + 1)
 		} else {
-			sort = l.finder.AtSample(address)
+			answer.sort = l.finder.AtSample(question.address)
 		}
 	})
-	l.known[question] = sort
-	return sort
+	l.known[question] = answer
+	return answer
 }
 
-func (c *moduleCode) addNearLeaf(pc uint64, isFirst bool) {
-	if c.file != nil {
-		c.nearLeaf[pc] = c.nearLeaf[pc] || isFirst
-	}
+// innerAddress is one of the innermost addresses of a stack.
+type innerAddress struct {
+	pc     uint64
+	module *format.Module
+	file   *File
+	// depth is its place in the stack's definition, and isAlone says that that has no other.
+	depth   int
+	isAlone bool
 }
 
-// loops returns a loop event for each address that may be no work. A stack does not say whether it is a sample's, so its
-// first address is judged in both ways.
-func (c moduleCode) loops() (events []*format.Event) {
-	for _, pc := range slices.Sorted(maps.Keys(c.nearLeaf)) {
-		loop := format.Loop{Module: c.module.ID, PC: pc, Call: 1, Sort: uint64(c.file.Loop(pc-c.module.Bias, true))}
-		if loop.Sort == 0 && c.nearLeaf[pc] {
-			loop.Call, loop.Sort = 0, uint64(c.file.Loop(pc-c.module.Bias, false))
+// loopEvents returns a loop event for each address that may be no work.
+//
+// A sample's own address is the first of a definition. So is a return address, and nothing tells them apart but the code.
+// Where a process has one thread, only a sample's own is judged: compilers and the like have most of all addresses.
+func loopEvents(addresses []innerAddress, hasThreads bool) (events []*format.Event) {
+	written := map[format.Loop]bool{}
+	var answer loopAnswer
+	for _, at := range addresses {
+		if at.depth > 0 && (answer.callsWork || !hasThreads) {
+			continue
 		}
-		if loop.Sort != 0 {
+		loop, address := format.Loop{Module: at.module.ID, PC: at.pc, Call: 1}, at.pc-at.module.Bias
+		if answer = (loopAnswer{}); hasThreads {
+			answer = at.file.askOfLoop(loopQuestion{address, true})
+		}
+		if at.depth == 0 && answer == (loopAnswer{}) && (at.isAlone || hasThreads) {
+			loop.Call, answer.sort = 0, at.file.Loop(address, false)
+		}
+		if loop.Sort = uint64(answer.sort); loop.Sort != 0 && !written[loop] {
+			written[loop] = true
 			events = append(events, loop.At(0))
 		}
 	}

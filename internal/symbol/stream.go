@@ -40,6 +40,7 @@ func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode)
 	n := namer{openFile: open, files: map[fileKey]*File{}, places: map[*format.Module]int{}, events: []*format.Event{format.Named{}.At(0)}}
 	var layout Layout
 	var program string
+	var threads int
 	var generated generatedCode
 	stream.Definitions(func(event *format.Event) {
 		switch event.Kind {
@@ -48,6 +49,8 @@ func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode)
 		case format.KindProcess:
 			program = event.Process().Executable
 			generated.pid = event.Process().PID
+		case format.KindThread:
+			threads++
 		case format.KindClockSource:
 			generated.started = time.Unix(0, int64(event.ClockSource().Wall))
 		}
@@ -58,6 +61,7 @@ func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode)
 		pc     uint64
 	}
 	done := map[place]bool{}
+	var inner []innerAddress
 	stream.Definitions(func(event *format.Event) {
 		switch event.Kind {
 		case format.KindStack:
@@ -73,7 +77,9 @@ func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode)
 				}
 				done[at] = true
 				if depth < LoopDepth && at.module != nil {
-					n.code[n.places[at.module]].addNearLeaf(pc, depth == 0)
+					if file := n.code[n.places[at.module]].file; file != nil {
+						inner = append(inner, innerAddress{pc, at.module, file, depth, len(pcs) == 1})
+					}
 				}
 			}
 		case format.KindObject:
@@ -85,10 +91,14 @@ func names(stream *format.Stream, open opener) ([]*format.Event, *generatedCode)
 	// Reading a module's tables is most of the work of finishing a short run.
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	found := make([][]*format.Event, len(n.code))
+	found := make([][]*format.Event, len(n.code)+1)
+	group.Go(func() error {
+		found[len(n.code)] = loopEvents(inner, threads > 1)
+		return nil
+	})
 	for i, code := range n.code {
 		group.Go(func() error {
-			found[i] = append(code.names(), code.loops()...)
+			found[i] = code.names()
 			return nil
 		})
 	}
@@ -109,15 +119,13 @@ type moduleCode struct {
 	module *format.Module
 	file   *File
 	pcs    []uint64
-	// nearLeaf has those among the innermost of some stack, and whether they are ever the very first.
-	nearLeaf map[uint64]bool
 }
 
 func (n *namer) addCode(module *format.Module, pc uint64) {
 	at, known := n.places[module]
 	if !known {
 		n.places[module] = len(n.code)
-		at, n.code = len(n.code), append(n.code, moduleCode{module: module, file: n.open(module), nearLeaf: map[uint64]bool{}})
+		at, n.code = len(n.code), append(n.code, moduleCode{module: module, file: n.open(module)})
 	}
 	if code := &n.code[at]; code.file != nil {
 		code.pcs = append(code.pcs, pc)

@@ -145,7 +145,7 @@ func quietPools(ix *index.Index, threads []*model.Thread, enough model.Nanos) (p
 			continue
 		}
 		stack, mostly := usualParking(ix, thread)
-		if !mostly || relays()[thread.ID] {
+		if !mostly || spinsOn(ix, thread) || relays()[thread.ID] {
 			continue
 		}
 		k := key{roleOf(thread), stack}
@@ -158,6 +158,22 @@ func quietPools(ix *index.Index, threads []*model.Thread, enough model.Nanos) (p
 		known[k].own += ownWork(thread)
 	}
 	return pools
+}
+
+// spinsOn reports whether a thread spins for most of its life. It fills a core then, however little work it gets. A pool that
+// spins only for a moment before it sleeps, as OpenBLAS's does, may do so for most of a short run.
+func spinsOn(ix *index.Index, thread *model.Thread) bool {
+	const moment = 500 * model.Millisecond
+	if thread.Kinds>>format.WaitSpin&1 == 0 {
+		return false
+	}
+	var spun model.Nanos
+	for segment, length := range Survey(ix.Timeline(thread)) {
+		if segment.Kind == format.WaitSpin {
+			spun += length
+		}
+	}
+	return spun > max(moment, thread.Length()/2)
 }
 
 // relaysAmong finds the threads that pass each result on: time after time another thread waits for one of them, while that

@@ -218,6 +218,20 @@ void work_if_enabled(volatile struct node *node, long *out) {
     if (node->skip) out[i] = i;
 }
 
+void work_mostly_skipped(volatile struct node *node, long *out) {
+  for (int i = 0; i < node->count; i++) {
+    if (node->skip) consume(i);
+    if (node->key) out[i] = 0;
+    if (!node->next) break;
+  }
+}
+
+void work_scan_until_stopped(const long *keys) {
+  while (!flag)
+    for (int at = 0; at < 9973; at++)
+      if (keys[at] < 0) return;
+}
+
 double work_until_stopped(double x) {
   while (!flag) x = x * 0.999 + 1;
   return x;
