@@ -142,6 +142,27 @@ func (r *rank) count(function string, kind format.WaitKind) (count int) {
 	return count
 }
 
+// callsOf counts a function's calls, with the tests that have no wait of their own.
+func (r *rank) callsOf(function string) (calls uint64) {
+	names := map[uint64]string{}
+	for _, event := range r.messageDefinitions {
+		if event.Kind == format.KindName {
+			names[event.Name().ID] = event.Name().Text
+		}
+	}
+	for _, event := range r.all(format.KindBegin) {
+		if names[event.Begin().Name] == function {
+			calls++
+		}
+	}
+	for _, event := range r.all(format.KindTests) {
+		if names[event.Tests().Name] == function {
+			calls += event.Tests().Calls
+		}
+	}
+	return calls
+}
+
 func TestMPIPollingAndThreads(t *testing.T) {
 	eachMPI(t, func(t *testing.T, m *mpi) {
 		_, ranks := m.record(t, launch{}, 1, m.compile(t, "mpicc", "mpi_polling.c"))
@@ -156,10 +177,15 @@ func TestMPIPollingAndThreads(t *testing.T) {
 			}
 		}
 		r.wantSamplesIn(t, "work")
+		r.wantSamplesIn(t, "little_work")
+		r.wantSamplesIn(t, "work_between_yields")
+		if probes := r.callsOf("MPI_Iprobe"); probes != 100000 {
+			t.Errorf("%d calls of MPI_Iprobe are counted", probes)
+		}
 		if sleeps := r.count("sleeps_once", format.WaitSleep); sleeps != 1 {
 			t.Errorf("%d sleeps after the last test", sleeps)
 		}
-		if messages := wantMatched(t, ranks); messages != 5+3*20*300 {
+		if messages := wantMatched(t, ranks); messages != 6+3*20*300 {
 			t.Errorf("%d messages", messages)
 		}
 	})

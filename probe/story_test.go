@@ -33,7 +33,7 @@ func (im *image) story() []string {
 
 func (im *image) tell(event *format.Event) string {
 	switch event.Kind {
-	case format.KindStart, format.KindSample, format.KindWithin, format.KindExpired, format.KindWoken:
+	case format.KindStart, format.KindSample, format.KindWithin, format.KindExpired, format.KindWoken, format.KindPreempted, format.KindSampleDetail:
 		return ""
 	case format.KindCreate:
 		return "create " + im.threadName(event.Create().Thread) + im.site(event.Create().Stack)

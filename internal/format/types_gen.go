@@ -122,6 +122,7 @@ const (
 	KindLoop             Kind = 116
 	KindSampleDetail     Kind = 117
 	KindTasksRan         Kind = 118
+	KindTests            Kind = 119
 )
 
 // The kinds of wait.
@@ -2591,5 +2592,24 @@ func (a TasksRan) At(ticks uint64) *Event {
 	e.Numbers[0] = a.Stack
 	e.Numbers[1] = a.Count
 	e.Numbers[2] = a.Nanos
+	return e
+}
+
+// Tests is the event tests. Since the last such event, the thread has made so many more calls with this `name` than have a `begin`. They were tests that found nothing.
+type Tests struct {
+	Name  uint64
+	Calls uint64
+}
+
+// Tests returns the arguments of an event of KindTests.
+func (e *Event) Tests() Tests {
+	return Tests{e.Numbers[0], e.Numbers[1]}
+}
+
+// At returns the event with these arguments.
+func (a Tests) At(ticks uint64) *Event {
+	e := &Event{Kind: KindTests, Ticks: ticks}
+	e.Numbers[0] = a.Name
+	e.Numbers[1] = a.Calls
 	return e
 }

@@ -133,6 +133,8 @@ func (t *Thread) apply(e *format.Event) {
 		t.applyGPUCall(e)
 	case format.KindSampleDetail:
 		t.applySampleDetail(e.SampleDetail())
+	case format.KindTests:
+		t.applyTests(e)
 	case format.KindGap:
 		t.endAll(model.Failed)
 		t.Lost = true

@@ -83,12 +83,17 @@ func (r *Rank) Work(stack string, milliseconds int) *Rank {
 	return r
 }
 
-// Stuck begins a call that has no end. A peer of -1 is none.
-func (r *Rank) Stuck(kind format.WaitKind, name, in string, peer int) *Rank {
+func (r *Rank) callName(name string) uint64 {
 	id, isNew := r.process.id("call " + name)
 	if isNew {
 		r.process.define(format.Name{ID: id, Text: name}.At(0))
 	}
+	return id
+}
+
+// Stuck begins a call that has no end. A peer of -1 is none.
+func (r *Rank) Stuck(kind format.WaitKind, name, in string, peer int) *Rank {
+	id := r.callName(name)
 	begin := format.Begin{Kind: kind, Name: id, Stack: r.process.stack(in), Holder: uint64(peer + 1)}
 	if peer >= 0 || kind == format.WaitCollective || kind == format.WaitFinalize {
 		begin.Object = r.Group

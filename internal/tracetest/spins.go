@@ -21,3 +21,9 @@ func (t *Thread) LoopAround(stack string, sort spec.LoopSort) *Thread {
 	t.process.define(format.Loop{PC: t.process.stack(stack), Sort: uint64(sort), Call: 1}.At(0))
 	return t
 }
+
+// Tests counts calls that found nothing.
+func (r *Rank) Tests(name string, calls uint64) *Rank {
+	r.Emit(format.Tests{Name: r.callName(name), Calls: calls})
+	return r
+}

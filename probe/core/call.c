@@ -60,7 +60,7 @@ bool call_write_end(struct thread *thread, uint64_t ticks, int code, pid_t child
 }
 
 void call_abandon(struct thread *thread, uint64_t now) {
-  if (unlikely(poll_is_open(thread))) poll_close(thread);
+  if (unlikely(poll_is_open(thread))) poll_close(thread, now);
   if (thread->call.open) {
     bool yielding = !thread->call.frame;
     call_write_end(thread, yielding ? smaller(thread->yield_end, now) : now, yielding ? 0 : ECANCELED, 0);

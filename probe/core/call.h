@@ -18,8 +18,7 @@ struct call {
   uint32_t object_id; /* of an object that has no address */
   bool timed, shared;
   bool indirect;         /* `site` is in a library, so it is no stand-in for the stack */
-  bool tests;            /* it may go on with a loop of tests; see polling.h */
-  bool in_poll;          /* set by call_begin if it does */
+  bool in_poll;          /* it goes on with a loop of tests; see polling.h */
   struct thread *thread; /* set by call_begin; NULL if the call is not recorded */
   uint64_t canary;
 };

@@ -17,6 +17,11 @@ uint64_t monotonic_nanos(void) {
   return nanos_of(time);
 }
 
+bool in_vdso(uintptr_t pc) {
+  enum { VDSO_SIZE = 2 * PAGE }; /* at the least */
+  return vdso_clock && pc - (uintptr_t)vdso_clock + VDSO_SIZE / 2 < VDSO_SIZE;
+}
+
 uint64_t clock_nanos(int clock) {
   struct timespec time = {0};
   KERNEL(clock_gettime, clock, &time);

@@ -17,6 +17,9 @@ uint64_t cpu_nanos(void);
 /* Reads any clock by a system call. It returns 0 if that fails. */
 uint64_t clock_nanos(int clock);
 
+/* Whether an address is in the kernel's code for reading the time. */
+bool in_vdso(uintptr_t pc);
+
 static inline uint64_t ticks_now(void) { return likely(clock_state.cycles) ? cycle_counter() : monotonic_nanos(); }
 static inline uint64_t microseconds(uint64_t count) { return count * clock_state.per_microsecond; }
 

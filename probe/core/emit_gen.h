@@ -932,3 +932,11 @@ static inline void emit_tasks_ran(struct stream *out, uint64_t ticks, uint64_t s
   at = put_number(at, nanos);
   stream_commit(out, 118, at);
 }
+
+static inline void emit_tests(struct stream *out, uint64_t ticks, uint64_t name, uint64_t calls) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)2);
+  if (!at) return;
+  at = put_number(at, name);
+  at = put_number(at, calls);
+  stream_commit(out, 119, at);
+}

@@ -3,17 +3,15 @@
 #include "stack.h"
 
 enum {
-  GAP_MICROS = 1,             /* an interpreter's loop takes less from one test to the next */
-  COLD_GAP_MICROS = 20,       /* and less than this after a test or a sleep that gave up the core */
-  GAP_BEFORE_NAP_MICROS = 50, /* the way to a sleep is longer, and its caches are cold */
-  SHORTEST_LOOP_MICROS = 20,  /* so that tests between pieces of work leave no events */
-  LONGEST_NAP_MICROS = 50000, /* a longer sleep is recorded as one */
-  CREDIT_SHARE = 16,          /* interrupts may take one part in this many of a loop's time */
+  GAP_MICROS = 1,            /* an interpreter's loop takes less from one test to the next */
+  COLD_GAP_MICROS = 20,      /* and less than this after a test or a sleep that gave up the core */
+  SHORTEST_LOOP_MICROS = 20, /* so that tests between pieces of work leave no events */
+  CREDIT_SHARE = 16,         /* interrupts may take one part in this many of a loop's time */
   MOST_CREDIT_MICROS = 100,
-  CPU_CLOCK_MICROS = 20, /* how often a loop reads the CPU clock */
+  CPU_CLOCK_MICROS = 20,      /* how often a loop reads the CPU clock */
+  GAP_BEFORE_NAP_MICROS = 50, /* the way to a sleep is longer, and its caches are cold */
+  LONGEST_NAP_MICROS = 50000, /* a longer sleep is recorded as one */
 };
-
-static struct poll *poll_of(const struct thread *thread) { return thread->area_states[AREA_MPI]; }
 
 static void read_cpu_clock(struct poll *poll) {
   poll->cpu = cpu_nanos();
@@ -43,7 +41,7 @@ static bool is_nap(const struct call *call) { return call->kind == KIND_SLEEP ||
 
 bool poll_takes(struct thread *thread, struct call *call, uint64_t now) {
   struct poll *poll = poll_of(thread);
-  bool belongs = call->tests || (!poll->nap.kind && (is_nap(call) || call->kind == KIND_YIELD));
+  bool belongs = !poll->nap.kind && (is_nap(call) || call->kind == KIND_YIELD);
   bool soon = is_nap(call) && now - poll->idle_since <= microseconds(GAP_BEFORE_NAP_MICROS);
   if (!belongs || !(soon || poll_goes_on(thread, now))) return false;
   poll->nap.kind = 0;
@@ -53,6 +51,68 @@ bool poll_takes(struct thread *thread, struct call *call, uint64_t now) {
   }
   call->in_poll = true;
   return true;
+}
+
+static bool leaves_no_event(const struct thread *thread) {
+  return !thread->call.written && poll_of(thread)->end - thread->status->ticks <= microseconds(SHORTEST_LOOP_MICROS);
+}
+
+static void start_loop(struct poll *poll, uint64_t ticks) {
+  poll->idle_since = poll->cpu_read_at = ticks;
+  poll->credit = poll->cpu = poll->nap.kind = 0;
+}
+
+/* Most loops have only one name, which is then the first. */
+static struct uncounted *find_uncounted(struct poll *poll, uint32_t name) {
+  for (struct uncounted *at = poll->uncounted; at < poll->uncounted + POLL_NAMES; at++)
+    if (!at->name || at->name == name) return at;
+  return NULL;
+}
+
+static void end_loop(struct thread *thread) {
+  struct poll *poll = poll_of(thread);
+  if (!leaves_no_event(thread)) {
+    /* The wait counts as one call. */
+    struct uncounted *named = find_uncounted(poll, thread->status->name);
+    if (named && named->calls) named->calls--;
+    call_write_end(thread, poll->end, 0, 0);
+  }
+  thread->status->kind = 0;
+  thread->call.open = false;
+  thread->voluntary_switches = -1;
+  if (!poll->nap.kind || is_paused(thread)) return;
+  /* No test followed the sleep, so it was no part of the loop. */
+  emit_begin(&thread->events, poll->nap.begin, poll->nap.kind, 0, poll->nap.stack, 0, 0, 0, 0, 0);
+  thread->events.within = (struct within){poll->nap.kind, 0, poll->nap.stack, 0};
+  emit_end(&thread->events, poll->nap.end, poll->nap.code, 0);
+  thread->events.within.kind = poll->nap.kind = 0;
+}
+
+/* Opening a call costs more than a short piece of work. So a loop that left no event only gets a new start, and keeps a
+ * stack and a peer that were right a moment ago. The test that succeeds gives it its own. */
+bool poll_takes_late_test(struct thread *thread, struct call *call, bool worked, uint64_t now) {
+  struct poll *poll = poll_of(thread);
+  bool is_recent = thread->between_polls.gap <= microseconds(COLD_GAP_MICROS) && (worked || call->site == poll->site);
+  if (!worked && poll_goes_on(thread, now)) return true;
+  if (!is_recent || !leaves_no_event(thread) || poll->nap.kind) return end_loop(thread), false;
+  thread->call.began_in = current_pause(thread);
+  start_loop(poll, thread->status->ticks = now);
+  return true;
+}
+
+void poll_write_counts(struct thread *thread, uint64_t now) {
+  struct uncounted *all = poll_of(thread)->uncounted;
+  if (is_paused(thread)) return;
+  thread_catch_up(thread);
+  for (int i = 0; i < POLL_NAMES && all[i].name; i++) {
+    if (all[i].calls) emit_tests(&thread->events, now, all[i].name, all[i].calls);
+    all[i] = (struct uncounted){0};
+  }
+}
+
+void poll_count_slowly(struct poll *poll, uint32_t name) {
+  struct uncounted *found = find_uncounted(poll, name);
+  if (found) found->name = name, found->calls++;
 }
 
 static void go_on(struct thread *thread, struct poll *poll, uint64_t now) {
@@ -69,9 +129,11 @@ static void go_on(struct thread *thread, struct poll *poll, uint64_t now) {
 void poll_failed(struct thread *thread, const struct call *call, uint64_t now) {
   struct poll *poll = poll_of(thread);
   if (!call->in_poll) {
-    poll->idle_since = poll->cpu_read_at = thread->status->ticks;
-    poll->credit = poll->cpu = poll->nap.kind = 0;
+    start_loop(poll, thread->status->ticks);
+    poll->site = call->site;
+    worked_before_poll(thread, call->site, UINT64_MAX);
   }
+  note_poll_length(thread, now - smaller(now, poll->idle_since));
   poll->end = now;
   go_on(thread, poll, now);
 }
@@ -81,21 +143,12 @@ void poll_slept(struct thread *thread, const struct call *call, int code, uint64
   poll->nap.kind = call->kind;
   poll->nap.code = code;
   poll->nap.end = now;
+  thread->between_polls.works = false;
   go_on(thread, poll, now);
-  if (now - poll->nap.begin > microseconds(LONGEST_NAP_MICROS)) poll_close(thread);
+  if (now - poll->nap.begin > microseconds(LONGEST_NAP_MICROS)) poll_close(thread, now);
 }
 
-void poll_close(struct thread *thread) {
-  struct poll *poll = poll_of(thread);
-  if (thread->call.written || poll->end - thread->status->ticks > microseconds(SHORTEST_LOOP_MICROS))
-    call_write_end(thread, poll->end, 0, 0);
-  thread->status->kind = 0;
-  thread->call.open = false;
-  thread->voluntary_switches = -1;
-  if (!poll->nap.kind || is_paused(thread)) return;
-  /* No test followed the sleep, so it was no part of the loop. */
-  emit_begin(&thread->events, poll->nap.begin, poll->nap.kind, 0, poll->nap.stack, 0, 0, 0, 0, 0);
-  thread->events.within = (struct within){poll->nap.kind, 0, poll->nap.stack, 0};
-  emit_end(&thread->events, poll->nap.end, poll->nap.code, 0);
-  thread->events.within.kind = poll->nap.kind = 0;
+void poll_close(struct thread *thread, uint64_t now) {
+  end_loop(thread);
+  poll_write_counts(thread, now);
 }

@@ -2,13 +2,18 @@
  *
  * After a failed test the call stays open, without a frame, as a yield loop does. The next test takes it
  * over, unless the thread worked or recorded anything in between. Yields and short sleeps belong to the
- * loop. A loop that is over ends with its last test, and leaves no event if it was brief.
+ * loop. A loop that is over ends with its last test, and leaves no event if it was brief. Its tests are counted
+ * all the same. between_polls.h says how short pieces of work are told from the loop's own code.
  * All of this is for code that has entered the probe. */
 #pragma once
+#include "between_polls.h"
 #include "call.h"
+
+enum { POLL_NAMES = 16 }; /* more than MPI has tests */
 
 /* The first member of the thread's state for AREA_MPI. */
 struct poll {
+  const void *site;    /* of the first test */
   uint64_t end;        /* of the last test */
   uint64_t idle_since; /* when the thread was last seen in the loop */
   uint64_t free_gap;   /* how long the way to the next test may take */
@@ -20,16 +25,55 @@ struct poll {
     int code;
     uint64_t begin, end;
   } nap;
+  struct uncounted {
+    uint32_t name;
+    uint64_t calls;
+  } uncounted[POLL_NAMES];                 /* the failed tests that no event stands for yet, filled from the front */
+  bool (*in_library)(const void *address); /* whether that is the code of the library that is polled */
 };
 
 static inline bool poll_is_open(const struct thread *thread) {
   return thread->call.open && !thread->call.frame && !thread->yield_end;
 }
 
+static inline struct poll *poll_of(const struct thread *thread) { return thread->area_states[AREA_MPI]; }
+
+static inline uint64_t poll_last_end(const struct thread *thread) { return poll_of(thread)->end; }
+
+static inline bool poll_in_library(const struct thread *thread, uintptr_t pc) {
+  return poll_is_open(thread) && poll_of(thread)->in_library((const void *)pc);
+}
+
 /* Whether the thread is still in the open loop. */
 bool poll_goes_on(struct thread *thread, uint64_t now);
 
-/* Makes a test, a yield or a sleep part of the open loop, if it belongs there. */
+/* Does for a test what poll_takes does, after a gap that was long or was work. */
+bool poll_takes_late_test(struct thread *thread, struct call *call, bool worked, uint64_t now);
+
+/* Makes a test part of the open loop. If the thread has worked since the last one, it may start that loop afresh. */
+static ALWAYS_INLINE bool poll_takes_test(struct thread *thread, struct call *call, uint64_t now) {
+  struct poll *poll = poll_of(thread);
+  uint64_t gap = now - smaller(now, poll->idle_since);
+  bool worked = worked_before_poll(thread, call->site, gap);
+  if ((worked || gap > poll->free_gap) && !poll_takes_late_test(thread, call, worked, now)) return false;
+  poll->nap.kind = 0;
+  return call->in_poll = thread->call.polls = true;
+}
+
+void poll_count_slowly(struct poll *poll, uint32_t name);
+
+/* Counts a test that found nothing. */
+static inline void poll_count(struct thread *thread, uint32_t name) {
+  struct uncounted *first = poll_of(thread)->uncounted;
+  if (unlikely(is_paused(thread))) return;
+  if (likely(first->name == name)) first->calls++;
+  else poll_count_slowly(poll_of(thread), name);
+}
+
+/* Writes those counts. No call may be open. */
+void poll_write_counts(struct thread *thread, uint64_t now);
+
+/* Makes a yield or a sleep part of the open loop, if it belongs there. */
 bool poll_takes(struct thread *thread, struct call *call, uint64_t now);
 
 /* Leaves the loop open after a call that found nothing. */
@@ -38,4 +82,5 @@ void poll_failed(struct thread *thread, const struct call *call, uint64_t now);
 /* The same after a sleep, which ended with the errno `code`. */
 void poll_slept(struct thread *thread, const struct call *call, int code, uint64_t now);
 
-void poll_close(struct thread *thread);
+/* Closes the open loop, and writes its counts. */
+void poll_close(struct thread *thread, uint64_t now);

@@ -4,6 +4,7 @@
  * it by tgkill, and those are passed on to its handler. */
 #include "sampler.h"
 #include "altstack.h"
+#include "between_polls.h"
 #include "call.h"
 #include "emit_gen.h"
 #include "frames.h"
@@ -18,7 +19,6 @@
 
 enum {
   PERIOD_NANOS = 900000, /* The kernel rounds it up to its tick: 1 to 10 ms. */
-  YIELD_GRACE_MICROS = 40,
   RESTORER = 0x04000000,
 };
 
@@ -74,7 +74,7 @@ static void record_at(struct thread *thread, struct registers at, uint64_t ticks
 static void sample(struct thread *thread, const ucontext_t *context) {
   struct registers at = registers_of(context);
   uint64_t now = ticks_now();
-  if (thread->call.open && !thread->call.frame && thread->yield_end > now - microseconds(YIELD_GRACE_MICROS)) {
+  if (between_polls_sample(thread, at.pc, now)) {
     thread->status->seen = now;
     return;
   }

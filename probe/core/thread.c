@@ -147,6 +147,7 @@ void thread_attach(struct thread *thread) {
   thread->events = (struct stream){.role = ROLE_EVENTS, .thread = thread->id};
   thread->call = (struct open_call){0};
   thread->put_off = (struct put_off){0};
+  thread->between_polls = (struct between_polls){0};
   thread->unwind_again = thread->yield_end = thread->exit_rounds = thread->private_mapping.until = 0;
   thread->voluntary_switches = -1;
   thread->preemptions = 0;

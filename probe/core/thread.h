@@ -26,6 +26,7 @@ struct open_call {
   uint64_t canary;
   uint64_t began_in; /* the result of current_pause */
   bool open, written, partial_stack;
+  bool polls;                   /* it is a loop of tests, which has gone on after the first */
   bool sample_due, interrupted; /* set by the sampler */
   bool handled, in_handler;     /* a handler of the program's has run during the call; it still does */
   bool handler_nested;          /* the stream has that handler's work open */
@@ -48,6 +49,14 @@ struct task_counter {
   uint32_t to_skip, skipped; /* before the next that is recorded: those still to come, and all */
 };
 
+/* See between_polls.h. */
+struct between_polls {
+  const void *site;       /* of the last poll */
+  uint64_t gap;           /* the ticks before that one */
+  uint64_t working_sites; /* a hashed set of those that a sample has found work after */
+  bool works, was_slow;
+};
+
 struct thread {
   struct status *status;
   volatile uintptr_t busy; /* the frame in which the probe works, which makes wrappers pass through */
@@ -67,6 +76,7 @@ struct thread {
   uint64_t spinning_cpu; /* its CPU clock at the last sample, if that fell in a runtime's wait */
   uint64_t offered_task; /* when it last recorded that it queued one */
   uint64_t yield_begin, yield_end;
+  struct between_polls between_polls;
   struct {
     uint64_t cpu;     /* the CPU clock up to which its work is noted */
     uint64_t entered; /* in ticks; 0 once it has waited, or some of its work is noted */

@@ -185,10 +185,13 @@ static bool prepare(struct completion *all) {
 
 static int run_prepared(const struct completion *all) {
   struct invocation *in = all->in;
-  name_peer(all);
-  in->call.tests = has(in, 'l') || in->function->rule != RULE_NONE;
-  int code = mpi_run(in, KIND_MESSAGE), ended = count_ended(all, code);
-  if (in->call.tests && !code && (ended <= 0 || !any_newly_ended(all, ended))) return mpi_end_empty_handed(in), code;
+  /* A test in a loop needs its peer only if it succeeds. */
+  bool in_loop = mpi_joins_loop(in);
+  if (in_loop) in->call.kind = KIND_MESSAGE;
+  else name_peer(all);
+  int code = in_loop ? mpi_run_opened(in) : mpi_run(in, KIND_MESSAGE), ended = count_ended(all, code);
+  if (mpi_is_test(in) && !code && (ended <= 0 || !any_newly_ended(all, ended))) return mpi_end_empty_handed(in), code;
+  if (in_loop) name_peer(all);
   mpi_end(in);
   for (int place = 0; place < ended; place++)
     if (index_at(all, place) >= 0) finish(all, index_at(all, place), place, code);

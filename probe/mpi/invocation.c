@@ -2,8 +2,10 @@
 #include "core/system.h"
 
 struct mpi_thread *mpi_start_thread(struct thread *thread) {
-  if (!(thread->area_states[AREA_MPI] = allocate_pages(sizeof(struct mpi_thread)))) image_stop(ENOMEM);
-  return thread->area_states[AREA_MPI];
+  struct mpi_thread *state = thread->area_states[AREA_MPI] = allocate_pages(sizeof *state);
+  if (state) state->poll.in_library = mpi_in_library;
+  else image_stop(ENOMEM);
+  return state;
 }
 
 /* Enters the probe, and returns whether the thread still records. A user-level thread may have moved to another
@@ -39,12 +41,11 @@ void mpi_return_slowly(struct invocation *in) {
 
 void mpi_begin_slowly(struct invocation *in) {
   struct thread *thread = in->thread;
-  in->call.tests |= has(in, 'l');
   in->call.indirect = mpi_in_bindings(in->call.site);
   thread_leave(thread);
   if (!in->nested) call_begin(&in->call);
   /* A reading would write the call's beginning, and most tests are to leave no event. */
-  if (!counters_wanted(EDGE_MPI) || !in->call.thread || in->call.tests || !traced_thread()) return;
+  if (!counters_wanted(EDGE_MPI) || !in->call.thread || mpi_is_test(in) || !traced_thread()) return;
   THREAD_ENTER(thread);
   counters_read(thread, thread->status->ticks);
   thread_leave(thread);

@@ -89,6 +89,12 @@ static ALWAYS_INLINE int mpi_call_real(const struct invocation *in) {
   return real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12]);
 }
 
+/* Whether the call may find nothing. */
+static ALWAYS_INLINE bool mpi_is_test(const struct invocation *in) {
+  const struct mpi_function *function = in->function;
+  return has(in, 'l') || (function->sort == SORT_COMPLETE && function->rule != RULE_NONE);
+}
+
 /* Runs the real function, unrecorded. */
 int mpi_forward(struct invocation *in);
 
@@ -102,14 +108,34 @@ void mpi_return_slowly(struct invocation *in);
 void mpi_begin_slowly(struct invocation *in);
 void mpi_before_unusual_end(struct invocation *in);
 
+/* Makes a test the next of the open loop, and leaves the probe. Returns false if it could not. */
+static ALWAYS_INLINE bool mpi_joins_loop(struct invocation *in) {
+  struct thread *thread = in->thread;
+  if (!poll_is_open(thread) || in->nested || !mpi_is_test(in)) return false;
+  uint64_t now = ticks_now();
+  if (!poll_takes_test(thread, &in->call, now)) return false;
+  call_take_open(thread, &in->call, now);
+  thread_leave(thread);
+  return true;
+}
+
+/* Runs the real function of a call that has been opened, and enters the probe again. */
+static ALWAYS_INLINE int mpi_run_opened(struct invocation *in) {
+  int code = mpi_call_real(in);
+  in->now = ticks_now();
+  if (unlikely(!call_enter_to_close(&in->call))) mpi_return_slowly(in);
+  return code;
+}
+
 /* From one call's return to the next one's start, a message's sender is waiting for the reply. So the usual case
  * is inlined here. */
 static ALWAYS_INLINE int mpi_run_inline(struct invocation *in, enum wait_kind kind) {
   struct thread *thread = in->thread;
+  in->call.kind = kind;
+  if (unlikely(thread->call.open) && mpi_joins_loop(in)) return mpi_run_opened(in);
   bool usual = !thread->call.open && !in->nested && !counters_wanted(EDGE_MPI);
   uint64_t now = likely(usual) ? ticks_now() : 0;
   uint32_t stack = likely(usual) ? stack_within_budget(thread, in->call.site, now) : 0;
-  in->call.kind = kind;
   if (likely(stack)) {
     frames_settle(thread, now, (uintptr_t)in);
     thread->yield_end = 0;
@@ -119,10 +145,7 @@ static ALWAYS_INLINE int mpi_run_inline(struct invocation *in, enum wait_kind ki
   } else {
     mpi_begin_slowly(in);
   }
-  int code = mpi_call_real(in);
-  in->now = ticks_now();
-  if (unlikely(!call_enter_to_close(&in->call))) mpi_return_slowly(in);
-  return code;
+  return mpi_run_opened(in);
 }
 
 /* Opens the call and runs the real function. One of the next three must follow. */
@@ -135,7 +158,9 @@ static ALWAYS_INLINE void mpi_end(struct invocation *in) {
 }
 
 static inline void mpi_end_empty_handed(struct invocation *in) {
-  if (in->call.thread) poll_failed(in->thread, &in->call, in->now);
+  if (!in->call.thread) return;
+  poll_count(in->thread, in->call.name);
+  poll_failed(in->thread, &in->call, in->now);
 }
 
 /* Ends a call that may be a test, and returns whether it found anything. */

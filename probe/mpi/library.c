@@ -26,6 +26,7 @@ void mpi_find_progress_offset(void) {
 
 bool mpi_recognise(const void *function) { return (void)function, false; }
 bool mpi_in_bindings(const void *address) { return (void)address, false; }
+bool mpi_in_library(const void *address) { return (void)address, false; }
 
 #else
 
@@ -141,6 +142,11 @@ bool mpi_in_bindings(const void *address) {
   for (size_t i = 0; i < COUNT(bindings) && bindings[i].size; i++)
     if ((uintptr_t)address - bindings[i].start < bindings[i].size) return true;
   return false;
+}
+
+bool mpi_in_library(const void *address) {
+  const struct link_map *library = mpi.library;
+  return mpi_in_bindings(address) || (uintptr_t)address - library->l_addr < (uintptr_t)library->l_ld - library->l_addr;
 }
 
 bool mpi_recognise(const void *function) {

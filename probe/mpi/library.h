@@ -58,6 +58,9 @@ void mpi_find_progress_offset(void);
 /* Whether an address is in MPI's bindings for another language. */
 bool mpi_in_bindings(const void *address);
 
+/* Whether it is in those, or in the library itself. */
+bool mpi_in_library(const void *address);
+
 void mpi_warn(struct thread *thread, const char *reason);
 #define MPI_WARN_ONCE(thread, reason)                                                                                  \
   do {                                                                                                                 \

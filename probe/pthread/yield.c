@@ -1,5 +1,5 @@
 /* One yield is a courtesy; several in a row are a wait. The loop stays open until the thread's next
- * event or sample shows that it has moved on, and then ends with its last yield. */
+ * event or sample shows that it has moved on, and then ends with its last yield. See also between_polls.h. */
 #include "core/polling.h"
 #include "traced.h"
 
@@ -24,7 +24,9 @@ int traced_yield(const void *site) {
   THREAD_ENTER(thread);
   uint64_t now = ticks_now();
   bool inside_call = false;
-  if (now - thread->yield_end > microseconds(LOOP_GAP_MICROS)) {
+  uint64_t gap = now - thread->yield_end;
+  if (thread->yield_end && !thread->call.open) note_poll_length(thread, thread->yield_end - thread->yield_begin);
+  if (worked_before_poll(thread, site, gap) || gap > microseconds(LOOP_GAP_MICROS)) {
     inside_call = call_settle(thread, thread->busy, now);
     thread->yield_begin = now;
   } else if (!thread->call.open) {

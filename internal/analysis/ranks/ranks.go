@@ -145,6 +145,7 @@ func (t *callTable) of(name model.NameID) *Call {
 func rankOf(ix *index.Index, p *model.Process, session model.Interval, calls *callTable) *Rank {
 	rank := &Rank{Process: p}
 	for i, thread := range p.Threads {
+		countTests(ix.Timeline(thread), session, calls)
 		if i > 0 && !thread.Kinds.Has(spec.Message) {
 			continue
 		}
@@ -156,6 +157,16 @@ func rankOf(ix *index.Index, p *model.Process, session model.Interval, calls *ca
 	rank.Recorded = session.Length() - unrecorded
 	rank.Useful = max(0, p.Session.Within(session).Length()-unrecorded-rank.Total()+inFinalize(ix, rank, session))
 	return rank
+}
+
+// countTests adds a thread's calls that found nothing, and have no span of their own.
+func countTests(timeline *graph.Timeline, session model.Interval, calls *callTable) {
+	for note := range timeline.Notes.All() {
+		if note.Kind == format.KindTests && note.Time >= session.Begin && note.Time <= session.End {
+			tests := note.Event().Tests()
+			calls.of(model.NameID(tests.Name)).Count += int(tests.Calls)
+		}
+	}
 }
 
 // inFinalize is the time that a rank waited after its own session, for the others to end theirs.

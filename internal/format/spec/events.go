@@ -63,7 +63,7 @@ func (e Event) RunningPlace(arg Arg) int {
 const MaxArgs = 8
 
 // Events is the event table. Code 0 ends a chunk.
-var Events = slices.Concat(threadEvents, messageEvents, regionEvents, markerEvents, resourceEvents, windowEvents, wrappedEvents, scheduleEvents, coverageEvents, pythonEvents, channelEvents, deviceEvents, loopEvents, wasteEvents)
+var Events = slices.Concat(threadEvents, messageEvents, regionEvents, markerEvents, resourceEvents, windowEvents, wrappedEvents, scheduleEvents, coverageEvents, pythonEvents, channelEvents, deviceEvents, loopEvents, wasteEvents, pollEvents)
 
 // Signature is an event's arguments as stored in a stream's header: n for a varint, b for a blob.
 func (e Event) Signature() string {

@@ -25,7 +25,7 @@ var Lifetimes = map[string]Lifetime{
 	"team_begin": Paired, "team_end": Paired, "team_enter": Latest,
 
 	// A request may stay open, but the event that ends a receive repeats what matching needs.
-	"send": Instant, "post": Instant, "receive": Instant, "peek": Instant, "collective": Instant, "complete": Instant,
+	"send": Instant, "post": Instant, "receive": Instant, "peek": Instant, "tests": Instant, "collective": Instant, "complete": Instant,
 
 	"enter": Paired, "inside": Paired, "leave": Paired,
 	"push": Paired, "push_again": Paired, "pop": Paired, "set_aside": Paired,

@@ -25,3 +25,11 @@ var loopEvents = []Event{
 			"If it is a `call`, the same goes for the code that it calls.",
 	},
 }
+
+var pollEvents = []Event{
+	{
+		Name: "tests",
+		Args: []Arg{{"name", Name}, {"calls", Number}},
+		Doc:  "Since the last such event, the thread has made so many more calls with this `name` than have a `begin`. They were tests that found nothing.",
+	},
+}

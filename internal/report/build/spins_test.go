@@ -1,10 +1,12 @@
 package build_test
 
 import (
+	"slices"
 	"testing"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
+	"holdup/internal/report"
 	"holdup/internal/tracetest"
 )
 
@@ -41,6 +43,14 @@ func TestBareAttemptsOfTheOnlyThreadAreWork(t *testing.T) {
 	equal(t, "the profile", byFunction(analyze(t, run).Profile), map[string]float64{"lock": 20})
 }
 
+func TestAThreadThatSpinsOnClaimsItsCoreHoweverLittleItWorks(t *testing.T) {
+	run, main := tracetest.New(64)
+	main.Create("helper").Spin("helper>meet", 990).Work("helper", 10).Finish()
+	main.Create("blas").Spin("blas>server", 100).Block(condition, "blas>server", 900).Finish()
+	main.Work("main>forces", 1000).Exit()
+	wantBlame(t, analyzeAsUsual(t, run), rows{"spin forces": {990, 990}})
+}
+
 // A sample stands for its share of the time even if the thread records something every few microseconds.
 func TestSpinsBetweenManyRecordedWaitsKeepTheirShare(t *testing.T) {
 	run, main := tracetest.New(64)
@@ -64,4 +74,15 @@ func TestASpinEndsWithTheTaskThatItIsIn(t *testing.T) {
 	main.Begin(tracetest.Wait{Kind: format.WaitWork}).Spin("task>meet", 10).Emit(format.End{})
 	main.Pass(10).Emit(format.End{}).Work("main>own", 10).Exit()
 	wantBlame(t, analyze(t, run), rows{"taskwait extra": {20, 20}, "spin extra": {10, 10}})
+}
+
+func TestTestsThatFoundNothingCountAsCalls(t *testing.T) {
+	run, ranks := tracetest.NewJob(1, 1)
+	ranks[0].Work("main>update", 10).Tests("MPI_Test", 5000).Work("main>update", 10).Tests("MPI_Test", 1000)
+	ranks[0].Call(format.WaitFinalize, "MPI_Finalize", "main", 1).Exit()
+	r := analyze(t, run)
+	at := slices.IndexFunc(r.MPI.Calls, func(call report.Call) bool { return call.Name == "MPI_Test" })
+	equal(t, "the calls among the ranks'", r.MPI.Calls[at].Calls, 6000)
+	at = slices.IndexFunc(r.Regions, func(region report.Region) bool { return region.Name == "MPI_Test" })
+	equal(t, "the calls among the regions", r.Regions[at].Calls, 6000)
 }

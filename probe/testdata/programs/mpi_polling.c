@@ -44,6 +44,26 @@ static void works(void) {
   for (int i = 0; i < 3000; i++) test(), work();
 }
 
+static volatile double sum;
+
+__attribute__((noinline)) static void little_work(void) {
+  for (int i = 0; i < 50; i++) sum = sum + 1;
+}
+
+static void works_a_little(void) {
+  for (long end = cpu_micros() + 200000; cpu_micros() < end;)
+    for (int i = 0; i < 10000; i++) little_work(), test();
+}
+
+__attribute__((noinline)) static void work_between_yields(void) {
+  for (int i = 0; i < 300; i++) sum = sum + 1;
+}
+
+static void works_and_yields(void) {
+  for (long end = cpu_micros() + 200000; cpu_micros() < end;)
+    for (int i = 0; i < 10; i++) work_between_yields(), sched_yield();
+}
+
 static void sleeps_once(void) { test(), usleep(1000); }
 
 static void poll_by(void (*loop)(void)) {
@@ -87,6 +107,7 @@ int main(int argc, char **argv) {
   }
   if (level != MPI_THREAD_MULTIPLE) return 1;
   poll_by(spins), poll_by(yields), poll_by(naps), poll_by(works), poll_by(sleeps_once);
+  poll_by(works_a_little), works_and_yields();
   pthread_t threads[THREADS];
   for (long i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, exchange, (void *)(i + 1));
   for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
