@@ -22,7 +22,8 @@ func measures() []measure {
 	return []measure{
 		uncontendedLock(), sysbenchMutex(), sysbenchThreads(), hotLock(), pigz(), recordingTrue(), idleThreads(),
 		emptyRegion(withLibgomp), emptyRegion(withLibomp), openMPBarrier(), graphicsMagick(),
-		mpiRoundTrip(), lammpsMelt(), instrumentedCall(), reportOnCalls(), reportMemory(),
+		mpiRoundTrip(), workBetweenPolls("test"), workBetweenPolls("yield"), lammpsMelt(),
+		instrumentedCall(), reportOnCalls(), reportMemory(),
 		wrappedCall(), heapOfPython(), smallWrites(), pausedSysbench(), tenTimesAsLong(), endAtTheLimit(),
 		unawaitedCall(), requestAndReply(), pgbench(), redisBenchmark(),
 	}

@@ -32,6 +32,21 @@ func mpiRoundTrip() measure {
 	}
 }
 
+// workBetweenPolls takes "test" or "yield".
+func workBetweenPolls(poll string) measure {
+	return measure{
+		name:     "A loop that works between each " + poll,
+		setUp:    compileWith("mpicc.openmpi", "mpi_polls"),
+		launcher: mpirun.OpenMPI(mpiRanks),
+		command:  func(count int) []string { return []string{"./mpi_polls", poll, strconv.Itoa(count)} },
+		size:     2_000_000,
+		prints:   labelled("nanoseconds"),
+		rows: []row{
+			{label: "times untraced", figure: printedPer(1, "ns"), compare: times(untracedName), target: atMost(1.15)},
+		},
+	}
+}
+
 func lammpsMelt() measure {
 	const input, steps = "/usr/share/lammps/examples/melt/in.melt", 250
 	noFigure := figure{read: func(run) float64 { return absent }}

@@ -24,6 +24,8 @@ type result struct {
 	// own is the report on the fastest recording, and wide the one that a host of 64 cores would give.
 	own, wide  report.Report
 	reportTime float64
+	// logged is the share of its time that the program itself says it waited in that recording, or 0.
+	logged float64
 	// answer is whatif's, if the program has a change.
 	answer *whatif.Answer
 }
@@ -72,6 +74,7 @@ func (b bench) time(ctx context.Context, r *result) (fastest string, err error) 
 	for round := range b.rounds {
 		if trace := filepath.Join(b.dirOf(r.program), strconv.Itoa(round)+".trace"); improves(&r.traced, "slow", trace) {
 			fastest = trace
+			r.logged, _ = b.numberIn(r.program, "logged") // Few programs say it.
 		}
 		if improves(&r.slow, "slow", ""); r.cause != "" {
 			improves(&r.fixed, "fixed", "")

@@ -49,7 +49,12 @@ func (b bench) secondsOf(ctx context.Context, p program, form, trace string) (fl
 	if err := b.script(ctx, p, form, trace); err != nil {
 		return 0, err
 	}
-	text, err := os.ReadFile(filepath.Join(b.dirOf(p), "seconds"))
+	return b.numberIn(p, "seconds")
+}
+
+// numberIn reads a file that a program's script has left.
+func (b bench) numberIn(p program, file string) (float64, error) {
+	text, err := os.ReadFile(filepath.Join(b.dirOf(p), file))
 	if err != nil {
 		return 0, err
 	}

@@ -11,6 +11,9 @@ type program struct {
 	// change has the flags that tell `holdup whatif` of the fix. Without any, the prediction is what the report says that
 	// fixing the causes which match would save.
 	change string
+	// polls names the MPI test that the program works between, if that is what it is here for. It has no fix. Its calls must
+	// be counted in their millions, and its own code must lead the profile.
+	polls string
 	// width is the most cores that the report may count on a large host.
 	width int
 	// wastes says that the cause is wasted CPU time, whose predicted saving is held to a ratio.
@@ -32,6 +35,8 @@ var suite = []program{
 	{name: "loader", about: "NumPy, starved by a loader that uses Pillow", packages: "python3-numpy python3-pil", cause: `^queue decode_image`, change: "--cut decode_image=90%", width: 2},
 	{name: "logins", about: "asyncio, with bcrypt under SQLite's lock", packages: "python3-bcrypt", cause: `^lock check_password`, width: 2},
 	{name: "jvm-monitor", about: "JVM, 2 threads on one monitor", packages: "default-jdk-headless", cause: `^mutex \S*(mix|rebuildIndex)`, width: 3},
+	{name: "gromacs", about: "GROMACS, a PME rank that spins", packages: "gromacs", cause: `^spin nbnxm_kernel`, change: "--cut nonbonded_verlet_t::dispatchNonbondedKernel=50%", width: 2},
+	{name: "hpcc", about: "HPCC, with RandomAccess's polls", packages: "hpcc openmpi-bin", polls: "MPI_Testany", width: 2},
 	{name: "jvm", about: "JVM, 2 threads without it", packages: "default-jdk-headless", width: 3},
 	{name: "node", about: "Node, one busy thread", packages: "nodejs", width: 1},
 	{name: "numpy", about: "Python beside 15 unused OpenBLAS threads", packages: "python3-numpy libopenblas0-pthread", width: 1},

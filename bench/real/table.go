@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"holdup/internal/human"
@@ -16,6 +17,7 @@ const heading = "| Program | Leading cause | On 64 cores | Predicted | Measured 
 const (
 	mostError       = 0.1
 	mostHealthyLoss = 0.15
+	mostOffTheLog   = 0.05
 )
 
 // The target for wasted CPU time, as multiples of the measured saving.
@@ -36,12 +38,16 @@ func (r *result) row() string {
 			predicted += fmt.Sprintf(" (%s to %s)", percent((a.Wall-a.High)/r.length()), percent((a.Wall-a.Low)/r.length()))
 		}
 	}
+	own := summary(&r.own)
+	if r.logged > 0 {
+		own += "; its log says " + percent(r.logged)
+	}
 	verdict := "met"
 	if missed := r.missed(); len(missed) > 0 {
 		verdict = "**missed**: " + strings.Join(missed, ", ")
 	}
 	return fmt.Sprintf("| %s | %s | %s | %s | %s | %.2f× | %s | %s |",
-		r.about, summary(&r.own), summary(&r.wide), predicted, measured, r.traced/r.slow, human.Seconds(r.reportTime), verdict)
+		r.about, own, summary(&r.wide), predicted, measured, r.traced/r.slow, human.Seconds(r.reportTime), verdict)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
@@ -88,6 +94,8 @@ func (r *result) isCause(cause *report.Cause) bool {
 // profile leads.
 func (r *result) isRight(answer *report.Report) bool {
 	switch {
+	case r.polls != "":
+		return r.seesWorkBetweenPolls(answer)
 	case r.cause == "":
 		return answer.LostShare() <= mostHealthyLoss
 	case answer.LittleLost():
@@ -96,12 +104,21 @@ func (r *result) isRight(answer *report.Report) bool {
 	return len(answer.Causes) > 0 && r.isCause(&answer.Causes[0])
 }
 
+func (r *result) seesWorkBetweenPolls(answer *report.Report) bool {
+	const million = 1_000_000
+	isCounted := func(call report.Call) bool { return call.Name == r.polls && call.Calls > million }
+	return answer.MPI != nil && slices.ContainsFunc(answer.MPI.Calls, isCounted) && len(answer.Profile) > 0 && answer.Profile[0].Module == r.name
+}
+
 func (r *result) missed() (targets []string) {
 	if !r.isRight(&r.own) {
 		targets = append(targets, "cause")
 	}
 	if !r.isRight(&r.wide) {
 		targets = append(targets, "cause on 64")
+	}
+	if r.logged > 0 && math.Abs(r.own.LostShare()-r.logged) > mostOffTheLog {
+		targets = append(targets, "log")
 	}
 	if r.wide.Width > r.width {
 		targets = append(targets, "width")

@@ -5,6 +5,7 @@
 #   prepare    makes the inputs, once
 #   run FORM   runs the program as it is (slow) or with its fix (fixed)
 # run uses `timed traced COMMAND` for a program that ends by itself. For a server it uses `serve COMMAND`, and `timed` on the load.
+# If the program says what share of its time it waited, run writes that to the file `logged`.
 # A server listens only on a Unix socket, or on 127.0.0.1:$PORT.
 set -euo pipefail
 export LC_ALL=C
