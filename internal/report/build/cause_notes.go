@@ -38,7 +38,7 @@ func (b *builder) tell(g *causeGroup, row *report.Cause) (note, advice string) {
 	case row.HeldAcross != "":
 		words = report.HeldAcross(words, row.HeldAcross)
 		facts = []string{b.callSentence(g), b.waitersSentence(g)}
-	case b.takesTurns(g.story) && !detail.WakeUp:
+	case b.takesTurns(g.story):
 		words = report.TakingTurns
 		facts = []string{b.turnsSentence(detail.Waiter)}
 	case row.Kind == format.WaitTransfer.String():

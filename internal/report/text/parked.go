@@ -19,8 +19,9 @@ func (p *page) omitted(r *report.Report) {
 // parked names the pools that claim no core, on one line. They go by their library or program if they are many, or not the user's.
 func (p *page) parked(r *report.Report) {
 	const most = 2
-	// It is no news that a shell or make, which only starts other commands, has little work of its own.
-	if len(r.Commands) > 1 && !slices.ContainsFunc(r.Threads, func(t report.Thread) bool { return t.Parked && t.Number > 1 }) {
+	// It is no news that a main thread, a shell or make has little work of its own if it only starts others.
+	isOneThread := len(r.Parked) == 1 && r.Parked[0].Threads == 1
+	if (isOneThread || len(r.Commands) > 1) && !slices.ContainsFunc(r.Threads, func(t report.Thread) bool { return t.Parked && t.Number > 1 }) {
 		return
 	}
 	type group struct {
