@@ -84,6 +84,7 @@ func TestGompNesting(t *testing.T) {
 
 func TestGompTaskInBarrierIsSampled(t *testing.T) {
 	traceGomp(t, "passive", gompWaitsProgram(t), "sampled_task").wantSamplesIn(t, "compute")
+	traceGomp(t, "passive", gompWaitsProgram(t), "sampled_target").wantSamplesIn(t, "compute")
 }
 
 func TestGompChildKnowsNoTeam(t *testing.T) {

@@ -39,6 +39,11 @@ func TestOpenMPFromAnArchiveNeedsRelinking(t *testing.T) {
 	program := compile(t, filepath.Join(t.TempDir(), "teams"), "gcc", "testdata/planted/teams.c", "-fopenmp", archive)
 	trace, _ := recorded(t, program, "barrier")
 	expectWarning(t, reportOf(t, trace), "teams has libgomp linked into it")
+	output(t, testenv.Tool(t, "strip", "binutils"), program)
+	expectWarning(t, reportOnRun(t, program, "barrier"), "teams has libgomp linked into it")
+
+	program = relinked(t, "gcc", "-s", "-fopenmp", "testdata/planted/teams.c", archive)
+	expectNoMention(t, reportOnRun(t, program, "barrier").Warnings, "linked into it")
 }
 
 func TestStaticFortranIsTraced(t *testing.T) {

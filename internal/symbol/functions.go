@@ -102,6 +102,9 @@ type NameTable []byte
 // Has reports whether some name is the given one, or ends with it.
 func (t NameTable) Has(name string) bool { return bytes.Contains(t, []byte(name+"\x00")) }
 
+// Strings returns the module's constant data, which has its string literals.
+func (f *File) Strings() NameTable { return f.binary.sectionData(".rodata") }
+
 // SymbolNames returns the names of all the module's symbols, and those that the loader uses. A stripped module has
 // only the second.
 func (f *File) SymbolNames() (all, dynamic NameTable) {

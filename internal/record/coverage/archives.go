@@ -12,10 +12,12 @@ var hiddenArchives = []struct {
 	function, unless string
 	// exported is a name that the module has for the loader if it is the shared library itself, or is as good.
 	exported string
+	// stripped, if set, recognises a copy in a module without symbols.
+	stripped func(*symbol.File) bool
 	warning  string
 }{
 	{
-		function: "gomp_team_start", unless: "__wrap_GOMP_parallel", exported: "GOMP_4.0",
+		function: "gomp_team_start", unless: "__wrap_GOMP_parallel", exported: "GOMP_4.0", stripped: hasUnhookedLibgomp,
 		warning: "has libgomp linked into it, so its OpenMP waits look like work: " +
 			"link to the shared libgomp, or put `holdup link --` before the command that links the program",
 	},
@@ -33,11 +35,25 @@ func HiddenArchives(modules []*symbol.File) (warnings []string) {
 		}
 		all, dynamic := module.SymbolNames()
 		for _, archive := range hiddenArchives {
-			if all.Has(archive.function) && !dynamic.Has(archive.exported) && (archive.unless == "" || !all.Has(archive.unless)) {
+			hidden := all.Has(archive.function) && (archive.unless == "" || !all.Has(archive.unless))
+			if len(all) == 0 && archive.stripped != nil {
+				hidden = archive.stripped(module)
+			}
+			if hidden && !dynamic.Has(archive.exported) {
 				warnings = append(warnings, module.Name()+" "+archive.warning)
 			}
 		}
 	}
 	slices.Sort(warnings)
 	return slices.Compact(warnings)
+}
+
+// hasUnhookedLibgomp goes by libgomp's own strings, and by one of the probe that `holdup link` adds. It reads those only
+// of a module that imports a rare function which libgomp needs.
+func hasUnhookedLibgomp(module *symbol.File) bool {
+	if _, dynamic := module.SymbolNames(); !dynamic.Has("pthread_attr_setaffinity_np") {
+		return false
+	}
+	text := module.Strings()
+	return text.Has("\nlibgomp: ") && text.Has("GOMP_SPINCOUNT") && !text.Has("HOLDUP_TRACE=")
 }

@@ -169,6 +169,13 @@ CASE(sampled_task) {
   }
 }
 
+CASE(sampled_target) {
+  TEAM if (MASTER) {
+#pragma omp target nowait
+    compute();
+  }
+}
+
 CASE(fork_in_task) {
   pid_t child = 0;
 #pragma omp parallel num_threads(1)
