@@ -145,6 +145,18 @@ func TestFoldingOutlivesADeletedTrace(t *testing.T) {
 	}
 }
 
+func TestFoldingFollowsAMovedTrace(t *testing.T) {
+	const rounds = 3000
+	s, trace := startLong(t, "--max-size 512K", longRun(t), "calls", fmt.Sprint(rounds))
+	s.awaitFiles("trace/totals.json")
+	check(t, os.Rename(trace, trace+".moved"))
+	s.expectStatus(0)
+	r := reportOf(t, trace+".moved")
+	if heavy := longRegion(r, "heavy_step"); heavy.Calls != rounds || len(r.Warnings) != 1 || r.Folded == 0 {
+		t.Errorf("%d heavy calls and %v s folded, with %q and %s", heavy.Calls, r.Folded, r.Warnings, s.stderr())
+	}
+}
+
 func TestFlightRecorderKeepsOpenStates(t *testing.T) {
 	s, trace := startLong(t, "--max-size 256K --keep-last", longRun(t), "meet")
 	awaitReport(t, trace, "dropping", func(r report.Report) bool { return r.Dropped > 0 && len(r.CallTree) > 3 })

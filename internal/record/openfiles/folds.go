@@ -30,7 +30,17 @@ func (k *StreamKeeper) Keep(path string) error {
 	}
 	_ = k.folds[name].Close()
 	k.folds[name] = file
+	if dir := k.movedTo(); dir != "" { // It must still read if holdup is killed.
+		return writeCopy(file, filepath.Join(dir, name))
+	}
 	return nil
+}
+
+func writeCopy(file *os.File, path string) error {
+	return format.WriteWhole(path, func(out io.Writer) error {
+		_, err := io.Copy(out, io.NewSectionReader(file, 0, math.MaxInt64))
+		return err
+	})
 }
 
 // namelessCopy closes the original.
@@ -53,8 +63,11 @@ func (k *StreamKeeper) Remove(path string) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	name := filepath.Base(path)
+	if dir := k.movedTo(); dir != "" {
+		_ = os.Remove(filepath.Join(dir, name))
+	}
 	if stream := k.held[name]; stream != nil && k.shelter != "" {
-		_ = os.Remove(stream.Name()) // path is only a link to it
+		_ = os.Remove(presentPath(stream)) // path is only a link to it
 	}
 	for _, files := range []map[string]*os.File{k.held, k.folds} {
 		_ = files[name].Close()
@@ -71,21 +84,19 @@ func (k *StreamKeeper) RestoreFolds(traceDir, streamDir string) (int, error) {
 	return k.writeFolds(traceDir, streamDir, false)
 }
 
-// writeFolds writes the missing files, or else all of them, and counts those.
-func (k *StreamKeeper) writeFolds(traceDir, streamDir string, all bool) (written int, err error) {
+// writeFolds writes the missing files, or else all of them, and counts the missing ones.
+func (k *StreamKeeper) writeFolds(traceDir, streamDir string, all bool) (missing int, err error) {
 	for name, file := range k.folds {
 		path := filepath.Join(traceDir, name)
 		if filepath.Ext(name) == format.KeptSuffix {
 			path = filepath.Join(streamDir, name)
 		}
-		if exists(path) && !all {
+		if !exists(path) {
+			missing++
+		} else if !all {
 			continue
 		}
-		written++
-		err = cmp.Or(err, format.WriteWhole(path, func(out io.Writer) error {
-			_, err := io.Copy(out, io.NewSectionReader(file, 0, math.MaxInt64))
-			return err
-		}))
+		err = cmp.Or(err, writeCopy(file, path))
 	}
-	return written, err
+	return missing, err
 }

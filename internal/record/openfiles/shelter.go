@@ -12,21 +12,21 @@ import (
 
 // Dirs returns where the trace and its streams can be read and folded now.
 //
-// Once the program has deleted any of them, both are the shelter: a temporary directory with the manifest, the files
+// Once the program has deleted or moved any of them, both are the shelter: a temporary directory with the manifest, the files
 // of Keep, and a link to the descriptor of each stream. So the recording can still be paused, resumed and kept within
 // its size. Release moves what the shelter has gained to the real trace.
 func (k *StreamKeeper) Dirs() (traceDir, streamDir string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.dropSuperseded()
-	if k.shelter == "" && k.isDeleted() {
+	if k.shelter == "" && k.isDisturbed() {
 		k.shelter = k.makeShelter()
 	}
 	if k.shelter == "" {
 		return k.traceDir, k.streamDir
 	}
 	for name, file := range k.held {
-		_ = os.Symlink(fmt.Sprint("/proc/self/fd/", file.Fd()), filepath.Join(k.shelter, name)) // most are there already
+		_ = os.Symlink(descriptorPath(file), filepath.Join(k.shelter, name)) // most are there already
 	}
 	return k.shelter, k.shelter
 }
@@ -37,17 +37,40 @@ func (k *StreamKeeper) StreamDir() string {
 	return dir
 }
 
-// isDeleted is false for a trace that has only moved, unless it has a spool.
-func (k *StreamKeeper) isDeleted() bool {
-	if k.Manifest.Start != 0 && !exists(filepath.Join(k.traceDir, format.ManifestName)) && exists(k.streamDir) {
+func (k *StreamKeeper) isDisturbed() bool {
+	if k.Manifest.Start != 0 && !exists(filepath.Join(k.traceDir, format.ManifestName)) {
 		return true
 	}
 	for _, file := range k.held {
-		if info, err := file.Stat(); err == nil && info.Sys().(*syscall.Stat_t).Nlink == 0 {
+		if presentPath(file) == "" {
 			return true
 		}
 	}
 	return false
+}
+
+// presentPath returns where an open file is now, or "" if it was deleted.
+func presentPath(file *os.File) string {
+	if info, err := file.Stat(); err != nil || info.Sys().(*syscall.Stat_t).Nlink == 0 {
+		return ""
+	}
+	path, _ := os.Readlink(descriptorPath(file))
+	return path
+}
+
+func descriptorPath(file *os.File) string { return fmt.Sprint("/proc/self/fd/", file.Fd()) }
+
+// movedTo returns the directory to which the program has moved a trace that has no spool, or "".
+func (k *StreamKeeper) movedTo() string {
+	if k.shelter == "" || k.streamDir != k.traceDir {
+		return ""
+	}
+	for _, file := range k.held {
+		if dir := filepath.Dir(presentPath(file)); dir != "." && exists(filepath.Join(dir, format.ManifestName)) {
+			return dir
+		}
+	}
+	return ""
 }
 
 // makeShelter returns "" if it fails. The recording then pauses when it is full.
