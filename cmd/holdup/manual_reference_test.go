@@ -93,7 +93,7 @@ func TestManualHasEveryCommandAndFlag(t *testing.T) {
 	reference := readPage(t, "docs/commands.md").text
 	sections := strings.Split(reference, "\n## ")
 	for _, cmd := range allCommands(newRootCommand()) {
-		if cmd.HasSubCommands() {
+		if cmd.HasSubCommands() || cmd.Hidden {
 			continue
 		}
 		name := strings.TrimPrefix(cmd.CommandPath(), "holdup ")
