@@ -34,8 +34,8 @@ func TestProbeAddsNoSymbols(t *testing.T) {
 	args := []string{program(t, "semantics.c"), "look_up"}
 	for _, symbol := range must[[]elf.Symbol](t)(library.DynamicSymbols()) {
 		// Only headers that rename scanf lead to the first, so no program tests for them. The names of XL, Cray and
-		// EZTrace have no version to hide behind, and libomp looks for its tool by name.
-		if !regexp.MustCompile(`^(__isoc23_|_xlsmp|__func_trace_|__pat_tp_|eztrace_|ompt_start_tool$)`).MatchString(symbol.Name) && !markerName.MatchString(symbol.Name) {
+		// EZTrace have no version to hide behind, and libomp and CUDA's driver look for their tools by name.
+		if !regexp.MustCompile(`^(__isoc23_|_xlsmp|__func_trace_|__pat_tp_|eztrace_|ompt_start_tool$|InitializeInjection$)`).MatchString(symbol.Name) && !markerName.MatchString(symbol.Name) {
 			args = append(args, symbol.Name)
 		}
 	}
