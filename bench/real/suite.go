@@ -25,7 +25,7 @@ var suite = []program{
 	{name: "rocksdb", about: "RocksDB, writes stalled by zlib", packages: "rocksdb-tools", cause: `libz\.so`, change: "--cut libz.so.1=100%", width: 4},
 	{name: "proxy", about: "nginx before a back end that compresses", packages: "nginx-light apache2-utils", cause: `libz\.so`, change: "--cut libz.so.1=100%", width: 2},
 	{name: "sqlite", about: "SQLite, 2 writers with a query in the transaction", packages: "sqlite3", cause: `^file-lock .* libsqlite3`, width: 2},
-	{name: "sqlite-memstatus", about: "SQLite, 32 threads with memory statistics", packages: "libsqlite3-dev", cause: `^contention `, width: 32, wastes: true},
+	{name: "sqlite-memstatus", about: "SQLite, 32 threads with memory statistics", packages: "libsqlite3-dev", cause: `^(contention|mutex) sqlite3`, width: 32, wastes: true},
 	{name: "magick", about: "GraphicsMagick, a new image in each step", packages: "graphicsmagick", cause: `^page-faults `, width: 2, wastes: true},
 	{name: "queens-gcc", about: "A search with a task for each node, GCC", cause: `^runtime place`, width: 2, wastes: true},
 	{name: "queens-clang", about: "The same, clang", packages: "clang libomp-dev", cause: `^runtime place`, width: 2, wastes: true},

@@ -9,8 +9,6 @@ enum {
   PRECISION = 128,
   LONGEST_STRIDE = 1 << 16,
   SCHEDULING_MICROS = 2,
-  /* A thread keeps this many brief taskwaits, so that a program with few tasks shows how they nest. */
-  KEPT_TASKWAITS = 1024,
   /* A tick and its signal lengthen the stretch that they fall in, by up to this much before the handler and after. */
   SIGNAL_ENTRY_MICROS = 50,
   SIGNAL_RETURN_MICROS = 2,
@@ -47,7 +45,8 @@ void task_record(struct thread *thread, uint32_t stack, uint32_t count, uint64_t
 }
 
 bool sampled_while_scheduling(const struct thread *thread, uint64_t now) {
-  return thread->call.sample_due && now < thread->sample_put_off + microseconds(SCHEDULING_MICROS + SIGNAL_RETURN_MICROS);
+  return thread->call.sample_due &&
+         now < thread->sample_put_off + microseconds(SCHEDULING_MICROS + SIGNAL_RETURN_MICROS);
 }
 
 void record_scheduling_sample(struct thread *thread, uint64_t now, uint32_t stack) {
@@ -60,7 +59,7 @@ bool taskwait_drop_if_brief(struct thread *thread, uint64_t now) {
   if (thread->call.written || status->kind != KIND_TASKWAIT) return false;
   bool sampled = unlikely(sampled_while_scheduling(thread, now));
   if (now - status->ticks > microseconds(sampled ? SIGNAL_ENTRY_MICROS : SCHEDULING_MICROS)) return false;
-  if (unlikely(thread->brief_taskwaits < KEPT_TASKWAITS)) return thread->brief_taskwaits++, false;
+  if (unlikely(!has_many_brief_taskwaits(thread))) return thread->brief_taskwaits++, false;
   status->kind = 0;
   thread->call.open = false;
   if (sampled) record_scheduling_sample(thread, now, status->stack);

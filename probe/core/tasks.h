@@ -18,6 +18,12 @@ static inline uint32_t task_count(struct thread *thread, const void *construct) 
 /* Records a task that task_count has picked. It took `length` ticks, or with 0 was not timed. */
 void task_record(struct thread *thread, uint32_t stack, uint32_t count, uint64_t length);
 
+/* A thread records its first brief taskwaits in full, so that a program with few tasks shows how they nest. */
+static inline bool has_many_brief_taskwaits(const struct thread *thread) {
+  enum { KEPT_TASKWAITS = 1024 };
+  return thread->brief_taskwaits >= KEPT_TASKWAITS;
+}
+
 /* The rest is for code that has entered the probe, at the end of a stretch of an open wait. */
 
 /* Closes a taskwait without any event, if it was too short to have been more than the runtime's search for a task. */

@@ -91,11 +91,18 @@ void team_end_slowly(struct thread *thread, const void *team, uint32_t threads) 
 }
 
 /* Of a burst of tasks, one every few microseconds tells as well who ended a wait. */
-enum { OFFER_MICROSECONDS = 5 };
+enum { OFFER_MICROSECONDS = 5, OFFERS_PER_READING = 8 };
+
+static THREAD_LOCAL uint8_t offers_to_skip;
 
 void team_offer_task(struct thread *thread, const void *team, const void *site) {
+  if (offers_to_skip) return (void)offers_to_skip--;
   uint64_t now = release_begin(thread);
-  if (now - thread->offered_task < microseconds(OFFER_MICROSECONDS)) return release_discard(thread);
+  if (now - thread->offered_task < microseconds(OFFER_MICROSECONDS)) {
+    /* Among tiny tasks, even reading the clock for each is too much. */
+    if (has_many_brief_taskwaits(thread)) offers_to_skip = OFFERS_PER_READING - 1;
+    return release_discard(thread);
+  }
   thread->offered_task = now;
   record_release(thread, &(struct release){.site = site, .object = team, .wakes = 1, .ticks = now});
 }

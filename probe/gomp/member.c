@@ -19,8 +19,7 @@ void member_call_end_unless_brief(struct call *call) {
     thread_leave(thread);
     if (dropped) return;
   }
-  if (thread->call.written || now - thread->status->ticks > microseconds(1) / BRIEF_PER_MICROSECOND)
-    call_end(call, 0);
+  if (thread->call.written || now - thread->status->ticks > microseconds(1) / BRIEF_PER_MICROSECOND) call_end(call, 0);
   else call_discard(call);
 }
 

@@ -1,4 +1,5 @@
 /* Creating tasks, and waiting for them or for other iterations. Outside a team a task runs at once. */
+#include "core/tasks.h"
 #include "member.h"
 #include "task_stub.h"
 #include "xl/many_words.h"
@@ -59,8 +60,20 @@ static NOINLINE long run_taskloop(void *body, TASKLOOP_WORDS, gomp_function real
 TASKLOOP(GOMP_taskloop);
 TASKLOOP(GOMP_taskloop_ull);
 
+/* Among tiny tasks, finding each wait's callers would cost as much as the tasks do. Such a wait has only its site. */
+static bool open_wait_at_site(struct thread *thread, const void *site) {
+  struct recent_id *recent = &thread->recent_construct;
+  if (unlikely(!is_recent(recent, site))) make_recent(recent, site, team_stack_at(thread, (uintptr_t)site - 1, 0));
+  return wait_open(thread, KIND_TASKWAIT, NULL, recent->id);
+}
+
 static NOINLINE long await_tasks(long argument, gomp_function real, const void *site) {
-  return AWAITING_TASKS(site, real(argument));
+  struct thread *thread = followed_thread();
+  if (!thread || !has_many_brief_taskwaits(thread) || in_probe((uintptr_t)site) || !open_wait_at_site(thread, site))
+    return AWAITING_TASKS(site, real(argument));
+  long result = real(argument);
+  if (thread == followed_thread()) wait_close_unless_brief(thread);
+  return result;
 }
 
 #define TASKWAIT(name, version)                                                                                        \

@@ -4,7 +4,7 @@ prepare() { :; }
 
 run() {
   local steps=()
-  for _ in {1..20}; do steps+=(-flip -flop); done
+  for _ in {1..30}; do steps+=(-roll +5+5); done
   [[ $1 == slow ]] || export MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=-1
   timed traced gm convert -size 2400x2400 xc:gray "${steps[@]}" null:
 }
