@@ -47,7 +47,7 @@ func TestSamplingGoesOnUnseen(t *testing.T) {
 		"signals.c":   "block_all handle_all own_profiler set_ids libc_thread jump_out",
 		"resources.c": "descriptors small_thread_stacks",
 		"signal_stacks.c": "ucontext_fiber assembly_fiber after_disabling after_direct_disabling abandoned_alternate_stack " +
-			"small_alternate_stack handler_on_its_stack full_alternate_stack deep_handler_without_one " +
+			"direct_alternate_stack small_alternate_stack handler_on_its_stack full_alternate_stack deep_handler_without_one " +
 			"disarmed_in_handler coroutines_by_signal overflow_is_caught same_answers",
 	} {
 		for name := range strings.FieldsSeq(names) {

@@ -37,6 +37,10 @@ void altstack_repair(ucontext_t *context) {
   if (current == asked_for.ss_sp) context->uc_stack = probe_stack(installed);
 }
 
+bool altstack_was_passed_over(const ucontext_t *context) {
+  return installed && !on_probe_stack((uintptr_t)context) && !on_probe_stack(registers_of(context).sp);
+}
+
 bool altstack_holds(uintptr_t sp) { return on_probe_stack(sp) || (installed && is_within(asked_for, sp)); }
 
 static long check_request(const stack_t *wanted, bool in_use) {

@@ -31,5 +31,8 @@ intptr_t altstack_move_frame(uintptr_t entry_sp);
 stack_t altstack_enter_handler(void);
 void altstack_leave_handler(stack_t before);
 
+/* Whether a signal's handler runs off the probe's stack while that is free, as after an inline call of sigaltstack. */
+bool altstack_was_passed_over(const ucontext_t *context);
+
 /* Calls a function on the probe's signal stack, which must not be in use. */
 void altstack_call(void *argument, void (*function)(void *));

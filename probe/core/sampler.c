@@ -104,6 +104,19 @@ static bool jumped_out_of_probe(const struct thread *thread, struct registers at
          !in_probe(at.pc) && !altstack_holds(at.sp);
 }
 
+static NOINLINE void on_tick(void *context) {
+  struct thread *thread = self;
+  sample_detail_read(thread, context);
+  if (thread->busy) {
+    if (!jumped_out_of_probe(thread, registers_of(context))) return;
+    call_recover(thread);
+  }
+  if (PEEK(*pause_word) != thread->pause.awake_in && !thread->call.open && !thread->releasing) pause_wake(thread);
+  THREAD_ENTER(thread);
+  sample(thread, context);
+  thread_leave(thread);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
   if (info->si_code != SI_TIMER) {
     void (*handler)(int, siginfo_t *, void *) = PEEK(other.handler);
@@ -114,15 +127,8 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   /* A runtime that sets up its own thread-local storage, as Go does without cgo, leaves junk in `self`. */
   if (!thread || (owner && owner != thread) || !image_recording()) return;
   altstack_repair(context);
-  sample_detail_read(thread, context);
-  if (thread->busy) {
-    if (!jumped_out_of_probe(thread, registers_of(context))) return;
-    call_recover(thread);
-  }
-  if (PEEK(*pause_word) != thread->pause.awake_in && !thread->call.open && !thread->releasing) pause_wake(thread);
-  THREAD_ENTER(thread);
-  sample(thread, context);
-  thread_leave(thread);
+  if (unlikely(altstack_was_passed_over(context))) altstack_call(context, on_tick);
+  else on_tick(context);
 }
 
 void sampler_claim_signal(void) {

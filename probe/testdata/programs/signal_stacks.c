@@ -74,6 +74,14 @@ CASE(after_direct_disabling) {
   run_tight_fiber();
 }
 
+/* The kernel then puts each sample's frame on that stack, which has room for nothing more. */
+CASE(direct_alternate_stack) {
+  stack_t stack = guarded_stack(sysconf(_SC_MINSIGSTKSZ) + 256);
+  CHECK(!unseen_call(SYS_sigaltstack, (long)&stack, 0, 0));
+  compute();
+  check_guard(stack);
+}
+
 /* A program that gets no signal may put the memory to other use. */
 CASE(abandoned_alternate_stack) {
   stack_t stack = guarded_stack(128 << 10);
