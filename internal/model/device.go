@@ -60,7 +60,7 @@ type DeviceFacts struct {
 	Gaps []Interval
 	// Untimed counts the launches that the probe only counted, to save time.
 	Untimed int64
-	// Pending counts the launches that came after the last one with a record: the process was killed, or a kernel hung.
+	// Pending counts the launches since the last one that has a record or was waited for: the process was killed, or a kernel hung.
 	// FirstPending is the stack of the first one's operation.
 	Pending      int
 	FirstPending StackID

@@ -80,6 +80,9 @@ type queues struct {
 	// that lack a record, since the last that has one, or Forever.
 	breaks       []model.Interval
 	missingSince model.Nanos
+	// missing counts those launches. synchronized says that a wait has returned since the last of them.
+	missing      int
+	synchronized bool
 
 	operations *store.Sorter[placed]
 	crossings  *store.Sorter[crossing]
@@ -227,17 +230,21 @@ func (q *queues) await(call *Call, ps ...point) {
 
 // noteMissing takes a call that has no operation. If it must have queued one, nothing is known of the device from then on.
 func (q *queues) noteMissing(call *Call) {
+	q.synchronized = q.synchronized || call.Action == spec.GPUSynchronize
 	// A copy of no bytes, or within the host's memory, queues nothing.
 	if call.Action != spec.GPULaunch && call.Action != spec.GPULaunchGraph {
 		return
 	}
-	if q.Facts.Pending == 0 {
-		q.Facts.FirstPending = call.Stack
+	// A kernel that hangs holds back the records of earlier ones. Those that the host has waited for are not the hung one.
+	if q.Facts.Pending == 0 || q.synchronized {
+		q.Facts.Pending, q.Facts.FirstPending = 0, call.Stack
 		if call.Kernel != 0 {
 			q.Facts.FirstPending, _, _ = q.out.Describe(call.Kernel, model.Kernel, call.Stack)
 		}
 	}
 	q.Facts.Pending++
+	q.missing++
+	q.synchronized = false
 	q.missingSince = min(q.missingSince, call.Begin)
 }
 
@@ -246,8 +253,8 @@ func (q *queues) endGaps(call *Call, start model.Nanos) {
 	if q.Facts.Pending > 0 {
 		q.Facts.Gaps = append(q.Facts.Gaps, model.Interval{Begin: q.missingSince, End: start})
 		q.missingSince = model.Forever
-		q.Missing += q.Facts.Pending
-		q.Facts.Pending = 0
+		q.Missing += q.missing
+		q.Facts.Pending, q.missing = 0, 0
 	}
 	for ; len(q.breaks) > 0 && q.breaks[0].End <= call.End; q.breaks = q.breaks[1:] {
 		q.Facts.Gaps = append(q.Facts.Gaps, model.Interval{Begin: q.breaks[0].Begin, End: max(q.breaks[0].End, start)})

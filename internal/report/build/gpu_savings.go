@@ -19,8 +19,8 @@ func (b *builder) idleFunctions() (leading []model.Function, idle map[model.Func
 	}
 	idle = map[model.Function]float64{}
 	for _, charge := range b.gpu.Idle {
-		if !charge.Detail.WakeUp && charge.Stack != model.UnknownStack {
-			idle[b.ix.Stacks.Function(charge.Stack)] += charge.Seconds
+		if function := b.ix.Stacks.Function(charge.Stack); !charge.Detail.WakeUp && function.Name != model.Unknown && function.Name != model.Preempted {
+			idle[function] += charge.Seconds
 		}
 	}
 	leading = slices.SortedFunc(maps.Keys(idle), func(x, y model.Function) int {

@@ -253,8 +253,9 @@ func TestHungProgramSaysWhichCallWaitsForWhat(t *testing.T) {
 		run, main, stream := onGPU()
 		run.Manifest.Signal = 9
 		main.Create("loader").Work("loader", 1).Begin(tracetest.Wait{Kind: semaphore, On: "wanted", In: "loader", Timed: true}).Die(waited - 1)
-		main.Launch(stream, "main", "step", 5).LaunchLost(stream, "main>solve", "_Z7forevermj", 1e6).LaunchLost(stream, "main", "step", 5)
-		main.BeginGPUWait("cudaDeviceSynchronize", "main>finish").Die(waited)
+		main.Launch(stream, "main", "step", 5).LaunchLost(stream, "main", "held_back", 0).SyncStream(stream, "main")
+		main.LaunchLost(stream, "main>solve", "_Z7forevermj", 1e6).LaunchLost(stream, "main", "step", 5)
+		main.BeginGPUWait("cudaDeviceSynchronize", "main>finish").Die(waited - 5)
 		r := analyzeGPU(t, run)
 		wantGPU(t, r, times{"busy": 5, "unrecorded": waited - 5}, times{})
 		equal(t, "stuck threads", len(r.Hung), want)
