@@ -112,7 +112,8 @@ func (e *IdleExplainer) routeAt(time model.Nanos) IdleRoute {
 // Charges divides the time among stacks. Nothing may be added afterwards.
 func (e *IdleExplainer) Charges() (charges []IdleCharge) {
 	for _, account := range e.accounts {
-		key, shares := account.cause.Key, []share(nil)
+		key := account.cause.Key
+		var shares []share
 		if key.Purpose == forLateness || key.Purpose == forUnattributed {
 			shares = e.swept.divide(e.swept.bucket(key))
 		} else {

@@ -133,12 +133,13 @@ func (s *simulation) begin(a *actor) bool {
 	a.next++
 	// Within one instant, a step that waits comes after all that others can depend on. Otherwise the last to arrive at a
 	// barrier, and to leave it at once, would wait for itself.
-	if step.Awaits != nothing && step.Met == step.End && step.End == a.history.latest() {
+	switch {
+	case step.Awaits != nothing && step.Met == step.End && step.End == a.history.latest():
 		s.reach(a, step.End+1)
-	} else if a.onDevice {
+	case a.onDevice:
 		// A wait may seem to end just before its kernel does, by another clock. That instant is known only after the step.
 		s.reach(a, a.history.latest()+1)
-	} else {
+	default:
 		s.reach(a, step.End)
 	}
 	if step.SyncPoint != 0 || step.flags&forks != 0 {

@@ -309,7 +309,7 @@ func TestUsualMistakesAreNamedWithTheirLines(t *testing.T) {
 		found := map[string]string{}
 		for _, m := range analyzeGPU(t, run).GPU.Mistakes {
 			found[m.Kind] = m.Function
-			wantIn(t, m.Note, m.Code.String())
+			wantIn(t, m.Note, m.String())
 		}
 		return found
 	}

@@ -138,11 +138,12 @@ func nextCommand(r *report.Report, options Options, detailed bool) string {
 // leadingFunction is the one that the reader most wants to know more of, or "".
 func leadingFunction(r *report.Report) string {
 	var function string
-	if r.UsedGPU() {
+	switch {
+	case r.UsedGPU():
 		function = leadingOnGPU(r.GPU)
-	} else if causesMatter(r) {
+	case causesMatter(r):
 		function = r.Causes[0].Function
-	} else if len(r.Profile) > 0 && (r.Profile[0].Line > 0 || len(r.Commands) < 2) {
+	case len(r.Profile) > 0 && (r.Profile[0].Line > 0 || len(r.Commands) < 2):
 		function = r.Profile[0].Function
 	}
 	if strings.HasPrefix(function, "<") && strings.HasSuffix(function, ">") {
