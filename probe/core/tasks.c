@@ -37,7 +37,7 @@ uint32_t task_count_slowly(struct thread *thread, const void *construct) {
 }
 
 void task_record(struct thread *thread, uint32_t stack, uint32_t count, uint64_t length) {
-  if (thread != traced_thread()) return;
+  if (!thread || thread != traced_thread()) return;
   uint64_t now = event_begin(thread);
   uint64_t nanos = length ? larger(length * 1000 / larger(microseconds(1), 1), 1) : 0;
   emit_tasks_ran(&thread->events, now, stack, count, nanos);
