@@ -59,7 +59,7 @@ static NOINLINE void release_all_locked(const struct releaser *by) {
     uint16_t size;
     char type, name[];
   };
-  uint64_t entries[32];
+  uint64_t entries[32] = {0};
   long folder = open_to_read("/proc/thread-self/fd"), size;
   if (failed(folder)) return;
   while ((size = KERNEL(getdents64, folder, entries, sizeof entries)) > 0)
