@@ -19,11 +19,12 @@ func story(w Wait) []string {
 		if link.Unreleased {
 			line += ", unreleased"
 		}
-		if link.Stalled != nil {
+		switch {
+		case link.Stalled != nil:
 			line += ", in a " + link.Stalled.Kind
-		} else if len(link.Extra) > 0 {
+		case len(link.Extra) > 0:
 			line += ", longer in " + link.Extra[0].Function
-		} else if len(link.Ran) > 0 {
+		case len(link.Ran) > 0:
 			line += ", ran " + link.Ran[0].Function
 		}
 		lines = append(lines, line)
