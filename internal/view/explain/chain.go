@@ -29,6 +29,9 @@ type Link struct {
 	Code    report.Code `json:"code"`
 	// Unreleased says that it had not let the other go by End, as in a deadlock or a time-out. Code is then unknown.
 	Unreleased bool `json:"unreleased"`
+	// Retaken says that a holder spent much of that time outside the lock, and took it again before the waiter could. Unlocks
+	// that wake nobody are not recorded, so only its samples show that. Ran then has only those under the lock.
+	Retaken bool `json:"retaken"`
 	// Ran is what its samples of that time show most. Extra is what a late thread ran for longer than the waiting one.
 	Ran   []report.Cost `json:"ran"`
 	Extra []report.Cost `json:"extra"`
@@ -64,6 +67,9 @@ func chainOf(ix *index.Index, names *build.Namer, wait contention.Wait) (chain [
 			link.Code = names.Code(model.UnknownStack)
 		}
 		ran := sampledIn(cause, causeSide)
+		if segment.Reason == model.Held && segment.Tracked {
+			ran, link.Retaken = sampledHolding(cause, causeSide, &ix.Objects[segment.Object])
+		}
 		link.Ran = leading(names, ran)
 		if segment.Reason == model.Late {
 			link.Extra = leading(names, excess(ix.Stacks, ran, sampledIn(waiter, waiterSide)))
@@ -121,6 +127,21 @@ func sampledIn(timeline *graph.Timeline, within model.Interval) map[model.StackI
 		})
 	}
 	return seconds
+}
+
+// sampledHolding is sampledIn for the samples that hold a lock. It also reports whether over a quarter of all do not.
+func sampledHolding(timeline *graph.Timeline, within model.Interval, lock *model.Object) (seconds map[model.StackID]float64, isOftenOutside bool) {
+	seconds = map[model.StackID]float64{}
+	var all, outside int
+	for sample := range timeline.SamplesIn(within) {
+		all++
+		if sample.Held.Has(lock) {
+			seconds[sample.Stack] += (sample.CPU + sample.OffCPU).Seconds()
+		} else {
+			outside++
+		}
+	}
+	return seconds, outside > all/4
 }
 
 // excess returns how much longer the late side ran each function than the waiting side, by the late side's stacks.

@@ -48,7 +48,7 @@ func TestChainOfAQueueLeadsToTheLongestHolder(t *testing.T) {
 	run, main := tracetest.New(64)
 	second, third, last := main.Create("second"), main.Create("third"), main.Create("last")
 	main.Take("lock").Work("main>peek", 1).Release("lock", "main>peek").Work("main>decoy", 50)
-	second.Wait(format.WaitMutex, "lock", "second>get", 1).Work("second>build", 40).Release("lock", "second>get").Finish()
+	second.Wait(format.WaitMutex, "lock", "second>get", 1).Take("lock").Work("second>build", 40).Release("lock", "second>get").Finish()
 	third.Wait(format.WaitMutex, "lock", "third>get", 43).Work("third>peek", 1).Release("lock", "third>get").Finish()
 	last.Wait(format.WaitMutex, "lock", "last>get", 45).Work("last>decoy", 1).Finish()
 	main.Exit()
@@ -207,4 +207,13 @@ func TestWaitsLeadFromAGPUToTheHostAndBack(t *testing.T) {
 	s.equal("the stream's wait", story(get[Wait](s, "wait?thread=1&time=0.02")), []string{
 		`launch "" in forward 10-30 released`, "launch augment 20", "0 woke 10-30 from forward, ran augment",
 	})
+}
+
+func TestHolderThatRetookTheLockIsNotSaidToHaveHeldItThroughout(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Create("worker").Begin(tracetest.Wait{Kind: format.WaitMutex, On: "lock", In: "worker>get", Holder: main}).Pass(40).Emit(format.End{}).Finish()
+	main.Work("main>render", 30).Take("lock").Work("main>build", 10).Release("lock", "main>build").Exit()
+	s := serve(t, run)
+	link := get[Wait](s, "wait?thread=1&time=0.02").Chain[0]
+	s.equal("retaken, and what it ran", []any{link.Retaken, link.Ran[0].Function}, []any{true, "build"})
 }

@@ -52,6 +52,7 @@ export interface Link {
   resumed_seconds: number;
   code: Code;
   unreleased: boolean;
+  retaken: boolean;
   ran: Cost[];
   extra: Cost[];
   stalled: Stall | null;

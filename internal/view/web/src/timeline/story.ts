@@ -48,7 +48,7 @@ export function deedOf(layout: Layout, wait: Wait, link: Link): string {
   if (layout.threads[link.thread]?.stream) return "was still busy";
   if (layout.threads[waiter]?.stream) return "launched its next operation";
   if (how === "held") {
-    return `held the lock for ${seconds(end_seconds - begin_seconds)} of the wait, and ${unreleased ? "had not released it by the end" : "released it"}`;
+    return `${link.retaken ? "took the lock again and again" : "held the lock"} for ${seconds(end_seconds - begin_seconds)} of the wait, and ${unreleased ? "had not released it by the end" : "released it"}`;
   }
   if (how === "late") return unreleased ? "had not arrived by the end" : "arrived late";
   return unreleased ? "was the one to end it, but had not yet" : "ended it";
@@ -64,12 +64,14 @@ const stalls: Record<Stall["reason"], (time: string, kind: string) => string> = 
 };
 
 /** What a link's thread was doing: the words up to the name of the code, and that code. */
-export function doing({ stalled, how, ran, extra }: Link): { words: string; code?: Code } {
+export function doing({ stalled, how, retaken, ran, extra }: Link): { words: string; code?: Code } {
   if (stalled) {
     const words = stalls[stalled.reason](seconds(stalled.seconds), stalled.kind);
     return { words, code: stalled.reason === "unrecorded" ? undefined : stalled.code };
   }
   if (extra[0]) return { words: "Since the two last met, it spent longer in", code: extra[0] };
+  if (retaken)
+    return ran[0] ? { words: "Under the lock it ran", code: ran[0] } : { words: "Each hold was too brief for a sample." };
   if (!ran[0]) return { words: "It was working, too briefly for a sample to say in what." };
   return { words: how === "late" ? "Since the two last met, it ran" : "Meanwhile it ran", code: ran[0] };
 }
