@@ -92,9 +92,12 @@ func (b bench) underNsight() []string {
 func execute(tracer, program []string) (r result, err error) {
 	line := slices.Concat(tracer, program)
 	said, err := exec.Command(line[0], line[1:]...).CombinedOutput()
+	if err != nil {
+		return r, fmt.Errorf("%q: %w\n%s", line, err, said)
+	}
 	_, printed, found := bytes.Cut(said, []byte("RESULT "))
-	if err != nil || !found {
-		return r, fmt.Errorf("%q gave no result (%v):\n%s", line, err, said)
+	if !found {
+		return r, fmt.Errorf("%q gave no result:\n%s", line, said)
 	}
 	return r, json.NewDecoder(bytes.NewReader(printed)).Decode(&r)
 }

@@ -17,9 +17,9 @@ const (
 	GPUOff     = "off"
 )
 
-// RecordGPU returns the feature that has CUDA's driver start the probe's recording of it. The driver takes only one tool,
+// InjectCUDA returns the feature that has CUDA's driver start the probe's recording of it. The driver takes only one tool,
 // and another that was there first stays.
-func RecordGPU(mode string) Feature {
+func InjectCUDA(mode string) Feature {
 	return func(launch *Launch) error {
 		mode := mode
 		if mode != GPUAll && mode != GPUWindows && mode != GPUOff {

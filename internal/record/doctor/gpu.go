@@ -40,7 +40,7 @@ func checkGPU(notices io.Writer) Finding {
 	}
 	output := filepath.Join(dir, "trace")
 	trace, err := record.Record(record.Options{
-		Command: []string{filepath.Join(dir, trial)}, Output: output, Notices: notices, Features: []record.Feature{record.RecordGPU(record.GPUAll)},
+		Command: []string{filepath.Join(dir, trial)}, Output: output, Notices: notices, Features: []record.Feature{record.InjectCUDA(record.GPUAll)},
 	})
 	switch {
 	case err != nil:
