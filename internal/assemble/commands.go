@@ -76,6 +76,10 @@ func labelCommands(t *model.Trace) {
 			}
 		}
 		p.Translation.CommandStacks = own
+		// The time that it takes to start a process is charged to this stack.
+		if main := p.Threads[0]; main.CreateStack != model.UnknownStack {
+			main.CreateStack = t.Stacks.InCommand(main.CreateStack, images[p].id)
+		}
 	}
 }
 
@@ -103,6 +107,7 @@ func findSteps(t *model.Trace) (steps []*step, images map[*model.Process]image) 
 		}
 		own.Parallel = own.Parallel || len(p.Threads) > 1 || p.World != nil || p.Forked && !parent.delegates
 		own.time += p.Length()
+		own.End = max(own.End, p.End)
 		images[p] = own
 	}
 	return steps, images

@@ -14,15 +14,16 @@ type Command struct {
 	Program string
 	// Parent is the command that started it.
 	Parent CommandID
-	// Begin is when its first process started.
-	Begin Nanos
+	// Interval is from the start of its first process to the end of its last.
+	Interval
 	// Compiler says that it runs a compiler or linker, whose own functions say nothing to its user.
 	Compiler bool
 	// Parallel says that it has several threads, or forks copies of itself.
 	Parallel bool
 }
 
-// Command returns the command that a sampled or blocked stack was taken in. It is 0 if the run had only one.
+// Command returns the command that a stack was taken in. Only those of samples, blocked calls and
+// the starts of processes have one, and none has if the run had only one command.
 func (s *Stacks) Command(stack StackID) CommandID { return s.nodes[stack].command }
 
 // InCommand returns a stack's copy for a command, and adds it if it is new. Like a scoped copy, it has the same frames.

@@ -21,7 +21,7 @@ type Translation struct {
 	Names   []NameID
 	Regions []RegionID
 	Scopes  []ScopeID
-	// CommandStacks replaces Stacks for samples and blocked calls, if the run had several commands.
+	// CommandStacks replaces Stacks for samples, start-up and blocked calls, if the run had several commands.
 	CommandStacks []StackID
 }
 
@@ -67,7 +67,7 @@ func (t *Translation) Span(s *Span) {
 		s.Expired = t.Time(s.Expired)
 	}
 	s.Interval = t.Interval(s.Interval)
-	if t.CommandStacks != nil && IsBlocked(s.Kind) {
+	if t.CommandStacks != nil && (s.Kind == format.WaitWork || IsBlocked(s.Kind)) {
 		s.Stack = lookUp(t.CommandStacks, uint64(s.Stack))
 	} else {
 		s.Stack = t.Stack(s.Stack)

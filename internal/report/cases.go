@@ -29,19 +29,19 @@ var Preempted = Kind{
 // LoneCommand describes a command that ran while there was nothing else to run.
 var LoneCommand = Kind{
 	Happened: "This command ran while too little else could, so cores stood idle.",
-	Advice:   "Start it earlier, so that it runs beside the other commands: look at what it has to wait for. Or split it into parts that can run at once.",
+	Advice:   "Start it earlier, beside the other commands: drop what it waits for needlessly, or allow more jobs, as with make -j. Or split it into parts that can run at once.",
 }
 
-// SlowestCommand describes one that ran from the start, as a pipeline's slowest stage does.
+// SlowestCommand describes one that ran throughout, as a pipeline's slowest stage does.
 var SlowestCommand = Kind{
-	Happened: "This command ran from the start and set the pace, while the other cores had too little to do.",
+	Happened: "This command ran throughout and set the pace, while the other cores had too little to do.",
 	Advice:   "Make it faster, or let it use more cores: look for an option for threads, or split its input among several copies.",
 }
 
 // ManyCommands describes several commands of one program, none of which lost much by itself.
 var ManyCommands = Kind{
 	Happened: "Several commands of this program each ran while too little else could, so cores stood idle.",
-	Advice:   "Run more of them at once, or remove the dependencies that make them run one after another.",
+	Advice:   "Run more of them at once, as with make -j, or remove the dependencies that make them run one after another.",
 }
 
 // TaskPool describes a task that a pool of workers ran while it had no other to hand out.

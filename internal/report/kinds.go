@@ -105,7 +105,7 @@ var kinds = map[string]Kind{
 	"signal": {Awaited, "signal", "Other threads or processes waited for a signal while {code} ran.", feedFaster},
 
 	"late-sender":   {Awaited, "", "Other ranks waited for a message while its sender was still running {code}.", evenRanks},
-	"late-receiver": {Awaited, "", "Other ranks waited to send while the receiver was still running {code}.", "Post the receive earlier, or spread this work more evenly over the ranks."},
+	"late-receiver": {Awaited, "", "Other ranks waited to send while the receiver was still running {code}.", "Spread this work more evenly over the ranks, or post the receive before it."},
 	"collective":    {Awaited, "", "Other ranks waited in a collective while the last to arrive was still running {code}.", evenRanks},
 	"finalize":      {Awaited, "", "Other ranks had finished while one was still running {code}.", evenRanks},
 	"window":        {Awaited, "", "Other ranks waited in one-sided synchronisation while {code} ran.", evenRanks},

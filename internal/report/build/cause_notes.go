@@ -85,7 +85,7 @@ func (b *builder) adapt(words report.Kind, g *causeGroup, row *report.Cause) rep
 	case g.IsFunction() || g.story.Detail.Blocked != format.WaitWork || g.kind != blame.Serial && !isJoin(g.kind):
 	case g.Command == 0:
 		words = report.ManyCommands
-	case b.ix.Commands[g.Command].Begin < b.ix.Length/10:
+	case b.ix.Commands[g.Command].Length() > b.ix.Length*9/10:
 		words = report.SlowestCommand
 	default:
 		words = report.LoneCommand

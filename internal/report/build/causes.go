@@ -35,7 +35,7 @@ func (b *builder) findCauses() {
 			family = b.familyOf(charge)
 		}
 		b.losses[i] = causes.Loss{Stack: charge.Stack, Lost: charge.Lost, Family: family}
-		if charge.Stack == probe && probe != model.UnknownStack {
+		if b.ix.Stacks.Plain(charge.Stack) == probe && probe != model.UnknownStack {
 			b.losses[i].Lost = 0 // holdup's own cost is stated apart.
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // pathSummary is the overview's one line on the critical path. Like lost time, it leaves out what has no events.
 func (p *page) pathSummary(r *report.Report) {
-	const most, least = 3, 0.05
+	const most, least = 3, 0.1
 	var known []report.PathCost
 	var length float64
 	for _, row := range r.CriticalPath {
@@ -23,7 +23,7 @@ func (p *page) pathSummary(r *report.Report) {
 		if symbol.Unnamed(row.Function) {
 			break // Addresses would tell the reader nothing.
 		}
-		if share := row.Seconds / length; share >= least || len(parts) == 0 {
+		if share := row.Seconds / length; share >= least {
 			part := p.name(row.Function) + " " + human.Percent(share)
 			if how := pathRemark(&row); how != "" {
 				part += " (" + how + ")"
