@@ -62,6 +62,11 @@ func TestChildrenThatAreKilledAsTheyStartLeaveNoDamage(t *testing.T) {
 	// These are what a kill leaves before the stream has a size, and before it has a header.
 	const script = `sh -c ': > "$HOLDUP_TRACE/host-$$-7.raw"; head -c 4096 /dev/zero > "$HOLDUP_TRACE/host-$$-8.raw"'; true`
 	expectWarning(t, reportOnRun(t, "sh", "-c", script), "")
+
+	unseen := compile(t, filepath.Join(t.TempDir(), "unseen"), "gcc", "testdata/coverage/unseen.c", "-pthread", "-ldl")
+	trace := filepath.Join(t.TempDir(), "trace")
+	output(t, "holdup", "record", "-o", trace, "--", unseen, "kill-children")
+	expectNoMention(t, reportOf(t, trace).Warnings, "cannot be read")
 }
 
 func TestHealthyRunsMissNoCPUTime(t *testing.T) {

@@ -55,13 +55,30 @@ func AwaitStreams(dir string) Survey {
 	}
 }
 
-// RemoveUnwritten deletes the streams whose process was killed before it had written their header, and returns the
+// RemoveUnwritten deletes the streams whose process was killed before it had described itself, and returns the
 // others. Such a stream has no events, and the parent's stream says that the child left no trace.
 func (s Survey) RemoveUnwritten() Survey {
-	removed := func(path string) bool { return hasNoMagic(path) && os.Remove(path) == nil }
+	removed := func(path string) bool { return isUnwritten(path) && os.Remove(path) == nil }
 	s.Ended = slices.DeleteFunc(s.Ended, removed)
 	s.Empty = slices.DeleteFunc(s.Empty, func(path string) bool { return !isRunning(path) && removed(path) })
 	return s
+}
+
+// isUnwritten is false for a stream that is damaged, or that says why its recording stopped.
+func isUnwritten(path string) bool {
+	stream, err := format.OpenStream(path)
+	if err != nil {
+		return errors.Is(err, format.ErrNoHeader) && hasNoMagic(path)
+	}
+	defer stream.Close()
+	if len(stream.Pieces(spec.RoleEvents)) > 0 {
+		return false
+	}
+	described := false
+	stream.Definitions(func(event *format.Event) {
+		described = described || event.Kind == format.KindProcess || event.Kind == format.KindStop
+	})
+	return !described && len(stream.Damage) == 0
 }
 
 // hasNoMagic reports whether a stream is empty, or still has zeros where the probe stores the last part of its header.

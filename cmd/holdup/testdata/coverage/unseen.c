@@ -82,6 +82,18 @@ static void exit_while_threads_come_and_go(void) {
   usleep(3000);
 }
 
+/* Each child lives a little longer than the last, so some die at every step of the probe's start. */
+static void kill_children(void) {
+  for (int micros = 0; micros < 600; micros += 6) {
+    pid_t child = fork();
+    if (child < 0) exit(1);
+    while (!child) pause();
+    usleep(micros);
+    kill(child, SIGKILL);
+    wait(NULL);
+  }
+}
+
 int main(int count, char **arguments) {
   const char *way = arguments[count - 1];
   if (!strcmp(way, "thread")) start_unseen_thread(work, NULL);
@@ -94,6 +106,7 @@ int main(int count, char **arguments) {
   if (!strcmp(way, "killed")) exit_while_spinning(), raise(SIGTERM);
   if (!strcmp(way, "spinning")) exit_while_spinning();
   if (!strcmp(way, "many-threads")) run_threads(5000, nothing);
+  if (!strcmp(way, "kill-children")) kill_children();
   if (!strcmp(way, "churn")) exit_while_threads_come_and_go();
   if (!strcmp(way, "exec")) run_threads(1, work), execl("/bin/true", "true", NULL);
   if (!strcmp(way, "memory")) done = *(char *)memset(malloc(1 << 29), 1, 1 << 29);
