@@ -3,6 +3,9 @@
 #include "stack.h"
 
 enum {
+  TIGHT_NANOS = 600,  /* a loop is tight if a turn takes less */
+  TIGHT_TESTS = 2048, /* after so many of those, only one test in UNTIMED_TESTS + 1 is timed */
+  UNTIMED_TESTS = 15,
   GAP_MICROS = 1,            /* an interpreter's loop takes less from one test to the next */
   COLD_GAP_MICROS = 20,      /* and less than this after a test or a sleep that gave up the core */
   SHORTEST_LOOP_MICROS = 20, /* so that tests between pieces of work leave no events */
@@ -44,7 +47,7 @@ bool poll_takes(struct thread *thread, struct call *call, uint64_t now) {
   bool belongs = !poll->nap.kind && (is_nap(call) || call->kind == KIND_YIELD);
   bool soon = is_nap(call) && now - poll->idle_since <= microseconds(GAP_BEFORE_NAP_MICROS);
   if (!belongs || !(soon || poll_goes_on(thread, now))) return false;
-  poll->nap.kind = 0;
+  poll->nap.kind = poll->untimed = 0;
   if (is_nap(call)) {
     poll->nap.begin = now;
     poll->nap.stack = stack_or_site(thread, call->site, now);
@@ -77,6 +80,7 @@ static void end_loop(struct thread *thread) {
     if (named && named->calls) named->calls--;
     call_write_end(thread, poll->end, 0, 0);
   }
+  poll->untimed = poll->skipped = 0;
   thread->status->kind = 0;
   thread->call.open = false;
   thread->voluntary_switches = -1;
@@ -92,9 +96,11 @@ static void end_loop(struct thread *thread) {
  * stack and a peer that were right a moment ago. The test that succeeds gives it its own. */
 bool poll_takes_late_test(struct thread *thread, struct call *call, bool worked, uint64_t now) {
   struct poll *poll = poll_of(thread);
-  bool is_recent = thread->between_polls.gap <= microseconds(COLD_GAP_MICROS) && (worked || call->site == poll->site);
   if (!worked && poll_goes_on(thread, now)) return true;
-  if (!is_recent || !leaves_no_event(thread) || poll->nap.kind) return end_loop(thread), false;
+  bool is_recent = now - poll->end <= microseconds(COLD_GAP_MICROS);
+  if (!is_recent) poll->tight = 0;
+  if (!is_recent || !(worked || call->site == poll->site) || !leaves_no_event(thread) || poll->nap.kind)
+    return end_loop(thread), false;
   thread->call.began_in = current_pause(thread);
   start_loop(poll, thread->status->ticks = now);
   return true;
@@ -134,8 +140,14 @@ void poll_failed(struct thread *thread, const struct call *call, uint64_t now) {
     worked_before_poll(thread, call->site, UINT64_MAX);
   }
   note_poll_length(thread, now - smaller(now, poll->idle_since));
+  uint64_t turn = microseconds(TIGHT_NANOS) / 1000;
+  bool is_tight = call->in_poll && now - poll->end <= (poll->skipped + 1) * turn;
   poll->end = now;
   go_on(thread, poll, now);
+  poll->tight += is_tight && poll->tight < TIGHT_TESTS;
+  poll->untimed = is_tight && poll->tight == TIGHT_TESTS ? UNTIMED_TESTS : 0;
+  poll->skipped = 0;
+  poll->free_gap += poll->untimed * turn;
 }
 
 void poll_slept(struct thread *thread, const struct call *call, int code, uint64_t now) {
@@ -143,6 +155,7 @@ void poll_slept(struct thread *thread, const struct call *call, int code, uint64
   poll->nap.kind = call->kind;
   poll->nap.code = code;
   poll->nap.end = now;
+  poll->untimed = poll->tight = 0;
   thread->between_polls.works = false;
   go_on(thread, poll, now);
   if (now - poll->nap.begin > microseconds(LONGEST_NAP_MICROS)) poll_close(thread, now);

@@ -19,6 +19,9 @@ struct poll {
   uint64_t free_gap;   /* how long the way to the next test may take */
   uint64_t credit;     /* ticks between tests that may pass for interrupts */
   uint64_t cpu, cpu_read_at;
+  uint32_t tight;   /* counts the tests that came close together, with no long gap among them */
+  uint32_t untimed; /* how many of the next may go without reading the clock */
+  uint32_t skipped; /* and how many have since it was last read */
   struct {
     enum wait_kind kind; /* 0 unless the thread has slept since the last test */
     uint32_t stack;
@@ -54,10 +57,28 @@ bool poll_takes_late_test(struct thread *thread, struct call *call, bool worked,
 static ALWAYS_INLINE bool poll_takes_test(struct thread *thread, struct call *call, uint64_t now) {
   struct poll *poll = poll_of(thread);
   uint64_t gap = now - smaller(now, poll->idle_since);
-  bool worked = worked_before_poll(thread, call->site, gap);
+  bool worked = worked_before_poll(thread, call->site, poll->skipped ? thread->between_polls.gap : gap);
   if ((worked || gap > poll->free_gap) && !poll_takes_late_test(thread, call, worked, now)) return false;
   poll->nap.kind = 0;
   return call->in_poll = thread->call.polls = true;
+}
+
+/* In a long, tight loop, reading the clock twice would cost more than the test and the work together. So most of its
+ * tests are only counted. This takes one such test into the loop, if the loop has earned that. */
+static ALWAYS_INLINE bool poll_takes_untimed_test(struct thread *thread, struct call *call) {
+  struct poll *poll = poll_of(thread);
+  if (!poll->untimed || !poll_is_open(thread)) return false;
+  poll->untimed--;
+  poll->skipped++;
+  thread->between_polls.site = call->site;
+  call_take_open(thread, call, poll->end + poll->skipped);
+  return call->in_poll = true;
+}
+
+/* Leaves the loop open after such a test. */
+static inline void poll_failed_untimed(struct thread *thread) {
+  thread->call.frame = NULL;
+  thread->call.sample_due = false;
 }
 
 void poll_count_slowly(struct poll *poll, uint32_t name);

@@ -74,7 +74,7 @@ static void finish(const struct completion *all, int index, int place, int code)
 }
 
 /* After an error, the outputs mean something only if it was a request's. Such a request has lost its handle. */
-static bool error_ended_any(const struct completion *all, int code) {
+static NOINLINE bool error_ended_any(const struct completion *all, int code) {
   int class = mpi_error_class(code);
   if (class == mpi.abi.error_in_status || class == mpi.abi.truncated) return true;
   for (int i = 0; has(all->in, 'Q') && i < all->count; i++)
@@ -83,7 +83,7 @@ static bool error_ended_any(const struct completion *all, int code) {
 }
 
 /* How many requests the outputs speak of. */
-static int count_ended(const struct completion *all, int code) {
+static ALWAYS_INLINE int count_ended(const struct completion *all, int code) {
   const struct invocation *in = all->in;
   if (!all->count || (unlikely(code) && !error_ended_any(all, code))) return 0;
   if (has(in, 'x')) {
@@ -160,15 +160,24 @@ static bool reads_requests(const struct completion *all) {
   return survey.any_failed || !(mpi.concurrent || survey.any_sendrecv);
 }
 
+/* Room in the wrapper's frame, which is quicker than the thread's scratch memory. */
+enum { FEW_REQUESTS = 2 };
+struct few_requests {
+  mpi_handle handles[FEW_REQUESTS];
+  union mpi_status statuses[FEW_REQUESTS];
+};
+
 /* Copies the handles, which the call overwrites, and asks for the statuses that the program ignores. */
-static bool prepare(struct completion *all) {
+static bool prepare(struct completion *all, struct few_requests *few) {
   struct invocation *in = all->in;
   const void *handles = has(in, 'Q') ? pointer_argument(in, 'Q') : word(in, 'q');
   if (all->count <= 0 || !handles) return all->count = 0, true;
   size_t room = round_up((size_t)all->count * mpi.abi.handle_size, sizeof(mpi_handle));
-  all->scratch = mpi_take_scratch(in->thread, room + all->count * sizeof(union mpi_status));
-  char *copy = all->scratch.bytes;
-  if (!copy) return false;
+  char *copy = (char *)few;
+  if (all->count > FEW_REQUESTS) {
+    all->scratch = mpi_take_scratch(in->thread, room + all->count * sizeof(union mpi_status));
+    if (!(copy = all->scratch.bytes)) return false;
+  }
   if (mpi.family == FAMILY_MPICH)
     for (int i = 0; i < all->count; i++) ((uint32_t *)copy)[i] = ((const uint32_t *)handles)[i];
   else
@@ -183,25 +192,47 @@ static bool prepare(struct completion *all) {
   return true;
 }
 
-static int run_prepared(const struct completion *all) {
-  struct invocation *in = all->in;
-  /* A test in a loop needs its peer only if it succeeds. */
-  bool in_loop = mpi_joins_loop(in);
-  if (in_loop) in->call.kind = KIND_MESSAGE;
-  else name_peer(all);
-  int code = in_loop ? mpi_run_opened(in) : mpi_run(in, KIND_MESSAGE), ended = count_ended(all, code);
-  if (mpi_is_test(in) && !code && (ended <= 0 || !any_newly_ended(all, ended))) return mpi_end_empty_handed(in), code;
-  if (in_loop) name_peer(all);
-  mpi_end(in);
+static ALWAYS_INLINE bool found_nothing(const struct completion *all, int code) {
+  if (code || !mpi_is_test(all->in)) return false;
+  int ended = count_ended(all, code);
+  return ended <= 0 || !any_newly_ended(all, ended);
+}
+
+/* Ends a call that has found something, or is no test. One in a loop has not needed its peer so far. */
+static NOINLINE int finish_all(const struct completion *all, int code) {
+  int ended = count_ended(all, code);
+  if (all->in->call.in_poll) name_peer(all);
+  mpi_end(all->in);
   for (int place = 0; place < ended; place++)
     if (index_at(all, place) >= 0) finish(all, index_at(all, place), place, code);
   return code;
 }
 
+static ALWAYS_INLINE int run_untimed(const struct completion *all) {
+  struct invocation *in = all->in;
+  thread_leave(in->thread);
+  int code = mpi_call_real(in);
+  if (unlikely(!call_enter_to_close(&in->call))) in->now = ticks_now(), mpi_return_slowly(in);
+  else if (unlikely(!found_nothing(all, code))) in->now = ticks_now();
+  else return poll_count(in->thread, in->call.name), poll_failed_untimed(in->thread), code;
+  return found_nothing(all, code) ? (mpi_end_empty_handed(in), code) : finish_all(all, code);
+}
+
+static int run_prepared(const struct completion *all) {
+  struct invocation *in = all->in;
+  in->call.kind = KIND_MESSAGE;
+  if (mpi_is_test(in) && poll_takes_untimed_test(in->thread, &in->call)) return run_untimed(all);
+  bool in_loop = mpi_joins_loop(in);
+  if (!in_loop) name_peer(all);
+  int code = in_loop ? mpi_run_opened(in) : mpi_run(in, KIND_MESSAGE);
+  return found_nothing(all, code) ? (mpi_end_empty_handed(in), code) : finish_all(all, code);
+}
+
 int mpi_record_complete(struct invocation *in) {
   struct completion all = {
       .in = in, .made_by = PEEK(mpi_requests_made), .count = has(in, 'k') ? int_argument(in, 'k') : 1};
-  int code = prepare(&all) ? run_prepared(&all) : mpi_forward(in);
-  mpi_give_back_scratch(in->thread, all.scratch);
+  struct few_requests few;
+  int code = prepare(&all, &few) ? run_prepared(&all) : mpi_forward(in);
+  if (all.scratch.bytes) mpi_give_back_scratch(in->thread, all.scratch);
   return code;
 }
