@@ -71,8 +71,7 @@ func (f *Finder) AtSample(pc uint64) spec.LoopSort {
 	return spec.NoLoop
 }
 
-// AtCall judges the call that returns to an address. It also reports whether that calls work, as most do. Then the
-// callers further out need no look.
+// AtCall judges the call that returns to an address. It also reports whether that calls work, as most do.
 func (f *Finder) AtCall(returnAddress uint64) (sort spec.LoopSort, callsWork bool) {
 	// These are the lengths of a direct call, and of those through memory and registers.
 	lengths := []uint64{5, 6, 2, 3}

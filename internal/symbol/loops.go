@@ -75,14 +75,22 @@ type innerAddress struct {
 // Where a process has one thread, only a sample's own is judged: compilers and the like have most of all addresses.
 func loopEvents(addresses []innerAddress, hasThreads bool) (events []*format.Event) {
 	written := map[format.Loop]bool{}
-	var answer loopAnswer
+	// One call of work may lie within a function that is known by its name, as in the probe's wrapper of a try-lock.
+	const mostCallsOfWork = 2
+	callsOfWork := 0
 	for _, at := range addresses {
-		if at.depth > 0 && (answer.callsWork || !hasThreads) {
+		if at.depth == 0 {
+			callsOfWork = 0
+		} else if callsOfWork == mostCallsOfWork || !hasThreads {
 			continue
 		}
+		var answer loopAnswer
 		loop, address := format.Loop{Module: at.module.ID, PC: at.pc, Call: 1}, at.pc-at.module.Bias
-		if answer = (loopAnswer{}); hasThreads {
+		if hasThreads {
 			answer = at.file.askOfLoop(loopQuestion{address, true})
+		}
+		if answer.callsWork {
+			callsOfWork++
 		}
 		if at.depth == 0 && answer == (loopAnswer{}) && (at.isAlone || hasThreads) {
 			loop.Call, answer.sort = 0, at.file.Loop(address, false)
