@@ -45,7 +45,7 @@ MPI_FLAGS = $(addprefix -isystem ,$(shell mpicc.openmpi --showme:incdirs))
 for_each = printf '%s\n' $(1) | xargs -P "$$(nproc)" -I{} $(2)
 
 LINTERS := lint-vet lint-golangci lint-gcc lint-clang lint-format lint-tidy lint-shell lint-page
-.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-dense bench-export bench-view bench-predict bench-real bench-python bench-gpu bench-limits fuzz soak \
+.PHONY: build page test deps deps-mpi lint $(LINTERS) generate format bench bench-scale bench-dense bench-export bench-view bench-predict bench-real bench-spins bench-python bench-gpu bench-limits fuzz soak \
 	test-race test-newest test-ubsan test-asan test-old-glibc test-arm64 dist clean
 
 build:
@@ -161,6 +161,11 @@ bench-gpu: build
 bench-real: build
 	@go run ./bench/real -packages $(BENCH_FLAGS) | xargs bash .ci/install-packages.sh
 	@go run ./bench/real $(BENCH_FLAGS)
+
+# How much of real programs' work is taken for spinning. It takes a minute.
+bench-spins: build
+	@go run ./bench/spins -packages | xargs bash .ci/install-packages.sh
+	@go run ./bench/spins $(BENCH_FLAGS)
 
 # How the report's time and memory grow with each dimension of a trace. It takes a minute.
 bench-limits: build

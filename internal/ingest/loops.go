@@ -22,7 +22,7 @@ func (r *reader) markLoops(d *definitions) {
 }
 
 // loopOf goes by a stack's innermost address, and by the calls that lead there: unoptimised code calls a function even
-// to load an atomic.
+// to load an atomic. Stacks leave out the probe's frames, so the innermost address may be a call too.
 func (d *definitions) loopOf(stack timedStack) (sort spec.LoopSort) {
 	for depth := 0; len(stack.PCs) > 0; stack = d.stacks[stack.Callers] {
 		for _, pc := range stack.PCs {
@@ -30,7 +30,7 @@ func (d *definitions) loopOf(stack timedStack) (sort spec.LoopSort) {
 			if module := d.layout.Find(pc, stack.ticks); module != nil {
 				place.module = module.ID
 			}
-			if loop := d.loops[place]; (loop.Call != 0) == (depth > 0) && loop.Sort <= uint64(spec.SpinLoop) {
+			if loop := d.loops[place]; (depth == 0 || loop.Call != 0) && loop.Sort <= uint64(spec.SpinLoop) {
 				sort = max(sort, spec.LoopSort(loop.Sort))
 			}
 			if depth++; depth == symbol.LoopDepth {

@@ -75,7 +75,7 @@ type innerAddress struct {
 // Where a process has one thread, only a sample's own is judged: compilers and the like have most of all addresses.
 func loopEvents(addresses []innerAddress, hasThreads bool) (events []*format.Event) {
 	written := map[format.Loop]bool{}
-	// One call of work may lie within a function that is known by its name, as in the probe's wrapper of a try-lock.
+	// One call of work may lie within a function that is known by its name, such as Rust's try_lock.
 	const mostCallsOfWork = 2
 	callsOfWork := 0
 	for _, at := range addresses {
