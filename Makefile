@@ -126,6 +126,7 @@ format: $(NODE_MODULES)
 
 # For example: make bench BENCH_FLAGS='-only pigz -runs 21'
 bench:
+	@bash .ci/install-packages.sh postgresql redis-server
 	@go run ./bench $(BENCH_FLAGS)
 
 # The report on generated jobs of 4,096 ranks. It takes minutes, and 2 GB in TMPDIR.
