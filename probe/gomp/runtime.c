@@ -173,7 +173,12 @@ struct runtime *runtime_bound_for(const void *caller, const char *import) {
 
 static void *find_function(const struct runtime *runtime, enum gomp_function id) {
   void *address = find_symbol(runtime->map, symbols[id].name, symbols[id].version);
-  return address ? address : next_definition(id);
+  if (address) return address;
+  address = next_definition(id);
+  /* A function that is only called has no hook. A shared libgomp beside a linked one would answer for other teams. */
+  bool from_another = id >= ID_omp_get_num_threads && id <= ID_omp_get_num_devices && is_linked_in() &&
+                      object_at(address) != _r_debug.r_map;
+  return from_another ? NULL : address;
 }
 
 #endif
