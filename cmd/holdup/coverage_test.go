@@ -95,6 +95,13 @@ func TestUnknownImportsAreReported(t *testing.T) {
 	expectWarning(t, r, "app uses GOMP_barrier_of_the_future, MPI_Future_wait, __kmpc_future_barrier, which this version")
 }
 
+func TestMPIFromAnArchiveIsReported(t *testing.T) {
+	t.Parallel()
+	program := filepath.Join(t.TempDir(), "app")
+	check(t, os.WriteFile(program+".c", []byte("int PMPI_Init(void) { return 0; }\nint main(void) { return PMPI_Init(); }\n"), 0o600))
+	expectWarning(t, reportOnRun(t, compile(t, program, "gcc", program+".c")), "app has MPI linked into it")
+}
+
 // A program that imports all that today's runtimes export stands for every program that is built on them.
 func TestRuntimesHaveNoUnknownFunctions(t *testing.T) {
 	t.Parallel()

@@ -22,6 +22,10 @@ var hiddenArchives = []struct {
 			"link to the shared libgomp, or put `holdup link --` before the command that links the program",
 	},
 	{
+		function: "PMPI_Init", exported: "PMPI_Init",
+		warning: "has MPI linked into it, so its MPI calls look like work: link to the shared MPI library",
+	},
+	{
 		function: "roctxRegisterTracerCallback", exported: "roctxRegisterTracerCallback",
 		warning: "has ROCTx linked into it, so its markers are not recorded: link to the shared libroctx64, or add -rdynamic",
 	},
