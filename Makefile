@@ -6,7 +6,7 @@ TEST_PACKAGES := chromium gcc g++ gfortran clang rustc binutils dwz libc6-dev li
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += gcc-multilib
 endif
-LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck libopenmpi-dev
+LINT_PACKAGES := gcc clang clang-format clang-tidy shellcheck libopenmpi-dev libsqlite3-dev
 BENCH_PACKAGES := otf2-tools pigz sysbench uftrace eztrace clang libomp-dev graphicsmagick python3 \
 	openmpi-bin libopenmpi-dev lammps lammps-examples
 DEBIAN_PYTHON_TESTS = lib$(notdir $(realpath /usr/bin/python3))-testsuite
