@@ -115,7 +115,7 @@ func (f *Finder) judge(in *instruction) spec.LoopSort {
 		return f.judgePausing(own, in)
 	case turn.retries:
 		return f.judgeUpdate(own, in)
-	case turn.works() || f.enclosesWork(own) || !f.leavesOnLoad(own, turn):
+	case turn.works() || f.enclosesWork(own) || f.wrapsAround(own, turn) || !f.leavesOnLoad(own, turn):
 		return spec.NoLoop
 	case turn.attempts == 0:
 		return spec.SpinLoop
@@ -162,6 +162,22 @@ func (f *Finder) enclosesWork(c cycle) bool {
 		inner, _ := f.cycleThrough(branch)
 		return len(inner) < len(c) && f.judge(branch) == spec.NoLoop
 	})
+}
+
+// wrapsAround reports whether a cycle is the turn in which a search starts again from the beginning of its table, as a hash
+// table's does. A branch that no polled value decides then has another way round, on which the address moves.
+func (f *Finder) wrapsAround(c cycle, turn *turn) bool {
+	const mostLonger = 8
+	for at, in := range c {
+		if in.Flow != machinecode.Conditional || slices.Contains(turn.exits, at) {
+			continue
+		}
+		other, _ := f.searchCycle(in, []edge{{in, c[(at+1)%len(c)]}})
+		if other != nil && len(other) <= len(c)+mostLonger && f.run(other).moves {
+			return true
+		}
+	}
+	return false
 }
 
 // leavesOnLoad reports whether the values that a cycle polls end its loop.

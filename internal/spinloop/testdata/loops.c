@@ -201,6 +201,12 @@ int work_search(const long *keys, long key) {
   return at;
 }
 
+struct node *work_probe(struct node *table, int size, int at, long key) {
+  while (table[at].key && table[at].key != key)
+    if (++at >= size) at = 0;
+  return &table[at];
+}
+
 int work_search_until_stopped(const long *keys, long key) {
   int at = 0;
   while (!flag && keys[at] != key) at++;
