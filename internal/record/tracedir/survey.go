@@ -90,7 +90,7 @@ func hasNoMagic(path string) bool {
 	defer func() { _ = file.Close() }()
 	var magic [len(spec.RawMagic)]byte
 	_, err = file.ReadAt(magic[:], 0)
-	return (err == nil || err == io.EOF) && magic == [len(spec.RawMagic)]byte{}
+	return (err == nil || errors.Is(err, io.EOF)) && magic == [len(spec.RawMagic)]byte{}
 }
 
 // isRunning reports whether the process that a stream is named for may still exist.
