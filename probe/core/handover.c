@@ -2,6 +2,7 @@
 #include "image.h"
 #include "settings.h"
 #include "system.h"
+#include <linux/futex.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -49,21 +50,34 @@ void handover_end(struct handover *handover) {
   if (handover->tried && !failed(handover->connection)) KERNEL(close, handover->connection);
 }
 
-bool handover_find(dev_t device, ino_t inode, char *path, size_t size) {
+static bool find_among_descriptors(pid_t recorder, dev_t device, ino_t inode, char *path, size_t size) {
   enum { LONGEST_GAP = 4096 }; /* of unused numbers, past which the recorder has no more descriptors */
-  struct handover handover = {0};
-  bool connected = is_connected(&handover);
-  handover_end(&handover);
-  for (int fd = 0, last_open = 0; connected && fd < last_open + LONGEST_GAP; fd++) {
+  for (int fd = 0, last_open = 0; fd < last_open + LONGEST_GAP; fd++) {
     struct builder out = builder_on(path, size);
     append(&out, "/proc/");
-    append_number(&out, handover.recorder, 10);
+    append_number(&out, recorder, 10);
     append(&out, "/fd/");
     append_number(&out, fd, 10);
     struct stat info = {0};
     if (KERNEL(newfstatat, AT_FDCWD, path, &info)) continue;
     if (info.st_dev == device && info.st_ino == inode) return true;
     last_open = fd;
+  }
+  return false;
+}
+
+/* On a busy machine, the descriptor may still be in the socket's queue. The recorder gets half a second to take it. */
+bool handover_find(dev_t device, ino_t inode, char *path, size_t size) {
+  enum { FIRST_PAUSE_NANOS = 2000000, LAST_PAUSE_NANOS = 256000000 };
+  struct handover handover = {0};
+  bool connected = is_connected(&handover);
+  handover_end(&handover);
+  for (long pause = FIRST_PAUSE_NANOS; connected; pause *= 2) {
+    if (find_among_descriptors(handover.recorder, device, inode, path, size)) return true;
+    if (pause > LAST_PAUSE_NANOS) break;
+    struct timespec time = {.tv_nsec = pause};
+    int never_woken = 0; /* It sleeps by a call that a seccomp filter must allow anyway. */
+    KERNEL(futex, &never_woken, FUTEX_WAIT_PRIVATE, 0, &time);
   }
   return false;
 }
