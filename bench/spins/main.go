@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"holdup/bench/command"
@@ -72,7 +73,7 @@ func run(holdup, only string) error {
 // shell runs a script in a directory, after the words of a tracer.
 func shell(dir, script string, tracer ...string) error {
 	var complaints strings.Builder
-	words := append(tracer, "sh", "-ec", script)
+	words := slices.Concat(tracer, []string{"sh", "-ec", script})
 	sh := exec.Command(words[0], words[1:]...)
 	sh.Dir, sh.Stderr = dir, &complaints
 	if err := sh.Run(); err != nil {

@@ -67,9 +67,10 @@ func (t *Thread) advance(now model.Nanos) {
 		t.Breaks++
 	}
 	t.elapse(now, doing)
-	if doing == format.WaitWork {
+	switch doing {
+	case format.WaitWork:
 		t.Unread += now - t.Now
-	} else if doing == format.WaitSpin {
+	case format.WaitSpin:
 		t.spun += now - t.Now
 	}
 	t.Now = now

@@ -69,7 +69,7 @@ func checkLibrary(t *testing.T, path string) {
 				waiting[in.Address] = in
 			}
 		}
-		right := false
+		var right bool
 		switch prefix, _, _ := strings.Cut(name, "_"); prefix {
 		case "spin":
 			right = strongest == spec.SpinLoop && hasCycle(waiting)

@@ -231,7 +231,7 @@ static int run_prepared(const struct completion *all) {
 int mpi_record_complete(struct invocation *in) {
   struct completion all = {
       .in = in, .made_by = PEEK(mpi_requests_made), .count = has(in, 'k') ? int_argument(in, 'k') : 1};
-  struct few_requests few;
+  struct few_requests few = {0};
   int code = prepare(&all, &few) ? run_prepared(&all) : mpi_forward(in);
   if (all.scratch.bytes) mpi_give_back_scratch(in->thread, all.scratch);
   return code;
