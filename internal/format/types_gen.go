@@ -2183,13 +2183,20 @@ func (a GoModule) At(ticks uint64) *Event {
 	return e
 }
 
-// Preempted is the event preempted. Since its last `sample`, the kernel has taken the thread off its core while it was ready to run. The next `sample` follows at once.
+// Preempted is the event preempted. Since its last `sample`, the kernel has taken the thread off its core while it was ready to run. It gave the core up by itself `sleeps` times. The next `sample` follows at once.
 type Preempted struct {
+	Sleeps uint64
+}
+
+// Preempted returns the arguments of an event of KindPreempted.
+func (e *Event) Preempted() Preempted {
+	return Preempted{e.Numbers[0]}
 }
 
 // At returns the event with these arguments.
 func (a Preempted) At(ticks uint64) *Event {
 	e := &Event{Kind: KindPreempted, Ticks: ticks}
+	e.Numbers[0] = a.Sleeps
 	return e
 }
 

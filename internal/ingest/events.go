@@ -126,7 +126,7 @@ func (t *Thread) apply(e *format.Event) {
 	case format.KindTeamBegin, format.KindTeamEnter, format.KindTeamEnd:
 		t.applyTeam(e)
 	case format.KindPreempted:
-		t.applyPreempted()
+		t.applyPreempted(e.Preempted().Sleeps)
 	case format.KindSample:
 		t.applySample(e)
 	case format.KindGPUCall:

@@ -19,6 +19,8 @@ type SampleWeights struct {
 	Sampled bool
 	// Preempted says that the thread has been preempted since Latest.
 	Preempted bool
+	// RecentSpans counts its spans since the last sample event.
+	RecentSpans uint64
 	// CPUClock is the last reading of the thread's CPU clock, and Unread is the working time since then.
 	CPUClock uint64
 	Unread   model.Nanos
@@ -26,7 +28,13 @@ type SampleWeights struct {
 	Working, Running model.Nanos
 }
 
-func (t *Thread) applyPreempted() {
+// applyPreempted takes the time off the CPU for preemption, unless the thread also slept more often than its recorded
+// waits explain. It was then blocked in a page fault or an untraced call, which may have taken far longer.
+func (t *Thread) applyPreempted(sleeps uint64) {
+	const sleepsPerWait = 2 // A woken thread may find its lock taken again.
+	if sleeps > sleepsPerWait*t.RecentSpans {
+		return
+	}
 	t.Preempted = true
 	t.reader.tables.Stacks.StandIn(model.Preempted) // Blame needs it, and cannot add to the stacks.
 }
@@ -34,8 +42,10 @@ func (t *Thread) applyPreempted() {
 func (t *Thread) applySample(e *format.Event) {
 	r, stored := t.reader, e.Sample()
 	mode := t.takeMode(stored.Stack)
+	t.RecentSpans = 0
 	if wait := t.innermostWait(); t.Paused || wait != nil && wait.Kind != format.WaitWork {
 		t.readCPUClock(stored.CPU)
+		t.Preempted = false
 		return
 	}
 	sample := model.Sample{Time: t.Now, Stack: r.inScope(r.tables.Stacks.InMode(r.StackOf(stored.Stack), mode), t.currentScope())}

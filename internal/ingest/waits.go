@@ -184,6 +184,7 @@ func (t *Thread) addGap(begin, end model.Nanos) {
 func (t *Thread) addLastSpan() {
 	span := &t.lastSpan
 	t.Kinds |= 1 << span.Kind
+	t.RecentSpans++
 	switch rule := span.Kind.Rule(); {
 	case rule == spec.Signal && span.Timed && span.Outcome != model.Done:
 		t.Timeouts++

@@ -763,9 +763,10 @@ static inline void emit_account(struct stream *out, uint64_t ticks, uint64_t cpu
   stream_commit(out, 98, at);
 }
 
-static inline void emit_preempted(struct stream *out, uint64_t ticks) {
-  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)0);
+static inline void emit_preempted(struct stream *out, uint64_t ticks, uint64_t sleeps) {
+  uint8_t *at = stream_reserve(out, ticks, MAX_VARINT * (size_t)1);
   if (!at) return;
+  at = put_number(at, sleeps);
   stream_commit(out, 100, at);
 }
 

@@ -7,7 +7,7 @@
 #define ROOM_FILE ".room"
 #define PYTHON_FRAMES 0x1000000000000000ULL
 #define DEVICE_THREAD 0x80000000U
-#define SIGNATURES ",nnnbbbb,n,nnnnbbnn,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n,bn,nnn,nnn,nnn,nnn,nnn,b,nnnnn,b,,nbbnn,n,nnnb,n,nbb,nn,nnn,nnn,nnn,nnnnnn,nnnnn,nnnnnnn,nnnnn,nnn,nnnn,nnnn,nnnn,nnn,nn"
+#define SIGNATURES ",nnnbbbb,n,nnnnbbnn,nnb,nnnnn,nnnnb,b,n,nnbbn,nb,b,n,n,nn,n,nb,nnnnnnnn,nn,nnn,nnb,nn,nb,n,n,nnnn,n,,,nn,n,nn,nb,,nn,nn,nb,bn,nnbb,nnnbb,nnnnn,nnn,nnnnn,nnn,nnnnnn,nn,nnbn,n,,nn,nnn,nn,nn,n,nn,n,n,nn,nb,nnb,n,nn,nbbn,n,nnnn,nnnn,nn,n,,nn,nnn,n,nn,nb,nb,n,bnb,nnnnn,nnb,nb,nn,nnnn,nnn,nnnnnnn,nnn,nnnn,nnn,nnn,,n,n,bn,nnn,nnn,nnn,nnn,nnn,b,nnnnn,b,n,nbbnn,n,nnnb,n,nbb,nn,nnn,nnn,nnn,nnnnnn,nnnnn,nnnnnnn,nnnnn,nnn,nnnn,nnnn,nnnn,nnn,nn"
 
 enum {
   CHUNK_MAGIC = 0x6b6e6863,

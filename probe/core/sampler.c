@@ -52,8 +52,9 @@ static void skip_spinning(struct thread *thread) {
 
 /* The CPU clock cannot tell a thread that was preempted from one that was blocked in an untraced call. */
 static void note_preemption(struct thread *thread, uint64_t ticks, const struct rusage *usage) {
-  if (usage->ru_nivcsw > thread->preemptions) emit_preempted(&thread->events, ticks);
+  if (usage->ru_nivcsw > thread->preemptions) emit_preempted(&thread->events, ticks, usage->ru_nvcsw - thread->sleeps);
   thread->preemptions = usage->ru_nivcsw;
+  thread->sleeps = usage->ru_nvcsw;
 }
 
 void sampler_record(struct thread *thread, uint64_t ticks, uint32_t stack) {

@@ -150,7 +150,7 @@ void thread_attach(struct thread *thread) {
   thread->between_polls = (struct between_polls){0};
   thread->unwind_again = thread->yield_end = thread->exit_rounds = thread->private_mapping.until = 0;
   thread->voluntary_switches = -1;
-  thread->preemptions = 0;
+  thread->preemptions = thread->sleeps = 0;
   thread->channels = (struct channel_state){0};
   thread->pause.switches = thread->pause.cpu_read = thread->pause.cpu_skipped = 0;
   thread->pause.awake_in = PEEK(*pause_word);

@@ -81,9 +81,9 @@ struct thread {
     uint64_t cpu;     /* the CPU clock up to which its work is noted */
     uint64_t entered; /* in ticks; 0 once it has waited, or some of its work is noted */
     uint32_t interrupted_kind;
-  } handler;               /* while call.in_handler */
-  long preemptions;        /* at its last sample */
-  long voluntary_switches; /* negative if the thread has waited since it was read */
+  } handler;                /* while call.in_handler */
+  long preemptions, sleeps; /* its involuntary and voluntary context switches at its last sample */
+  long voluntary_switches;  /* negative if the thread has waited since it was read */
   uint64_t switches_read_at;
   struct channel_state channels;
   struct {

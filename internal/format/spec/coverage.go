@@ -15,6 +15,7 @@ var coverageEvents = []Event{
 	},
 	{
 		Name: "preempted",
-		Doc:  "Since its last `sample`, the kernel has taken the thread off its core while it was ready to run. The next `sample` follows at once.",
+		Args: []Arg{{"sleeps", Number}},
+		Doc:  "Since its last `sample`, the kernel has taken the thread off its core while it was ready to run. It gave the core up by itself `sleeps` times. The next `sample` follows at once.",
 	},
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"holdup/internal/format"
 	"holdup/internal/report"
 	"holdup/internal/tracetest"
 )
@@ -45,6 +46,12 @@ func TestWaitingForAPreemptedHolderIsOffCPUButForABlockedOneIsNot(t *testing.T) 
 		}
 	}
 	equal(t, "waits", waits, map[string]float64{"off-cpu <preempted>": 8, "mutex": 12})
+}
+
+func TestThreadThatWasAlsoBlockedIsNotCalledPreempted(t *testing.T) {
+	run, main := tracetest.New(1)
+	main.Work("main>page_in", 1).Pass(100).Emit(format.Preempted{Sleeps: 1}).Work("main>page_in", 1).Exit()
+	wantBlame(t, analyze(t, run), rows{"off-cpu page_in": {0, 100}})
 }
 
 func TestMoreThreadsThanCoresIsSaid(t *testing.T) {
