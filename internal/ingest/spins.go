@@ -27,7 +27,7 @@ func (t *Thread) advanceAmongSpins(e *format.Event, now model.Nanos) {
 	case format.KindPreempted, format.KindSampleDetail:
 		return // It belongs to the sample that follows, which has yet to say what the time since the last one was.
 	case format.KindSample:
-		t.sampleSpin(e.Sample().Stack, now)
+		t.sampleSpin(e.Sample(), now)
 	case format.KindEnd, format.KindFinish, format.KindExit, format.KindExec:
 		if t.isSpinning() {
 			t.advance(now)
@@ -41,15 +41,15 @@ func (t *Thread) isSpinning() bool {
 	return len(t.Waits) > 0 && t.innermostWait().Kind == format.WaitSpin
 }
 
-func (t *Thread) sampleSpin(stack uint64, now model.Nanos) {
+func (t *Thread) sampleSpin(sample format.Sample, now model.Nanos) {
 	r, wait := t.reader, t.innermostWait()
 	if t.Paused || t.Lost || wait != nil && wait.Kind != format.WaitWork && wait.Kind != format.WaitSpin {
 		return
 	}
-	spins, wasSpinning := t.spinsAt(r.loops.get(stack)), t.isSpinning()
+	spins, wasSpinning := t.spinsAt(r.loops.get(sample.Stack)), t.isSpinning()
 	// The samples of one loop differ in their lines, and in the library's functions that they have called.
-	site := r.tables.Stacks.AtSite(r.StackOf(stack))
-	goesOn := spins && wasSpinning && r.tables.Stacks.Function(wait.Stack) == r.tables.Stacks.Function(site)
+	site, holding := r.tables.Stacks.AtSite(r.StackOf(sample.Stack)), len(sample.Held) > 0
+	goesOn := spins && wasSpinning && wait.Holding == holding && r.tables.Stacks.Function(wait.Stack) == r.tables.Stacks.Function(site)
 	if (spins || wasSpinning) && !goesOn {
 		// The time up to the last event has gone to the sample before, whose half that may be already.
 		given := t.Unread + t.spun - t.spunAt
@@ -60,7 +60,7 @@ func (t *Thread) sampleSpin(stack uint64, now model.Nanos) {
 			t.endWait(model.Done)
 		}
 		if spins && len(t.Waits) < maxNesting {
-			t.beginWait(&model.Span{Kind: format.WaitSpin, Stack: site}, called)
+			t.beginWait(&model.Span{Kind: format.WaitSpin, Stack: site, Holding: holding}, called)
 			t.innermostWait().Team = 0 // It may outlast the parallel region.
 		}
 	}

@@ -86,3 +86,11 @@ func TestTestsThatFoundNothingCountAsCalls(t *testing.T) {
 	at = slices.IndexFunc(r.Regions, func(region report.Region) bool { return region.Name == "MPI_Test" })
 	equal(t, "the calls among the regions", r.Regions[at].Calls, 6000)
 }
+
+func TestLockHeldAcrossASpinIsNoHandOver(t *testing.T) {
+	run, main := tracetest.New(64)
+	main.Create("loader").Work("loader>decode", 50).Finish()
+	main.Create("worker").Work("worker>decode", 20).Wait(mutex, "cache", "worker>get", 30).Finish()
+	main.Spin("main>meet", 20).Take("cache").Spin("main>meet", 30).Release("cache", "main>fill").Exit()
+	wantBlame(t, analyze(t, run), rows{"spin decode": {50, 50}, "mutex decode": {30, 30}})
+}
