@@ -99,6 +99,7 @@ func (r *Result) Calibrate(waited, worked float64) {
 	r.Wait, r.Worked = r.Wait*waitFactor, worked
 	r.Lost, r.Idle = (r.Lost-r.Wasted)*freeFactor+r.Wasted, r.Idle*freeFactor
 	r.OnDevice *= freeFactor
+	r.Unexplained *= freeFactor
 	for i := range r.Charges {
 		r.Charges[i].Wait *= waitFactor
 		if !r.Charges[i].Detail.Busy {

@@ -208,3 +208,9 @@ func TestAServerOfThousandsIsBlamedFromRandomParts(t *testing.T) {
 		}
 	}
 }
+
+func TestCalibrationScalesTheUnexplainedTime(t *testing.T) {
+	r := blame.Result{Lost: 4, Unexplained: 1, Worked: 6, Charges: []blame.Charge{{Kind: blame.Unexplained, Lost: 1, Detail: &blame.Detail{}}}}
+	r.Calibrate(0, 8)
+	equal(t, "lost, unexplained and its charge", [3]float64{r.Lost, r.Unexplained, r.Charges[0].Lost}, [3]float64{2, 0.5, 0.5})
+}
