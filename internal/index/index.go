@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"sync"
 
 	"holdup/internal/assemble"
 	"holdup/internal/cache"
@@ -34,6 +35,8 @@ type Index struct {
 	journal *journal
 	// release lets go of the streams and of a cache's file.
 	release []func()
+	// derived has what Derive has kept, by its type.
+	derived *sync.Map
 }
 
 // Options says how to build an index. All may be left out.
@@ -88,7 +91,7 @@ func New(ctx context.Context, dir string, options Options) (*Index, error) {
 
 // Build is New for a trace that has been opened.
 func Build(ctx context.Context, run *assemble.Builder, options Options) (*Index, error) {
-	ix := &Index{Graph: &graph.Graph{Trace: run.Trace, Store: cmp.Or(options.Store, store.New(DefaultBudget))}, ctx: ctx}
+	ix := &Index{Graph: &graph.Graph{Trace: run.Trace, Store: cmp.Or(options.Store, store.New(DefaultBudget))}, ctx: ctx, derived: &sync.Map{}}
 	if options.Savable {
 		ix.journal = newJournal(ix.Store)
 		options.Exchange = ix.journal
@@ -170,7 +173,9 @@ func (ix *Index) adopt(streams map[*model.Process]*streamTables) {
 }
 
 // With returns the same index for a question that ends with another context. Only the original is to be closed.
-func (ix *Index) With(ctx context.Context) *Index { return &Index{Graph: ix.Graph, ctx: ctx} }
+func (ix *Index) With(ctx context.Context) *Index {
+	return &Index{Graph: ix.Graph, ctx: ctx, derived: ix.derived}
+}
 
 // Context ends when the answer is no longer wanted. Analyses then stop early, with results that are of no use.
 func (ix *Index) Context() context.Context { return ix.ctx }

@@ -173,6 +173,20 @@ func (s *simulation) lookUp(thread model.ThreadID, recorded model.Nanos, later t
 	return true
 }
 
+// waitUnless sets met as lookUp does, except in the variants that are spared the wait.
+func (s *simulation) waitUnless(a *actor, isSpared func(*variant) bool) bool {
+	// An actor that takes turns at the cores must not sleep until a source that it does not wait for.
+	if (!a.takesTurns || !isSpared(s.variants[0])) && !s.lookUp(a.step.Source, a.step.Met, a.ticket()) {
+		return false
+	}
+	for k, v := range s.variants {
+		if isSpared(v) {
+			s.met[k] = 0
+		}
+	}
+	return true
+}
+
 // wait moves an actor's clocks to the end of its step's wait, and reports whether that is known yet.
 func (s *simulation) wait(a *actor) bool {
 	step := a.step

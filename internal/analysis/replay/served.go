@@ -108,15 +108,5 @@ func (p *plan) longestHeld() (longest model.Nanos) {
 
 // waitForTurn sets met as lookUp does, except in the variants in which nobody waits for the step's object.
 func (s *simulation) waitForTurn(a *actor) bool {
-	// An actor that takes turns at the cores must not sleep until a source that it does not wait for.
-	isSpared := a.takesTurns && s.variants[0].Unawaited[a.step.Object]
-	if !isSpared && !s.lookUp(a.step.Source, a.step.Met, a.ticket()) {
-		return false
-	}
-	for k, v := range s.variants {
-		if v.Unawaited[a.step.Object] {
-			s.met[k] = 0
-		}
-	}
-	return true
+	return s.waitUnless(a, func(v *variant) bool { return v.Unawaited[a.step.Object] })
 }

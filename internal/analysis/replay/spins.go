@@ -22,14 +22,5 @@ func (w *writer) writeSpin(segment *model.Segment, edge *model.Edge) {
 // waitInSpin sets met as lookUp does, except in the variants that have removed the spin.
 func (s *simulation) waitInSpin(a *actor) bool {
 	place := a.ids.places[a.step.Place]
-	// An actor that takes turns must not sleep until a source that it does not wait for.
-	if (!a.takesTurns || s.variants[0].cuts[place] < 1) && !s.lookUp(a.step.Source, a.step.Met, a.ticket()) {
-		return false
-	}
-	for k, v := range s.variants {
-		if v.cuts[place] == 1 {
-			s.met[k] = 0
-		}
-	}
-	return true
+	return s.waitUnless(a, func(v *variant) bool { return v.cuts[place] >= 1 })
 }

@@ -78,8 +78,10 @@ type finder struct {
 	table   *Table
 }
 
-// Find judges all samples of a run. It returns nil if all of them are work.
-func Find(ix *index.Index) *Table {
+// Find judges all samples of a run, once for each index. It returns nil if all of them are work.
+func Find(ix *index.Index) *Table { return index.Derive(ix, judge) }
+
+func judge(ix *index.Index) *Table {
 	f := &finder{ix: ix, stacks: ix.Stacks, cpu: map[model.StackID]model.Nanos{}, atomics: atomics{}}
 	f.sumSamples()
 	// The first rule to claim a stack has it.
