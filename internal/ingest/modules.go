@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"strings"
 
@@ -34,6 +35,21 @@ func programName(p *model.ProcessFacts) string {
 		return file
 	}
 	return started
+}
+
+// RenamedModules maps the file names of executables to what frames call them, where that differs. It leaves out a file that
+// was started by several names.
+func RenamedModules(processes []*model.Process) map[string]string {
+	names := map[string]string{}
+	for _, p := range processes {
+		file, name := moduleName(p.Executable), programName(&p.ProcessFacts)
+		if known, found := names[file]; found && known != name {
+			name = file
+		}
+		names[file] = name
+	}
+	maps.DeleteFunc(names, func(file, name string) bool { return file == name })
+	return names
 }
 
 // isInstalled reports whether a module's path is one that a package manager would have written.

@@ -7,6 +7,9 @@ import "cmp"
 // AnotherThread is a Cause's HeldAcross if the lock's holder waited for a thread, and not in a blocked call.
 const AnotherThread = "thread"
 
+// AGPU is a Cause's HeldAcross if the lock's holder waited for an operation on a GPU.
+const AGPU = "gpu"
+
 // Advice that fits one case better than its kind's.
 const (
 	ImportAdvice     = "Import large modules only where they are needed, or once, before the workers start."
@@ -91,6 +94,7 @@ var blockedCalls = map[string]struct{ doing, advice string }{
 	"signal":   {"waited for a signal", ""},
 
 	AnotherThread: {"waited for another thread, which ran {code}", ""},
+	AGPU:          {"waited for the GPU, which ran {code}", ""},
 }
 
 func doing(blocked string) string {

@@ -3,10 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"holdup/internal/human"
 	"holdup/internal/model"
@@ -31,7 +29,7 @@ type Cause struct {
 	Requests *CauseRequests `json:"requests,omitempty"`
 	// Object names the lock, condition or barrier that was waited for most, if it has a name in the source.
 	Object string `json:"object,omitempty"`
-	// HeldAcross is set for a lock whose holder was itself waiting: to a kind of blocked call, or to AnotherThread.
+	// HeldAcross is set for a lock whose holder was itself waiting: to a kind of blocked call, AGPU or AnotherThread.
 	HeldAcross string `json:"held_across,omitempty"`
 	// Region is the instrumented region around the code, if it is in one.
 	Region string `json:"region,omitempty"`
@@ -88,7 +86,7 @@ func (c *Cause) FunctionName() string {
 	switch lock := cmp.Or(c.Object, "a lock"); c.HeldAcross {
 	case "":
 		return name
-	case AnotherThread:
+	case AnotherThread, AGPU:
 		return lock + " held while waiting for " + name
 	default:
 		return lock + " held across a wait in " + name
@@ -103,27 +101,6 @@ func (c *Cause) Label() string {
 		return c.Name + ", " + place
 	}
 	return c.Name
-}
-
-// ShortCommand cuts the middle out of a long command. Its program comes first, and its files mostly last.
-func ShortCommand(line string) string {
-	const longest = 64
-	if utf8.RuneCountInString(line) <= longest {
-		return line
-	}
-	words := strings.Fields(line)
-	head, tail := filepath.Base(words[0]), ""
-	for _, word := range slices.Backward(words[1:]) {
-		if utf8.RuneCountInString(head+tail+word)+3 > longest {
-			if tail == "" {
-				runes := []rune(word)
-				return head + " …" + string(runes[max(0, len(runes)-longest/2):])
-			}
-			return head + " …" + tail
-		}
-		tail = " " + word + tail
-	}
-	return head + tail
 }
 
 // CausesOf makes a cause of each blame row, for time whose stacks are gone.

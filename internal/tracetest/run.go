@@ -88,6 +88,16 @@ func (r *Run) Rename(old, name string) {
 	}
 }
 
+// SetProgram says what the first process was started as, and which file that is.
+func (r *Run) SetProgram(command, executable string) {
+	p := r.processes[0]
+	_, events, _ := strings.Cut(p.text.String(), "\n")
+	p.Command, p.Executable = command, executable
+	p.text.Reset()
+	p.define(p.At(0))
+	p.text.WriteString(events)
+}
+
 type process struct {
 	format.Process
 	run     *Run

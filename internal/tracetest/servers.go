@@ -32,3 +32,21 @@ func HotRow(cores, requests int) *Run {
 	main.Block(format.WaitSignal, "main>await_stop", float64(350+20*requests)).Exit()
 	return run
 }
+
+// TakingTurns is a server whose two processes answer five requests each, and take turns at a lock that is made of signals.
+func TakingTurns() *Run {
+	run, main := New(2)
+	latches := []string{"first latch", "second latch"}
+	for i := range latches {
+		backend := main.Spawn("backend").Channel(spec.SignalChannel, latches...).Request("main>next>wait", 50)
+		for request := range 5 {
+			if request > 0 || i > 0 {
+				backend.Wait(format.WaitPoll, latches[i], "main>lock_row>wait", 10)
+			}
+			backend.Work("main>query>scan", 5).Work("main>query>sort", 4).Work("main>commit", 1).Release(latches[1-i], "main>commit")
+		}
+		backend.Block(format.WaitPoll, "main>next>wait", float64(20-10*i)).Exit()
+	}
+	main.Block(format.WaitSignal, "main>await_stop", 160).Exit()
+	return run
+}

@@ -3,6 +3,7 @@ package whatif
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -73,15 +74,25 @@ func (q *question) balanceCause(text string, notFound error) error {
 	return nil
 }
 
-// unlockCause takes away the locks that a cause holds. It returns notFound if no cause has that name.
+// unlockCause takes away the locks that a cause holds, and the turns that it makes a server's requests take. It returns
+// notFound if no cause has that name.
 func (q *question) unlockCause(text string, notFound error) error {
 	causes := q.causesNamed(text)
 	if len(causes) == 0 {
 		return notFound
 	}
 	var locks []model.ObjectID
+	takesTurns := false
 	for _, cause := range causes {
 		locks = append(locks, cause.Locks(q.recording)...)
+		if turns := cause.Turns(); len(turns) > 0 {
+			takesTurns = true
+			maps.Copy(q.turns, turns)
+			q.note(Change{Kind: "no-lock", Name: "the turns at " + cause.Name, Seconds: cause.Wait})
+		}
+	}
+	if len(locks) == 0 && takesTurns {
+		return nil
 	}
 	if len(locks) == 0 {
 		return fmt.Errorf("%q holds no lock that others wait for: to see what a faster one would save, use --cut", causes[0].Name)

@@ -7,7 +7,6 @@ import (
 	"holdup/internal/analysis/capacity"
 	"holdup/internal/analysis/replay"
 	"holdup/internal/analysis/serving"
-	"holdup/internal/analysis/waste"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
@@ -25,9 +24,6 @@ type Predictor struct {
 	// doubtful is nil until a question has needed it.
 	doubtful  []doubtful
 	deviceUse *deviceUse
-	// waste is found once a question has needed it.
-	waste      *waste.Table
-	foundWaste bool
 	// server predicts for a server's requests, and only that one has their load. It is nil for any other program.
 	server *Predictor
 	load   *serving.Load
@@ -59,7 +55,10 @@ func Predict(ix *index.Index, changes Changes) (*Answer, error) {
 
 // Predict replays the run with some changes. An error says what is wrong with them.
 func (p *Predictor) Predict(changes Changes) (*Answer, error) {
-	q := &question{Predictor: p, changes: []Change{}, remaining: map[replay.Place]float64{}, syncPoints: map[replay.SyncPoint]bool{}, locks: map[model.ObjectID]bool{}}
+	q := &question{
+		Predictor: p, changes: []Change{}, remaining: map[replay.Place]float64{}, syncPoints: map[replay.SyncPoint]bool{},
+		locks: map[model.ObjectID]bool{}, turns: map[model.ObjectID]bool{},
+	}
 	if err := q.ask(changes); err != nil {
 		return nil, err
 	}
@@ -71,7 +70,7 @@ func (p *Predictor) Predict(changes Changes) (*Answer, error) {
 }
 
 func (q *question) answer(changes Changes) *Answer {
-	scenario := replay.Scenario{Cut: q.cutOf, Balanced: func(m replay.SyncPoint) bool { return q.syncPoints[m] }, Unlocked: q.locks, Cores: changes.Cores}
+	scenario := replay.Scenario{Cut: q.cutOf, Balanced: func(m replay.SyncPoint) bool { return q.syncPoints[m] }, Unlocked: q.locks, Unawaited: q.turns, Cores: changes.Cores}
 	outcome := q.recording.Replay(scenario)
 	a := &Answer{
 		Schema: Schema, Command: append([]string{}, q.ix.Command...), Cores: q.recording.Cores(scenario), Wall: q.recording.Length().Seconds(),
@@ -89,7 +88,8 @@ type question struct {
 	// remaining is the share of its time that a place keeps, if that is not all.
 	remaining  map[replay.Place]float64
 	syncPoints map[replay.SyncPoint]bool
-	locks      map[model.ObjectID]bool
+	// locks and turns are the objects that nobody is to wait for. The turns are what a server makes its own locks of.
+	locks, turns map[model.ObjectID]bool
 	// unsampled lists the cuts whose time rests on too few samples.
 	unsampled []Change
 }

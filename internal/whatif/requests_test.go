@@ -117,3 +117,10 @@ func TestProgramThatIsNoServerHasNoThroughput(t *testing.T) {
 		}
 	}
 }
+
+func TestNoLockTakesTheNameOfAServersTurns(t *testing.T) {
+	a := try(t, tracetest.TakingTurns()).wantThroughput(noLock("query"), 100, 50)
+	if change := a.Changes[0]; change.Name != "the turns at query" || math.Abs(change.Seconds-0.09) > 1e-9 {
+		t.Errorf("the change is %+v", change)
+	}
+}

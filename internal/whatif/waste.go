@@ -16,12 +16,11 @@ func (q *question) remove(text string) error {
 	if !known {
 		return fmt.Errorf("%q is no kind of wasted CPU time: write %s, as in page-faults or page-faults=solve", name, listed(waste.KindNames(), "or"))
 	}
-	q.findWaste()
-	owners := names{}
-	ofKind := replay.RemovingWaste(q.waste, func(w *waste.Waste) bool { return w.Kind == kind })
+	table, owners := waste.Find(q.ix), names{}
+	ofKind := replay.RemovingWaste(table, func(w *waste.Waste) bool { return w.Kind == kind })
 	for _, place := range q.recording.Places {
 		if share := ofKind(place.Place); share > 0 {
-			owners[q.ix.Stacks.Function(q.waste.Of(place.Stack).Owner).Name] += model.Nanos(share * float64(place.Time))
+			owners[q.ix.Stacks.Function(table.Of(place.Stack).Owner).Name] += model.Nanos(share * float64(place.Time))
 		}
 	}
 	change := Change{Kind: "remove", Name: kind.String()}
@@ -33,7 +32,7 @@ func (q *question) remove(text string) error {
 		change.Name += "=" + function
 	}
 	for _, place := range q.recording.Places {
-		w, share := q.waste.Of(place.Stack), ofKind(place.Place)
+		w, share := table.Of(place.Stack), ofKind(place.Place)
 		if share == 0 || hasFunction && q.ix.Stacks.Function(w.Owner).Name != function {
 			continue
 		}
@@ -49,16 +48,9 @@ func (q *question) remove(text string) error {
 	return nil
 }
 
-func (p *Predictor) findWaste() {
-	if !p.foundWaste {
-		p.waste, p.foundWaste = waste.Find(p.ix), true
-	}
-}
-
 // removeContention takes away the CPU time of the locks that nobody is to wait for.
 func (q *question) removeContention() {
-	q.findWaste()
-	ofLocks := replay.RemovingWaste(q.waste, func(w *waste.Waste) bool { return q.locks[w.Lock] })
+	ofLocks := replay.RemovingWaste(waste.Find(q.ix), func(w *waste.Waste) bool { return q.locks[w.Lock] })
 	for _, place := range q.recording.Places {
 		if share := ofLocks(place.Place); share > 0 {
 			q.shorten(place.Place, share)

@@ -23,6 +23,7 @@ import (
 	"holdup/internal/analysis/waste"
 	"holdup/internal/analysis/windows"
 	"holdup/internal/format"
+	"holdup/internal/format/spec"
 	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/progress"
@@ -59,6 +60,8 @@ func (k Kind) String() string {
 	}
 	return format.WaitKind(k).String()
 }
+
+func (k Kind) isMPI() bool { return k < Idle && format.WaitKind(k).Rule() == spec.Message }
 
 // Phase places serial code within its process's life.
 type Phase uint8
@@ -106,7 +109,11 @@ type Detail struct {
 	// Signalled says that the code led up to a signal or an end, and not to an unlock. In the charge of a lock, it means
 	// that the holder was waiting for that code.
 	Signalled bool
-	Phase     Phase
+	// OnDevice says that the code is an operation on a device.
+	OnDevice bool
+	// InMPI says that the waits were in MPI calls. Their kind does not, if the late rank had no core or was wasting it.
+	InMPI bool
+	Phase Phase
 }
 
 // Result is the answer, in seconds.
@@ -133,7 +140,8 @@ type Result struct {
 	// Error is how far a leading row of an estimate may be off, as a share of all lost time. It is 0 without windows.
 	Error float64
 
-	ledger *ledger
+	ledger    *ledger
+	handOvers handOvers
 }
 
 // Options narrows the question.

@@ -31,7 +31,7 @@ func newComparer(reader *graph.Reader, l *ledger, allowance int) *comparer {
 	c.found = func(part model.Interval, cause *bucket) bool {
 		c.side.Times.add(cause.id, c.weight*float64(part.Length()))
 		if c.finder != nil && c.side == c.lateness.late && c.finder.isCharged(c.lateness) {
-			c.finder.ran(c.culprit, part, cause, 1)
+			c.finder.ran(c.culprit, part, cause, c.finder.charged[c.lateness.Key], 1)
 		}
 		return true
 	}

@@ -12,13 +12,14 @@ const mostParts = 64
 // finder watches a sweep for the charges of one row. It goes by what the ledger is given, and so knows none of the rules.
 type finder struct {
 	*graph.Reader
-	// total has the divisions of all buckets.
-	total  *ledger
-	target Target
-	found  func(Occurrence)
-	// charged are the buckets that have an account of the row's kind, and shares says how each divides.
-	charged map[bucketKey]bool
-	shares  map[bucketKey]*division
+	*Locator
+	target    Target
+	found     func(Occurrence)
+	preempted model.StackID
+	// labels has the accounts that the row has a part of, and charged has one of those for each of their buckets.
+	labels  map[accountKey]label
+	charged map[bucketKey]label
+	shares  map[divisionKey]*division
 	// entered is what the ledger has been given for the row since it was last taken.
 	entered entered
 
@@ -30,13 +31,30 @@ type finder struct {
 	grouped map[*processState]model.Interval
 }
 
+type accountKey struct {
+	cause bucketKey
+	kind  Kind
+}
+
+// label is what decides, with a stack, under which row the ledger's close charges an account's time.
+type label struct {
+	kind   Kind
+	detail *Detail
+}
+
+type divisionKey struct {
+	cause bucketKey
+	as    label
+}
+
 type entered struct {
 	cause *bucket
+	as    label
 	// wait is the row's part of the waiting, and lost all that its buckets lost.
 	wait, lost float64
 }
 
-func (f *finder) isCharged(b *bucket) bool { return b != nil && f.charged[b.Key] }
+func (f *finder) isCharged(b *bucket) bool { return b != nil && f.charged[b.Key].detail != nil }
 
 // division is how a bucket divides.
 type division struct {
@@ -47,30 +65,43 @@ type division struct {
 	functions map[model.Function]bool
 }
 
-func (f *finder) sharesOf(b *bucket) *division {
-	if f.shares[b.Key] == nil {
+// shareAt returns the row's part of a stack's time in an account. It takes the same steps as the ledger's close.
+func (f *finder) shareAt(stack model.StackID, as label) (share float64) {
+	count := func(c *Charge) {
+		if f.target.HasKind(c.Kind) && f.target.Covers(c.Stack) {
+			share += c.Wait
+		}
+	}
+	kept := Charge{Stack: stack, Kind: as.kind.at(stack, f.preempted), Wait: 1, Detail: as.detail}
+	if moved, found := kept.takeWaste(f.options.waste, f.Stacks); found {
+		count(&moved)
+	}
+	f.handOvers.relabel(&kept, f.Stacks)
+	count(&kept)
+	return share
+}
+
+func (f *finder) sharesOf(b *bucket, as label) *division {
+	key := divisionKey{b.Key, as}
+	if f.shares[key] == nil {
 		d := &division{functions: map[model.Function]bool{}}
 		for _, part := range f.total.divide(f.total.bucket(b.Key)) {
 			if part.fraction == 0 {
 				continue
 			}
 			d.functions[f.Stacks.Function(part.stack)] = true
-			if f.target.Covers(part.stack) {
-				d.covered += part.fraction
-			} else {
-				d.isMixed = true
-			}
+			share := f.shareAt(part.stack, as)
+			d.covered += part.fraction * share
+			d.isMixed = d.isMixed || share < 1
 		}
-		f.shares[b.Key] = d
+		f.shares[key] = d
 	}
-	return f.shares[b.Key]
+	return f.shares[key]
 }
 
-func (f *finder) share(b *bucket) float64 { return f.sharesOf(b).covered }
-
 func (f *finder) note(cause *bucket, kind Kind, wait, lost float64) {
-	if f.isCharged(cause) && f.target.HasKind(kind) {
-		f.entered = entered{cause, f.entered.wait + wait*f.share(cause), f.entered.lost + lost}
+	if as, found := f.labels[accountKey{cause.Key, kind}]; found {
+		f.entered = entered{cause, as, f.entered.wait + wait*f.sharesOf(cause, as).covered, f.entered.lost + lost}
 	}
 }
 
@@ -107,17 +138,17 @@ func (f *finder) closed(r *runner, a *attributed) {
 			}
 		}
 	case e.wait > 0:
-		f.halves(a.culprit, a.Interval, a.cause, func(part model.Interval, share float64) { f.waited(r, part, share) })
-		f.ran(a.culprit, a.Interval, a.cause, 1)
+		f.halves(a.culprit, a.Interval, a.cause, e.as, func(part model.Interval, share float64) { f.waited(r, part, share) })
+		f.ran(a.culprit, a.Interval, a.cause, e.as, 1)
 	case e.lost > 0 && r.thread != nil:
-		f.ran(r.id, a.Interval, e.cause, min(1, e.lost/float64(a.Length())))
+		f.ran(r.id, a.Interval, e.cause, e.as, min(1, e.lost/float64(a.Length())))
 	case r.thread != nil && a.role < unrecorded && !a.waits:
 		cause := a.cause
 		if a.role == working {
 			cause = r.process.work
 		}
 		if f.isCharged(cause) {
-			f.ran(r.id, a.Within(f.grouped[r.process]), cause, 1)
+			f.ran(r.id, a.Within(f.grouped[r.process]), cause, f.charged[cause.Key], 1)
 		}
 	}
 }
@@ -148,9 +179,9 @@ func (f *finder) spreadShared(part *partition) {
 }
 
 // ran finds the row's code in a stretch that no sample interrupts.
-func (f *finder) ran(thread model.ThreadID, during model.Interval, cause *bucket, weight float64) {
+func (f *finder) ran(thread model.ThreadID, during model.Interval, cause *bucket, as label, weight float64) {
 	if thread != noThread && cause.isActivity() {
-		f.halves(thread, during.Within(f.Threads[thread].Interval), cause, func(part model.Interval, share float64) {
+		f.halves(thread, during.Within(f.Threads[thread].Interval), cause, as, func(part model.Interval, share float64) {
 			f.found(Occurrence{part, float32(share * weight), thread, true})
 		})
 	}
@@ -158,8 +189,8 @@ func (f *finder) ran(thread model.ThreadID, during model.Interval, cause *bucket
 
 // halves gives the row's share of each half of such a stretch. The samples at its ends, which helped to divide the
 // bucket, say what ran there. Without any, the bucket's division does.
-func (f *finder) halves(thread model.ThreadID, during model.Interval, cause *bucket, visit func(model.Interval, float64)) {
-	divided := f.sharesOf(cause)
+func (f *finder) halves(thread model.ThreadID, during model.Interval, cause *bucket, as label, visit func(model.Interval, float64)) {
+	divided := f.sharesOf(cause, as)
 	share := divided.covered
 	if share == 0 || during.Length() == 0 {
 		return
@@ -170,10 +201,7 @@ func (f *finder) halves(thread model.ThreadID, during model.Interval, cause *buc
 			if !divided.functions[f.Stacks.Function(sample.Stack)] {
 				continue
 			}
-			second = 0
-			if f.target.Covers(sample.Stack) {
-				second = 1
-			}
+			second = f.shareAt(sample.Stack, as)
 			if !sampled {
 				first, sampled = second, true
 			}

@@ -50,9 +50,12 @@ type attributed struct {
 	waits   bool
 	// preempted says that a working thread was off the CPU because it had lost its core.
 	preempted bool
+	wasMPI    bool
 }
 
-func (a *attributed) entry() entry { return entry{a.cause.id, a.object, a.site, a.region, a.kind} }
+func (a *attributed) entry() entry {
+	return entry{a.cause.id, a.object, a.site, a.region, a.kind, a.wasMPI}
+}
 
 func (a *attributed) isUnattributed() bool { return a.waits && a.cause.Key.Purpose == forUnattributed }
 
@@ -222,7 +225,7 @@ func (s *sweep) attribute(part model.Interval, cause *bucket) bool {
 	a.describe(part, s.segment, cause)
 	a.after, a.weight, a.culprit = f.sample.Stack, f.sample.CPU+f.sample.OffCPU, f.culprit
 	if cause == f.preempted && a.kind != Idle {
-		a.kind = OffCPU
+		a.kind, a.wasMPI = OffCPU, a.kind.isMPI()
 	}
 	if r.thread != nil && r.thread.Background {
 		if a.role == unrecorded || a.role == idle && r.thread.IsHelper() {

@@ -24,6 +24,8 @@ type entry struct {
 	Object       model.ObjectID
 	Site, Region model.StackID
 	Kind         Kind
+	// WasMPI says that Kind is OffCPU in place of a kind of MPI.
+	WasMPI bool
 }
 
 type account struct {
@@ -137,7 +139,7 @@ func (l *ledger) summaries() []*summary {
 	byCause := map[entry]*summary{}
 	for i := range l.Accounts {
 		a := &l.Accounts[i]
-		key := entry{Cause: a.Entry.Cause, Kind: a.Entry.Kind}
+		key := entry{Cause: a.Entry.Cause, Kind: a.Entry.Kind, WasMPI: a.Entry.WasMPI}
 		sum := byCause[key]
 		if sum == nil {
 			sum = &summary{account{Entry: key}, a, map[model.ObjectID]bool{}}
@@ -154,6 +156,26 @@ func (l *ledger) summaries() []*summary {
 	return ordered
 }
 
+func (l *ledger) detailOf(sum *summary) *Detail {
+	key, largest := &l.Buckets[sum.Entry.Cause].Key, sum.largest.Entry
+	return &Detail{
+		Object: largest.Object, Waiter: largest.Site, Region: largest.Region, Waited: sum.Wait > 0, Objects: len(sum.objects),
+		Blocked: key.Blocked, WakeUp: key.Purpose == forWakeUp, Phase: key.Phase,
+		Signalled: key.Purpose == forRelease && !key.Holding,
+		TimedOut:  key.Purpose == forProcess, Sampled: key.Purpose > forUnexplained, Busy: key.Purpose == forWaste,
+		OnDevice: key.Purpose == forDevice, InMPI: sum.Entry.WasMPI || sum.Entry.Kind.isMPI(),
+	}
+}
+
+// at returns the kind that a stack's share of an account is charged under. The stack that stands for preemption may be a part
+// of some lateness.
+func (k Kind) at(stack, preempted model.StackID) Kind {
+	if stack == preempted && preempted != model.UnknownStack {
+		return OffCPU
+	}
+	return k
+}
+
 func seconds(nanos float64) float64 { return nanos / float64(model.Second) }
 
 // close divides the buckets among stacks. Nothing may be added afterwards.
@@ -165,7 +187,7 @@ func (l *ledger) close(trace *model.Trace, wastes *waste.Table) Result {
 	}
 	preempted := trace.Stacks.Find(model.Preempted)
 	for _, sum := range l.summaries() {
-		cause, kind, largest := l.Buckets[sum.Entry.Cause], sum.Entry.Kind, sum.largest.Entry
+		cause, kind, detail := l.Buckets[sum.Entry.Cause], sum.Entry.Kind, l.detailOf(sum)
 		wait, lost, key := seconds(sum.Wait), seconds(sum.Lost), &cause.Key
 		result.Wait += wait
 		result.Lost += lost
@@ -175,12 +197,6 @@ func (l *ledger) close(trace *model.Trace, wastes *waste.Table) Result {
 		if key.Purpose == forWaste {
 			result.Wasted += lost
 		}
-		detail := &Detail{
-			Object: largest.Object, Waiter: largest.Site, Region: largest.Region, Waited: wait > 0, Objects: len(sum.objects),
-			Blocked: key.Blocked, WakeUp: key.Purpose == forWakeUp, Phase: key.Phase,
-			Signalled: key.Purpose == forRelease && !key.Holding,
-			TimedOut:  key.Purpose == forProcess, Sampled: key.Purpose > forUnexplained, Busy: key.Purpose == forWaste,
-		}
 		// A long wait may idle a core only near its end, and then that is the code that lost it.
 		if len(cause.LossSamples) > 0 {
 			for _, part := range cause.LossSamples.shares() {
@@ -189,14 +205,14 @@ func (l *ledger) close(trace *model.Trace, wastes *waste.Table) Result {
 			lost = 0
 		}
 		for _, part := range l.divide(cause) {
-			charge := Charge{part.stack, kind, wait * part.fraction, lost * part.fraction, detail}
-			if part.stack == preempted && preempted != model.UnknownStack { // It is a part of some lateness.
-				charge.Kind = OffCPU
-			}
-			result.Charges = append(result.Charges, charge)
+			result.Charges = append(result.Charges, Charge{part.stack, kind.at(part.stack, preempted), wait * part.fraction, lost * part.fraction, detail})
 		}
 	}
-	result.Charges = chargeToWaste(result.Charges, wastes, trace.Stacks)
+	if wastes != nil {
+		result.Charges = chargeToWaste(result.Charges, wastes, trace.Stacks)
+		result.handOvers = findHandOvers(result.Charges)
+		result.handOvers.charge(result.Charges, trace.Stacks)
+	}
 	for _, cause := range l.Buckets {
 		if cause.Idleness > 0 {
 			for _, part := range l.divide(cause) {

@@ -16,19 +16,14 @@ type Row struct {
 
 // Target is some charges to locate, such as a row's or a cause's.
 type Target struct {
-	// HasKind reports whether an account of a kind can hold some of them, and Covers whether a stack can.
+	// A charge is one of them if HasKind accepts its kind, and Covers its stack.
 	HasKind func(Kind) bool
 	Covers  func(model.StackID) bool
 }
 
 // Target returns the row's charges.
 func (r Row) Target(stacks *model.Stacks) Target {
-	hasKind := func(kind Kind) bool {
-		if r.Name == model.Preempted { // Lateness of any kind may be due to preemption.
-			return r.Kind == OffCPU.String() && kind != Idle
-		}
-		return kind.String() == r.Kind
-	}
+	hasKind := func(kind Kind) bool { return kind.String() == r.Kind }
 	return Target{hasKind, func(stack model.StackID) bool { return stacks.Function(stack) == r.Function }}
 }
 
@@ -45,16 +40,16 @@ type Occurrence struct {
 // Locator finds where in time the charges of a row arose. A bucket's division is known only after all sweeps, so it keeps
 // their ledger, and sweeps again for each row. It holds no part of the index, and serves one caller at a time.
 type Locator struct {
-	options Options
-	total   *ledger
+	options   Options
+	total     *ledger
+	handOvers handOvers
 }
 
 // NewLocator makes the first sweeps.
 func NewLocator(ix *index.Index, hosts []capacity.Host, options Options) *Locator {
 	options.waste = waste.Find(ix)
 	total, _ := sweepAll(ix, hosts, options)
-	total.divideLateness(ix.Trace)
-	return &Locator{options, total}
+	return &Locator{options, total, total.close(ix.Trace, options.waste).handOvers}
 }
 
 // Locate passes a target's occurrences to found, in no order. Those of its causes may overlap. Each moment of waiting occurs
@@ -62,12 +57,13 @@ func NewLocator(ix *index.Index, hosts []capacity.Host, options Options) *Locato
 func (l *Locator) Locate(ix *index.Index, hosts []capacity.Host, target Target, found func(Occurrence)) error {
 	const budget = 8 << 20
 	f := &finder{
-		Reader: ix.NewReader(), total: l.total, target: target, found: found, store: store.New(budget),
-		charged: map[bucketKey]bool{}, shares: map[bucketKey]*division{},
+		Reader: ix.NewReader(), Locator: l, target: target, found: found, store: store.New(budget), preempted: ix.Stacks.Find(model.Preempted),
+		labels: map[accountKey]label{}, charged: map[bucketKey]label{}, shares: map[divisionKey]*division{},
 	}
-	for _, a := range l.total.Accounts {
-		if cause := l.total.Buckets[a.Entry.Cause]; target.HasKind(a.Entry.Kind) && f.share(cause) > 0 {
-			f.charged[cause.Key] = true
+	for _, sum := range l.total.summaries() {
+		cause, as := l.total.Buckets[sum.Entry.Cause], label{sum.Entry.Kind, l.total.detailOf(sum)}
+		if f.sharesOf(cause, as).covered > 0 {
+			f.labels[accountKey{cause.Key, as.kind}], f.charged[cause.Key] = as, as
 		}
 	}
 	locks := locksByHost(ix)

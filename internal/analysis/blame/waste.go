@@ -65,42 +65,47 @@ func siteOf(w *waste.Waste, stack model.StackID) model.StackID {
 
 // chargeToWaste gives waste the loss that it has caused to other threads. If seven threads wait while one takes page faults,
 // the faults cost eight cores, and the fix is not to spread them.
-//
-// A lock that is held during page faults or a runtime's overhead stays a lock's loss. Time off the CPU is the scheduler's,
-// except in one of libc's private locks, where it is a wait that the probe cannot see.
 func chargeToWaste(charges []Charge, table *waste.Table, stacks *model.Stacks) []Charge {
-	if table == nil {
-		return charges
-	}
 	details := map[Detail]*Detail{}
 	for i := range len(charges) {
-		charge := &charges[i]
-		w := table.Of(charge.Stack)
-		switch {
-		case w == nil:
-			continue
-		case charge.Kind == OffCPU && stacks.InLibcLock(charge.Stack):
-		case !charge.Detail.Sampled || charge.Kind != Serial && charge.Kind >= Idle:
-			continue
-		case charge.Kind.isLock() && w.Kind != waste.Contention:
-			continue
+		if moved, found := charges[i].takeWaste(table, stacks); found {
+			if details[*moved.Detail] == nil {
+				details[*moved.Detail] = moved.Detail
+			}
+			moved.Detail = details[*moved.Detail]
+			charges = append(charges, moved)
 		}
-		detail := Detail{Object: w.Lock, Objects: 1, Waiter: siteOf(w, charge.Stack), Waited: charge.Detail.Waited}
-		if details[detail] == nil {
-			details[detail] = &detail
-		}
-		moved := Charge{w.Owner, KindOfWaste(w.Kind), charge.Wait * w.Share, charge.Lost * w.Share, details[detail]}
-		charge.Wait -= moved.Wait
-		charge.Lost -= moved.Lost
-		charges = append(charges, moved)
 	}
-	chargeHandOvers(charges, stacks)
 	return charges
 }
 
-// chargeHandOvers counts a lock's wake-ups, and the waits for its own lines, as contention too, if taking it has cost more
-// than all waiting for it. Such a lock is held too briefly to matter, and its fix is to take it less often.
-func chargeHandOvers(charges []Charge, stacks *model.Stacks) {
+// takeWaste takes from a charge the part that is due to waste, if it has one.
+//
+// A lock that is held during page faults or a runtime's overhead stays a lock's loss. Time off the CPU is the scheduler's,
+// except in one of libc's private locks, where it is a wait that the probe cannot see.
+func (c *Charge) takeWaste(table *waste.Table, stacks *model.Stacks) (moved Charge, found bool) {
+	w := table.Of(c.Stack)
+	switch {
+	case w == nil:
+		return moved, false
+	case c.Kind == OffCPU && stacks.InLibcLock(c.Stack):
+	case !c.Detail.Sampled || c.Kind != Serial && c.Kind >= Idle:
+		return moved, false
+	case c.Kind.isLock() && w.Kind != waste.Contention:
+		return moved, false
+	}
+	detail := &Detail{Object: w.Lock, Objects: 1, Waiter: siteOf(w, c.Stack), Waited: c.Detail.Waited, InMPI: c.Detail.InMPI}
+	moved = Charge{w.Owner, KindOfWaste(w.Kind), c.Wait * w.Share, c.Lost * w.Share, detail}
+	c.Wait -= moved.Wait
+	c.Lost -= moved.Lost
+	return moved, true
+}
+
+// handOvers has the locks that have cost more to take than all waiting for them, each with the stack of most of that cost.
+// Such a lock is held too briefly to matter, and its fix is to take it less often.
+type handOvers map[model.ObjectID]model.StackID
+
+func findHandOvers(charges []Charge) handOvers {
 	largest, excess := map[model.ObjectID]Charge{}, map[model.ObjectID]float64{}
 	for _, charge := range charges {
 		if lock := charge.Detail.Object; charge.Kind == Contention && lock != 0 {
@@ -115,18 +120,38 @@ func chargeHandOvers(charges []Charge, stacks *model.Stacks) {
 			excess[lock] -= charge.Lost
 		}
 	}
+	found := handOvers{}
+	for lock, lost := range excess {
+		if lost > 0 {
+			found[lock] = largest[lock].Stack
+		}
+	}
+	return found
+}
+
+// relabel makes a charge contention if it is for such a lock's wake-ups or its own lines, and reports whether it is.
+func (h handOvers) relabel(charge *Charge, stacks *model.Stacks) bool {
+	owner, found := h[charge.Detail.Object]
+	if !found || !charge.Kind.isLock() || charge.Detail.Blocked != format.WaitWork {
+		return false
+	}
+	if site := stacks.Site(charge.Stack); !charge.Detail.WakeUp && (site.Line <= 0 || site != stacks.Site(owner)) {
+		return false
+	}
+	charge.Stack, charge.Kind = owner, Contention
+	return true
+}
+
+// charge relabels all charges, and gives those of one lock one detail.
+func (h handOvers) charge(charges []Charge, stacks *model.Stacks) {
 	details := map[model.ObjectID]*Detail{}
 	for i := range charges {
-		charge := &charges[i]
-		lock := charge.Detail.Object
-		if !charge.Kind.isLock() || excess[lock] <= 0 || charge.Detail.Blocked != format.WaitWork {
-			continue
-		}
-		if site := stacks.Site(charge.Stack); charge.Detail.WakeUp || site.Line > 0 && site == stacks.Site(largest[lock].Stack) {
+		if charge := &charges[i]; h.relabel(charge, stacks) {
+			lock := charge.Detail.Object
 			if details[lock] == nil {
 				details[lock] = &Detail{Object: lock, Objects: 1, Waiter: charge.Detail.Waiter, Waited: true}
 			}
-			charge.Stack, charge.Kind, charge.Detail = largest[lock].Stack, Contention, details[lock]
+			charge.Detail = details[lock]
 		}
 	}
 }

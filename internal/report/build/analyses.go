@@ -93,7 +93,11 @@ func (b *builder) analyze() (err error) {
 		return err
 	}
 
+	if b.options.onlyMPI {
+		b.blamed.Charges = slices.DeleteFunc(b.blamed.Charges, func(c blame.Charge) bool { return !c.Detail.InMPI })
+	}
 	b.findRequests()
+	b.measureRequests()
 	b.findCauses()
 
 	if len(b.streams) > 0 {

@@ -38,8 +38,10 @@ type Options struct {
 	Continues bool
 	// NoSavings leaves out all that takes a replay: what fixing a row could save, and the transfer's part in efficiency.
 	NoSavings bool
-	// noPath leaves out the critical path, which totals do not keep.
+	// noPath leaves out the critical path and the figures of requests, which totals do not keep.
 	noPath bool
+	// onlyMPI leaves only the waits in MPI calls in the blame rows and the causes.
+	onlyMPI bool
 	// Exact blames and replays every wait, however long that takes. Otherwise those of a dense trace are estimated.
 	Exact bool
 	// Allowance, if it is positive, overrides how many spans make a trace dense.

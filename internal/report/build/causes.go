@@ -92,14 +92,16 @@ func (b *builder) familyOf(charge *blame.Charge) causes.Family {
 	return causes.Family{Name: string(family), ByCommand: family == report.Awaited || charge.Kind == blame.OffCPU}
 }
 
-// heldAcross says what the holder of a lock was itself waiting for: a kind of blocked call, or "thread". It is "" if the
-// charge is not for a lock, or if the holder was working.
+// heldAcross says what the holder of a lock was itself waiting for: a kind of blocked call, "gpu" or "thread". It is "" if
+// the charge is not for a lock, or if the holder was working.
 func heldAcross(charge *blame.Charge) string {
 	switch detail := charge.Detail; {
 	case report.KindOf(charge.Kind.String()).Family != report.Locked:
 		return ""
 	case detail.Blocked != format.WaitWork:
 		return detail.Blocked.String()
+	case detail.OnDevice:
+		return report.AGPU
 	case detail.Signalled:
 		return report.AnotherThread
 	}
@@ -272,7 +274,7 @@ func (b *builder) namedCause(g *causeGroup, helpers map[model.Function]bool) rep
 func (b *builder) waitOf(cause *causes.Cause) (wait float64) {
 	for i := range b.blamed.Charges {
 		charge := &b.blamed.Charges[i]
-		if charge.Wait > 0 && charge.Kind != blame.Idle && b.losses[i].Family == cause.Family() && cause.Covers(charge.Stack) {
+		if charge.Wait > 0 && charge.Kind != blame.Idle && b.losses[i].Family == cause.Family() && (cause.Family().Whole || cause.Covers(charge.Stack)) {
 			wait += charge.Wait
 		}
 	}

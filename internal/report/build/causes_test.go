@@ -225,3 +225,23 @@ func TestRanksHaveTheirCores(t *testing.T) {
 	m := analyze(t, run).MPI
 	equal(t, "the cores", [2]string{m.Ranks[0].CPUs, m.Ranks[1].CPUs}, [2]string{"0", "1"})
 }
+
+func TestLockHeldWhileWaitingForTheGPUIsACause(t *testing.T) {
+	run, main, stream := onGPU()
+	worker := main.Create("worker").Wait(mutex, "model_lock", "worker>get", 100).Work("worker>solve", 50).Finish()
+	main.Take("model_lock").Launch(stream, "main>infer", "attention", 100).SyncStream(stream, "main>infer").Release("model_lock", "main>infer")
+	main.Work("main>solve", 50).Join(worker).Exit()
+	held := analyze(t, run).Causes[0]
+	equal(t, "the cause", [2]string{held.Name, held.HeldAcross}, [2]string{"model_lock held while waiting for attention", "gpu"})
+	wantWords(t, held.Note+held.Advice, "its holder waited for the GPU", "Release the lock before that wait")
+}
+
+func TestLongCommandsKeepTheirQuotes(t *testing.T) {
+	for line, want := range map[string]string{
+		"/bin/sh -c 'cd build/release && cmake --build . --target all && ctest --output-on-failure; echo done'":                  "sh -c 'cd build/release && cmake --build . … echo done'",
+		"cc -O2 -I/opt/project/include -I/opt/project/generated '-DNAME=a b c d e f g h i j k l m n o p q r s t u v w' -c big.c": "cc … -c big.c",
+		"awk -F, '{ total[$1] += $2 } END { for (name in total) print name, total[name] }'":                                      "awk … '{ total[$1] += $2 } … }'",
+	} {
+		equal(t, "the short command", report.ShortCommand(line), want)
+	}
+}

@@ -169,7 +169,7 @@ func blameIn(ctx context.Context, paths []string, dir string) (sample fold.Sampl
 	if within.Length() == 0 || len(ix.Processes) < len(paths) {
 		return sample, nil
 	}
-	r, err := build(ix, Options{NoSavings: true, noPath: true}, within)
+	r, err := build(ix, Options{NoSavings: true, noPath: true, onlyMPI: true}, within)
 	if err != nil {
 		return sample, err
 	}
@@ -177,7 +177,7 @@ func blameIn(ctx context.Context, paths []string, dir string) (sample fold.Sampl
 	if r.Clocks != nil && (r.MPI == nil || !slices.ContainsFunc(r.MPI.Ranks, func(rank report.Rank) bool { return rank.Collectives.Count > 0 })) {
 		return sample, nil
 	}
-	return fold.Sample{Seconds: within.Length().Seconds(), Blame: r.Blame}, nil
+	return fold.Sample{Seconds: within.Length().Seconds(), Blame: r.Blame, Causes: r.Causes}, nil
 }
 
 func copyExcerpt(from, to string) error {

@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 	"holdup/internal/excerpt"
 	"holdup/internal/format"
 	"holdup/internal/index"
+	"holdup/internal/ingest"
 	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/report/fold"
@@ -72,8 +72,8 @@ func foldUntil(ctx context.Context, folding Folding, stored format.Totals, until
 	}
 	sum = fold.Totals(sum, ix.Losses)
 	if stored.Report != nil {
-		earlier := &report.Report{}
-		if err := json.Unmarshal(stored.Report, earlier); err != nil {
+		earlier, err := fold.Decode(stored.Report, ingest.RenamedModules(ix.Processes))
+		if err != nil {
 			return nil, err
 		}
 		fold.Follow(sum, earlier)
@@ -160,8 +160,7 @@ func totalsUntil(ix *index.Index, pasts []past, cut model.Nanos) (*report.Report
 // until returns the recorder's totals, extended to a time of the run.
 func (one past) until(ix *index.Index, cut model.Nanos) (*report.Report, error) {
 	if one.cut == cut {
-		own := &report.Report{}
-		return own, json.Unmarshal(one.Report, own)
+		return fold.Decode(one.Report, ingest.RenamedModules(ix.Processes))
 	}
 	return foldUntil(ix.Context(), Folding{Dir: one.dir, StreamDir: one.dir}, one.Totals, func(*index.Index) model.Nanos {
 		manifest, _ := format.ReadManifest(one.dir) // the streams were just read by it

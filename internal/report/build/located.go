@@ -12,6 +12,7 @@ import (
 func TargetsIn(ix *index.Index, cores float64, within model.Interval) (targets []Target, lost float64) {
 	b := newBuilder(ix, Options{Cores: cores}, within)
 	b.blameWindows(nil)
+	b.findRequests()
 	b.findCauses()
 	b.cpu = profile.Analyze(ix, b.chosen, within)
 	helpers := b.findHelpers()
@@ -27,9 +28,5 @@ func (t *Target) Charges() blame.Target {
 	for _, place := range t.cause.Losses {
 		kinds[t.b.blamed.Charges[place].Kind] = true
 	}
-	hasKind := func(kind blame.Kind) bool { return kinds[kind] }
-	if t.Function == model.Preempted {
-		hasKind = blame.Row{Function: t.cause.Function, Kind: t.Kind}.Target(t.b.ix.Stacks).HasKind
-	}
-	return blame.Target{HasKind: hasKind, Covers: t.cause.Covers}
+	return blame.Target{HasKind: func(kind blame.Kind) bool { return kinds[kind] }, Covers: t.cause.Covers}
 }

@@ -66,8 +66,8 @@ func (b *builder) doing(thread *model.Thread) report.Doing {
 // warnOfRoom says what the size limit has cost.
 func warnOfRoom(r *report.Report) {
 	if r.Folded > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the first %s did not fit in --max-size, and count only as totals. Causes, the profile, threads, "+
-			"locks and regions include that time; --top-down, callers, single waits, ranks, I/O, the heap and counters do not", human.Seconds(r.Folded)))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the first %s did not fit in --max-size, and count only as totals. Causes, the profile, commands, threads, "+
+			"locks and regions include that time; --top-down, the profile's lines, callers, single waits, requests, ranks, I/O, the heap and counters do not", human.Seconds(r.Folded)))
 	}
 	if r.Dropped > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the first %s were dropped, to keep the newest events within --max-size", human.Seconds(r.Dropped)))

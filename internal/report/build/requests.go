@@ -28,17 +28,19 @@ type requests struct {
 	throughput map[*causes.Cause]float64
 }
 
-// findRequests finds out whether the run was a server's. Totals keep nothing of that.
+// findRequests finds out whether the run was a server's. It comes before findCauses, since a server's turns are one cause.
 func (b *builder) findRequests() {
-	if b.options.noPath {
-		return
+	if load := serving.Find(b.ix, b.parked); load != nil && load.Within(b.within).Length() > 0 {
+		b.requests.load, b.requests.during = load, load.Within(b.within)
 	}
-	load := serving.Find(b.ix, b.parked)
-	if load == nil || load.Within(b.within).Length() == 0 {
-		return
-	}
+}
+
+// measureRequests finds what the requests' time went to. Totals keep nothing of that.
+func (b *builder) measureRequests() {
 	q := &b.requests
-	q.load, q.during = load, load.Within(b.within)
+	if q.load == nil || b.options.noPath {
+		return
+	}
 	options := blame.Options{Within: q.during, Counted: q.during, Partial: b.isPartial()}
 	if !b.options.Exact {
 		options.Windows = windows.Choose(b.ix, q.during, b.options.allowance(q.during))

@@ -2,10 +2,12 @@ package build_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"holdup/internal/format"
 	"holdup/internal/format/spec"
+	"holdup/internal/index"
 	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/report/build"
@@ -36,20 +38,7 @@ func TestPartOfAServersRunHasSharesAndNoThroughput(t *testing.T) {
 }
 
 func TestRequestsThatTakeTurnsAreOneCause(t *testing.T) {
-	run, main := tracetest.New(2)
-	latches := []string{"first latch", "second latch"}
-	for i := range latches {
-		backend := main.Spawn("backend").Channel(spec.SignalChannel, latches...).Request("main>next>wait", 50)
-		for request := range 5 {
-			if request > 0 || i > 0 {
-				backend.Wait(format.WaitPoll, latches[i], "main>lock_row>wait", 10)
-			}
-			backend.Work("main>query>scan", 5).Work("main>query>sort", 4).Work("main>commit", 1).Release(latches[1-i], "main>commit")
-		}
-		backend.Block(format.WaitPoll, "main>next>wait", float64(20-10*i)).Exit()
-	}
-	main.Block(format.WaitSignal, "main>await_stop", 160).Exit()
-	r := analyzeAsUsual(t, run)
+	r := analyzeAsUsual(t, tracetest.TakingTurns())
 	equal(t, "the causes", fmt.Sprint(len(r.Causes), " ", figuresOf(&r.Causes[0])), "1 poll query 0.95 2.00 50")
 	wantText(t, r, "Requests took turns")
 	wantText(t, r, "The waits were in wait, under lock_row, main.")
@@ -66,4 +55,21 @@ func TestSpreadingWorkGainsNothingWhereFullLoadFillsTheCores(t *testing.T) {
 	main.Block(format.WaitSignal, "main>await_stop", 201).Exit()
 	r := analyzeAsUsual(t, run, build.Options{Cores: 2})
 	equal(t, "throughput", fmt.Sprintf("%s %.1f", r.Causes[0].Name, *r.Causes[0].Requests.Throughput), "answer 1.0")
+}
+
+func TestTurnsAreOneCauseInAPartOfTheRunAndInTotals(t *testing.T) {
+	dir := tracetest.TakingTurns().Write(t, t.TempDir())
+	ix, err := index.Open(t.Context(), dir, index.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = ix.Close() }()
+	targets, _ := build.TargetsIn(ix, 0, model.Interval{Begin: 60 * model.Millisecond, End: 140 * model.Millisecond})
+	equal(t, "the part's causes", []any{len(targets), targets[0].Name, ms(targets[0].Lost)}, []any{1, "query", 80.0})
+
+	foldAt(t, dir, 100e6)
+	r := reportOn(t, dir)
+	equal(t, "the causes after folding", []any{len(r.Causes), r.Causes[0].Name, ms(r.Causes[0].Lost)}, []any{1, "query", 90.0})
+	wantText(t, r, "In the last 60.0 ms, whose events were kept, it answered requests from outside for 50.0 ms")
+	wantWords(t, strings.Join(r.Warnings, " "), "requests", "the profile's lines")
 }

@@ -42,7 +42,7 @@ func (b *builder) cores() (cores float64) {
 // rowsToFix returns the leading rows that are worth a replay, and what each row has lost.
 func (b *builder) rowsToFix() (rows []blame.Row, lost map[blame.Row]float64) {
 	lost = b.blamed.LostByRow(b.ix.Stacks)
-	least := max(b.blamed.Lost/100, (b.cores()*b.counted.Length().Seconds()-b.blamed.Unrecorded-b.blamed.Idle)/200)
+	least := b.leastLoss()
 	rows = blame.Leading(lost)
 	return slices.DeleteFunc(rows[:min(savingRows, len(rows))], func(row blame.Row) bool {
 		return lost[row] <= least || model.IsNotTheProgram(row.Name) || row.Name == model.Unknown

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"maps"
 	"slices"
 
 	"holdup/internal/analysis/blame"
@@ -73,6 +74,17 @@ func (t *Target) Locks(recording *replay.Recording) (locks []model.ObjectID) {
 	}
 	slices.Sort(locks)
 	return slices.Compact(locks)
+}
+
+// Turns returns what a server's requests wait on, if the cause makes them take turns at a lock of the server's own making.
+func (t *Target) Turns() map[model.ObjectID]bool {
+	objects := map[model.ObjectID]bool{}
+	for _, f := range t.fixes {
+		if f.remedy == dropTurns {
+			maps.Copy(objects, t.b.scenarioOf(f, nil).Unawaited)
+		}
+	}
+	return objects
 }
 
 // Delays reports whether the cause makes threads or ranks late for a synchronisation point.

@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -63,10 +64,7 @@ func TestFoldsAddUpToTheWholeReport(t *testing.T) {
 	whole := analyze(t, run)
 	dir := run.Write(t, t.TempDir())
 	for _, cut := range []int64{10e6, 40e6, 55e6} {
-		totals, err := build.Fold(t.Context(), build.Folding{Dir: dir, StreamDir: dir, Cut: cut, Bytes: 1 << 20})
-		if err != nil || totals.Write(dir) != nil {
-			t.Fatal(err)
-		}
+		foldAt(t, dir, cut)
 		// The streams are cut only after the totals are written, and both states must read the same.
 		for range 2 {
 			r, err := build.FromDir(context.Background(), run.Write(t, dir), build.Options{})
@@ -88,4 +86,41 @@ func TestFoldsAddUpToTheWholeReport(t *testing.T) {
 	if err != nil || ms(r.Dropped) != 55 || !strings.Contains(r.Warnings[0], "damaged") {
 		t.Errorf("with damaged totals: %v, %+v", err, r)
 	}
+}
+
+func foldAt(t *testing.T, dir string, cut int64) format.Totals {
+	t.Helper()
+	totals, err := build.Fold(t.Context(), build.Folding{Dir: dir, StreamDir: dir, Cut: cut, Bytes: 1 << 20})
+	if err != nil || totals.Write(dir) != nil {
+		t.Fatal(err)
+	}
+	return totals
+}
+
+func TestFoldsAddUpCommands(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Reap(main.Spawn("fetch").Work("main>copy", 30).Exit())
+	main.Reap(main.Spawn("pack").Work("main>deflate", 50).Exit()).Exit()
+	dir := run.Write(t, t.TempDir())
+	foldAt(t, dir, 40e6)
+	var commands [][]any
+	for _, cost := range reportOn(t, dir).Commands {
+		commands = append(commands, []any{cost.Command, ms(cost.Seconds)})
+	}
+	equal(t, "the commands", commands, [][]any{{"pack", 50.0}, {"fetch", 30.0}})
+}
+
+func TestOldTotalsOfALinkedProgramAddUpWithItsEvents(t *testing.T) {
+	run, main := tracetest.New(2)
+	main.Work("main>libz:deflate", 100).Exit()
+	run.SetProgram("/lib/libz.so.1", "/lib/libz.so.1")
+	dir := run.Write(t, t.TempDir())
+	totals := foldAt(t, dir, 40e6)
+	totals.Report = bytes.Replace(totals.Report, []byte(`"causes":`), []byte(`"absent":`), 1) // as holdup 0.1 stored them
+	if err := totals.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	run.SetProgram("/usr/bin/squeeze", "/lib/libz.so.1")
+	profile := reportOn(t, run.Write(t, dir)).Profile
+	equal(t, "the profile", []any{len(profile), profile[0].Module, ms(profile[0].Seconds)}, []any{1, "squeeze", 100.0})
 }

@@ -20,14 +20,20 @@ func sumCauses(a, b []report.Cause) []report.Cause {
 	return largestFirst(sumRows(a, b, (*report.Cause).Key, addCause), func(c report.Cause) float64 { return c.Lost })
 }
 
-// addCause keeps the words of the larger cause. The figures add up as those of blame rows do.
+// figuresOf returns a cause's figures as a blame row, since they add up and scale in the same way.
+func figuresOf(c *report.Cause) report.Blame {
+	return report.Blame{Wait: c.Wait, Lost: c.Lost, Ranks: c.Ranks, Figures: c.Figures}
+}
+
+func setFigures(c *report.Cause, row report.Blame) {
+	c.Wait, c.Lost, c.Ranks, c.Figures = row.Wait, row.Lost, row.Ranks, row.Figures
+}
+
+// addCause keeps the words of the larger cause.
 func addCause(sum, cause *report.Cause) {
 	const mostParts = 5
-	asRow := func(c *report.Cause) report.Blame {
-		return report.Blame{Wait: c.Wait, Lost: c.Lost, Ranks: c.Ranks, Figures: c.Figures}
-	}
-	row := asRow(sum)
-	addBlame(&row, new(asRow(cause)))
+	row := figuresOf(sum)
+	addBlame(&row, new(figuresOf(cause)))
 	parts := sumRows(sum.Rows, cause.Rows,
 		func(p *report.CausePart) [3]string { return [3]string{p.Function, p.Module, p.Kind} },
 		func(sum, part *report.CausePart) { sum.Lost += part.Lost })
@@ -36,8 +42,7 @@ func addCause(sum, cause *report.Cause) {
 		*sum = *cause
 	}
 	sum.Requests = requests
-	sum.Wait, sum.Lost = row.Wait, row.Lost
-	sum.Ranks, sum.Figures = row.Ranks, row.Figures
+	setFigures(sum, row)
 	sum.Rows = first(largestFirst(parts, func(p report.CausePart) float64 { return p.Lost }), mostParts)
 }
 
@@ -46,4 +51,35 @@ func replaceMPICauses(causes []report.Cause, rows []report.Blame) []report.Cause
 	causes = slices.DeleteFunc(slices.Clone(causes), func(c report.Cause) bool { return isMPIKind(c.Kind) })
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row report.Blame) bool { return !isMPI(row) })
 	return sumCauses(causes, report.CausesOf(rows))
+}
+
+// sumLateCauses adds up the causes of several samples, which vote on the late ranks.
+func sumLateCauses(causes []report.Cause) []report.Cause {
+	terms := map[report.CauseKey][]report.Blame{}
+	for _, cause := range causes {
+		terms[cause.Key()] = append(terms[cause.Key()], figuresOf(&cause))
+	}
+	sums := sumCauses(causes, nil)
+	for i := range sums {
+		row := figuresOf(&sums[i])
+		voteOnLateRanks(&row, terms[sums[i].Key()])
+		setFigures(&sums[i], row)
+	}
+	return sums
+}
+
+func scaleCause(c *report.Cause, wait, lost float64) {
+	row := figuresOf(c)
+	scale(&row, wait, lost)
+	setFigures(c, row)
+	c.Rows = slices.Clone(c.Rows)
+	for i := range c.Rows {
+		c.Rows[i].Lost *= lost
+	}
+}
+
+// withoutCauseOf removes the cause that a blame row was made into.
+func withoutCauseOf(causes []report.Cause, row report.Blame) []report.Cause {
+	key := (&report.Cause{Code: row.Code, Kind: row.Kind}).Key()
+	return slices.DeleteFunc(causes, func(c report.Cause) bool { return c.Key() == key })
 }

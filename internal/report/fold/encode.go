@@ -21,7 +21,7 @@ func Encode(totals *report.Report, bytes int) ([]byte, error) {
 			return encoded, err
 		}
 		longest := max(len(totals.Blame), len(totals.Profile), len(totals.Threads), len(totals.Processes),
-			len(totals.Regions), len(totals.CallTree), len(totals.Curves), len(totals.Objects), len(totals.Kernel))
+			len(totals.Regions), len(totals.CallTree), len(totals.Curves), len(totals.Objects), len(totals.Kernel), len(totals.Commands))
 		rows = min(rows, longest)
 	}
 }
@@ -37,6 +37,7 @@ func truncate(r *report.Report, rows int) {
 	for _, costs := range []*[]report.Cost{&r.Profile, &r.Idleness} {
 		*costs = mergeRest(*costs, rows, keyOfCost, addCost, func(cost *report.Cost) { cost.Code = unnamed })
 	}
+	r.Commands = mergeRest(r.Commands, rows, keyOfCommand, addCommand, func(cost *report.CommandCost) { cost.Command = others })
 	r.Causes = first(r.Causes, min(rows, causes))
 	truncateGPU(r.GPU, rows)
 	r.Objects = first(r.Objects, rows)

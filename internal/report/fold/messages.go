@@ -40,8 +40,10 @@ func withoutMPICauses(rows []report.Blame) []report.Blame {
 type Sample struct {
 	// Start is when it begins, and Seconds is its length.
 	Start, Seconds float64
-	// Blame is from an unfinished report.
-	Blame []report.Blame
+	// Blame and Causes are from an unfinished report on only the waits in MPI calls. Those for a rank that had no core, or
+	// was wasting it, have kinds that are not MPI's.
+	Blame  []report.Blame
+	Causes []report.Cause
 }
 
 // HasUnattributedMPI reports whether totals have time in MPI that samples could divide.
@@ -58,7 +60,7 @@ func unattributedRow(totals *report.Report) int {
 // lost seconds, for the row where that is largest.
 func DivideMPI(totals *report.Report, samples []Sample, seconds float64) (margin float64, divided bool) {
 	at := unattributedRow(totals)
-	parts := scaleSamples(samples, seconds)
+	parts, causes := scaleSamples(samples, seconds)
 	var rows []report.Blame
 	for _, part := range parts {
 		rows = sumBlame(rows, part)
@@ -69,9 +71,13 @@ func DivideMPI(totals *report.Report, samples []Sample, seconds float64) (margin
 	}
 	total := totals.Blame[at]
 	margin = total.Lost * shareMargin(rows, parts)
+	terms := map[[3]string][]report.Blame{}
+	for _, row := range slices.Concat(parts...) {
+		terms[keyOfBlame(&row)] = append(terms[keyOfBlame(&row)], row)
+	}
 	for i := range rows {
 		row := &rows[i]
-		voteOnLateRanks(row, parts)
+		voteOnLateRanks(row, terms[keyOfBlame(row)])
 		if lost == 0 {
 			row.Lost = total.Lost * row.Wait / wait
 		} else {
@@ -80,12 +86,21 @@ func DivideMPI(totals *report.Report, samples []Sample, seconds float64) (margin
 		scale(row, total.Wait/wait, 1)
 	}
 	totals.Blame = sumBlame(slices.Delete(totals.Blame, at, at+1), rows)
-	totals.Causes = replaceMPICauses(totals.Causes, totals.Blame)
+	if lost == 0 {
+		causes = report.CausesOf(rows) // Waits that idled no core have no causes of their own.
+	} else {
+		causes = sumLateCauses(causes)
+		for i := range causes {
+			scaleCause(&causes[i], total.Wait/wait, total.Lost/lost)
+		}
+	}
+	totals.Causes = sumCauses(withoutCauseOf(totals.Causes, total), causes)
 	return margin, true
 }
 
-// scaleSamples returns each sample's rows of MPI, scaled up to the time that is nearer to it than to any other.
-func scaleSamples(samples []Sample, seconds float64) (parts [][]report.Blame) {
+// scaleSamples returns each sample's rows, and the causes of all, scaled up to the time that is nearer to their sample than
+// to any other.
+func scaleSamples(samples []Sample, seconds float64) (parts [][]report.Blame, causes []report.Cause) {
 	from := 0.0
 	for i, sample := range samples {
 		to := seconds
@@ -93,14 +108,18 @@ func scaleSamples(samples []Sample, seconds float64) (parts [][]report.Blame) {
 			to = (sample.Start + samples[i+1].Start) / 2
 		}
 		factor := max(to-from, 0) / sample.Seconds
-		rows := slices.DeleteFunc(slices.Clone(sample.Blame), func(row report.Blame) bool { return !isMPI(row) })
+		rows := slices.Clone(sample.Blame)
 		for i := range rows {
 			scale(&rows[i], factor, factor)
+		}
+		for _, cause := range sample.Causes {
+			scaleCause(&cause, factor, factor)
+			causes = append(causes, cause)
 		}
 		parts = append(parts, rows)
 		from = to
 	}
-	return parts
+	return parts, causes
 }
 
 // scale multiplies a row's waiting, with the times that its note quotes, and its lost time.
@@ -129,14 +148,14 @@ func sameRow(rows []report.Blame, row *report.Blame) report.Blame {
 }
 
 // voteOnLateRanks names the ranks that were late for over half of a sum's waiting, if there are such.
-func voteOnLateRanks(sum *report.Blame, parts [][]report.Blame) {
+func voteOnLateRanks(sum *report.Blame, terms []report.Blame) {
 	if sum.Figures.Lateness == nil {
 		return
 	}
 	sum.Ranks = nil
 	votes := map[string][]report.Blame{}
-	for _, part := range parts {
-		if row := sameRow(part, sum); len(row.Ranks) > 0 {
+	for _, row := range terms {
+		if len(row.Ranks) > 0 {
 			ranks := fmt.Sprint(row.Ranks)
 			votes[ranks] = sumBlame(votes[ranks], []report.Blame{row})
 		}

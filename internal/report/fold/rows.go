@@ -81,6 +81,26 @@ func sumCosts(a, b []report.Cost) []report.Cost {
 	return largestFirst(sumRows(a, b, keyOfCost, addCost), func(c report.Cost) float64 { return c.Seconds })
 }
 
+func keyOfCommand(c *report.CommandCost) string { return c.Command }
+
+func addCommand(sum, row *report.CommandCost) { sum.Seconds += row.Seconds }
+
+// sumCommands gives the CPU time of a part that lists no commands to the others. That part had only one, or is from holdup 0.1.
+func sumCommands(a, b *report.Report) []report.CommandCost {
+	costs := slices.Concat(a.Commands, b.Commands)
+	if len(costs) == 0 {
+		return nil
+	}
+	for _, part := range []*report.Report{a, b} {
+		if len(part.Commands) == 0 {
+			for _, cost := range part.Profile {
+				costs = append(costs, report.CommandCost{Command: others, Seconds: cost.Seconds})
+			}
+		}
+	}
+	return largestFirst(sumRows(costs, nil, keyOfCommand, addCommand), func(c report.CommandCost) float64 { return c.Seconds })
+}
+
 func keyOfParallelRegion(p *report.ParallelRegion) report.Code { return p.Code }
 
 func addParallelRegion(sum, row *report.ParallelRegion) {

@@ -17,7 +17,8 @@ func Totals(r *report.Report, warnings []string) *report.Report {
 		Wait: r.Wait, Lost: r.Lost, Idle: r.Idle, Unexplained: r.Unexplained, Estimated: r.Estimated, Error: r.Error,
 		Warnings: warnings, Processes: r.Processes, Threads: r.Threads,
 		Profile: r.Profile, Idleness: r.Idleness, ParallelRegions: r.ParallelRegions, Objects: r.Objects,
-		GPU: r.GPU, GPUWait: r.GPUWait, Waste: r.Waste, Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
+		Samples: report.Samples{Commands: r.Commands},
+		GPU:     r.GPU, GPUWait: r.GPUWait, Waste: r.Waste, Instrumented: r.Instrumented, Windows: report.Windows{Paused: r.Paused, Starved: r.Starved},
 	}
 	rows, causes := r.Blame, r.Causes
 	if r.MPI != nil && len(r.MPI.Ranks) < r.MPI.Size {
@@ -80,6 +81,7 @@ func addTables(r, other *report.Report) {
 	r.Threads = sumRows(other.Threads, r.Threads, keyOfThread, addThread)
 	r.Causes = sumCauses(causesOf(r), causesOf(other))
 	r.Blame = sumBlame(r.Blame, other.Blame)
+	r.Commands = sumCommands(r, other)
 	r.Profile = sumCosts(r.Profile, other.Profile)
 	r.Idleness = sumCosts(r.Idleness, other.Idleness)
 	r.ParallelRegions = largestFirst(sumRows(r.ParallelRegions, other.ParallelRegions, keyOfParallelRegion, addParallelRegion),

@@ -21,8 +21,15 @@ func factor(ratio float64) string {
 
 // requests says that the program is a server, since its causes are then given in other units.
 func (p *page) requests(r *report.Report) {
-	if q := r.Requests; q != nil {
-		p.line("It answered requests from outside for %s, and spent %s of core time on them.", human.Seconds(q.Seconds), human.Seconds(q.CoreSeconds))
+	q := r.Requests
+	if q == nil {
+		return
+	}
+	answered := fmt.Sprintf("answered requests from outside for %s, and spent %s of core time on them.", human.Seconds(q.Seconds), human.Seconds(q.CoreSeconds))
+	if r.Folded > 0 {
+		p.line("In the last %s, whose events were kept, it %s Shares of requests and throughputs cover only that part.", human.Seconds(r.Wall-r.Folded), answered)
+	} else {
+		p.line("It %s", answered)
 	}
 }
 

@@ -132,7 +132,7 @@ func nativeRemark(code report.Code) string {
 // commands shows the CPU time of so many commands, unless one has nearly all and its functions have names.
 func (p *page) commands(r *report.Report, most int) (shown bool) {
 	total := cpuOf(r)
-	if len(r.Commands) < 2 || r.Folded > 0 || r.Commands[0].Seconds > total*0.9 && !symbol.Unnamed(r.Profile[0].Function) {
+	if len(r.Commands) < 2 || len(r.Profile) == 0 || r.Commands[0].Seconds > total*0.9 && !symbol.Unnamed(r.Profile[0].Function) {
 		return false
 	}
 	var rows [][]string
