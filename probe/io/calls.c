@@ -53,9 +53,10 @@ static NOINLINE void release_only(WORDS, enum use use, const void *site) {
   use_begin(&never_open, use, (const long[]){PASS}, site);
 }
 
-/* A call that cannot block may still end the waits of others. */
+/* A call that cannot block may still end the waits of others. sendfile can always block, on its file. */
 static NOINLINE long forward(WORDS, struct blocking_function *function, const void *site) {
-  if (!transfers(function->use) || !followed_thread() || !never_blocks((int)a)) return timed(PASS, function, site);
+  if (!transfers(function->use) || function->flow == SENDS_FILE || !followed_thread() || !never_blocks((int)a))
+    return timed(PASS, function, site);
   release_only(PASS, function->use, site);
   return ((word_function)real_address(&function->real))(PASS);
 }
