@@ -68,6 +68,8 @@ func (k *StreamKeeper) Remove(path string) error {
 	}
 	if stream := k.held[name]; stream != nil && k.shelter != "" {
 		_ = os.Remove(presentPath(stream)) // path is only a link to it
+	} else if target, err := os.Readlink(path); err == nil && filepath.Dir(path) == k.shelter {
+		_ = os.Remove(target)
 	}
 	for _, files := range []map[string]*os.File{k.held, k.folds} {
 		_ = files[name].Close()

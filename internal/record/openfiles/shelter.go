@@ -13,7 +13,7 @@ import (
 // Dirs returns where the trace and its streams can be read and folded now.
 //
 // Once the program has deleted or moved any of them, both are the shelter: a temporary directory with the manifest, the files
-// of Keep, and a link to the descriptor of each stream. So the recording can still be paused, resumed and kept within
+// of Keep, and a link to each stream. So the recording can still be paused, resumed and kept within
 // its size. Release moves what the shelter has gained to the real trace.
 func (k *StreamKeeper) Dirs() (traceDir, streamDir string) {
 	k.mu.Lock()
@@ -28,7 +28,30 @@ func (k *StreamKeeper) Dirs() (traceDir, streamDir string) {
 	for name, file := range k.held {
 		_ = os.Symlink(descriptorPath(file), filepath.Join(k.shelter, name)) // most are there already
 	}
+	k.linkUnheld()
 	return k.shelter, k.shelter
+}
+
+// linkUnheld links the streams that still have a path but are not held, as when there were too many for the recorder's
+// descriptors. A fold would leave them out of its totals otherwise.
+func (k *StreamKeeper) linkUnheld() {
+	linked, _ := os.ReadDir(k.shelter)
+	for _, entry := range linked {
+		link := filepath.Join(k.shelter, entry.Name())
+		if _, err := os.Stat(link); err != nil { // Its stream has moved again, or is gone.
+			_ = os.Remove(link)
+		}
+	}
+	dir := k.movedTo()
+	if k.streamDir != k.traceDir {
+		dir = k.streamDir
+	}
+	paths, _ := format.Streams(dir) // without the directory, there are none
+	for _, path := range paths {
+		if k.held[format.StreamName(path)+format.RawSuffix] == nil {
+			_ = os.Symlink(path, filepath.Join(k.shelter, filepath.Base(path))) // most are there already
+		}
+	}
 }
 
 // StreamDir returns the second result of Dirs.
