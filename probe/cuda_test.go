@@ -69,7 +69,7 @@ func TestCUPTIInterfaceIsNVIDIAs(t *testing.T) {
 
 // Every function that CUPTI can tell of is either as these patterns say, or has no role.
 func TestCUDAFunctionsHaveTheirRoles(t *testing.T) {
-	const beginsCapture, endsCapture, resetsDevice = 16, 17, 18
+	const beginsCapture, endsCapture, resetsDevice, queries = 16, 17, 18, 19
 	patterns := map[spec.GPUAction]string{
 		spec.GPULaunch:      `Launch(Kernel(ExC?)?|CooperativeKernel|Grid(Async)?)?`,
 		spec.GPULaunchGraph: `GraphLaunch(WithArguments)?|LaunchCooperativeKernelMultiDevice`,
@@ -80,6 +80,7 @@ func TestCUDAFunctionsHaveTheirRoles(t *testing.T) {
 		spec.GPUManage: `Malloc(3D|3DArray|Array|Host|Managed|MipmappedArray|Pitch)?|Free(Array|Host|MipmappedArray)?|(Mem)?Host(Alloc|Register|Unregister)|` +
 			`MemAlloc(Host|Managed|Pitch)?|MemFree(Host)?|MemUnmap|ArrayDestroy|ModuleUnload|CtxDestroy|DevicePrimaryCtxReset`,
 		beginsCapture: `StreamBeginCapture(To[[:alpha:]]+)?`, endsCapture: `StreamEndCapture(ToCig)?`, resetsDevice: `DeviceReset`,
+		queries: `(Event|Stream)Query`,
 	}
 	roles := filepath.Join(t.TempDir(), "roles")
 	if said, err := exec.Command(testenv.Tool(t, "gcc", "gcc"), "-I.", "-o", roles, "testdata/programs/cuda_roles.c").CombinedOutput(); err != nil {

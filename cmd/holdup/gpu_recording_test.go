@@ -33,6 +33,8 @@ func TestRecordingCUDA(t *testing.T) {
 		"every call": h.everyCall, "full queue": h.fullQueue, "losses": h.losses, "forks": h.forks, "kill": h.kill, "hang": h.hang,
 		"exits": h.exits, "signals": h.signals, "profilers": h.profilers, "search": h.search, "refusals": h.refusals,
 		"modes": h.modes, "size": h.size, "size limit": h.sizeLimit, "doctor": h.doctor, "nvtx": h.nvtx, "pause": h.pause,
+		"late work": h.lateWork, "bypass": h.bypass, "bad names": h.badNames, "many stacks": h.manyStacks, "queries": h.queries,
+		"late hand-over": h.lateHandOver,
 	} {
 		t.Run(name, test)
 	}
@@ -193,6 +195,57 @@ func (h hazards) exits(t *testing.T) {
 	// A CUPTI that never answers keeps the program for five seconds.
 	t.Parallel()
 	h.record(t, "STANDIN_STUCK_FLUSH=1", "--", h.program, "one")
+}
+
+func (h hazards) lateWork(t *testing.T) {
+	run := h.record(t, "--", h.program, "exits_late")
+	run.expectKernels(t, "in_time")
+	expectWarning(t, reportOf(t, run.trace), "while it was exiting is not recorded")
+}
+
+// One process that is recorded must not hide another that is not.
+func (h hazards) bypass(t *testing.T) {
+	for _, second := range []string{`"$0" changes_variable`, `CUDA_INJECTION64_PATH= "$0" one`} {
+		run := h.record(t, "--", "sh", "-c", `"$0" one; `+second, h.program)
+		run.expectKernels(t, "only")
+		expectWarning(t, reportOf(t, run.trace), "CUDA_INJECTION64_PATH was changed")
+	}
+}
+
+func (h hazards) badNames(t *testing.T) {
+	h.record(t, "--", h.program, "bad_names").expectKernels(t, "only")
+}
+
+func (h hazards) manyStacks(t *testing.T) {
+	run := h.record(t, "--", h.program, "many_stacks")
+	stacks := map[uint64]int{}
+	for _, event := range run.events[format.KindGPUCall] {
+		stacks[event.GPUCall().Stack]++
+	}
+	for stack, calls := range stacks {
+		if calls > 20000/60+1 {
+			t.Errorf("%d launches share the stack %d, so they come from several depths", calls, stack)
+		}
+	}
+	if launch := kernelNamed(t, reportOf(t, run.trace), "deep").Launch; launch.Function != "launch_at_depth" {
+		t.Errorf("the kernel was launched from %v", launch)
+	}
+}
+
+func (h hazards) queries(t *testing.T) {
+	idle := kernelNamed(t, reportOf(t, h.record(t, "--", h.program, "queries").trace), "queried")
+	working := kernelNamed(t, reportOf(t, h.record(t, "--", h.program, "queries", "works").trace), "queried")
+	t.Logf("a loop of queries waited %.3f s, and one that works %.3f s", idle.Wait, working.Wait)
+	if idle.Wait < 0.05 || working.Wait > 0.05 {
+		t.Error("only the first should have waited for the kernel, which takes 0.3 s")
+	}
+}
+
+// It takes five seconds.
+func (h hazards) lateHandOver(t *testing.T) {
+	t.Parallel()
+	run := h.record(t, "STANDIN_LATE_FLUSH=1", "--", h.program, "profiles_during_flush", h.path(cuptiInToolkit))
+	expectWarning(t, reportOf(t, run.trace), "the program uses CUPTI itself")
 }
 
 func (h hazards) signals(t *testing.T) {

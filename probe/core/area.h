@@ -16,6 +16,7 @@ enum area_id {
   AREA_WRAP,
   AREA_PYTHON,
   AREA_CUDA,
+  AREA_POLL,
   AREA_COUNT
 };
 

@@ -1,6 +1,7 @@
 #include "polling.h"
 #include "emit_gen.h"
 #include "stack.h"
+#include "system.h"
 
 enum {
   TIGHT_NANOS = 600,  /* a loop is tight if a turn takes less */
@@ -15,6 +16,19 @@ enum {
   GAP_BEFORE_NAP_MICROS = 50, /* the way to a sleep is longer, and its caches are cold */
   LONGEST_NAP_MICROS = 50000, /* a longer sleep is recorded as one */
 };
+
+bool poll_start_thread(struct thread *thread, enum polled library, bool (*in_library)(const void *address)) {
+  if (!poll_of(thread) && !(thread->area_states[AREA_POLL] = allocate_pages(sizeof(struct poll)))) return false;
+  poll_of(thread)->in_library[library] = in_library;
+  return true;
+}
+
+bool poll_in_library(const struct thread *thread, uintptr_t pc) {
+  const struct poll *poll = poll_of(thread);
+  for (int library = 0; poll_is_open(thread) && library < POLLED_COUNT; library++)
+    if (poll->in_library[library] && poll->in_library[library]((const void *)pc)) return true;
+  return false;
+}
 
 static void read_cpu_clock(struct poll *poll) {
   poll->cpu = cpu_nanos();

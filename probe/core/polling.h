@@ -11,7 +11,9 @@
 
 enum { POLL_NAMES = 16 }; /* more than MPI has tests */
 
-/* The first member of the thread's state for AREA_MPI. */
+enum polled { POLLED_MPI, POLLED_CUDA, POLLED_COUNT };
+
+/* The thread's state for AREA_POLL. A loop may hold the tests of several libraries, so they share it. */
 struct poll {
   const void *site;    /* of the first test */
   uint64_t end;        /* of the last test */
@@ -31,21 +33,23 @@ struct poll {
   struct uncounted {
     uint32_t name;
     uint64_t calls;
-  } uncounted[POLL_NAMES];                 /* the failed tests that no event stands for yet, filled from the front */
-  bool (*in_library)(const void *address); /* whether that is the code of the library that is polled */
+  } uncounted[POLL_NAMES]; /* the failed tests that no event stands for yet, filled from the front */
+  bool (*in_library[POLLED_COUNT])(const void *address); /* whether that is the code of a library that is polled */
 };
+
+/* Must come before a thread's first test of a library. Returns false if there is no memory. */
+bool poll_start_thread(struct thread *thread, enum polled library, bool (*in_library)(const void *address));
 
 static inline bool poll_is_open(const struct thread *thread) {
   return thread->call.open && !thread->call.frame && !thread->yield_end;
 }
 
-static inline struct poll *poll_of(const struct thread *thread) { return thread->area_states[AREA_MPI]; }
+static inline struct poll *poll_of(const struct thread *thread) { return thread->area_states[AREA_POLL]; }
 
 static inline uint64_t poll_last_end(const struct thread *thread) { return poll_of(thread)->end; }
 
-static inline bool poll_in_library(const struct thread *thread, uintptr_t pc) {
-  return poll_is_open(thread) && poll_of(thread)->in_library((const void *)pc);
-}
+/* Whether a loop is open, and `pc` lies in a library that the thread polls. */
+bool poll_in_library(const struct thread *thread, uintptr_t pc);
 
 /* Whether the thread is still in the open loop. */
 bool poll_goes_on(struct thread *thread, uint64_t now);

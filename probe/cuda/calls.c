@@ -1,9 +1,11 @@
 /* Any call may block: a launch does when the queue is full. So each is opened as a wait, which is how a hang shows,
- * and is taken back if it was quick. */
+ * and is taken back if it was quick. Queries that find the work unfinished are the tests of core/polling.h. */
 #include "calls.h"
 #include "core/call.h"
+#include "core/define.h"
 #include "core/emit_gen.h"
 #include "core/frames.h"
+#include "core/polling.h"
 #include "core/real.h"
 #include "core/sampler.h"
 #include "core/stack.h"
@@ -12,6 +14,7 @@
 #include "names.h"
 #include "roles.h"
 #include "session.h"
+#include "stacks.h"
 
 #ifndef HOLDUP_STATIC
 
@@ -34,8 +37,10 @@ struct caller {
   struct running running;
   bool in_call;
   uint32_t domain, id, correlation;
-  uint32_t function, stack;
+  uint32_t function, kernel, stack;
   uint64_t ticks; /* 0 if the call is not recorded */
+  struct call query;
+  struct recent_stacks recent;
 };
 
 uint64_t call_number(uint32_t correlation) {
@@ -64,25 +69,60 @@ static bool has_record_of_target(uint8_t role) {
 static bool is_wanted(const struct thread *thread, uint8_t role) {
   if (role == BEGINS_CAPTURE || role == ENDS_CAPTURE) return false;
   if (PEEK(session.state) == GPU_TIMED && !is_paused(thread)) return true;
-  return role == GPU_SYNCHRONIZE || role == GPU_TRANSFER || role == GPU_MANAGE;
+  return role == GPU_SYNCHRONIZE || role == QUERIES || role == GPU_TRANSFER || role == GPU_MANAGE;
+}
+
+static void take_open_wait(struct thread *thread) {
+  thread->call.frame = UNFRAMED;
+  thread->call.canary = OPENED_HERE;
+}
+
+static void open_or_join_wait(struct thread *thread, struct caller *caller, uint8_t role, const void *site,
+                              uint64_t now) {
+  bool is_part = call_settle(thread, thread->busy, now); /* of another wait, such as MPI's */
+  if (!is_part) frames_settle(thread, now, thread->busy);
+  struct found_stack stack = stack_of_call(thread, &caller->recent, caller->function, caller->kernel, site, now);
+  if (!stack.exact && role == GPU_SYNCHRONIZE) stack = (struct found_stack){stack_whole(thread), true};
+  caller->stack = stack.id;
+  caller->ticks = now;
+  if (is_part) return;
+  call_open_by_ids(thread, &(struct call){KIND_GPU, .name = caller->function}, stack.id, 0, 0, now);
+  thread->call.partial_stack = !stack.exact;
+  take_open_wait(thread);
 }
 
 static void open_wait(struct thread *thread, struct caller *caller, uint8_t role, const struct api_call *call,
                       const void *site) {
   THREAD_ENTER(thread);
-  uint64_t now = caller->ticks = ticks_now();
   caller->function = define_cupti_name(thread, call->function);
-  if (call_settle(thread, thread->busy, now)) {
-    caller->stack = stack_or_site(thread, site, now); /* It is part of another wait, such as MPI's. */
-  } else {
-    frames_settle(thread, now, thread->busy);
-    call_open(thread, &(struct call){KIND_GPU, site, .name = caller->function, .indirect = role == GPU_SYNCHRONIZE},
-              now);
-    thread->call.frame = UNFRAMED;
-    thread->call.canary = OPENED_HERE;
-    caller->stack = thread->status->stack;
+  caller->kernel = role == GPU_LAUNCH ? define_kernel_name(thread, call->kernel) : 0;
+  open_or_join_wait(thread, caller, role, site, ticks_now());
+  thread_leave(thread);
+}
+
+/* A query inside another wait, or in a loop of MPI's tests, is left to that. */
+static void open_query(struct thread *thread, struct caller *caller, const struct api_call *call, const void *site) {
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  caller->query = (struct call){.kind = KIND_GPU, .site = site};
+  bool in_loop = poll_is_open(thread);
+  bool is_own = in_loop ? thread->status->kind == KIND_GPU : !call_settle(thread, thread->busy, now);
+  if (is_own && poll_start_thread(thread, POLLED_CUDA, cuda_in_library)) {
+    if (in_loop && poll_takes_test(thread, &caller->query, now)) {
+      take_open_wait(thread);
+      caller->ticks = thread->status->ticks;
+    } else {
+      caller->function = define_cupti_name(thread, call->function);
+      caller->kernel = 0;
+      open_or_join_wait(thread, caller, QUERIES, site, now);
+    }
   }
   thread_leave(thread);
+}
+
+static void expect_record(const struct thread *thread, const struct api_call *call) {
+  if (!is_paused(thread))
+    __atomic_fetch_or(expected_word(call->correlation), expected_bit(call->correlation), __ATOMIC_RELAXED);
 }
 
 static bool wait_is_open(const struct thread *thread) {
@@ -96,15 +136,17 @@ static void on_entry(struct thread *thread, struct caller *caller, uint8_t role,
   if (unlikely(number > PEEK(recent_call) + far)) POKE(recent_call, number);
   if (queues_work(role)) __atomic_add_fetch(&session.launches, 1, __ATOMIC_RELAXED);
   if (role == RESETS_DEVICE) cupti.flush(FLUSH_FINISHED); /* The times lie in the device's memory. */
+  if (role == BEGINS_CAPTURE) __atomic_add_fetch(&session.captures, 1, __ATOMIC_RELAXED);
   if (!is_wanted(thread, role)) return;
-  if (has_record_of_target(role) && !is_paused(thread))
-    __atomic_fetch_or(expected_word(call->correlation), expected_bit(call->correlation), __ATOMIC_RELAXED);
-  open_wait(thread, caller, role, call, site);
+  if (has_record_of_target(role)) expect_record(thread, call);
+  if (role == QUERIES) open_query(thread, caller, call, site);
+  else open_wait(thread, caller, role, call, site);
 }
 
 /* Returns whether the call counts as a wait. */
 static bool close_wait(struct thread *thread, struct caller *caller, uint8_t role, uint64_t now, int code) {
-  if (role == GPU_SYNCHRONIZE || thread->call.written || now - caller->ticks > microseconds(QUICK_MICROS)) {
+  bool is_slow = now - caller->ticks > microseconds(QUICK_MICROS) && (role != QUERIES || caller->query.in_poll);
+  if (role == GPU_SYNCHRONIZE || thread->call.written || is_slow) {
     bool written = call_close(thread, now, code, 0);
     caller->stack = thread->status->stack;
     return written;
@@ -130,7 +172,22 @@ static void record_exit(struct thread *thread, struct caller *caller, uint8_t ro
   if (succeeded && (waited || is_needed)) {
     if (!waited) call_before_event(thread, now);
     emit_gpu_call(&thread->events, &caller->running, now, now - caller->ticks, call_number(call->correlation), action,
-                  caller->function, role == GPU_LAUNCH ? define_cupti_name(thread, call->kernel) : 0, caller->stack);
+                  caller->function, caller->kernel, caller->stack);
+  }
+  thread_leave(thread);
+}
+
+/* The query that ends a loop makes the whole of it a synchronisation. */
+static void record_query(struct thread *thread, struct caller *caller, const struct api_call *call) {
+  THREAD_ENTER(thread);
+  uint64_t now = ticks_now();
+  int result = call->result ? *call->result : 0;
+  if (wait_is_open(thread) && result == CUDA_NOT_READY) {
+    poll_failed(thread, &caller->query, now);
+  } else if (wait_is_open(thread) && close_wait(thread, caller, QUERIES, now, result ? EIO : 0) && !result) {
+    expect_record(thread, call);
+    emit_gpu_call(&thread->events, &caller->running, now, now - caller->ticks, call_number(call->correlation),
+                  GPU_SYNCHRONIZE, define_cupti_name(thread, call->function), 0, caller->stack);
   }
   thread_leave(thread);
 }
@@ -138,9 +195,10 @@ static void record_exit(struct thread *thread, struct caller *caller, uint8_t ro
 static void on_return(struct thread *thread, struct caller *caller, uint8_t role, const struct api_call *call) {
   static bool has_queued;
   bool succeeded = !call->result || !*call->result;
-  if (caller->ticks) record_exit(thread, caller, role, call, succeeded);
-  if (role == BEGINS_CAPTURE && succeeded) __atomic_add_fetch(&session.captures, 1, __ATOMIC_RELAXED);
-  if (role == ENDS_CAPTURE && PEEK(session.captures)) __atomic_sub_fetch(&session.captures, 1, __ATOMIC_RELAXED);
+  if (caller->ticks && role == QUERIES) record_query(thread, caller, call);
+  else if (caller->ticks) record_exit(thread, caller, role, call, succeeded);
+  bool ends_capture = role == ENDS_CAPTURE || (role == BEGINS_CAPTURE && !succeeded);
+  if (ends_capture && PEEK(session.captures)) __atomic_sub_fetch(&session.captures, 1, __ATOMIC_RELAXED);
   /* By now the driver and the runtime have registered the handlers that take them apart. */
   if (queues_work(role) && unlikely(!PEEK(has_queued)) && !__atomic_exchange_n(&has_queued, true, __ATOMIC_RELAXED))
     session_precede_exit_handlers();
@@ -157,6 +215,13 @@ static void abandon_wait(struct thread *thread) {
   thread_leave(thread);
 }
 
+static void warn_of_late_work(struct thread *thread) {
+  THREAD_ENTER(thread);
+  WARN_ONCE(thread, "the work that it gave the GPU while it was exiting is not recorded; to record that, launch it "
+                    "before main returns");
+  thread_leave(thread);
+}
+
 void calls_listener(void *unused, uint32_t domain, uint32_t id, const void *data) {
   (void)unused;
   const struct api_call *call = data;
@@ -165,7 +230,10 @@ void calls_listener(void *unused, uint32_t domain, uint32_t id, const void *data
   if (!thread) return;
   struct caller *caller = thread->area_states[AREA_CUDA];
   if (unlikely(!caller) && !(caller = thread->area_states[AREA_CUDA] = allocate_pages(sizeof *caller))) return;
-  if (unlikely(caller->thread != thread->id)) *caller = (struct caller){.thread = thread->id};
+  if (unlikely(caller->thread != thread->id)) {
+    __builtin_memset(caller, 0, sizeof *caller);
+    caller->thread = thread->id;
+  }
   if (call->site == SITE_EXIT) {
     if (!caller->in_call || caller->domain != domain || caller->id != id) return;
     caller->in_call = false;
@@ -176,6 +244,7 @@ void calls_listener(void *unused, uint32_t domain, uint32_t id, const void *data
   if (unlikely(caller->in_call)) abandon_wait(thread);
   uint32_t state = PEEK(session.state);
   caller->in_call = state == GPU_TIMED || state == GPU_COUNTED;
+  if (unlikely(state == GPU_FINISHED) && queues_work(role)) warn_of_late_work(thread);
   if (!caller->in_call) return;
   caller->domain = domain;
   caller->id = id;

@@ -1,5 +1,6 @@
 #include "collector.h"
 #include "buffers.h"
+#include "calls.h"
 #include "core/clock.h"
 #include "core/real.h"
 #include "library.h"
@@ -27,6 +28,7 @@ enum {
 static uint32_t must_stop, has_stopped;
 static const char *reason_to_stop;
 static pid_t collector_tid;
+static bool out_of_patience; /* whoever asked it to stop has gone on without waiting */
 
 static void raise_flag(uint32_t *flag) {
   __atomic_store_n(flag, 1, __ATOMIC_SEQ_CST);
@@ -61,14 +63,26 @@ static int keep_to_budget(void) {
   return 0;
 }
 
+/* Whether another client has begun to use CUPTI before this thread was done. Any call could then undo that client's. */
+static bool is_overtaken(void) { return PEEK(out_of_patience) && PEEK(reason_to_stop); }
+
+/* A capture may begin during a flush. In the relaxed mode, this thread's calls to the driver do not spoil it. Once
+ * CUPTI has asked for a buffer, the driver has started and can be told so. */
+static void relax_capture_mode(void) {
+  static bool relaxed;
+  int mode = CAPTURE_RELAXED;
+  if (!relaxed && driver.exchange_capture_mode && buffers_are_lent()) relaxed = !driver.exchange_capture_mode(&mode);
+}
+
 /* Returns why it has stopped, or NULL at the exit. */
 static const char *collect(bool windows) {
   for (uint64_t turn = 1; !await_flag(&must_stop, TURN_NANOS); turn++) {
     if (!image_recording()) return "the recording has stopped";
+    relax_capture_mode();
     if (windows && keep_to_budget()) return "CUPTI could not be turned on again; record with --gpu all";
     /* While a graph is captured, some calls from any thread spoil it, and a flush is not known to be free of those. */
     if (turn % TURNS_A_FLUSH == 0 && buffers_are_lent() && !PEEK(session.captures)) cupti.flush(FLUSH_FINISHED);
-    records_collect(false);
+    if (!is_overtaken()) records_collect(false);
   }
   return PEEK(reason_to_stop);
 }
@@ -77,15 +91,15 @@ static void *run(void *windows) {
   KERNEL(prctl, PR_SET_NAME, "holdup-gpu");
   POKE(collector_tid, (pid_t)KERNEL(gettid, 0));
   const char *reason = collect(windows);
-  if (reason) {
-    records_give_up(reason);
-    session_disable_records();
-  }
+  if (reason) records_give_up(reason);
+  if (!is_overtaken()) relax_capture_mode();
+  if (reason && !is_overtaken()) session_disable_records();
   /* No buffer may stay behind: the next client would be handed it as one of its own. */
-  cupti.flush(FLUSH_EVERYTHING);
-  records_collect(!reason);
-  if (reason) session_unsubscribe();
-  else records_set_state(GPU_FINISHED);
+  if (!is_overtaken()) cupti.flush(FLUSH_EVERYTHING);
+  if (!is_overtaken()) records_collect(!reason);
+  if (!reason) records_set_state(GPU_FINISHED);
+  else if (is_overtaken()) calls_lapse();
+  else session_unsubscribe();
   raise_flag(&has_stopped);
   return NULL;
 }
@@ -107,7 +121,6 @@ bool collector_start(bool windows) {
 void collector_never_started(void) { raise_flag(&has_stopped); }
 
 void collector_stop(const char *reason) {
-  static bool out_of_patience;
   if (PEEK(has_stopped) || PEEK(out_of_patience) || PEEK(collector_tid) == KERNEL(gettid, 0)) return;
   if (reason) POKE(reason_to_stop, reason);
   raise_flag(&must_stop);

@@ -10,6 +10,9 @@ enum { OLDEST_CUPTI = 13, FIRST_CUPTI_OF_12_8 = 25, FIRST_UNKNOWN_CUPTI = 140000
 
 enum { RESULT_NO_MORE_RECORDS = 12, RESULT_NOT_INITIALIZED = 15, RESULT_HAS_SUBSCRIBER = 39 };
 
+enum { CUDA_NOT_READY = 600 }; /* of a query, in the driver and in the runtime */
+enum { CAPTURE_RELAXED = 2 };
+
 enum { DOMAIN_DRIVER = 1, DOMAIN_RUNTIME = 2 };
 enum { MOST_FUNCTIONS = 2048 }; /* in a domain */
 enum { RECORD_ROOM = 256 };     /* no record is larger */
@@ -114,4 +117,5 @@ enum { UUID_SIZE = 16 };
   X(device, cuDeviceGet, int *, int)                                                                                   \
   X(device_name, cuDeviceGetName, char *, int, int)                                                                    \
   X(device_uuid, cuDeviceGetUuid, uint8_t *, int)                                                                      \
-  X(partition_uuid, cuDeviceGetUuid_v2, uint8_t *, int)
+  X(partition_uuid, cuDeviceGetUuid_v2, uint8_t *, int)                                                                \
+  X(exchange_capture_mode, cuThreadExchangeStreamCaptureMode, int *)

@@ -4,6 +4,7 @@
 #include "core/slot.h"
 #include "core/system.h"
 #include "pthread/own.h"
+#include "python/interpreter.h"
 #include "rivals.h"
 #include "search.h"
 #include <dlfcn.h>
@@ -49,6 +50,21 @@ static const struct link_map *load_own_copy(const char *path) {
   return map;
 }
 
+static struct address_range libraries[8];
+
+static void note_libraries(void) {
+  size_t count = 0;
+  for (const struct link_map *map = loaded_objects(); map && count < COUNT(libraries); map = map->l_next)
+    if (contains(map->l_name, DRIVER_FILE) || contains(map->l_name, "libcudart") || contains(map->l_name, "libcupti"))
+      libraries[count++] = (struct address_range){map->l_addr, (uintptr_t)map->l_ld - map->l_addr};
+}
+
+bool cuda_in_library(const void *address) {
+  for (size_t i = 0; i < COUNT(libraries); i++)
+    if (in_range(libraries[i], (uintptr_t)address)) return true;
+  return false;
+}
+
 const char *cupti_open(void) {
   const struct link_map *cuda = loaded_driver(), *library = loaded_with(IN_EVERY_CUPTI);
   if (library) load(library->l_name, RTLD_NOLOAD); /* It must stay, even if the program closes it. */
@@ -59,6 +75,7 @@ const char *cupti_open(void) {
     return "NVIDIA's CUPTI library was not found; install the CUDA toolkit's, or conda-forge's cuda-cupti, or pip's "
            "nvidia-cuda-cupti-cu12 (nvidia-cuda-cupti for CUDA 13), or give its path in " CUPTI_VARIABLE;
   cupti.path = library->l_name;
+  note_libraries();
   rivals_watch(library);
   /* One that is linked into a framework shares its file with the framework's threads. */
   if (contains(library->l_name, "libcupti")) POKE(own_library, library);

@@ -3,6 +3,8 @@
 #include "core/base.h"
 #include "interface.h"
 
+#define DRIVER_FILE "libcuda.so" /* its version follows */
+
 #define AS_MEMBER(member, name, ...) int (*member)(__VA_ARGS__);
 
 extern HIDDEN struct cupti {
@@ -16,3 +18,6 @@ extern HIDDEN struct driver { DRIVER_FUNCTIONS(AS_MEMBER) } driver;
 
 /* Fills in both, and calls neither. Returns NULL, or else what is wrong and its remedy. */
 const char *cupti_open(void);
+
+/* Whether an address lies in the driver, the runtime or CUPTI, as far as those were loaded then. */
+bool cuda_in_library(const void *address);

@@ -7,19 +7,8 @@
 
 #ifndef HOLDUP_STATIC
 
-/* Some versions of CUPTI leave garbage where they have no name. */
-static bool is_readable(const char *name) {
-  uintptr_t page = (uintptr_t)name / PAGE * PAGE;
-  uint64_t hash = hash_with(definition_hash('G'), page);
-  if (likely(definition_find(hash))) return true;
-  if (!word_is_readable(page)) return false;
-  definition_remember(hash, 1);
-  return true;
-}
-
-uint32_t define_cupti_name(struct thread *thread, const char *name) {
-  if (!name || !is_readable(name)) return 0;
-  struct text text = {name, strnlen(name, MAX_NAME)};
+static uint32_t define_by_words(struct thread *thread, struct text text) {
+  const char *name = text.bytes;
   uint64_t hash = hash_with(definition_hash('g'), text.size), word = 0;
   size_t at = 0;
   for (; at + sizeof word <= text.size; at += sizeof word) {
@@ -31,6 +20,23 @@ uint32_t define_cupti_name(struct thread *thread, const char *name) {
   uint32_t id = definition_find(hash);
   if (unlikely(!id)) definition_remember(hash, id = define_name(thread, text));
   return id;
+}
+
+uint32_t define_cupti_name(struct thread *thread, const char *name) {
+  return name ? define_by_words(thread, (struct text){name, strnlen(name, MAX_NAME)}) : 0;
+}
+
+/* Each page is checked each time, as one that was readable may have been unmapped since. */
+uint32_t define_kernel_name(struct thread *thread, const char *name) {
+  struct text text = {name, 0};
+  for (bool ended = false; !ended && text.size < MAX_NAME;) {
+    uintptr_t at = (uintptr_t)name + text.size;
+    if (!word_is_readable(at / PAGE * PAGE)) return 0;
+    size_t room = smaller(PAGE - at % PAGE, MAX_NAME - text.size), found = strnlen((const char *)at, room);
+    text.size += found;
+    ended = found < room;
+  }
+  return define_by_words(thread, text);
 }
 
 #endif

@@ -96,7 +96,7 @@ static void write_kernel(struct batch *batch, const struct kernel_record *kernel
   define_gpu_context(&writer, kernel->context, kernel->device);
   emit_gpu_kernel(&writer.events, &running, batch->ticks, start, kernel->end - kernel->start,
                   call_number(kernel->correlation), define_gpu_stream(&writer, kernel->context, kernel->stream),
-                  define_cupti_name(&writer, kernel->name));
+                  define_kernel_name(&writer, kernel->name));
 }
 
 static uint32_t memory_of(uint8_t place) {

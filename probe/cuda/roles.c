@@ -24,6 +24,8 @@ static const struct {
     {"ExecutionCtxSynchronize", GPU_SYNCHRONIZE},
     {"DeviceSynchronize", GPU_SYNCHRONIZE},
     {"ThreadSynchronize", GPU_SYNCHRONIZE},
+    {"EventQuery", QUERIES},
+    {"StreamQuery", QUERIES},
     {"StreamBeginCapture*", BEGINS_CAPTURE},
     {"StreamEndCapture*", ENDS_CAPTURE},
     {"DeviceReset", RESETS_DEVICE},

@@ -90,7 +90,7 @@ static ALWAYS_INLINE int run(struct invocation *in, uint32_t entry) {
   in->canary = ++state->calls;
   state->outermost = &in->canary;
   int code = record(in);
-  if (unlikely(state->poll.uncounted[0].name) && in->out) poll_write_counts(in->thread, in->now);
+  if (unlikely(poll_of(in->thread)->uncounted[0].name) && in->out) poll_write_counts(in->thread, in->now);
   if (likely(state->outermost == &in->canary)) state->outermost = NULL;
   return code;
 }

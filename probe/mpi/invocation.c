@@ -2,10 +2,10 @@
 #include "core/system.h"
 
 struct mpi_thread *mpi_start_thread(struct thread *thread) {
-  struct mpi_thread *state = thread->area_states[AREA_MPI] = allocate_pages(sizeof *state);
-  if (state) state->poll.in_library = mpi_in_library;
-  else image_stop(ENOMEM);
-  return state;
+  struct mpi_thread *state =
+      poll_start_thread(thread, POLLED_MPI, mpi_in_library) ? allocate_pages(sizeof *state) : NULL;
+  if (!state) image_stop(ENOMEM);
+  return thread->area_states[AREA_MPI] = state;
 }
 
 /* Enters the probe, and returns whether the thread still records. A user-level thread may have moved to another

@@ -23,7 +23,6 @@ struct scratch {
 };
 
 struct mpi_thread {
-  struct poll poll;
   const uint64_t *outermost; /* the canary of the call that the thread is in */
   uint64_t calls;
   struct scratch scratch; /* empty while a call has it */

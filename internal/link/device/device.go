@@ -7,6 +7,8 @@
 package device
 
 import (
+	"strings"
+
 	"holdup/internal/format"
 	"holdup/internal/graph"
 	"holdup/internal/link/wait"
@@ -91,6 +93,12 @@ func (l *Linker) finishCall(w *wait.Waiter) {
 			w.Add(last.End, &model.Segment{Reason: model.Awaited, Cause: stream, Stack: last.Stack})
 		}
 	}
+	// A loop of queries may stop before the work has ended, if only because its thread was interrupted.
+	if span.Outcome != model.Unfinished && len(l.found) == 0 && strings.Contains(l.partition.Names[span.Name], "Query") {
+		if stream, running := l.runningAtEnd(w.Thread.Process, span.Interval); stream != nil {
+			w.Add(span.End, &model.Segment{Reason: model.Awaited, Cause: stream.ID, Stack: running.Stack})
+		}
+	}
 	rest := model.Interval{Begin: w.From, End: span.End}
 	if span.Outcome == model.Unfinished || model.Covered(w.Thread.Process.GPU.Gaps, rest) > rest.Length()/2 {
 		w.Finish(&model.Segment{Reason: model.Unexplained})
@@ -99,12 +107,30 @@ func (l *Linker) finishCall(w *wait.Waiter) {
 	}
 }
 
+func (l *Linker) operationsOf(stream *model.Thread) *store.Cursor[model.Operation] {
+	return l.operations.Ensure(stream.ID, func() *store.Cursor[model.Operation] { return new(l.partition.Operations(stream)) })
+}
+
+// runningAtEnd returns the first to end of the operations that were launched before a call and still ran as it ended, and
+// its stream. The stream is nil if there is none.
+func (l *Linker) runningAtEnd(p *model.Process, call model.Interval) (stream *model.Thread, first model.Operation) {
+	for i := len(p.Threads) - 1; p.Threads[i].IsStream(); i-- {
+		operations := l.operationsOf(p.Threads[i])
+		if at := operations.After(call.End); at < operations.Len() {
+			if o := operations.At(at); o.Launched < call.Begin && o.Begin < call.End && (stream == nil || o.End < first.End) {
+				stream, first = p.Threads[i], *o
+			}
+		}
+	}
+	return stream, first
+}
+
 // lastEnded returns the last of a process's operations to end during a call, of those that were launched before it, and
 // its stream. The operation is empty if there is none.
 func (l *Linker) lastEnded(p *model.Process, call model.Interval) (stream model.ThreadID, last model.Operation) {
 	for i := len(p.Threads) - 1; p.Threads[i].IsStream(); i-- { // Streams come after all threads.
 		each := p.Threads[i]
-		operations := l.operations.Ensure(each.ID, func() *store.Cursor[model.Operation] { return new(l.partition.Operations(each)) })
+		operations := l.operationsOf(each)
 		for at := operations.After(call.End) - 1; at >= 0 && operations.At(at).End > max(call.Begin, last.End); at-- {
 			if o := operations.At(at); o.Launched < call.Begin {
 				stream, last = each.ID, *o

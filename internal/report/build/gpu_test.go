@@ -189,6 +189,16 @@ func TestLaunchIntoAFullQueueWaitsForTheRunningKernel(t *testing.T) {
 	}
 }
 
+func TestInterruptedLoopOfQueriesWaitsForTheRunningKernel(t *testing.T) {
+	run, main, stream := onGPU()
+	main.Launch(stream, "main", "first", 10).Launch(stream, "main", "second", 20).Work("main", 1)
+	for _, milliseconds := range []float64{4, 14, 9} {
+		main.BeginGPUWait("cudaEventQuery", "main").Unsampled(milliseconds).Emit(format.End{}).Work("main", 1)
+	}
+	main.Exit()
+	wantBlame(t, analyzeGPU(t, run), rows{"gpu first": {8, 0}, "gpu second": {19, 0}})
+}
+
 func TestDeviceWaitGoesToTheStreamThatEndsLast(t *testing.T) {
 	run, main, first := onGPU()
 	main.Launch(first, "main", "short", 4).LaunchGraph(first.NewStream(), "main", "long", 3, 3, 3).SyncDevice(first.GPU, "main").Exit()

@@ -16,7 +16,8 @@ static bool listens[DOMAIN_RUNTIME + 1][MOST_FUNCTIONS], enabled[MOST_KINDS];
 static buffer_lender *lend;
 static buffer_taker *take_back;
 static size_t dropped;
-static uint64_t clock_offset; /* CUPTI's own clock is CLOCK_REALTIME */
+static volatile bool is_late, is_taken; /* a flush is held up, and another client has come meanwhile */
+static uint64_t clock_offset;           /* CUPTI's own clock is CLOCK_REALTIME */
 
 static struct buffer {
   uint8_t *records;
@@ -30,6 +31,7 @@ static long setting(const char *variable) { return getenv(variable) ? atol(geten
 /* Every function starts with this. A forked child may not use CUPTI. */
 static int used(void) {
   REQUIRE(!owner || owner == getpid());
+  REQUIRE(!is_taken);
   return 0;
 }
 
@@ -159,13 +161,18 @@ int cuptiActivityRegisterCallbacks(buffer_lender *lender, buffer_taker *taker) {
 int cuptiActivityEnable(uint32_t kind) {
   REQUIRE(lend && kind < MOST_KINDS && kind != SERIAL_KERNEL);
   if (kind == setting("STANDIN_REFUSED_KIND")) return INVALID_PARAMETER;
-  return enabled[kind] = true, used();
+  used();
+  is_taken = is_late;
+  return enabled[kind] = true, 0;
 }
 
 int cuptiActivityDisable(uint32_t kind) { return enabled[kind] = false, used(); }
 
 int cuptiActivityFlushAll(uint32_t forced) {
   used();
+  if (!forced && gettid() != getpid()) REQUIRE(cuThreadIsRelaxed());
+  if (!forced && setting("STANDIN_LATE_FLUSH"))
+    for (is_late = true; !is_taken;) usleep(10000);
   while (forced && setting("STANDIN_STUCK_FLUSH")) pause();
   return return_buffers(true, forced), 0;
 }

@@ -32,9 +32,10 @@ static uint64_t later(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static void start_tool(void) {
   const char *path = getenv("CUDA_INJECTION64_PATH"), *first = getenv("STANDIN_FIRST_CORRELATION");
   if (first) last_correlation = strtoul(first, NULL, 0);
-  void *tool = path ? dlopen(path, RTLD_NOW) : NULL;
+  if (!path || !*path) return;
+  void *tool = dlopen(path, RTLD_NOW);
   int (*initialize)(void) = tool ? dlsym(tool, "InitializeInjection") : NULL;
-  if (path) REQUIRE(initialize && initialize() == 1);
+  REQUIRE(initialize && initialize() == 1);
 }
 
 int cuInit(unsigned flags) {
@@ -49,6 +50,14 @@ int cuDeviceGetUuid_v2(uint8_t *uuid, int device) {
   for (int i = 0; i < UUID_SIZE; i++) uuid[i] = 0x11 * i + device;
   return 0;
 }
+
+static __thread int capture_mode;
+
+int cuThreadExchangeStreamCaptureMode(int *mode) {
+  return *mode = __atomic_exchange_n(&capture_mode, *mode, __ATOMIC_RELAXED), 0;
+}
+
+bool cuThreadIsRelaxed(void) { return capture_mode == CAPTURE_RELAXED; }
 
 struct call {
   uint32_t domain, id;
@@ -116,7 +125,7 @@ static uint64_t run_kernel(const struct call *call, const char *name, uint64_t n
 }
 
 static uint64_t launch(struct call *call, const char *name, uint64_t nanos, int stream) {
-  if (!name) return call->result = INVALID_VALUE, 0;
+  if (!name || stream >= STREAMS) return call->result = INVALID_VALUE, 0;
   if (!capturing) return run_kernel(call, name, nanos, stream);
   REQUIRE(node_count < MOST_NODES);
   nodes[node_count].name = name, nodes[node_count++].nanos = nanos;

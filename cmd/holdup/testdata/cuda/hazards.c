@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -106,6 +107,50 @@ static void exits_early(void) {
   cudaLaunchKernel("unfinished", FOR_EVER, 0);
 }
 
+static void exits_late(void) {
+  atexit(one);
+  run_and_wait("in_time");
+}
+
+static void changes_variable(void) {
+  unsetenv("CUDA_INJECTION64_PATH");
+  one();
+}
+
+/* These launches fail, so only the probe reads their names. */
+static void bad_names(void) {
+  enum { NO_STREAM = 1000 };
+  size_t page = getpagesize();
+  char *name = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  REQUIRE(!mprotect(name + page, page, PROT_NONE));
+  memset(name + 100, 'x', page - 100);
+  REQUIRE(cudaLaunchKernel(name + page - 10, 0, NO_STREAM));
+  REQUIRE(cudaLaunchKernel(name, 0, NO_STREAM));
+  REQUIRE(!mprotect(name, page, PROT_NONE));
+  REQUIRE(cudaLaunchKernel(name, 0, NO_STREAM));
+  one();
+}
+
+static __attribute__((noipa)) void launch_at_depth(int depth) {
+  if (depth) launch_at_depth(depth - 1);
+  else cudaLaunchKernel("deep", 0, 0);
+  __asm__ volatile("");
+}
+
+/* It has more stacks than the probe remembers, and no time to unwind them in. */
+static void many_stacks(void) {
+  for (int i = 0; i < 20000; i++) launch_at_depth(i % 60);
+  cudaDeviceSynchronize();
+}
+
+/* With an argument, it works between its queries. */
+static void queries(void) {
+  cudaLaunchKernel("queried", 300 * MILLISECOND, 1);
+  cudaEventRecord(0, 1);
+  while (cudaEventQuery(0))
+    if (argument) compute(MILLISECOND);
+}
+
 /* It gets the signal that it waits for only if no thread takes it first. */
 static void awaits_signal(void) {
   sigset_t set;
@@ -161,6 +206,14 @@ static void profiles_first(void) { profile(); }
 static void profiles_later(void) {
   run_and_wait("before");
   profile();
+}
+
+/* The stand-in aborts whoever calls it after this profiler has. */
+static void profiles_during_flush(void) {
+  run_and_wait("before");
+  usleep(600000);
+  REQUIRE(!CUPTI(cuptiActivityEnable)(RECORD_KERNEL));
+  usleep(300000);
 }
 
 static pthread_barrier_t launched;
@@ -229,7 +282,13 @@ int main(int argc, char **argv) {
                CASE(killed),
                CASE(hangs),
                CASE(exits_early),
+               CASE(exits_late),
+               CASE(changes_variable),
+               CASE(bad_names),
+               CASE(many_stacks),
+               CASE(queries),
                CASE(awaits_signal),
+               CASE(profiles_during_flush),
                CASE(profiles_first),
                CASE(profiles_later),
                CASE(profiles_during_wait),

@@ -22,7 +22,7 @@ static inline uint64_t now(void) { return nanos_of(CLOCK_MONOTONIC); }
 
 /* For programs. Streams and events are small numbers. While a recording is replayed, it decides every length. */
 int cudaFree(void *memory);
-int cudaLaunchKernel(const char *name, uint64_t nanos, int stream); /* fails without a name */
+int cudaLaunchKernel(const char *name, uint64_t nanos, int stream); /* fails without a name or a stream */
 int cudaMemcpy(size_t bytes, int from, int to);
 int cudaMemcpyFromSymbol(void);
 int cudaMemcpyPeerAsync(size_t bytes, int stream);
@@ -48,6 +48,9 @@ uint64_t cuReplayPause(void);
 uint64_t cuReplayDelay(void);
 
 /* The rest is between the driver and CUPTI. */
+
+/* Whether the calling thread's calls leave the captures of others alone. */
+bool cuThreadIsRelaxed(void);
 
 /* The numbers are NVIDIA's. */
 #define EACH_FUNCTION(X)                                                                                               \
