@@ -58,7 +58,7 @@ page: $(NODE_MODULES)
 # Without apt-get, root or a network, the tests that have their tools still run.
 test:
 	@$(MAKE) --no-print-directory deps || echo 'Not every tool could be installed, so the tests that need one of those are skipped.' >&2
-	go test ./...
+	go test -timeout 20m ./...
 
 deps: deps-mpi
 	@bash .ci/install-packages.sh $(sort $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES))

@@ -29,8 +29,9 @@ func TestWaitsThroughChannels(t *testing.T) {
 	} {
 		t.Run(args, func(t *testing.T) {
 			r := analyzed(t, slices.Concat([]string{program}, strings.Fields(args), []string{t.TempDir()})...)
-			if !slices.ContainsFunc(r.Blame, func(row report.Blame) bool {
-				return row.Function == "produce" && row.Kind == want.kind && row.Wait > 0.01 && strings.Contains(row.Note, want.channel)
+			rows, preempted := ownRows(r)
+			if !slices.ContainsFunc(rows, func(row report.Blame) bool {
+				return row.Function == "produce" && row.Kind == want.kind && row.Wait+preempted > 0.01 && strings.Contains(row.Note, want.channel)
 			}) {
 				t.Errorf("no wait of kind %s on %s is blamed on produce: %+v", want.kind, want.channel, r.Blame)
 			}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"holdup/internal/format/validate"
+	"holdup/internal/model"
 	"holdup/internal/report"
 	"holdup/internal/testenv"
 )
@@ -66,6 +67,18 @@ func analyzed(t *testing.T, command ...string) report.Report {
 		t.Errorf("a clean run is incomplete: %q", r.Warnings)
 	}
 	return r
+}
+
+// ownRows splits off the blame for preemption, which depends on what else the machine does, and returns how long that was waited for.
+func ownRows(r report.Report) (rows []report.Blame, preempted float64) {
+	for _, row := range r.Blame {
+		if row.Function == model.Preempted {
+			preempted += row.Wait
+		} else {
+			rows = append(rows, row)
+		}
+	}
+	return rows, preempted
 }
 
 func expectWarning(t *testing.T, r report.Report, part string) {

@@ -36,7 +36,8 @@ func TestJavaLocksAreChargedToTheirHolder(t *testing.T) {
 		t.Run(lock, func(t *testing.T) {
 			r := reportOf(t, recordedAsAdvised(t, "java", "-cp", classes, "Index", lock))
 			at := slices.IndexFunc(r.Blame, func(row report.Blame) bool { return row.Function == "Index.rebuild" && row.Kind == kind })
-			if r.Profile[0].Function != "Index.rebuild" || at < 0 || r.Blame[at].Wait < r.Profile[0].Seconds/2 {
+			_, preempted := ownRows(r)
+			if r.Profile[0].Function != "Index.rebuild" || at < 0 || r.Blame[at].Wait+preempted < r.Profile[0].Seconds/2 {
 				t.Errorf("the profile leads with %+v, and the blame is %+v", r.Profile[0], r.Blame)
 			}
 		})

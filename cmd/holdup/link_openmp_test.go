@@ -82,7 +82,8 @@ func TestXLStandInGivesTheBlame(t *testing.T) {
 }
 
 func mostAwaited(r report.Report) (top report.Blame) {
-	for _, row := range r.Blame {
+	rows, _ := ownRows(r)
+	for _, row := range rows {
 		if row.Wait > top.Wait {
 			top = row
 		}

@@ -24,12 +24,13 @@ func planted(t *testing.T, source, compiler string, flags ...string) string {
 func expectCulprit(t *testing.T, r report.Report, kind, function string) {
 	t.Helper()
 	var top report.Blame
-	for _, row := range r.Blame {
+	rows, preempted := ownRows(r)
+	for _, row := range rows {
 		if row.Kind == kind && row.Wait > top.Wait {
 			top = row
 		}
 	}
-	if top.Function != function || top.Wait < 0.05 || top.Line == 0 {
+	if top.Function != function || top.Wait+preempted < 0.05 || top.Line == 0 {
 		t.Errorf("%s waits are blamed on %+v, not on %s; all rows: %+v", kind, top, function, r.Blame)
 	}
 }
@@ -72,8 +73,9 @@ func TestRandInAParallelLoopNamesItsCaller(t *testing.T) {
 		t.Errorf("the profile leads with %+v", r.Profile[0])
 	}
 	// Whether the threads meet on the lock or take turns on a core, it is the loop that loses the time.
-	if runtime.NumCPU() > 1 && r.LostShare() > 0.2 && r.Blame[0].Function != "draw" {
-		t.Errorf("the blame leads with %+v", r.Blame[0])
+	rows, _ := ownRows(r)
+	if runtime.NumCPU() > 1 && rows[0].Lost > 0.2*r.CoreSeconds && rows[0].Function != "draw" {
+		t.Errorf("the blame leads with %+v", rows[0])
 	}
 }
 

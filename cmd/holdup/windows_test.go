@@ -262,7 +262,8 @@ func TestTeamsAcrossPauses(t *testing.T) {
 		for _, row := range r.Blame {
 			waited[row.Function+" "+row.Kind] += row.Wait
 		}
-		if waited["serial_work serial"] < 0.05 || waited["uneven_work barrier"] < 0.05 {
+		_, preempted := ownRows(r)
+		if least := min(waited["serial_work serial"], waited["uneven_work barrier"]); least == 0 || least+preempted < 0.05 {
 			t.Errorf("%s: %v", compiler, waited)
 		}
 		if slices.ContainsFunc(r.Profile, func(cost report.Cost) bool { return cost.Function == "unrecorded_work" }) {

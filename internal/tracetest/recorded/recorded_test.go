@@ -27,7 +27,7 @@ import (
 
 var writeAnswers = flag.Bool("answer", false, "write the answers that are missing")
 
-// answer is what a release has said of a trace, and every later one must.
+// answer is what a release has said of a trace, and every later one must. Lost has only the idle cores, as in 0.1.0.
 type answer struct {
 	Events, Processes, Threads int
 	Complete                   bool
@@ -60,7 +60,7 @@ func answerOf(t *testing.T, dir string) answer {
 	check(t, err)
 	a := answer{
 		Events: strings.Count(textOf(t, dir), "\n"), Processes: len(r.Processes), Threads: len(r.Threads), Complete: r.Complete,
-		Wall: r.Wall, Wait: r.Wait, Lost: r.Lost, Folded: r.Folded, Calls: map[string]int{},
+		Wall: r.Wall, Wait: r.Wait, Lost: r.Lost - r.Wasted, Folded: r.Folded, Calls: map[string]int{},
 	}
 	if len(r.Blame) > 0 {
 		a.Culprit = r.Blame[0].Kind + " " + r.Blame[0].Function
