@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"testing"
 
+	"holdup/internal/model"
 	"holdup/internal/report"
 )
 
@@ -82,15 +83,20 @@ func TestRecordsOfARealGPUGiveTheirTrueAnswers(t *testing.T) {
 	}
 }
 
-// expectIdleBecauseOf allows for the time that the program was late, which blurs where its CPU time went.
+// expectIdleBecauseOf allows for the time that the program was late or preempted, which blurs where its CPU time went.
 func expectIdleBecauseOf(t *testing.T, gpu *report.GPU, truth gpuTruth, late float64) {
 	t.Helper()
+	for _, row := range gpu.Blame {
+		if row.Function == model.Preempted {
+			late += row.Idle
+		}
+	}
 	at := slices.IndexFunc(gpu.Blame, func(row report.GPUBlame) bool {
 		return row.Function == truth.Culprit && filepath.Base(row.File) == "cases.c"
 	})
 	if at < 0 || at > 0 && late < truth.Idle/4 {
 		t.Fatalf("the idle time is charged to %+v", gpu.Blame)
 	}
-	t.Logf("%s has %.4f s of a true %.4f, and the program was %.4f s late", truth.Culprit, gpu.Blame[at].Idle, truth.Idle, late)
+	t.Logf("%s has %.4f s of a true %.4f, and the program was %.4f s late or preempted", truth.Culprit, gpu.Blame[at].Idle, truth.Idle, late)
 	expectNear(t, "the culprit's idle time", gpu.Blame[at].Idle, truth.Idle, 0.1+late/truth.Idle)
 }
