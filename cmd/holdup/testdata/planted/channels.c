@@ -40,9 +40,11 @@ static struct { long type, word; } message = {1, 1};
 static int over(const char *name) { return !strcmp(channel, name); }
 static int by(const char *name) { return !strcmp(how, name); }
 
+/* It reads its CPU clock seldom: on a busy machine, a thread that does so often is preempted between ticks, and gets no
+ * sample. */
 __attribute__((noinline)) static void produce(void) {
   for (clock_t end = clock() + CLOCKS_PER_SEC / 25; clock() < end;)
-    for (volatile int i = 0; i < 100000; i++) {
+    for (volatile int i = 0; i < 20000000; i++) {
     }
 }
 
