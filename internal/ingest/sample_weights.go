@@ -45,7 +45,7 @@ func (t *Thread) applySample(e *format.Event) {
 	t.RecentSpans = 0
 	if wait := t.innermostWait(); t.Paused || wait != nil && wait.Kind != format.WaitWork {
 		t.readCPUClock(stored.CPU)
-		t.Preempted = false
+		t.Preempted = t.Preempted && t.Working-t.Running > LongestTick/20 // Otherwise the preemption was within the wait.
 		return
 	}
 	sample := model.Sample{Time: t.Now, Stack: r.inScope(r.tables.Stacks.InMode(r.StackOf(stored.Stack), mode), t.currentScope())}

@@ -91,7 +91,7 @@ func (s *sweep) countInProcess(r *runner, a *attributed, sign int) {
 		if sign < 0 {
 			state.work.leadsTo(a.after, float64(a.Length()))
 		}
-	case !a.waits:
+	case !a.waits, r.thread != nil && a.cause == s.follower.preempted: // A thread that has no core holds others up as a blocked one does.
 		s.change(state, func() { state.countBlocked(a, sign) })
 	case a.isUnattributed():
 		process := a.cause.Key.Process

@@ -48,6 +48,15 @@ func TestWaitingForAPreemptedHolderIsOffCPUButForABlockedOneIsNot(t *testing.T) 
 	equal(t, "waits", waits, map[string]float64{"off-cpu <preempted>": 8, "mutex": 12})
 }
 
+func TestYieldingForAThreadThatHasNoCoreIsOffCPU(t *testing.T) {
+	run, main := tracetest.New(3)
+	late, yielder := main.Create("late"), main.Create("yielder")
+	late.Preempt("late>step", 0).Wait(barrier, "step", "late", 10).Finish()
+	yielder.Work("yielder>step", 2).Wait(format.WaitYield, "", "yielder", 10).Finish()
+	main.Work("main>step", 2).Wait(barrier, "step", "main", 10).Exit()
+	wantBlame(t, analyze(t, run), rows{"off-cpu <preempted>": {30, 30}})
+}
+
 func TestThreadThatWasAlsoBlockedIsNotCalledPreempted(t *testing.T) {
 	run, main := tracetest.New(1)
 	main.Work("main>page_in", 1).Pass(100).Emit(format.Preempted{Sleeps: 1}).Work("main>page_in", 1).Exit()

@@ -9,7 +9,7 @@
 
 __attribute__((noinline)) static void answer(void) {
   for (clock_t end = clock() + CLOCKS_PER_SEC / 50; clock() < end;)
-    for (volatile int i = 0; i < 100000; i++) {
+    for (volatile int i = 0; i < 10000000; i++) {
     }
 }
 
