@@ -120,7 +120,7 @@ func TestSelectingFunctions(t *testing.T) {
 	w.expect("--functions two --functions main ./app ./one.so ./two.so ./one.so", "main(two)")
 	w.expect("--exclude 'mesh::*,one' ./app 'env -i ./app ./one.so'", "main", "main(plugin)")
 	w.expect("--functions 'mesh::*' --exclude 'mesh::tiny(int)' ./app", "mesh::refine(mesh::tiny)")
-	w.expect("--min-duration 500ms ./app busy rest", "main(rest)")
+	w.expect("--min-duration 2500ms ./app busy rest", "main(rest)")
 	if size := w.shell("cat trace/*.packed | wc -c"); len(strings.TrimSpace(size)) > 4 {
 		t.Errorf("the calls that were left out take %s bytes", size)
 	}

@@ -11,7 +11,7 @@ void tiny(double) {}
 void refine() { tiny(1), tiny(1.0); }
 } // namespace mesh
 
-void rest() { usleep(600000); }
+void rest() { sleep(3); }
 void busy() {
   for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 25;) mesh::tiny(1);
 }
